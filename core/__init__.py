@@ -1,0 +1,1 @@
+"""Small language models that show every step behind their answer."""

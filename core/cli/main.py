@@ -1,0 +1,48 @@
+"""The `showwork` command. Bad input exits with 2 and one line that names the cause."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import click
+
+from ..errors import ShowWorkError
+from .shared import note
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+def cli() -> None:
+    """Small language models that show every step behind their answer."""
+
+
+@cli.group()
+def train() -> None:
+    """Train a model."""
+
+
+@cli.group()
+def evaluate() -> None:
+    """Score models, and record their runs."""
+
+
+for name in ("app", "data", "stories", "programs", "bitext"):
+    if not find_spec(f".{name}", __package__):
+        continue
+    module = import_module(f".{name}", __package__)
+    for group, listing in ((cli, "COMMANDS"), (train, "TRAIN"), (evaluate, "EVALUATE")):
+        for command in getattr(module, listing, ()):
+            group.add_command(command)
+
+
+def main() -> None:
+    try:
+        sys.exit(cli.main(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        note(error.format_message())
+    except click.ClickException as error:
+        note(f"Error: {' '.join(error.format_message().split())}")
+    except ShowWorkError as error:
+        note(f"Error: {' '.join(str(error).splitlines())}")
+    except click.Abort:
+        sys.exit(130)
+    sys.exit(2)

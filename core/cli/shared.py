@@ -1,0 +1,72 @@
+"""What all commands share: their common options, progress bars and output."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from ..errors import InputError
+from ..progress import Progress
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+out_option = click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the result to this file, not to standard output.",
+)
+ship_option = click.option(
+    "--ship", is_flag=True, help="Replace what the repository ships in cache/ (in a checkout)."
+)
+
+
+def emit(text: str, out: Path | None = None) -> None:
+    """Write a result, ended by one line break."""
+    text = text if text.endswith("\n") or not text else text + "\n"
+    if out is None:
+        click.echo(text, nl=False)
+        return
+    try:
+        out.write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"Could not write {out}: {error.strerror}.") from error
+
+
+def emit_json(value: Any, out: Path | None = None) -> None:
+    emit(json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False), out)
+
+
+def note(text: str) -> None:
+    """Tell the person something that is not part of the result."""
+    click.echo(text, err=True)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """One bar a task on standard error. Off a terminal, only long tasks report, twice a minute."""
+    pause = 0.2 if sys.stderr.isatty() else 30
+    bars: dict[str, tqdm[Any]] = {}
+
+    def close() -> None:
+        while bars:
+            bars.popitem()[1].close()
+
+    def report(task: str, done: int, total: int) -> None:
+        if task not in bars:
+            close()
+            bars[task] = tqdm(
+                desc=task, total=total, initial=done, delay=pause, mininterval=pause, leave=False
+            )
+        bars[task].total = total
+        bars[task].update(done - bars[task].n)
+
+    try:
+        yield report
+    finally:
+        close()

@@ -1,0 +1,102 @@
+"""The public data sets of `sources.toml`: where each lies, and how it is fetched on request.
+
+A file is looked for in `$SHOWWORK_DATA`, where it is taken as it is, then in the download cache.
+"""
+
+import hashlib
+import os
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import DataError
+from ..progress import Progress, silent
+from ..store import writable_cache
+
+
+@dataclass(frozen=True)
+class DataFile:
+    path: str  # relative, such as "stories/SVAMP.json"
+    url: str
+    checksum: str  # "sha256:…", or "git-blob:…" where only git's own hash is published
+
+    def find(self) -> Path | None:
+        given = os.environ.get("SHOWWORK_DATA")
+        folders = [Path(given).expanduser(), _downloads()] if given else [_downloads()]
+        return next((f / self.path for f in folders if (f / self.path).is_file()), None)
+
+    def matches(self, content: bytes) -> bool:
+        kind, _, expected = self.checksum.partition(":")
+        if kind == "git-blob":
+            return hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest() == expected
+        return hashlib.sha256(content).hexdigest() == expected
+
+
+@dataclass(frozen=True)
+class DataSet:
+    name: str
+    title: str
+    licence: str
+    credit: str
+    files: tuple[DataFile, ...]
+
+    @property
+    def available(self) -> bool:
+        return all(file.find() for file in self.files)
+
+    def fetch(self, progress: Progress = silent) -> None:
+        """Download the files that are missing. One is kept only when its checksum is right."""
+        missing = [file for file in self.files if not file.find()]
+        for done, file in enumerate(missing):
+            progress(f"Downloading {self.title}", done, len(missing))
+            _download(file)
+        progress(f"Downloading {self.title}", len(missing) or 1, len(missing) or 1)
+
+
+def _declared() -> dict[str, DataSet]:
+    sources = tomllib.loads(Path(__file__).with_name("sources.toml").read_text(encoding="utf-8"))
+    return {
+        name: DataSet(name, **{**entry, "files": tuple(DataFile(**f) for f in entry["files"])})
+        for name, entry in sources.items()
+    }
+
+
+DATA_SETS = _declared()
+
+
+def locate(path: str) -> Path:
+    """Where a declared file lies on this machine. Nothing is downloaded."""
+    for data_set in DATA_SETS.values():
+        for file in data_set.files:
+            if file.path != path:
+                continue
+            if found := file.find():
+                return found
+            raise DataError(
+                f"{data_set.title} is not downloaded. Get it with the command "
+                f"`data fetch {data_set.name}`, or put {path} under $SHOWWORK_DATA."
+            )
+    raise KeyError(path)
+
+
+def _downloads() -> Path:
+    return writable_cache() / "data"
+
+
+def _download(file: DataFile) -> None:
+    import pooch
+
+    def download(url: str, temporary: str, owner: object) -> None:
+        pooch.HTTPDownloader(timeout=30)(url, temporary, owner)
+        if not file.matches(Path(temporary).read_bytes()):
+            raise DataError(f"The download of {file.path} has the wrong checksum; it was not kept.")
+
+    target = _downloads() / file.path
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        pooch.retrieve(file.url, None, fname=target.name, path=target.parent, downloader=download)
+    except OSError as error:
+        raise DataError(
+            f"Could not download {file.url} ({type(error).__name__}). Check the connection, "
+            f"or put {file.path} under $SHOWWORK_DATA."
+        ) from error

@@ -1,0 +1,21 @@
+"""The errors that the project raises on purpose. Each message is one line that names the cause."""
+
+
+class ShowWorkError(Exception):
+    """Something that a person can understand and mend."""
+
+
+class InputError(ShowWorkError):
+    """A text, file or setting that cannot be used as given."""
+
+
+class ArtefactError(ShowWorkError):
+    """A stored model or run that is missing, damaged, stale or too new."""
+
+
+class DataError(ShowWorkError):
+    """A public data set that is not downloaded, or could not be."""
+
+
+class ModelUnavailableError(ShowWorkError):
+    """Pretrained weights that are neither on this machine nor within reach."""
