@@ -1,0 +1,1 @@
+"""Widgets and cached loaders that the pages share."""

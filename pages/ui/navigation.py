@@ -1,0 +1,87 @@
+"""The list of pages, and the call with which each of them opens."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+
+_HERE = Path(__file__).resolve().parent
+_NAVIGATED = "navigation.done"
+ICON = str(_HERE / "icon.svg")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A page. `name` is both its file's stem and its address."""
+
+    name: str
+    title: str
+    icon: str
+
+    @property
+    def path(self) -> Path:
+        return _HERE.parent / f"{self.name}.py"
+
+    def page(self) -> st.Page:
+        return st.Page(
+            self.path,
+            title=self.title,
+            icon=f":material/{self.icon}:",
+            url_path=self.name,
+            default=self.name == "home",
+        )
+
+
+SECTIONS = {
+    "": [Entry("home", "Home", "home")],
+    "Word problems": [
+        Entry("solver", "Solver", "calculate"),
+        Entry("weak_labels", "Weak labels", "alt_route"),
+    ],
+    "MathQA": [
+        Entry("programs", "Programs", "account_tree"),
+        Entry("workbench", "Workbench", "construction"),
+    ],
+    "Nahuatl": [
+        Entry("retrieval", "Retrieval", "compare_arrows"),
+        Entry("lexicon", "Lexicon", "dictionary"),
+        Entry("search", "Search", "search"),
+    ],
+}
+ENTRIES = {entry.name: entry for section in SECTIONS.values() for entry in section}
+
+
+def current_page() -> st.Page:
+    """Draw the menu and return the page that the visitor asked for."""
+    st.session_state[_NAVIGATED] = True
+    st.logo(str(_HERE / "logo.svg"), icon_image=ICON, size="large")
+    menu = {
+        heading: [entry.page() for entry in section if entry.path.is_file()]
+        for heading, section in SECTIONS.items()
+    }
+    return st.navigation(menu, expanded=True)
+
+
+def open_page(title: str, summary: str = "") -> None:
+    """Begin a page with its title and a sentence or two of Markdown on what it shows.
+
+    This must be a page's first Streamlit call. A fresh server answers its first request for
+    `/some_page` by running that file without `app.py`, and goes on doing so until `st.navigation`
+    has run once. So a page that finds itself alone sets up the menu and starts again.
+    """
+    if _NAVIGATED not in st.session_state:
+        current_page()
+        st.rerun()
+    product = "Show Your Work"
+    st.set_page_config(page_title=title if title == product else f"{title} · {product}")
+    st.title(title, anchor=False)
+    if summary:
+        st.markdown(summary, width=820)
+
+
+def link(name: str, label: str | None = None, **query: str) -> None:
+    """A link to the page `name`, opened with `query` in its address. `label` is Markdown."""
+    entry = ENTRIES[name]
+    if entry.path.is_file():
+        page = entry.page()
+        st.page_link(page, label=label or entry.title, icon=page.icon, query_params=query)

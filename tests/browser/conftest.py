@@ -1,0 +1,133 @@
+"""The real app in real Chromium: one server and one browser for the whole test session."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PATIENCE = 180  # seconds; it bounds a hang, and measures nothing
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+DRAWN = """() =>
+    document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
+    && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
+    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
+"""
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.browser)
+
+
+class Tab:
+    """One visitor. `page` is Playwright's."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def settle(self):
+        """Wait until the page is drawn, and fail on a traceback. Call it after each action."""
+        while True:
+            self.page.wait_for_function(DRAWN)
+            self.page.wait_for_timeout(400)  # a rerun starts a moment after the action
+            if self.page.evaluate(f"Boolean(({DRAWN})())"):
+                break
+        assert self.page.get_by_test_id("stException").all_inner_texts() == []
+        return self
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    def screenshot(self, path):
+        """Save the whole page, however long. Streamlit scrolls inside the window, so stretch it."""
+        size = self.page.viewport_size
+        height = self.page.get_by_test_id("stMain").evaluate("main => main.scrollHeight")
+        self.page.set_viewport_size({**size, "height": max(height, size["height"])})
+        self.settle().page.screenshot(path=path)
+        self.page.set_viewport_size(size)
+
+
+@contextmanager
+def serving(folder):
+    """Run `app` from `folder` on a free loopback port, and yield its address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    log = folder / "server.log"
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-m", "core", "app", *flags],
+            cwd=folder,
+            env={**os.environ, "PYTHONPATH": str(ROOT)},
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+    try:
+        deadline = time.monotonic() + PATIENCE
+        while not _listening(port):
+            assert process.poll() is None, log.read_text()
+            assert time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    executable = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if executable is None:
+        pytest.skip("needs Chromium on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def server(chromium, session_cache, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("server")) as address:
+        yield address
+
+
+@pytest.fixture
+def fresh_server(chromium, tmp_path):
+    """A server that has had no request yet: `visit("solver", server=fresh_server)`."""
+    with serving(tmp_path) as address:
+        yield address
+
+
+@pytest.fixture
+def visit(chromium, request):
+    """`visit("lexicon", {"word": "agua"}, theme="dark")` is a `Tab` with that page drawn."""
+    contexts = []
+
+    def open_tab(name="", query=None, *, theme="light", width=1360, server=None):
+        address = server or request.getfixturevalue("server")
+        context = chromium.new_context(color_scheme=theme, viewport={"width": width, "height": 900})
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE * 1000)
+        page = context.new_page()
+        page.goto(f"{address}/{name}" + (f"?{urlencode(query)}" if query else ""))
+        return Tab(page).settle()
+
+    yield open_tab
+    for context in contexts:
+        context.close()

@@ -1,0 +1,88 @@
+"""What every test gets: a cache of its own, and ways to run the command line and the pages."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).resolve().parent.parent
+
+# Property tests draw the same examples on every run, and none of them is timed.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    """`@pytest.mark.datasets("stories/SVAMP.json")` skips unless `$SHOWWORK_DATA` has the file."""
+    folder = os.environ.get("SHOWWORK_DATA")
+    for marker in item.iter_markers("datasets"):
+        if not folder:
+            pytest.skip("needs the public data sets; set SHOWWORK_DATA")
+        if missing := [file for file in marker.args if not Path(folder, file).exists()]:
+            pytest.skip(f"needs {', '.join(missing)} under SHOWWORK_DATA")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def session_cache(tmp_path_factory):
+    """No test reads or writes the person's own cache."""
+    folder = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHOWWORK_CACHE", str(folder))
+        yield folder
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    """An empty writable cache for this test alone."""
+    monkeypatch.setenv("SHOWWORK_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def no_datasets(cache, monkeypatch):
+    """A machine on which nothing has been downloaded."""
+    monkeypatch.delenv("SHOWWORK_DATA", raising=False)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def showwork(monkeypatch, capsys):
+    """`showwork("data", "status")` runs the command line in this process."""
+    from core.cli.main import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["showwork", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def run_page():
+    """`run_page("lexicon", word="agua")` is the `AppTest` of that page, after its first run."""
+    from streamlit.testing.v1 import AppTest
+
+    def run(name, **query):
+        app = AppTest.from_file(ROOT / "app.py", default_timeout=300)
+        app.query_params.update(query)
+        return app.switch_page(f"pages/{name}.py").run()
+
+    return run

@@ -1,0 +1,132 @@
+"""The rules that keep the code base in shape: who imports whom, and what may be shipped."""
+
+import ast
+import subprocess
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+SUBJECTS = {"stories", "programs", "bitext"}
+# A part of `core` imports itself and lower layers. All that is not named here is layer 0.
+LAYERS = {
+    "data": 1,
+    **dict.fromkeys(SUBJECTS, 2),
+    "inspection": 3,
+    "charts": 4,
+    "cli": 5,
+    "__main__": 6,
+}
+MEGABYTE = 1_000_000
+
+
+def sources(*folders):
+    return [path for folder in folders for path in sorted((ROOT / folder).rglob("*.py"))]
+
+
+def nodes(path):
+    return ast.walk(ast.parse(path.read_bytes()))
+
+
+def imports(path):
+    """The full dotted name of everything that a file imports, at any depth."""
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in nodes(path):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def importers(paths, banned):
+    return [
+        f"{path.relative_to(ROOT)} imports {name}"
+        for path in paths
+        for name in imports(path)
+        if name.split(".")[0] in banned
+    ]
+
+
+def shipped_files():
+    cache = ROOT / "cache"
+    return [p for p in cache.rglob("*") if p.is_file() and not p.is_relative_to(cache / "local")]
+
+
+def test_imports_go_one_way():
+    upward = []
+    for path in sources("core"):
+        part = Path(path.relative_to(ROOT).parts[1]).stem
+        for name in imports(path):
+            top, other, *_ = [*name.split("."), ""]
+            if top == "core" and other != part and LAYERS.get(other, -1) >= LAYERS.get(part, 0):
+                upward.append(f"{path.relative_to(ROOT)} imports {name}")
+    assert upward == []
+
+
+def test_core_knows_nothing_of_the_app():
+    assert importers(sources("core"), {"streamlit", "pages", "benchmarks", "tests"}) == []
+
+
+def test_core_imports_itself_relatively():
+    """Installed, the same files are `showwork.core`."""
+    absolute = [
+        f"{path.relative_to(ROOT)}:{node.lineno}"
+        for path in sources("core")
+        for node in nodes(path)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        and ast.unparse(node).split()[1].split(".")[0] in {"core", "showwork"}
+    ]
+    assert absolute == []
+
+
+def test_pages_do_not_use_the_command_line():
+    assert [n for p in sources("pages") for n in imports(p) if n.startswith("core.cli")] == []
+
+
+def test_no_text_is_run_and_nothing_is_pickled():
+    paths = [ROOT / "app.py", *sources("core", "pages", "benchmarks")]
+    banned = {"eval", "exec", "torch.load", "torch.save", "pd.read_pickle", "pd.eval"}
+    calls = [
+        f"{path.relative_to(ROOT)}:{node.lineno}"
+        for path in paths
+        for node in nodes(path)
+        if isinstance(node, ast.Call)
+        and (ast.unparse(node.func) in banned or "allow_pickle=True" in ast.unparse(node))
+    ]
+    assert calls == []
+    assert importers(paths, {"pickle", "cloudpickle", "dill", "joblib", "shelve", "marshal"}) == []
+
+
+def test_torch_is_not_imported_until_a_neural_model_is_used():
+    script = (
+        "import sys, core.cli.main, core.bitext, pages.ui.datasets, pages.ui.navigation;"
+        "print(sorted({'torch', 'transformers', 'peft'} & set(sys.modules)))"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True
+    )
+    assert result.stdout.strip() == "[]", result.stderr
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "pages").glob("*.py")), ids=lambda path: path.stem)
+def test_a_page_is_in_the_menu_and_opens_with_the_shared_call(path):
+    from pages.ui.navigation import ENTRIES
+
+    assert path.stem in ENTRIES
+    body = ast.parse(path.read_bytes()).body
+    calls = [s.value for s in body if isinstance(s, ast.Expr) and isinstance(s.value, ast.Call)]
+    assert ast.unparse(calls[0].func).endswith("open_page")
+
+
+def test_the_shipped_cache_is_small_enough_for_plain_git():
+    sizes = {path: path.stat().st_size for path in shipped_files()}
+    assert [path for path, size in sizes.items() if size > 25 * MEGABYTE] == []
+    assert sum(sizes.values()) < 60 * MEGABYTE
+
+
+def test_the_shipped_cache_holds_only_data():
+    formats = {".safetensors", ".npz", ".parquet", ".json", ".md"}
+    assert [path for path in shipped_files() if path.suffix not in formats] == []
