@@ -1,0 +1,75 @@
+"""A column of numbers, written with decimal points or with decimal commas.
+
+`1,250` alone could be either. The other cells of its column settle it, and where they do not, the
+file is refused and never guessed at.
+"""
+
+import re
+import unicodedata
+from fractions import Fraction
+from typing import Literal
+
+from ..errors import InputError
+from .tables import Table
+
+Mark = Literal[".", ","]
+
+_SIGN = re.compile(r"\((?P<bracketed>.*)\)|(?P<minus>-?)\+?(?P<rest>.*)", re.DOTALL)
+_FRACTION = re.compile(r"(?:([0-9]+) )?([0-9]+) ?/ ?(0*[1-9][0-9]*)")
+_NUMBER = {
+    mark: re.compile(
+        rf"(?=[{mark}]?[0-9])"
+        rf"(?P<whole>[1-9][0-9]{{0,2}}(?:(?:[{group}][0-9]{{2}})*[{group} '’][0-9]{{3}})+|[0-9]*)"
+        rf"(?:[{mark}](?P<part>[0-9]*))?(?P<exponent>[eE][-+]?[0-9]{{1,3}})?"
+    )
+    for mark, group in ((".", ","), (",", "."))
+}
+
+
+def read_numbers(table: Table, column: str, *, mark: Mark | None = None) -> list[Fraction | None]:
+    """The exact value in each row, or None for a cell that is empty or not a number.
+
+    `mark` is the decimal mark, for when the column itself does not show it.
+    """
+    texts = table.column(column)
+    points, commas = ([_number(text, each) for text in texts] for each in (".", ","))
+    if mark:
+        return points if mark == "." else commas
+    shown = {
+        "," if p is None else "."
+        for p, c in zip(points, commas, strict=True)
+        if (p is None) != (c is None)
+    }
+    values = []
+    for row, text, point, comma in zip(table.rows, texts, points, commas, strict=True):
+        if point is None or comma is None or point == comma:
+            values.append(comma if point is None else point)
+        elif len(shown) == 1:
+            values.append(point if "." in shown else comma)
+        elif not shown and "." in text and table.separator != ";":
+            values.append(point)  # semicolons are what decimal-comma spreadsheets write
+        else:
+            raise InputError(
+                f"{table.report.name}, {table.report.unit} {row.line}: {text!r} could be "
+                f"{float(point):.15g} or {float(comma):.15g}. Write it without a thousands "
+                "separator, or with another number of decimals."
+            )
+    return values
+
+
+def _number(text: str, mark: str) -> Fraction | None:
+    if len(text) > 100 or re.search("[²³¹⁰-₉]", text):  # normalising would make 5² into 52
+        return None
+    text = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", text)
+    text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", text).replace("⁄", "/"))
+    signed = _SIGN.fullmatch(re.sub(r"\s*[$€£¥₹]\s*", "", text))
+    assert signed  # the second alternative matches anything
+    sign = -1 if signed["bracketed"] or signed["minus"] else 1
+    digits = (signed["bracketed"] or signed["rest"] or "").strip()
+    if fraction := _FRACTION.fullmatch(digits):
+        whole, top, bottom = (int(part or 0) for part in fraction.groups())
+        return sign * (whole + Fraction(top, bottom))
+    if number := _NUMBER[mark].fullmatch(digits):
+        units = re.sub("[^0-9]", "", number["whole"])
+        return sign * Fraction(f"0{units}.{number['part'] or 0}{number['exponent'] or ''}")
+    return None

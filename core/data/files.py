@@ -1,0 +1,83 @@
+"""A file that someone brings: its bytes, the limits on it, and the report on reading it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import InputError
+
+MAX_BYTES = 100_000_000
+MAX_UNPACKED_BYTES = 300_000_000
+MAX_ROWS = 1_048_576  # as many as a worksheet holds
+MAX_COLUMNS = 1_000
+MAX_CELLS = 20_000_000
+MAX_CHARACTERS = 100_000  # in one cell or line
+MAX_NESTING = 20
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file held in memory. Its name is only shown and never opened."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+
+Source = Path | str | Upload | tuple[str, bytes]
+"""A path, or a name with the content."""
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Skipped:
+    line: int  # from 1
+    reason: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """What was left out of a file, and what had to be assumed about it."""
+
+    name: str
+    skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()
+    unit: str = "line"  # what `Skipped.line` counts: "row" in a workbook, "record" in JSON
+
+    def messages(self, limit: int | None = 20) -> list[str]:
+        """The report as sentences, with at most `limit` skipped lines spelled out."""
+        shown = self.skipped[:limit]
+        messages = [f"{self.name}: {note}" for note in self.notes]
+        messages += [f"{self.name}, {self.unit} {s.line}: skipped, {s.reason}." for s in shown]
+        if more := len(self.skipped) - len(shown):
+            messages.append(f"{self.name}: {more:,} more skipped.")
+        return messages
+
+
+def load(source: Source) -> Upload:
+    """The bytes of `source`. One that is too large is refused before it is read."""
+    if isinstance(source, tuple):
+        source = Upload(*source)
+    if not isinstance(source, Upload):
+        path = Path(source)
+        try:
+            check_limit(path.name, path.stat().st_size, MAX_BYTES, "bytes")
+            with path.open("rb") as file:
+                source = Upload(path.name, file.read(MAX_BYTES + 1))  # a pipe tells no size
+        except OSError as error:
+            raise InputError(f"Could not read {path}: {error.strerror}.") from error
+    check_limit(source.name, len(source.content), MAX_BYTES, "bytes")
+    return source
+
+
+def check_limit(name: str, count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"{name} has more than {limit:,} {what}, which is the limit. Split it up.")
+
+
+def overlong(text: str) -> str:
+    """Why `text` is too long to use, or "" if it is not."""
+    if len(text) <= MAX_CHARACTERS:
+        return ""
+    return f"a text of {len(text):,} characters is over the limit of {MAX_CHARACTERS:,}"

@@ -1,0 +1,134 @@
+"""Column names: their canonical form, and finding the row that holds them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from ..errors import InputError
+from .grids import Grid, Record
+
+SEARCHED_RECORDS = 50
+_OTHER_NAMES = {
+    "question": ("questions", "problem", "problems", "story", "stories", "wordproblem"),
+    "problem": ("problems", "question", "questions"),
+    "answer": ("answers",),
+    "nahuatl": ("nah", "nci"),
+    "spanish": ("espanol", "castellano", "es", "spa"),
+}
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The columns that a caller asks for, by canonical name."""
+
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    headings: Mapping[str, str] | None = None  # the file's own heading, where a person chose it
+
+    def places(self, cells: Sequence[str]) -> dict[str, list[int]]:
+        """Where each wanted column stands in `cells`, if they are a header."""
+        keys = [_loose(cell) if len(cell) < 200 else "" for cell in cells]
+        keys = [key or f"column{index + 1}" for index, key in enumerate(keys)]
+        spelled = {
+            name: _loose((self.headings or {}).get(name, name))
+            for name in (*self.required, *self.optional)
+        }
+        places = {}
+        for name, own in spelled.items():
+            others = _OTHER_NAMES.get(own, ()) if name in self.required else ()
+            for key in (own, *(other for other in others if other not in spelled.values())):
+                if key in keys:
+                    places[name] = [index for index, each in enumerate(keys) if each == key]
+                    break
+        return places
+
+
+@dataclass(frozen=True)
+class Header:
+    grid: Grid
+    record: Record
+
+
+def canonical(heading: str) -> str:
+    """`" Spanish 0 "` is `spanish_0`."""
+    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", heading).lower()))
+
+
+def find_header(grids: Sequence[Grid], wanted: Wanted) -> Header | None:
+    """The row near the top that names every required column, and as many others as any does."""
+    best, best_score = None, (0, 0)
+    for grid in grids:
+        for record in _head(grid)[: 1 if grid.keyed else None]:
+            places = wanted.places(record.cells)
+            if not places or not all(name in places for name in wanted.required):
+                continue
+            score = (len(places), len(record.cells) if grid.separator else _filled(record))
+            if score > best_score and (best is None or _outranks(grid, record, best)):
+                best, best_score = Header(grid, record), score
+    return best
+
+
+def guess_header(grids: Sequence[Grid]) -> Header | None:
+    """With no names to go by: the first full row of the reading that is most like a table."""
+    best, best_score = None, (-1.0, 0)
+    for grid in grids:
+        if not (head := _head(grid)):
+            continue
+        if grid.keyed:
+            return Header(grid, head[0])
+        widths = Counter(len(record.cells) for record in head)
+        width = max(widths, key=lambda each: (widths[each], each))
+        filled = sorted(map(_filled, head))[len(head) // 2]
+        first = next(r for r in head if _filled(r) >= max(min(filled, 2), filled - 1))
+        if not grid.separator:
+            return Header(grid, first)
+        in_prose = any(cell.startswith(" ") for cell in first.cells[1:])
+        score = (widths[width] / len(head) * (width > 1), not in_prose)
+        if score > best_score:
+            best, best_score = Header(grid, first), score
+    return best
+
+
+def column_names(name: str, cells: Sequence[str], wanted: Wanted) -> tuple[str, ...]:
+    """A distinct canonical name for each heading. An empty one is `column_N`, counting from 1."""
+    chosen = {}
+    for column, indices in wanted.places(cells).items():
+        if len(indices) > 1:
+            places = " and ".join(str(index + 1) for index in indices)
+            raise InputError(f"{name}: columns {places} are each called {column!r}. Rename one.")
+        if indices[0] in chosen:
+            raise InputError(f"{name}: column {indices[0] + 1} is chosen for two purposes.")
+        chosen[indices[0]] = column
+    names, taken = [], set(chosen.values())
+    for index, cell in enumerate(cells):
+        column = canonical(cell) or f"column_{index + 1}"
+        while column in taken:
+            column += "_again"
+        names.append(chosen.get(index, column))
+        taken.add(names[-1])
+    return tuple(names)
+
+
+def _outranks(grid: Grid, record: Record, best: Header) -> bool:
+    """A later row displaces a header only if that was a title: one word, with a table below."""
+    if grid.sheet != best.grid.sheet:
+        return _filled(best.record) == 1
+    short = all(len(cell.split()) <= 4 for cell in record.cells)
+    return record.line <= best.record.line or short
+
+
+def _head(grid: Grid) -> list[Record]:
+    top = islice(grid.records(), 20 * SEARCHED_RECORDS)
+    return list(islice(filter(_filled, top), SEARCHED_RECORDS))
+
+
+def _filled(record: Record) -> int:
+    return sum(bool(cell.strip()) for cell in record.cells)
+
+
+def _loose(heading: str) -> str:
+    """What is left of a heading without case, accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading).lower()))

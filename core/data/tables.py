@@ -1,0 +1,180 @@
+"""One reader for tables: CSV, TSV, xlsx, JSON and JSON Lines, as people really save them.
+
+Every cell is text, so `nan` and `007` stay what they are. A row that cannot be read keeps its place
+with empty cells, so that results written row for row never shift.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ..errors import InputError
+from . import delimited
+from .decoding import decode
+from .documents import is_json, json_grid
+from .files import MAX_COLUMNS, Report, Skipped, Source, Upload, check_limit, load, overlong
+from .grids import Grid, Record
+from .headers import Header, Wanted, canonical, column_names, find_header, guess_header
+from .workbooks import is_workbook, workbook_grids
+
+_RULE = re.compile(r"[\s:|]*-{3}[\s:|-]*")  # under the header of a Markdown table
+
+
+class MissingColumnError(InputError):
+    """A table without a required column. Asking which column is which may mend it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int  # where it starts, from 1, in the report's unit
+    cells: Mapping[str, str]  # trimmed, for every column of the table
+    problem: str = ""  # why it could not be read; its cells are then empty, but for a leading id
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells[column]
+
+    def get(self, column: str, default: str = "") -> str:
+        return self.cells.get(column, default)
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[str, ...]  # canonical names, in the file's order
+    rows: tuple[Row, ...]
+    report: Report
+    separator: str = ""  # of delimited text
+
+    def column(self, name: str) -> list[str]:
+        return [row[name] for row in self.rows]
+
+
+def read_table(
+    source: Source,
+    *,
+    required: Iterable[str],
+    optional: Iterable[str] = (),
+    headings: Mapping[str, str] | None = None,
+    header: bool = True,
+    encoding: str | None = None,
+) -> Table:
+    """Read the table in `source` that has the `required` columns. All its columns are kept.
+
+    Naming `optional` columns lets their headings be spelled as freely as the required ones.
+    `headings` says which column is which, as in `{"question": "Story text"}`. With `header=False`
+    the columns are `column_1`, `column_2`, and so on.
+    """
+    file = load(source)
+    wanted = Wanted(
+        tuple(map(canonical, required)),
+        tuple(map(canonical, optional)),
+        {canonical(column): heading for column, heading in (headings or {}).items()},
+    )
+    text, notes = "", tuple[str, ...]()
+    if is_workbook(file):
+        grids = workbook_grids(file)
+    else:
+        decoded = decode(file, encoding)
+        text, notes = decoded.text, decoded.notes
+        if is_json(file, text):
+            grids = [json_grid(file.name, text, frozenset(wanted.required + wanted.optional))]
+            text = ""
+        else:
+            grids = delimited.delimited_grids(file.name, text)
+
+    found = find_header(grids, wanted) if header else None
+    if found is None:
+        found = _without_known_names(file, grids, wanted, header)
+        if header and found.record.line == 0 and not found.grid.keyed:
+            notes += (f"it has no header, so each {found.grid.unit} is one {wanted.required[0]}.",)
+    if text and len(found.record.cells) == 1:
+        found = replace(found, grid=delimited.unsplit(text))
+    elif text:
+        delimited.check_size(file.name, text, found.grid.separator)
+    if found.grid.sheet and len(grids) > 1:
+        notes += (f"of its {len(grids)} sheets, only {found.grid.sheet!r} was read.",)
+    return _table(file.name, found, wanted, notes)
+
+
+def _without_known_names(file: Upload, grids: list[Grid], wanted: Wanted, header: bool) -> Header:
+    """The header when none of the rows names the wanted columns. One at line 0 is made up."""
+    guess = guess_header(grids)
+    if guess is None:
+        raise InputError(f"{file.name} has no rows.")
+    cells = guess.record.cells
+    if not header and not guess.grid.keyed:
+        guess = Header(guess.grid, Record(0, [""] * len(cells)))
+    present = wanted.places(guess.record.cells)
+    missing = [column for column in wanted.required if column not in present]
+    if not missing:
+        return guess
+    if len(wanted.required) == 1 and not wanted.headings and _is_plain_list(file, guess):
+        return Header(guess.grid, Record(0, missing))
+    shown = ", ".join(repr(cell.strip()[:40]) for cell in cells[:12] if cell.strip())
+    raise MissingColumnError(
+        f"{file.name} has no column called {' or '.join(map(repr, missing))}. "
+        f"Its header seems to be: {shown}. Put the column names in the first row."
+    )
+
+
+def _is_plain_list(file: Upload, guess: Header) -> bool:
+    """Whether the file is sentences, one a line, and not a table with other headings."""
+    first, *rest = guess.record.cells
+    if guess.grid.keyed or len(" ".join(guess.record.cells).split()) < 4:
+        return False
+    if guess.grid.separator in (",", ";") and file.suffix not in (".csv", ".tsv"):
+        return len(first.split()) >= 3 or all(cell.startswith(" ") for cell in rest)
+    return not rest
+
+
+def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) -> Table:
+    grid, headings = header.grid, header.record.cells
+    check_limit(name, len(headings), MAX_COLUMNS, "columns")
+    columns = column_names(name, headings, wanted)
+    repeated = [cell.strip() for cell in headings]
+    rows, skipped = [], []
+    empty: list[Skipped] = []  # reported only if a row follows
+    for record in grid.records():
+        texts = [cell.strip() for cell in record.cells]
+        # A table of one column writes an empty cell as "", which is a row; so is `{}` in JSON.
+        is_row = any(texts) or record.problem or grid.keyed or record.cells == [""]
+        if record.line == header.record.line:
+            continue
+        if record.line < header.record.line:
+            if any(texts):
+                skipped.append(Skipped(record.line, "it is above the header"))
+        elif not is_row:
+            empty.append(Skipped(record.line, "it is empty"))
+        elif texts == repeated and any(texts) and not grid.keyed:
+            skipped.append(Skipped(record.line, "it repeats the header"))
+        elif not (grid.separator == "|" and _RULE.fullmatch("|".join(texts))):
+            rows.append(row := _row(record, columns, header, wanted.required))
+            skipped += empty
+            empty.clear()
+            if row.problem:
+                skipped.append(Skipped(row.line, row.problem))
+    if not rows:
+        raise InputError(f"{name} has a header but no rows.")
+    if all(row.problem for row in rows):
+        first = f"{grid.unit.title()} {rows[0].line}: {rows[0].problem}"
+        raise InputError(f"No row of {name} can be read. {first}.")
+    report = Report(name, tuple(sorted(skipped)), notes, grid.unit)
+    return Table(columns, tuple(rows), report, grid.separator)
+
+
+def _row(record: Record, columns: Sequence[str], header: Header, required: Sequence[str]) -> Row:
+    cells, problem, separator = record.cells, record.problem, header.grid.separator
+    width = len(columns)
+    if separator and len(cells) != width:
+        counts = f"it has {len(cells)} cells where the header has {width}"
+        spaced = any(heading.startswith(" ") for heading in header.record.cells)
+        if len(cells) < width:
+            problem = counts if set(required) & set(columns[len(cells) :]) else ""
+        elif not spaced and (joined := delimited.rejoin_prose(cells, width, separator)):
+            cells = joined
+        elif any(cell.strip() for cell in cells[width:]):
+            problem = f"{counts}; a cell that holds {separator!r} needs double quotes around it"
+    texts = [cell.strip() for cell in cells[:width]] + [""] * (width - len(cells))
+    if problem := problem or overlong(max(texts, key=len)):
+        kept = {"id": texts[0]} if columns[0] == "id" and not overlong(texts[0]) else {}
+        return Row(record.line, dict.fromkeys(columns, "") | kept, problem)
+    return Row(record.line, dict(zip(columns, texts, strict=True)))

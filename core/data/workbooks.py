@@ -1,0 +1,78 @@
+"""The sheets of an xlsx workbook, as the text that their cells show."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from ..errors import InputError
+from .files import MAX_CELLS, MAX_ROWS, MAX_UNPACKED_BYTES, Upload, check_limit
+from .grids import Grid, Record
+
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
+
+
+def is_workbook(file: Upload) -> bool:
+    return file.content.startswith(b"PK\x03\x04")
+
+
+def workbook_grids(file: Upload) -> list[Grid]:
+    """The visible sheets, in order. A formula gives the value that was saved with it."""
+    import openpyxl
+
+    with _refusing_damage(file.name), warnings.catch_warnings(action="ignore"):
+        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        check_limit(file.name, unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+        book = openpyxl.load_workbook(
+            io.BytesIO(file.content), read_only=True, data_only=True, keep_links=False
+        )
+    return [
+        Grid(partial(_records, file.name, sheet), unit="row", sheet=sheet.title)
+        for sheet in book.worksheets
+        if sheet.sheet_state == "visible"
+    ]
+
+
+def _records(name: str, sheet: Any) -> Iterator[Record]:
+    sheet.reset_dimensions()  # some programs write a wrong size, which would cut the sheet short
+    cells = 0
+    with _refusing_damage(name):
+        for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+            cells += len(values)
+            check_limit(name, line, MAX_ROWS, "rows")
+            check_limit(name, cells, MAX_CELLS, "cells")
+            texts = [_text(value) for value in values]
+            while texts and not texts[-1]:
+                texts.pop()
+            yield Record(line, texts)
+
+
+def _text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case str():
+            return _ESCAPED_CONTROL.sub(lambda code: chr(int(code[1], 16)), value)
+        case float():
+            return f"{value:.15g}"  # a spreadsheet's own precision: 0.3, not 0.30000000000000004
+        case datetime.datetime():
+            return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever zip, zlib and XML parsing raise
+        raise InputError(
+            f"{name} is not an xlsx workbook, or is damaged. Save it again as xlsx or CSV."
+        ) from error
