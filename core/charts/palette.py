@@ -20,7 +20,7 @@ NEUTRAL = "#868B98"
 ACCENT = "#5468E0"
 """What the reader selected, or the only series of a chart."""
 
-SERIES = (ACCENT, "#C98A00", "#CC6BA3", "#2D9CD6", "#8E5BB5", "#8F7A4F")
+SERIES = (ACCENT, "#BD8200", "#CC6BA3", "#2896D0", "#8E5BB5", "#8F7A4F")
 """Things that are merely different: signals, models, the numbers of a story."""
 
 SEQUENTIAL = (

@@ -47,13 +47,13 @@ def rejoin_prose(cells: list[str], width: int, separator: str) -> list[str] | No
 
 
 def _records(text: str, separator: str) -> Iterator[Record]:
-    position, line = 0, 1
+    position, line, width = 0, 1, 0
     while position < len(text):
         end = text.index("\n", position)
         raw = text[position:end]
         if '"' in raw:
             cells, stop = _quoted_cells(text, position, separator)
-            if stop > end and separator == "\t" and _are_whole_rows(text[position:stop]):
+            if stop > end and separator == "\t" and _are_whole_rows(text[position:stop], width):
                 cells, stop = raw.split(separator, MAX_COLUMNS), end
             end = stop
         else:
@@ -61,6 +61,7 @@ def _records(text: str, separator: str) -> Iterator[Record]:
         if "'" in raw or "=" in raw:
             cells = [_unguarded(cell) for cell in cells]
         yield Record(line, cells)
+        width = len(cells) or width
         line += text.count("\n", position, end + 1)
         position = end + 1
 
@@ -88,10 +89,9 @@ def _cell_pattern(separator: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{doubled}|{escaped}|(?P<plain>[^{ends}]*+))[{ends}]")
 
 
-def _are_whole_rows(lines: str) -> bool:
+def _are_whole_rows(lines: str, width: int) -> bool:
     """TSV is often unquoted, and then speech may open on one row and close on a later one."""
-    tabs = {line.count("\t") for line in lines.split("\n") if line}
-    return len(tabs) == 1 and tabs != {0}
+    return width > 1 and all(line.count("\t") == width - 1 for line in lines.split("\n") if line)
 
 
 def _unguarded(cell: str) -> str:
