@@ -17,7 +17,7 @@ PARTS = [
     (
         "Word problems",
         "Type an arithmetic story, and watch it become an equation.",
-        ("equations over the story's numbers", "computes each value", "the first that can be true"),
+        ("equations over the story's numbers", "computes each value", "the first sensible value"),
         {"solver": "Solve a story", "weak_labels": "Learn from answers alone"},
     ),
     (
@@ -52,8 +52,7 @@ for column, (title, pitch, steps, links) in zip(st.columns(3, border=True), PART
 
 st.header("Credits", anchor=False)
 st.markdown(
-    "The built-in stories and exam questions are model-written, so every page works with no data "
-    "set downloaded. The rest is other people's work:"
+    "The built-in stories and exam questions are model-written. The rest is other people's work:"
 )
 SOURCES = [
     ("flan-t5 (small and base)", "Chung et al., 2022", "Apache-2.0"),

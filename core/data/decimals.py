@@ -62,6 +62,8 @@ def _number(text: str, mark: str) -> Fraction | None:
         return None
     text = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", text)
     text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", text).replace("⁄", "/"))
+    if text.endswith("-"):  # as accounts write it
+        text = "-" + text[:-1]
     signed = _SIGN.fullmatch(re.sub(r"\s*[$€£¥₹]\s*", "", text))
     assert signed  # the second alternative matches anything
     sign = -1 if signed["bracketed"] or signed["minus"] else 1

@@ -7,6 +7,7 @@ three Western code pages are tried first.
 
 import codecs
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from ..errors import InputError
@@ -38,6 +39,8 @@ _ODD_IN_WESTERN = re.compile(
     r"|(?<=[À-ÿ]{2})[À-ÿ]"  # a run of accented letters, as another alphabet gives
 )
 _ENCODED_TWICE = re.compile("[ÃÂÄÅ][^\x00-\x7f]|â€")
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_NO_BREAK_SPACE = re.compile(r"(?<![0-9])\xa0|\xa0(?![0-9])")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 # Windows-1252 as Windows reads it: its five unused bytes stand for themselves.
 _WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
@@ -57,14 +60,23 @@ def decode(file: Upload, encoding: str | None = None) -> Decoded:
             raise InputError(f"{file.name} is {kind}. Save its content as CSV or plain text.")
     if encoding := encoding or _wide_encoding(file.content):
         text, note = _decode_as(file, encoding), ""
-    elif b"\0" in file.content:
-        raise InputError(f"{file.name} is not text: it holds zero bytes. Save it as UTF-8.")
+    elif b"\0" in file.content and len(_CONTROL.findall(file.content[:1000])) > 5:
+        raise InputError(f"{file.name} is not a text file. Save it as CSV or plain text.")
     else:
         text, note = _decode_narrow(file)
-    text = text.replace("\ufeff", "").removesuffix("\x1a")
+    text = text.replace("\ufeff", "").replace("\0", "").removesuffix("\x1a")
     if not text or text.isspace():
         raise InputError(f"{file.name} is empty.")
     return Decoded(_unify_line_ends(text), (note,) if note else ())
+
+
+def tidy(text: str) -> str:
+    """One cell or line: trimmed, accents composed, and no-break spaces plain but inside numbers."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
+        if "\xa0" in text:
+            text = _NO_BREAK_SPACE.sub(" ", text)
+    return text.strip()
 
 
 def _wide_encoding(content: bytes) -> str | None:

@@ -11,6 +11,8 @@ from .grids import Grid, Record
 from .headers import canonical
 
 _START = re.compile(r'\s*(\{\s*"|\[\s*[{\["])')
+_OPENING = re.compile(r"(?:\s*+(?:```\w*|//.*)\n)++")
+_STRING_OR_SPARE_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])')
 _GAP = re.compile(r"[\s,]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder(strict=False)  # which lets a string hold a raw tab
@@ -18,6 +20,17 @@ _DECODER = json.JSONDecoder(strict=False)  # which lets a string hold a raw tab
 
 class _Unreadable(str):
     """Stands in for a line that is not JSON, and says why."""
+
+
+def unwrap(text: str) -> str:
+    """Blank the code fence or `//` comment around a copied table. Lines keep their numbers."""
+    if opening := _OPENING.match(text):
+        return (
+            "\n" * opening[0].count("\n")
+            + text[opening.end() :].rstrip().removesuffix("```")
+            + "\n"
+        )
+    return text
 
 
 def is_json(file: Upload, text: str) -> bool:
@@ -53,6 +66,8 @@ def _parse_line(line: str) -> Any:
     try:
         return _DECODER.decode(line.rstrip().removesuffix(","))
     except json.JSONDecodeError as error:
+        if (mended := _without_spare_commas(line)) != line:
+            return _parse_line(mended)
         return _Unreadable(f"it is not valid JSON at column {error.colno}")
     except (ValueError, RecursionError):
         return _Unreadable("it is nested too deeply, or has a number too long")
@@ -65,6 +80,8 @@ def _parse(name: str, text: str) -> list[Any]:
         try:
             value, end = _DECODER.raw_decode(text, position)
         except json.JSONDecodeError as error:
+            if (mended := _without_spare_commas(text)) != text:
+                return _parse(name, mended)
             place = f"line {error.lineno}, column {error.colno}"
             raise InputError(f"{name} is not valid JSON at {place}: {error.msg}.") from error
         except RecursionError as error:
@@ -74,6 +91,13 @@ def _parse(name: str, text: str) -> list[Any]:
         values.append(value)
         position = gap.end() if (gap := _GAP.match(text, end)) else end
     return values
+
+
+def _without_spare_commas(text: str) -> str:
+    """Blank each comma that directly precedes a closing bracket, but for runs of them."""
+    if re.search(r",\s*+,\s*+[\]}]", text) or not re.search(r",\s*+[\]}]", text):
+        return text
+    return _STRING_OR_SPARE_COMMA.sub(lambda match: match[1] or " ", text)
 
 
 def _items(name: str, value: Any, wanted: frozenset[str]) -> list[Any]:
@@ -96,7 +120,7 @@ def _items(name: str, value: Any, wanted: frozenset[str]) -> list[Any]:
         return [value]
     keys = list(dict.fromkeys(key for part in value.values() for key in part))
     if wanted & set(map(canonical, value)) or all(key.isdigit() for key in keys):
-        check_limit(name, len(value), MAX_COLUMNS, "columns")  # an object a column
+        check_limit(name, len(value) * len(keys), MAX_CELLS, "cells")  # an object a column
         return [{column: part.get(key) for column, part in value.items()} for key in keys]
     if "id" in map(canonical, keys):  # an object a row
         return list(value.values())

@@ -11,6 +11,7 @@ from ..errors import InputError
 from .grids import Grid, Record
 
 SEARCHED_RECORDS = 50
+_LONGEST_HEADING = 200
 _OTHER_NAMES = {
     "question": ("questions", "problem", "problems", "story", "stories", "wordproblem"),
     "problem": ("problems", "question", "questions"),
@@ -30,7 +31,7 @@ class Wanted:
 
     def places(self, cells: Sequence[str]) -> dict[str, list[int]]:
         """Where each wanted column stands in `cells`, if they are a header."""
-        keys = [_loose(cell) if len(cell) < 200 else "" for cell in cells]
+        keys = [_loose(cell) if len(cell) <= _LONGEST_HEADING else "" for cell in cells]
         keys = [key or f"column{index + 1}" for index, key in enumerate(keys)]
         spelled = {
             name: _loose((self.headings or {}).get(name, name))
@@ -54,7 +55,8 @@ class Header:
 
 def canonical(heading: str) -> str:
     """`" Spanish 0 "` is `spanish_0`."""
-    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", heading).lower()))
+    folded = unicodedata.normalize("NFKC", heading[:_LONGEST_HEADING]).lower()
+    return "_".join(re.findall(r"[^\W_]+", folded))
 
 
 def find_header(grids: Sequence[Grid], wanted: Wanted) -> Header | None:
@@ -116,7 +118,7 @@ def _outranks(grid: Grid, record: Record, best: Header) -> bool:
     """A later row displaces a header only if that was a title: one word, with a table below."""
     if grid.sheet != best.grid.sheet:
         return _filled(best.record) == 1
-    short = all(len(cell.split()) <= 4 for cell in record.cells)
+    short = all(len(cell.split(maxsplit=4)) <= 4 for cell in record.cells)
     return record.line <= best.record.line or short
 
 

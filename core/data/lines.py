@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .decoding import decode
+from .decoding import decode, tidy
 from .files import MAX_ROWS, Report, Skipped, Source, check_limit, load, overlong
 
 
@@ -18,7 +18,7 @@ def read_lines(source: Source, *, encoding: str | None = None) -> Lines:
     decoded = decode(file, encoding)
     body = decoded.text.rstrip()
     check_limit(file.name, body.count("\n") + 1, MAX_ROWS, "lines")
-    texts = [line.strip() for line in body.split("\n")]
+    texts = [tidy(line) for line in body.split("\n")]
     skipped = []
     for index, text in enumerate(texts):
         if reason := overlong(text) if text else "it is empty":

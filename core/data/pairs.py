@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from .decoding import decode
-from .documents import is_json
+from .documents import is_json, unwrap
 from .files import Report, Skipped, Source, Upload, load
 from .headers import Wanted, canonical
 from .lines import Lines, read_lines
@@ -90,7 +90,7 @@ def _complete(pairs: Iterable[Pair], languages: tuple[str, str], report: Report)
 
 
 def _has_bars(file: Upload, encoding: str | None) -> bool:
-    if is_workbook(file) or is_json(file, text := decode(file, encoding).text):
+    if is_workbook(file) or is_json(file, text := unwrap(decode(file, encoding).text)):
         return False
     head = [line for line in text.lstrip().split("\n", 50)[:50] if line.strip()]
     return 2 * sum(BARS in line and "||||" not in line for line in head) >= len(head)

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 from ..errors import InputError
 from . import delimited
-from .decoding import decode
-from .documents import is_json, json_grid
+from .decoding import decode, tidy
+from .documents import is_json, json_grid, unwrap
 from .files import MAX_COLUMNS, Report, Skipped, Source, Upload, check_limit, load, overlong
 from .grids import Grid, Record
 from .headers import Header, Wanted, canonical, column_names, find_header, guess_header
@@ -74,7 +74,7 @@ def read_table(
         grids = workbook_grids(file)
     else:
         decoded = decode(file, encoding)
-        text, notes = decoded.text, decoded.notes
+        text, notes = unwrap(decoded.text), decoded.notes
         if is_json(file, text):
             grids = [json_grid(file.name, text, frozenset(wanted.required + wanted.optional))]
             text = ""
@@ -119,10 +119,11 @@ def _without_known_names(file: Upload, grids: list[Grid], wanted: Wanted, header
 def _is_plain_list(file: Upload, guess: Header) -> bool:
     """Whether the file is sentences, one a line, and not a table with other headings."""
     first, *rest = guess.record.cells
-    if guess.grid.keyed or len(" ".join(guess.record.cells).split()) < 4:
+    line = " ".join(guess.record.cells).strip()
+    if guess.grid.keyed or len(line.split(maxsplit=4)) < 4 or not re.search(r"\d|[.?!]$", line):
         return False
     if guess.grid.separator in (",", ";") and file.suffix not in (".csv", ".tsv"):
-        return len(first.split()) >= 3 or all(cell.startswith(" ") for cell in rest)
+        return len(first.split(maxsplit=3)) >= 3 or all(cell.startswith(" ") for cell in rest)
     return not rest
 
 
@@ -152,6 +153,8 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
             empty.clear()
             if row.problem:
                 skipped.append(Skipped(row.line, row.problem))
+    if rows and _is_total(rows[-1], wanted.required):
+        skipped.append(Skipped(rows.pop().line, "it is a row of totals"))
     if not rows:
         raise InputError(f"{name} has a header but no rows.")
     if all(row.problem for row in rows):
@@ -159,6 +162,13 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
         raise InputError(f"No row of {name} can be read. {first}.")
     report = Report(name, tuple(sorted(skipped)), notes, grid.unit)
     return Table(columns, tuple(rows), report, grid.separator)
+
+
+def _is_total(row: Row, required: Sequence[str]) -> bool:
+    label, *others = [cell for cell in row.cells.values() if cell] or [""]
+    is_label = canonical(label) in ("total", "totals", "grand_total")
+    in_words = any(character.isalpha() for cell in others for character in cell)
+    return bool(required and others) and is_label and not in_words
 
 
 def _row(record: Record, columns: Sequence[str], header: Header, required: Sequence[str]) -> Row:
@@ -173,7 +183,7 @@ def _row(record: Record, columns: Sequence[str], header: Header, required: Seque
             cells = joined
         elif any(cell.strip() for cell in cells[width:]):
             problem = f"{counts}; a cell that holds {separator!r} needs double quotes around it"
-    texts = [cell.strip() for cell in cells[:width]] + [""] * (width - len(cells))
+    texts = [tidy(cell) for cell in cells[:width]] + [""] * (width - len(cells))
     if problem := problem or overlong(max(texts, key=len)):
         kept = {"id": texts[0]} if columns[0] == "id" and not overlong(texts[0]) else {}
         return Row(record.line, dict.fromkeys(columns, "") | kept, problem)

@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import json
+import unicodedata
 import zipfile
 
 import openpyxl
@@ -91,6 +92,13 @@ SAVED = {
     "json by id": json.dumps({i: {"question": q, "answer": a} for i, q, a in ROWS}),
     "json column lists": json.dumps(FRAME.to_dict("list")),
     **{f"pandas {o}": FRAME.to_json(orient=o) for o in ("columns", "index", "split", "table")},
+    "code fence": f"```csv\n{text_of()}```\n",
+    "totals": text_of([HEADER, *ROWS, ["Total", "", "16.75"]]),
+    "separate accents": unicodedata.normalize("NFD", text_of()),
+    "no-break spaces": text_of().replace(" ", "\xa0"),
+    "zero padding": text_of().replace("left?", "left?\0\0"),
+    "json with spare commas": json.dumps(OBJECTS).replace("}", ",}").replace("]", ",]"),
+    "json lines with a comment": "// export\n" + "\n".join(map(json.dumps, OBJECTS)),
     "json lines": "\n".join(map(json.dumps, OBJECTS)) + "\n\n",
     "json values in a row": "\n".join(json.dumps(each, indent=1) for each in OBJECTS),
 }
@@ -219,6 +227,7 @@ def test_an_older_encoding_is_guessed_and_reported(text, encoding):
         (b"question,Question\na,b\n", "columns 1 and 2"),
         (b"id,question\n1,a,b\n", "Line 2: it has 3 cells"),
         (b"%PDF-1.7", "a PDF"),
+        (bytes(range(256)), "not a text file"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "old or password-protected"),
         (workbook(a=[HEADER, *ROWS])[:900], "damaged"),
         (text_of().encode("utf-16")[:-1], "not valid utf-16"),

@@ -1,0 +1,67 @@
+"""Reading parallel text beside pandas, and how soon a file past the limits is refused."""
+
+import argparse
+import io
+import random
+import zipfile
+from functools import partial
+
+import pandas as pd
+
+from core.data import files
+from core.data.exports import to_csv
+from core.data.pairs import read_pairs
+from core.errors import InputError
+
+from .timing import measure, print_table
+
+
+def made_up_pairs(count: int) -> list[tuple[str, str]]:
+    chance = random.Random(0)
+    words = ["".join(chance.choices("aeiónltchz", k=6)) for _ in range(5000)]
+    sentences = (" ".join(chance.choices(words, k=12)) for _ in range(2 * count))
+    return [(source, f"Sí, {next(sentences)}.") for source in sentences]
+
+
+def oversized() -> dict[str, bytes]:
+    with zipfile.ZipFile(
+        bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as packed:
+        packed.writestr("xl/sharedStrings.xml", bytes(files.MAX_UNPACKED_BYTES + 1))
+    header = b"nahuatl,spanish\n"
+    return {
+        "size": b"a" * (files.MAX_BYTES + 1),
+        "rows": header + b"a,b\n" * (files.MAX_BYTES // 5),
+        "cells": header + (b"a," * 499 + b"\n") * (files.MAX_BYTES // 1100),
+        "nesting": b"[" * 1_000_000,
+        "unpacked size": bomb.getvalue(),
+    }
+
+
+def refuse(content: bytes) -> None:
+    try:
+        read_pairs(("upload", content))
+    except InputError:
+        return
+    raise AssertionError("a file past the limits was accepted")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pairs", type=int, default=200_000)
+    pairs = made_up_pairs(parser.parse_args().pairs)
+    content = to_csv(["nahuatl", "spanish"], pairs).encode()
+    once = partial(measure, repeats=1, warm_up=0)
+    peer = once(lambda: pd.read_csv(io.BytesIO(content), engine="python", na_filter=False)).cpu
+    ours = once(lambda: read_pairs(("upload", content))).cpu
+    rows = [
+        ("pandas.read_csv, Python engine", peer, "1"),
+        (f"read_pairs, {len(pairs):,} pairs", ours, f"{ours / peer:.1f}"),
+    ]
+    for limit, upload in oversized().items():
+        rows.append((f"refusal: {limit}", once(partial(refuse, upload)).cpu, ""))
+    print_table(["Task", "CPU seconds", "Times pandas"], rows)
+
+
+if __name__ == "__main__":
+    main()
