@@ -1,0 +1,135 @@
+"""Bounded arithmetic: fractions wherever the result is rational, floats where it is not.
+
+Nothing is clamped. What has no value, or too large a one, raises `Undefined` before any long
+computation starts.
+"""
+
+import math
+from fractions import Fraction
+
+Value = Fraction | float
+
+MAX_DIGITS = 300  # every value lies between 1e-300 and 1e300 in size, or is zero
+_LARGEST = 10**MAX_DIGITS
+_EXACT_BITS = 4096  # a fraction with a longer denominator goes on as a float
+_TOO_LARGE = f"the result is larger than 1e{MAX_DIGITS}"
+_TOO_SMALL = f"the result is closer to zero than 1e-{MAX_DIGITS}"
+
+
+class Undefined(ArithmeticError):
+    """An operation has no value for these arguments; the message says why."""
+
+
+def bounded(x: Value) -> Value:
+    if isinstance(x, Fraction) and max(abs(x.numerator), x.denominator) < _LARGEST:
+        return x
+    if not abs(x) <= _LARGEST:
+        raise Undefined(_TOO_LARGE)
+    if x and abs(x) < 10.0**-MAX_DIGITS:
+        raise Undefined(_TOO_SMALL)
+    return float(x) if isinstance(x, Fraction) and x.denominator.bit_length() > _EXACT_BITS else x
+
+
+def exact(x: Value) -> Fraction:
+    """As a fraction; a float that misses a whole number by rounding error is that number."""
+    if isinstance(x, float) and math.isclose(x, round(x), rel_tol=1e-12):
+        return Fraction(round(x))
+    return Fraction(x)
+
+
+def count(x: Value) -> int:
+    whole = exact(x)
+    if whole.denominator != 1 or whole < 0:
+        raise Undefined(f"it needs a whole number from 0 up, and got {show(x)}")
+    return whole.numerator
+
+
+def root(x: Value, degree: int = 2) -> Value:
+    if x < 0:
+        if degree % 2 == 0:
+            raise Undefined(f"{show(x)} is negative, and has no real root")
+        return -root(-x, degree)
+    if isinstance(x, Fraction) and max(x.numerator, x.denominator) < _LARGEST:
+        top, bottom = (
+            math.isqrt(n) if degree == 2 else round(n ** (1 / degree)) for n in x.as_integer_ratio()
+        )
+        if (top**degree, bottom**degree) == x.as_integer_ratio():
+            return Fraction(top, bottom)
+    return math.pow(x, 1 / degree)
+
+
+def power(base: Value, exponent: Value) -> Value:
+    if base and abs(digits := math.log10(abs(base)) * exponent) > MAX_DIGITS + 1:
+        raise Undefined(_TOO_LARGE if digits > 0 else _TOO_SMALL)
+    top, bottom = exact(exponent).as_integer_ratio()
+    if 1 < bottom < 100:
+        base = root(base, bottom)
+    elif bottom > 1:
+        if base < 0:
+            raise Undefined(f"{show(base)} is negative, and has no real root")
+        return float(float(base) ** float(exponent))
+    if isinstance(base, Fraction):
+        bits = max(abs(base.numerator), base.denominator).bit_length() - 1
+        if bits * abs(top) <= _EXACT_BITS:
+            return base**top if abs(base) != 1 else base ** (top % 2)
+    return float(base) ** top
+
+
+def logarithm(x: Value) -> Value:
+    if x <= 0:
+        raise Undefined(f"{show(x)} is not above zero, and has no logarithm")
+    result = math.log2(x)
+    return Fraction(result) if result.is_integer() and Fraction(2) ** int(result) == x else result
+
+
+def permutations(n: Value, k: Value) -> Fraction:
+    total, taken = count(n), count(k)
+    if MAX_DIGITS < taken <= total:  # at least taken!, which is beyond the bound
+        raise Undefined(_TOO_LARGE)
+    return Fraction(math.perm(total, taken) if taken <= total else 0)
+
+
+def combinations(n: Value, k: Value) -> Fraction:
+    total, taken = count(n), count(k)
+    if (fewer := min(taken, total - taken)) < 0:
+        return Fraction(0)
+    if fewer and fewer * math.log10(total / fewer) > MAX_DIGITS:  # a lower bound of the digits
+        raise Undefined(_TOO_LARGE)
+    return Fraction(math.comb(total, fewer))
+
+
+def gcd(a: Value, b: Value) -> Fraction:
+    (p, q), (r, s) = exact(a).as_integer_ratio(), exact(b).as_integer_ratio()
+    return Fraction(math.gcd(p, r), math.lcm(q, s))
+
+
+def lcm(a: Value, b: Value) -> Fraction:
+    (p, q), (r, s) = exact(a).as_integer_ratio(), exact(b).as_integer_ratio()
+    return Fraction(math.lcm(p, r), math.gcd(q, s))
+
+
+def floor(x: Value) -> Fraction:
+    return Fraction(math.floor(exact(x)))
+
+
+def nearest_whole(x: Value) -> Fraction:
+    return floor(x + Fraction(1, 2)) if x >= 0 else -nearest_whole(-x)
+
+
+def heron(a: Value, b: Value, c: Value) -> Value:
+    s = (a + b + c) / 2
+    if min(s - a, s - b, s - c) < 0:
+        raise Undefined("no triangle has these three sides")
+    return root(s * (s - a) * (s - b) * (s - c))
+
+
+def rate(x: Value) -> Value:
+    """MathQA gives work as a share of the job a day, or as days; a value above 1 is days."""
+    return 1 / x if x > 1 else x
+
+
+def show(x: Value) -> str:
+    """For people: whole numbers in full up to 15 digits, others to about six figures."""
+    if abs(x) < 1e15 and x == int(x):
+        return str(int(x))
+    return f"{float(x):.2f}".rstrip("0").rstrip(".") if 1e4 <= abs(x) < 1e15 else f"{float(x):.6g}"

@@ -1,0 +1,84 @@
+"""What the models return: ranked programs, each with its value and why it was kept or dropped."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from .arithmetic import Value, show
+from .categories import Categorisation
+from .executor import Trace, trace
+from .language import Program
+from .neighbours import Neighbour
+from .options import Match, Option
+from .text import Reading
+
+
+class Model(StrEnum):
+    COMBINED = "combined"
+    SEQ2PROG = "seq2prog"
+    SEQ2PROG_CAT = "seq2prog-cat"
+    NEIGHBOURS = "neighbours"
+
+
+class Verdict(StrEnum):
+    CHOSEN = "chosen"
+    AGREES = "agrees"  # it reaches the chosen answer too
+    OUTRANKED = "outranked"
+    NO_MATCH = "matches no option"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A program from one model. Its score is a log probability, or a neighbour's similarity."""
+
+    program: Program
+    score: float
+    neighbour: Neighbour | None = None
+
+
+Proposals = Mapping[Model, list[Proposal]]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    program: Program
+    sources: tuple[Model, ...]
+    score: float | None  # None when it failed
+    share: float  # of the weight of all candidates
+    value: Value | None
+    error: str | None  # why it has no value
+    match: Match | None
+    verdict: Verdict
+    signals: Mapping[str, float] = field(default_factory=dict)  # the parts of a combined score
+
+
+@dataclass(frozen=True)
+class Solution:
+    model: Model
+    reading: Reading
+    options: tuple[Option, ...]
+    categorisation: Categorisation
+    candidates: tuple[Candidate, ...]  # best first
+    option: Option | None  # None only when no options were given
+    guess: bool  # no program's value matches the option that was picked
+    confidence: float  # the share of the candidates' weight that is behind the answer
+    notes: tuple[str, ...]
+
+    @property
+    def chosen(self) -> Candidate | None:
+        return next((c for c in self.candidates if c.verdict is Verdict.CHOSEN), None)
+
+    @property
+    def value(self) -> Value | None:
+        return self.chosen.value if self.chosen else None
+
+    @property
+    def answer(self) -> str:
+        """The answer for people: an option with its letter, or a value."""
+        if self.option:
+            return f"{self.option.letter}) {self.option.text}"
+        return "none" if self.value is None else show(self.value)
+
+    def working(self, candidate: Candidate) -> Trace:
+        return trace(candidate.program, self.reading.numbers)

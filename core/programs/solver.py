@@ -1,0 +1,234 @@
+"""From a problem to its solution: propose programs, execute them, and choose."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, TypeVar
+
+from .. import store
+from ..errors import InputError
+from . import ranking
+from .beam import beam_search
+from .categories import Extractor
+from .neighbours import Index
+from .operations import Category
+from .options import TOLERANCE, Option
+from .pool import Entry, pool
+from .problems import Problem, Split, load_split
+from .ranking import Ranker, Ranking, outcome
+from .seq2prog import Seq2Prog
+from .solution import Candidate, Model, Proposal, Proposals, Solution, Verdict
+from .text import Reading
+from .vocabulary import MAX_NUMBERS
+
+BEAMS = 100
+AQUA_BEAMS = 200
+MAX_BEAMS = 1000
+LOW_CONFIDENCE = 0.4
+NETWORKS = (Model.SEQ2PROG, Model.SEQ2PROG_CAT)
+SHIPPED_ONLY = "MathQA's training set is not downloaded, so only the shipped models are used."
+_PARTS = {
+    Model.COMBINED: ("seq2prog", "seq2prog-cat", "categories", "ranker"),
+    Model.SEQ2PROG: ("seq2prog",),
+    Model.SEQ2PROG_CAT: ("seq2prog-cat", "categories"),
+    Model.NEIGHBOURS: (),
+}
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Solver:
+    """Loads each part once, when it is first needed. Threads may share one.
+
+    With `local`, a part that was trained on this machine takes the place of the shipped one.
+    """
+
+    def __init__(self, local: bool = False) -> None:
+        self._local = local
+        self._parts: dict[object, Any] = {}
+        self._lock = threading.Lock()
+
+    def _part(self, key: object, load: Callable[[], T]) -> T:
+        with self._lock:
+            if key not in self._parts:
+                self._parts[key] = load()
+            part: T = self._parts[key]
+            return part
+
+    def artefact(self, part: str) -> store.Artefact:
+        own = self._local and store.exists(f"programs/{part}.local")
+        return store.load(f"programs/{part}{'.local' if own else ''}", rebuild=f"train {part}")
+
+    def fingerprint(self, model: Model) -> str:
+        """Of all the trained parts that the model's choice depends on."""
+        return store.fingerprint(self.artefact(part).fingerprint for part in _PARTS[model])
+
+    @property
+    def extractor(self) -> Extractor:
+        return self._part("categories", lambda: Extractor.unpack(self.artefact("categories")))
+
+    @property
+    def index(self) -> Index:
+        """The training set's index. Raises `DataError` when that is not downloaded."""
+        return self._part(Split.TRAIN.path, lambda: Index(load_split(Split.TRAIN)))
+
+    def indexes(self) -> list[Index]:
+        """Where to look for near-duplicates: the examples, and the training set if it is here."""
+        examples = self._part(Split.EXAMPLES, lambda: Index(load_split(Split.EXAMPLES)))
+        return [examples, self.index] if Split.TRAIN.available else [examples]
+
+    @property
+    def ranker(self) -> Ranker:
+        return self._part("ranker", lambda: Ranker.unpack(self.artefact("ranker")))
+
+    def network(self, model: Model) -> Seq2Prog:
+        return self._part(model, lambda: Seq2Prog.unpack(self.artefact(model)))
+
+    def solve(
+        self, problem: Problem, model: Model = Model.COMBINED, beams: int = BEAMS
+    ) -> Solution:
+        return self.decide(problem, model, self.propose(problem.reading, sources(model), beams))
+
+    def propose(self, reading: Reading, models: Sequence[Model], beams: int = BEAMS) -> Proposals:
+        if not 1 <= beams <= MAX_BEAMS:
+            raise InputError(f"The number of beams must be from 1 to {MAX_BEAMS}, not {beams}.")
+        proposals = {}
+        for model in models:
+            if model is Model.NEIGHBOURS:
+                found = self.index.search(reading, beams)
+                proposals[model] = [Proposal(n.program, n.similarity, n) for n in found]
+            elif model is Model.SEQ2PROG_CAT:
+                decoder = list(Category).index(self.extractor.categorise(reading).category)
+                proposals[model] = beam_search(self.network(model), reading, beams, decoder)
+            else:
+                proposals[model] = beam_search(self.network(model), reading, beams)
+        return proposals
+
+    def decide(self, problem: Problem, model: Model, proposals: Proposals) -> Solution:
+        """Choose among proposals already made; a single model takes only its own."""
+        reading, options = problem.reading, problem.options
+        if model is not Model.COMBINED:
+            proposals = {model: proposals[model]}
+        entries = pool(proposals, reading, options)
+        valued = [entry for entry in entries if entry.value is not None]
+        candidates: list[Candidate] = []
+        option, confidence, guess = ranking.fallback(options), 0.0, bool(options)
+        if valued:
+            if model is Model.COMBINED:
+                ranked = self.ranker.rank(valued, reading, options)
+            else:
+                ranked = ranking.by_rule(valued, model, options)
+            candidates, option = _candidates(valued, ranked), ranked.option
+            match = None if ranked.chosen is None else valued[ranked.chosen].match
+            guess = bool(options) and not (match and match.close)
+            confidence = min(1.0, float(ranked.confidence))
+        candidates += [_failure(entry) for entry in entries if entry.value is None]
+
+        notes = [*reading.notes, *self._doubts(reading, options, model)]
+        if model is Model.COMBINED and Model.NEIGHBOURS not in proposals:
+            notes.append(SHIPPED_ONLY)
+        if not valued:
+            notes.append("None of the programs can be run on these numbers.")
+        if guess:
+            notes.append(_guess_note(valued))
+        elif valued and confidence < LOW_CONFIDENCE:
+            notes.append("Low confidence: the programs disagree, so check the steps.")
+        categorisation = self.extractor.categorise(reading)
+        return Solution(
+            model,
+            reading,
+            options,
+            categorisation,
+            tuple(candidates),
+            option,
+            guess,
+            confidence,
+            tuple(notes),
+        )
+
+    def _doubts(self, reading: Reading, options: Sequence[Option], model: Model) -> Iterator[str]:
+        """Plain warnings about a problem that is outside what the models solve."""
+        if not reading.numbers:
+            yield "The text has no numbers, so it is outside what these models solve."
+        if len(reading.numbers) > MAX_NUMBERS and model is not Model.NEIGHBOURS:
+            yield f"The networks can use only the first {MAX_NUMBERS} numbers of a text."
+        known = self.network(Model.SEQ2PROG).vocabulary.word_ids
+        words = [word for word in reading.masked if word.isalpha()]
+        if sum(word not in known for word in words) > 0.4 * len(words):
+            yield "Many of these words are unknown to the models, which read English only."
+        if options and all(option.value is None for option in options):
+            yield "No option could be read as a number."
+
+
+@cache
+def shared_solver() -> Solver:
+    return Solver()
+
+
+def solve(
+    text: str, options: str | Sequence[str] = "", model: str = Model.COMBINED, beams: int = BEAMS
+) -> Solution:
+    """Solve a problem in ordinary English, with or without options."""
+    if model not in list(Model):
+        raise InputError(f"There is no model {model!r}; choose from {', '.join(Model)}.")
+    problem = Problem(text, options if isinstance(options, str) else tuple(options))
+    return shared_solver().solve(problem, Model(model), beams)
+
+
+def sources(model: Model) -> tuple[Model, ...]:
+    """The models that propose programs for `model` on this machine."""
+    if model is not Model.COMBINED:
+        return (model,)
+    return (*NETWORKS, Model.NEIGHBOURS) if Split.TRAIN.available else NETWORKS
+
+
+def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """`map`, on two threads where there are two cores; NumPy's products then run side by side."""
+    from threadpoolctl import threadpool_limits
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with threadpool_limits(1), ThreadPoolExecutor(min(2, cores or 1)) as threads:
+        for start in range(0, len(items), 64):  # so that results do not pile up
+            yield from threads.map(work, items[start : start + 64])
+
+
+def _candidates(entries: Sequence[Entry], ranked: Ranking) -> list[Candidate]:
+    answer = None if ranked.chosen is None else outcome(entries[ranked.chosen])
+    candidates = []
+    for i in sorted(range(len(entries)), key=lambda i: -ranked.scores[i]):
+        entry = entries[i]
+        if i == ranked.chosen:
+            verdict = Verdict.CHOSEN
+        elif entry.match and not entry.match.close:
+            verdict = Verdict.NO_MATCH
+        else:
+            verdict = Verdict.AGREES if outcome(entry) == answer else Verdict.OUTRANKED
+        candidates.append(
+            Candidate(
+                entry.program,
+                tuple(entry.proposals),
+                float(ranked.scores[i]),
+                float(ranked.shares[i]),
+                entry.value,
+                None,
+                entry.match,
+                verdict,
+                ranked.parts[i] if ranked.parts else {},
+            )
+        )
+    return candidates
+
+
+def _failure(entry: Entry) -> Candidate:
+    return Candidate(
+        entry.program, tuple(entry.proposals), None, 0.0, None, entry.error, None, Verdict.FAILED
+    )
+
+
+def _guess_note(entries: Sequence[Entry]) -> str:
+    matched = any(entry.match and entry.match.close for entry in entries)
+    which = "Only unlikely programs come" if matched else "No program comes"
+    return f"{which} within {TOLERANCE:.0%} of an option, so this pick is a guess."

@@ -1,0 +1,138 @@
+"""Bringing a problem to MathQA's tokenised form, and reading its numbers.
+
+The data set is lower case, with every word, number and sign set apart: ``rs . 1,200``,
+``3 / 4``, ``do n ' t``. Its numbers have no sign, and a fraction is two of them. Text that is
+already in that form is left as it is, since the gold programs count its numbers by position.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from sys import intern
+
+from ..errors import InputError
+from .arithmetic import MAX_DIGITS
+from .vocabulary import MAX_NUMBERS
+
+MAX_WORDS = 500
+MAX_CHARACTERS = 5_000
+
+_NUMBER = re.compile(r"[0-9]+(?:,[0-9]+)*(?:\.[0-9]+)?")
+_TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d_¼-¾²³¹]+|_+|\S")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3}(?:\.[0-9]+)?")
+_SIGNS = str.maketrans("’‘–−—×∗÷⁄“”", "''---**//\"\"")
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_UNITS = "one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_CARDINAL = f"(?:{'|'.join(f'{_UNITS} {_TEENS} {_TENS}'.split())})\\b"
+_SCALE = r"(?:hundred|thousand|million)\b"
+_SPELLED = re.compile(rf"\b{_CARDINAL}(?:[ -]{_SCALE}(?: and(?= {_CARDINAL}))?|[ -]{_CARDINAL})*")
+
+
+@dataclass(frozen=True)
+class Reading:
+    tokens: tuple[str, ...]
+    positions: tuple[int, ...]  # of each number among the tokens
+    notes: tuple[str, ...] = ()  # choices that a person might have made otherwise
+
+    @cached_property
+    def numbers(self) -> tuple[Fraction, ...]:
+        return tuple(Fraction(self.tokens[i].replace(",", "")) for i in self.positions)
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.tokens)
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each number starts and ends in `text`."""
+        return [number.span() for number in _NUMBER.finditer(self.text)]
+
+    @cached_property
+    def wording(self) -> tuple[str, ...]:
+        """The words, with `N` for every number and one spelling of each sign."""
+        return tuple(map(intern, without_numbers(self.text).translate(_SIGNS).split()))
+
+    @property
+    def masked(self) -> tuple[str, ...]:
+        """What the networks read: the wording, with `n0`, `n1`, … for the numbers."""
+        words = list(self.wording)
+        for k, position in enumerate(self.positions):
+            words[position] = f"n{min(k, MAX_NUMBERS - 1)}"
+        return tuple(words)
+
+
+def without_numbers(text: str) -> str:
+    return _NUMBER.sub("N", text)
+
+
+def read(text: str) -> Reading:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"The problem has {len(text):,} characters; {MAX_CHARACTERS:,} fit.")
+    notes: list[str] = []
+    tokens = text.split() if _is_tokenised(text) else _tokenise(text, notes)
+    if not tokens:
+        raise InputError("The problem is empty. Type a question with its numbers.")
+    if len(tokens) > MAX_WORDS:
+        raise InputError(f"The problem has {len(tokens):,} words and signs; {MAX_WORDS} fit.")
+    positions = [i for i, token in enumerate(tokens) if "0" <= token[0] <= "9"]
+    if any(len(tokens[i]) > MAX_DIGITS for i in positions):
+        raise InputError(f"The problem has a number of more than {MAX_DIGITS} digits.")
+    return Reading(tuple(map(intern, tokens)), tuple(positions), tuple(notes))
+
+
+def _is_tokenised(text: str) -> bool:
+    tokens = text.split()
+    return (
+        text == text.lower()
+        and tokens == _TOKEN.findall(text)
+        and any(token in ".,?:" for token in tokens)
+        and all(token.count(",") < 2 for token in tokens)
+    )
+
+
+def _tokenise(text: str, notes: list[str]) -> list[str]:
+    text = unicodedata.normalize("NFC", text).lower()
+    text = re.sub(r"[\uff01-\uff5e]", lambda m: unicodedata.normalize("NFKC", m[0]), text)
+    text = re.sub(r"[^\D0-9]", lambda m: str(int(m[0])), text)
+    text = re.sub(r"[\u200b-\u200d\ufeff\xad]", "", text)
+    text = re.sub(r"(?<=\d)[\u202f\u2009\xa0](?=\d{3}\b)", "", text)
+    text = re.sub(r"[¼-¾⅐-⅞]", lambda m: f" {unicodedata.normalize('NFKC', m[0])} ", text)
+    text = re.sub(r"(?<=[\d)])[⁰¹²³⁴-⁹]+", lambda m: f"^{m[0].translate(_SUPERSCRIPTS)} ", text)
+    text = re.sub(r"(?<![\w.)])\.(?=\d)", "0.", text).replace("⁄", "/")
+    text = re.sub(r'(?<!\S)"(?=\S)', "``", text).replace('"', "''")
+    text = re.sub(r"(?<=[a-z])n't\b", " n't", text).replace("cannot", "can not")
+    text = _NUMBER.sub(lambda m: _commas(m, notes), text)
+    # The models know small number words, and have constants for them.
+    smallest = 13 if re.search(r"\d", text) else 2
+    text = _SPELLED.sub(lambda m: _in_digits(m[0], smallest, notes), text)
+    return _TOKEN.findall(text)
+
+
+def _commas(match: re.Match[str], notes: list[str]) -> str:
+    """Tell thousands (1,250) from a list (4,8,15), a point (2,3) and a decimal comma (1,5)."""
+    written, before = match[0], match.string[: match.start()].rstrip()
+    if "," not in written or _GROUPED.fullmatch(written):
+        return written
+    unit_follows = re.match(r" ?(?!and\b|or\b)[a-z%€]", match.string[match.end() :])
+    if re.fullmatch(r"\d+,\d\d?", written) and unit_follows and not before.endswith((",", "(")):
+        notes.append(f"{written} was read as the decimal {written.replace(',', '.')}.")
+        return written.replace(",", ".")
+    notes.append(f"{written} was read as a list of numbers.")
+    return written.replace(",", " , ")
+
+
+def _in_digits(words: str, smallest: int, notes: list[str]) -> str:
+    from text_to_num import text2num
+
+    try:
+        value = text2num(words, "en")
+    except ValueError:
+        return words
+    if value < smallest:
+        return words
+    notes.append(f"“{words}” was read as {value}.")
+    return str(value)

@@ -1,0 +1,1 @@
+"""Fitting the MathQA models. Nothing that answers a problem imports this package."""

@@ -1,0 +1,86 @@
+"""Training `seq2prog` from scratch, and `seq2prog-cat` from it."""
+
+from collections.abc import Sequence
+
+import torch
+
+from ... import store
+from ...progress import Progress, silent
+from ..categories import Extractor
+from ..operations import OPERATIONS, Category
+from ..problems import Problem
+from ..seq2prog import Seq2Prog
+from ..vocabulary import END, MAX_NUMBERS, MAX_STEPS, Vocabulary, frequent_words
+from . import descent
+from .descent import Example
+from .network import HIDDEN, LAYERS, Network
+
+SETTINGS = {
+    "hidden": HIDDEN,
+    "layers": LAYERS,
+    "batch": descent.BATCH,
+    "learning_rate": descent.LEARNING_RATE,
+}
+
+
+def fresh_network(problems: Sequence[Problem], seed: int = 0) -> Network:
+    symbols = sorted({symbol for p in problems if p.program for symbol in p.program.symbols})
+    vocabulary = Vocabulary(
+        frequent_words(p.reading.masked for p in problems),
+        {name: len(OPERATIONS[name].arguments) for name in symbols if name in OPERATIONS},
+        tuple(symbol for symbol in symbols if symbol.startswith("const_")),
+    )
+    torch.manual_seed(seed)
+    return Network(vocabulary)
+
+
+def with_categories(trained: Seq2Prog) -> Network:
+    """The same network, with a copy of its decoder for each category."""
+    network = Network(trained.vocabulary, len(Category))
+    parts = [(network.encoder, "encoder."), *((d, "decoders.0.") for d in network.decoders)]
+    for module, prefix in parts:
+        module.load_state_dict({k: torch.tensor(w) for k, w in trained.part(prefix).items()})
+    return network
+
+
+def make_examples(
+    problems: Sequence[Problem], vocabulary: Vocabulary, extractor: Extractor | None = None
+) -> list[Example]:
+    """An example for each gold program that the grammar can write.
+
+    It goes to the decoder of the extractor's category, not the file's, as it will in use.
+    """
+    examples = []
+    for problem in problems:
+        reading, program = problem.reading, problem.program
+        if program is None or len(program.steps) > MAX_STEPS:
+            continue
+        numbers = min(len(reading.numbers), MAX_NUMBERS)
+        absent = {f"n{k}" for k in range(numbers, MAX_NUMBERS)}
+        if all(s in vocabulary.symbol_ids and s not in absent for s in program.symbols):
+            symbols = tuple(vocabulary.symbol_ids[s] for s in (*program.symbols, END))
+            decoder = (
+                list(Category).index(extractor.categorise(reading).category) if extractor else 0
+            )
+            examples.append(
+                Example(tuple(vocabulary.encode(reading.masked)), numbers, symbols, decoder)
+            )
+    return examples
+
+
+def fit_network(
+    network: Network,
+    examples: Sequence[Example],
+    epochs: int,
+    seed: int = 0,
+    restart: bool = False,
+    progress: Progress = silent,
+) -> str:
+    """Train in place, and return the checkpoint's name. A stopped run goes on from there."""
+    start = b"".join(p.detach().numpy().tobytes() for p in network.parameters())
+    run = store.fingerprint([start, repr(examples), repr((epochs, seed, SETTINGS))])
+    checkpoint = f"checkpoints/programs-{run}"
+    if restart:
+        store.remove(checkpoint)
+    descent.descend(network, descent.thin(examples), epochs, checkpoint, seed, progress)
+    return checkpoint

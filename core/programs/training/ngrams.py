@@ -1,0 +1,57 @@
+"""Choosing each category's n-grams.
+
+The paper picks frequent n-grams by hand. Here an n-gram is a candidate for the category that
+holds most of its problems, and is listed when that puts more training wordings right.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..categories import Extractor, ngrams
+from ..operations import Category
+from ..problems import Problem
+
+MIN_WORDINGS = 4
+MIN_SHARE = 0.55  # of an n-gram's wordings, that lie in its category
+MIN_GAIN = 2  # wordings put right
+PASSES = 4
+
+
+def fit_extractor(problems: Sequence[Problem]) -> Extractor:
+    categories = list(Category)
+    wordings = {p.reading.wording: categories.index(p.category) for p in problems if p.category}
+    labels = np.array(list(wordings.values()))
+    containing = defaultdict(list)
+    for row, words in enumerate(wordings):
+        for ngram in ngrams(words):
+            containing[ngram].append(row)
+
+    candidates = []
+    for ngram, found in containing.items():
+        if len(found) >= MIN_WORDINGS and any(c.islower() or c == "%" for c in ngram):
+            counts = np.bincount(labels[found])
+            if (share := counts.max() / len(found)) >= MIN_SHARE:
+                merit = counts.max() * share**8
+                candidates.append((-merit, ngram, int(counts.argmax()), np.array(found)))
+    candidates.sort(key=lambda candidate: candidate[:2])
+
+    def right(hits: NDArray[np.int64], rows: NDArray[np.int64]) -> int:
+        chosen = np.where(hits.any(axis=1), hits.argmax(axis=1), categories.index(Category.OTHER))
+        return int((chosen == labels[rows]).sum())
+
+    hits = np.zeros((len(labels), len(categories)), dtype=np.int64)
+    lists: dict[str, Category] = {}
+    for _ in range(PASSES):
+        for _, ngram, category, rows in candidates:
+            if lists.pop(ngram, None):
+                hits[rows, category] -= 1
+            trial = hits[rows]
+            without = right(trial, rows)
+            trial[:, category] += 1
+            if right(trial, rows) - without >= MIN_GAIN:
+                hits[rows] = trial
+                lists[ngram] = categories[category]
+    return Extractor(lists)
