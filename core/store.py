@@ -34,7 +34,7 @@ _PART = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 
 @dataclass(frozen=True)
 class Manifest:
-    """What it takes to make an artefact again. Every value must be plain JSON."""
+    """What it takes to make an artefact again. Every value must be JSON or numpy."""
 
     command: str  # as typed after `showwork`, such as "train small --ship"
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -80,7 +80,7 @@ def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
 
 
 def pack_table(table: "pd.DataFrame") -> bytes:
-    return table.to_parquet(index=False, compression="zstd", compression_level=15)
+    return bytes(table.to_parquet(index=False, compression="zstd", compression_level=15))
 
 
 def fingerprint(parts: Iterable[str | bytes]) -> str:
@@ -135,7 +135,8 @@ def save(name: str, manifest: Manifest, files: Mapping[str, bytes], *, ship: boo
     digests = {file: hashlib.sha256(content).hexdigest() for file, content in files.items()}
     stored = {_stored_name(file, digests[file]): content for file, content in files.items()}
     record = {"format_version": FORMAT_VERSION, **asdict(manifest), "files": digests}
-    stored[MANIFEST] = (json.dumps(record, ensure_ascii=False, indent=1) + "\n").encode()
+    text = json.dumps(record, ensure_ascii=False, indent=1, default=lambda value: value.tolist())
+    stored[MANIFEST] = f"{text}\n".encode()
     try:
         with _lock(name):
             folder.mkdir(parents=True, exist_ok=True)
@@ -158,6 +159,16 @@ def remove(name: str) -> None:
 
 def load(name: str, *, rebuild: str, data: Mapping[str, str] | None = None) -> Artefact:
     """Read an artefact. `rebuild` is the command that errors advise; `data` guards staleness."""
+    try:
+        return _load(name, rebuild, data)
+    except ArtefactError:
+        if _is_shipped(name) or not exists(name):
+            raise
+    with _lock(name):  # a writer may have replaced it between the manifest and the files
+        return _load(name, rebuild, data)
+
+
+def _load(name: str, rebuild: str, data: Mapping[str, str] | None) -> Artefact:
     folder = _folder(name)
     manifest, digests = _read_manifest(name, rebuild)
     for source, expected in (data or {}).items():

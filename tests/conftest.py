@@ -53,6 +53,18 @@ def no_datasets(cache, monkeypatch):
     monkeypatch.delenv("SHOWWORK_DATA", raising=False)
 
 
+@pytest.fixture(scope="session")
+def flan_t5():
+    """The pretrained weights, downloaded if need be; skips where the hub is out of reach."""
+    from core.errors import ModelUnavailableError
+    from core.stories import curriculum, pretrained
+
+    try:
+        return [pretrained.fetch(name) for name in (curriculum.SMALL, curriculum.BASE)]
+    except ModelUnavailableError as error:
+        pytest.skip(str(error))
+
+
 @dataclass(frozen=True)
 class Outcome:
     code: int

@@ -35,7 +35,9 @@ CONSTANTS = (
     Constant(2, "two who share", ("shared?s?|split|divided?s?", "and|between|with")),
     Constant(2, "pints in a quart, cups in a pint", ("pints?",)),
     Constant(2, "days in a weekend", ("weekend",)),
-    Constant(3, "tripling, or three sides or wheels", ("tripl(?:e[sd]?|ing)|tri(?:angle|cycle)s?",)),
+    Constant(
+        3, "tripling, or three sides or wheels", ("tripl(?:e[sd]?|ing)|tri(?:angle|cycle)s?",)
+    ),
     Constant(3, "an average of three", ("average|mean",)),
     Constant(3, "feet in a yard", ("yards?", _FEET)),
     Constant(4, "four legs or wheels", (f"legs|paws|{_WHEELS}",)),

@@ -4,7 +4,7 @@ import csv
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
@@ -30,7 +30,9 @@ def examples() -> tuple[Problem, ...]:
     """The built-in, model-written stories. No model trains or tunes on them."""
     lines = Path(__file__).with_name("examples.jsonl").read_text(encoding="utf-8").splitlines()
     return tuple(
-        Problem(row["id"], row["text"], Fraction(row["answer"]), parse(row["equation"]), row["kind"])
+        Problem(
+            row["id"], row["text"], Fraction(row["answer"]), parse(row["equation"]), row["kind"]
+        )
         for row in map(json.loads, lines)
     )
 
@@ -49,7 +51,7 @@ def svamp(split: str) -> list[Problem]:
     return problems[SVAMP_SPLITS[split]]
 
 
-def answers_only(problems: list[Problem]) -> list[Problem]:
+def answers_only(problems: Sequence[Problem]) -> list[Problem]:
     return [replace(problem, equation=None) for problem in problems]
 
 
@@ -78,7 +80,7 @@ def _read(file: str, reader: Callable[[str], Iterator[Problem]]) -> list[Problem
         raise DataError(f"{path} is not in its data set's format ({error!r}).") from error
 
 
-def _joined(body: str, question: str) -> str:
+def joined(body: str, question: str) -> str:
     body = body.strip()
     return f"{body}{'' if body[-1:] in '.,;:!?' else '.'} {question.strip()}".strip()
 
@@ -92,7 +94,7 @@ def _parsed(text: str) -> Equation | None:
 
 def _svamp(content: str) -> Iterator[Problem]:
     for row in json.loads(content):
-        text, answer = _joined(row["Body"], row["Question"]), Fraction(str(row["Answer"]))
+        text, answer = joined(row["Body"], row["Question"]), Fraction(str(row["Answer"]))
         yield Problem(row["ID"], text, answer, _parsed(row["Equation"]), row["Type"])
 
 

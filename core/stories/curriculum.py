@@ -6,10 +6,11 @@ tested on all of it; the second goes on from there with the answers of the 592 t
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
+from ..errors import InputError
 from . import corpora
 from .corpora import Problem
 from .equations import operands
@@ -26,6 +27,17 @@ class Course:
     lessons: Callable[[], list[Lesson]]
     calibration: Callable[[], list[Problem]]  # never trained on
     start: str | None = None  # the model that it goes on from
+
+    def adjusted(self, *, limit: int | None, full: bool, simplest: bool) -> "Course":
+        def lessons() -> list[Lesson]:
+            every = self.lessons()
+            chosen = every[:: max(1, len(every) // limit)][:limit] if limit else every
+            return [replace(x, labels=x.labels[:1]) for x in chosen] if simplest else chosen
+
+        if full and self.start:
+            raise InputError(f"--full cannot go on from the LoRA adapter of {self.start}.")
+        recipe = replace(self.recipe, lora_rank=0, learning_rate=3e-4) if full else self.recipe
+        return Course(recipe, lessons, lambda: self.calibration()[:limit], self.start)
 
 
 def svamp_lessons(*, extended: bool) -> list[Lesson]:

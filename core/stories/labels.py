@@ -26,9 +26,7 @@ MAX_OPERANDS_OF_WIDE_SEARCH = 7
 
 def is_right(value: Fraction | None, answer: Fraction) -> bool:
     """Equal; or, where the answer is a decimal of two places or more, equal once rounded to it."""
-    if value is None:
-        return False
-    if value == answer or (answer * 10).denominator == 1:
+    if value is None or value == answer or 10 % answer.denominator == 0:
         return value == answer
     places = next((p for p in range(2, 9) if (answer * 10**p).denominator == 1), 9)
     return abs(value - answer) * 2 * 10**places <= 1

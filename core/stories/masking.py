@@ -9,6 +9,7 @@ from functools import cached_property
 
 from ..errors import InputError
 from .constants import Constant, implied_constants
+from .notation import exact
 from .number_words import ORDINALS
 from .numbers import Quantity, read_quantities
 
@@ -54,6 +55,15 @@ class Story:
             else f"n{segment.index}{self.quantities[segment.index].after}"
             for segment in self.segments()
         )
+
+    @property
+    def notes(self) -> list[str]:
+        """How a number was read, wherever a reader might doubt it."""
+        return [
+            f"n{index} is {exact(quantity.value)}: {quantity.note}."
+            for index, quantity in enumerate(self.quantities)
+            if quantity.note
+        ]
 
     @cached_property
     def prompt(self) -> str:

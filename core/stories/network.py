@@ -130,7 +130,9 @@ class EquationNetwork(nn.Module):
             present.append((keys, values))
             states = states + own.dropout(_attend(attention, normed, keys, values, order)[0])
             normed = cross.layer_norm(states)
-            read, look = _attend(cross.EncDecAttention, normed, *memory.layers[depth], memory.padding)
+            read, look = _attend(
+                cross.EncDecAttention, normed, *memory.layers[depth], memory.padding
+            )
             looks.append(look.detach().mean(dim=1))
             states = feed_forward(states + cross.dropout(read))
         states = self.decoder.dropout(self.decoder.final_layer_norm(states))

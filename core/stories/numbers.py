@@ -211,7 +211,7 @@ def _with_sign(quantity: Quantity, text: str, previous_end: int) -> Quantity:
         return quantity
     lead = text[max(0, previous_end) : sign.start()]
     if sign[0].lower().startswith("minus"):
-        subtracts = not re.search(r"(?:^|\b(?:is|was|to|at|of|from|reads?|and)\s+)$", lead)
+        subtracts = not re.search(r"(?:^|\b(?:is|was|to|at|of|from|reads?|and|then)\s+)$", lead)
     else:
         subtracts = sign[0].startswith("-") and not lead.strip()
     if previous_end >= 0 and (subtracts or (not lead.strip() and sign[0][0] in "mM")):

@@ -16,6 +16,7 @@ from safetensors.torch import load, save
 from torch import Tensor
 
 from .. import store
+from ..errors import InputError
 from ..progress import Progress, silent
 from . import int8, pretrained
 from .grammar import Grammar, spelling
@@ -95,7 +96,9 @@ def _batches(
     """Shuffled batches of stories of like length, so that little time goes on padding."""
     chance = random.Random(recipe.seed)
     size, pool_size = recipe.batch_size, recipe.batch_size * BATCHES_SORTED_TOGETHER
-    order = [i for _ in range(recipe.epochs) for i in chance.sample(range(len(lessons)), len(lessons))]
+    order = [
+        i for _ in range(recipe.epochs) for i in chance.sample(range(len(lessons)), len(lessons))
+    ]
     batches = []
     for at in range(0, len(order), pool_size):
         pool = sorted(order[at : at + pool_size], key=lambda i: len(encodings[i].ids))
@@ -105,9 +108,10 @@ def _batches(
 
 
 def _device(choice: str) -> torch.device:
-    if choice != "auto":
-        return torch.device(choice)
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    best = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    if choice not in ("auto", "cpu", best.type):
+        raise InputError(f"This machine has no {choice} device that torch can use.")
+    return best if choice == "auto" else torch.device(choice)
 
 
 def _trainable_network(recipe: Recipe, device: torch.device, progress: Progress) -> EquationNetwork:
@@ -120,7 +124,9 @@ def _trainable_network(recipe: Recipe, device: torch.device, progress: Progress)
     for block in taught:
         if recipe.lora_rank:
             alpha = round(recipe.lora_rank * recipe.lora_scale)
-            config = LoraConfig(r=recipe.lora_rank, lora_alpha=alpha, target_modules=[*LORA_TARGETS])
+            config = LoraConfig(
+                r=recipe.lora_rank, lora_alpha=alpha, target_modules=[*LORA_TARGETS]
+            )
             inject_adapter_in_model(config, block)
         else:
             block.requires_grad_(True)

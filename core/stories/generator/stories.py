@@ -60,7 +60,11 @@ def _tell(scene: Scene, chance: random.Random) -> Iterator[tuple[str, Fraction, 
         equation = substitute(solutions[place], literals)
         if equation and len({*stated, *constants}) == len(stated) + len(constants):
             question = wording.say(chance.choice(scene.facts[place].phrases["?"]))
-            yield compose(facts, f"{question} {tail}".strip(), chance), world.values[place], equation
+            yield (
+                compose(facts, f"{question} {tail}".strip(), chance),
+                world.values[place],
+                equation,
+            )
 
 
 def _story_line(scene: Scene, world: World) -> list[int]:

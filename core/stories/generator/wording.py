@@ -1,9 +1,9 @@
 """From a scene's templates to the words of one story.
 
-    [a|b|]        one of these, drawn each time       <had~has>   by the story's tense
-    {food}        a row of a word list, kept all through the story; {food2} is another row
-    {food.1}      that row's second field             {gain^}     a verb in the story's tense
-    {A} … {D}     people; {he} {his} {him} are A's, and {S} is A's name or pronoun
+[a|b|]        one of these, drawn each time       <had~has>   by the story's tense
+{food}        a row of a word list, kept all through the story; {food2} is another row
+{food.1}      that row's second field             {gain^}     a verb in the story's tense
+{A} … {D}     people; {he} {his} {him} are A's, and {S} is A's name or pronoun
 """
 
 import random
@@ -81,7 +81,9 @@ class Wording:
         row = self._row(slot)
         if match[3] and not self.past:
             verb, space, particle = row[1].partition(" ")
-            return verb + ("es" if verb.endswith(("sh", "ch", "x", "o")) else "s") + space + particle
+            return (
+                verb + ("es" if verb.endswith(("sh", "ch", "x", "o")) else "s") + space + particle
+            )
         return row[int(match[2] or 0)]
 
     def _with_value(self, text: str, value: Fraction) -> str:

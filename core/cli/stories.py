@@ -1,0 +1,249 @@
+"""Commands for word problems."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from .. import store
+from ..scores import Accuracy
+from .shared import (
+    INPUT_FILE,
+    emit,
+    emit_json,
+    json_option,
+    note,
+    out_option,
+    progress_bars,
+    ship_option,
+)
+
+if TYPE_CHECKING:
+    from ..stories import Solution
+    from ..stories.teaching import Order
+
+model_option = click.option(
+    "--model",
+    default="base",
+    show_default=True,
+    help="base, small, tfidf, or one that you trained.",
+)
+name_option = click.option("--name", help="What to call the new model. [default: MODEL-local]")
+
+
+@click.command()
+@click.argument("text", required=False)
+@click.option("--file", type=INPUT_FILE, help="A table with a `question` column, and maybe `ID`.")
+@model_option
+@click.option(
+    "--filter",
+    "choice",
+    type=click.Choice(["auto", "integer", "count", "amount", "none"]),
+    default="auto",
+    show_default=True,
+    help="Which values can be an answer.",
+)
+@click.option("--submission", is_flag=True, help="With --file: round to integers, and 0 for none.")
+@json_option
+@out_option
+def solve(
+    text: str | None,
+    file: Path | None,
+    model: str,
+    choice: str,
+    submission: bool,
+    as_json: bool,
+    out: Path | None,
+) -> None:
+    """Solve a word problem and show the working, or solve a file of them."""
+    from .. import stories
+
+    if (text is None) == (file is None):
+        raise click.UsageError("Give either a story in quotes, or --file.")
+    if (file and as_json) or (submission and not file):
+        raise click.UsageError("--json goes with one story, and --submission with --file.")
+    if file:
+        emit(_solve_file(file, model, choice, submission), out)
+        return
+    story = stories.mask(text or "")
+    with progress_bars() as progress:
+        solution = stories.solve(story, stories.load_model(model, progress), choice)
+    if as_json:
+        emit_json(solution.to_json(), out)
+    else:
+        emit(_working(solution), out)
+    for warning in solution.warnings:
+        note(f"Warning: {warning}")
+
+
+def _solve_file(file: Path, name: str, choice: str, submission: bool) -> str:
+    from ..data.exports import to_csv
+    from ..stories import load_model
+    from ..stories.batches import read_questions, solve_questions
+
+    questions = read_questions(file)
+    for message in questions.messages:
+        note(message)
+    with progress_bars() as progress:
+        answers = solve_questions(questions, load_model(name, progress), choice, progress)
+    for answer in answers:
+        if answer.remark:
+            note(answer.remark)
+    return to_csv(("ID", "answer"), ((a.id, a.rounded(submission=submission)) for a in answers))
+
+
+def _working(solution: "Solution") -> str:
+    from ..stories.notation import exact, readable, written
+
+    story, rule = solution.story, solution.rule
+    rows = [
+        (
+            f"{'>' if rank == solution.rank else ' '} {rank + 1:>2}",
+            f"{beam.probability:.3f}",
+            written(beam.equation),
+            written(beam.equation, story.numbers),
+            readable(beam.value),
+            beam.verdict.value,
+        )
+        for rank, beam in enumerate(solution.beams)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        f"Masked   {story.masked}",
+        f"Numbers  {', '.join(f'n{i} = {exact(n)}' for i, n in enumerate(story.numbers))}",
+        *(f"         {reading}" for reading in story.notes),
+        f"Filter   {rule}" + (f", since {rule.reason}" if rule.reason else ""),
+        "",
+        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+        "",
+        *filter(None, [solution.filter_note]),
+        f"Answer   {readable(solution.answer)}  (confidence {solution.confidence:.2f})",
+    ]
+    return "\n".join(lines)
+
+
+def _order(model: str, name: str | None, ship: bool) -> "Order":
+    from ..stories.teaching import Order
+
+    return Order(name or (model if ship else f"{model}-local"), " ".join(sys.argv[1:]), ship)
+
+
+def _t5_trainer(model: str, summary: str) -> click.Command:
+    @click.command(model, help=f"{summary} Run it again to resume after an interruption.")
+    @name_option
+    @click.option("--epochs", type=click.IntRange(1), help="Passes over the lessons.")
+    @click.option(
+        "--limit", type=click.IntRange(1), help="Use about this many stories, as a trial."
+    )
+    @click.option("--full", is_flag=True, help="Fine-tune every layer, with no LoRA.")
+    @click.option("--simplest", is_flag=True, help="Learn from the simplest match alone.")
+    @click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto")
+    @click.option("--restart", is_flag=True, help="Discard the checkpoint of an earlier attempt.")
+    @ship_option
+    def command(
+        name: str | None,
+        epochs: int | None,
+        limit: int | None,
+        full: bool,
+        simplest: bool,
+        device: str,
+        restart: bool,
+        ship: bool,
+    ) -> None:
+        from ..stories.curriculum import COURSES
+        from ..stories.teaching import teach_t5
+
+        course = COURSES[model].adjusted(limit=limit, full=full, simplest=simplest)
+        course = replace(
+            course, recipe=replace(course.recipe, epochs=epochs or course.recipe.epochs)
+        )
+        order = _order(model, name, ship)
+        if restart:
+            store.remove(f"checkpoints/{order.name}")
+        with progress_bars() as progress:
+            note(f"Saved {order.name} in {teach_t5(course, order, device, progress)}")
+
+    return command
+
+
+@click.command("tfidf")
+@name_option
+@ship_option
+def train_tfidf(name: str | None, ship: bool) -> None:
+    """Word problems: the TF-IDF template classifier."""
+    from ..stories.teaching import teach_tfidf
+
+    order = _order("tfidf", name, ship)
+    with progress_bars() as progress:
+        note(f"Saved {order.name} in {teach_tfidf(order, progress)}")
+
+
+@click.command("stories")
+@model_option
+@click.option(
+    "--set",
+    "dataset",
+    type=click.Choice(["examples", "svamp-validation", "svamp-held-out", "svamp-all"]),
+    default="examples",
+    show_default=True,
+)
+@click.option("--float32", is_flag=True, help="Do not quantise the weights.")
+@ship_option
+def evaluate_stories(model: str, dataset: str, float32: bool, ship: bool) -> None:
+    """Score a word-problem model, and record its run."""
+    from ..runs import save_run
+    from ..stories.evaluation import calibration_error, record, summary
+
+    if dataset == "svamp-all" and not model.startswith("base-standard"):
+        note("Only base-standard has seen none of SVAMP; for other models this is no test.")
+    with progress_bars() as progress:
+        run = record(model, dataset, quantise=not float32, progress=progress)
+    note(f"Recorded in {save_run(run, ship=ship)}")
+    _report(f"{run.model} ({run.manifest.data['model']}) on {dataset}", summary(run))
+    emit(f"  {'calibration error':32}{calibration_error(run):.3f}")
+
+
+@click.command("baselines")
+@click.option("--direct/--no-direct", default=True, help="Ask flan-t5-base for the number too.")
+def evaluate_baselines(direct: bool) -> None:
+    """Score the word-problem baselines on SVAMP."""
+    from ..stories import baselines
+    from ..stories.corpora import svamp
+
+    with progress_bars() as progress:
+        folds = baselines.cross_validated(svamp("train") + svamp("validation"), progress)
+        _report("Five folds of the training and validation stories", folds)
+        if direct:
+            score = baselines.asked_directly(svamp("validation"), progress)
+            _report("The validation stories", {"flan-t5-base asked directly": score})
+
+
+@click.command("labels")
+@model_option
+def evaluate_labels(model: str) -> None:
+    """Compare labels found from answers alone with SVAMP's true equations."""
+    from ..stories import ambiguity, load_model
+    from ..stories.corpora import svamp
+
+    with progress_bars() as progress:
+        labelled = ambiguity.label_all(svamp("train"), progress)
+        weighed = ambiguity.model_accuracy(labelled, load_model(model, progress), progress)
+    scores = {"simplest match": ambiguity.rule_accuracy(labelled), f"weighed by {model}": weighed}
+    _report("The label is the true equation, on the training stories", scores)
+
+
+def _report(title: str, scores: Mapping[str, Accuracy]) -> None:
+    emit("\n".join([title, *(f"  {label:32}{score}" for label, score in scores.items())]))
+
+
+COMMANDS = [solve]
+TRAIN = [
+    _t5_trainer("small", "Word problems: flan-t5-small, from SVAMP's training answers."),
+    _t5_trainer("base-standard", "Word problems: flan-t5-base, first stage, with no SVAMP."),
+    _t5_trainer("base", "Word problems: base-standard, taught on with SVAMP's training answers."),
+    train_tfidf,
+]
+EVALUATE = [evaluate_stories, evaluate_baselines, evaluate_labels]

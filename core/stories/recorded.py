@@ -1,0 +1,37 @@
+"""Solutions of the built-in examples from the shipped runs, which need no model loaded."""
+
+from functools import cache
+
+from ..runs import Run, load_run
+from . import corpora, models
+from .equations import parse
+from .filters import Filter
+from .masking import Story, mask
+from .proposals import Proposal, Search
+from .solution import Solution, decide
+
+
+def recorded_solution(story: Story, model: str, choice: Filter) -> Solution | None:
+    """None unless the story is an example, as it is read by default, and the model is shipped."""
+    example = next((p for p in corpora.examples() if p.text == story.text), None)
+    if example is None or model not in models.SHIPPED or story != mask(example.text):
+        return None
+    run = example_run(model)
+    rows = run.candidates[run.candidates["id"] == example.id].to_dict("records")
+    proposals = tuple(
+        Proposal(parse(r["label"]), r["score"], tuple(parse(e) for e in r["also"].split("; ") if e))
+        for r in rows
+    )
+    return decide(story, Search(proposals), choice, model, run.manifest.settings["calibration"])
+
+
+def opening_example() -> corpora.Problem:
+    """A story of two steps that the default model solves, for the Solver page to open on."""
+    items = example_run(models.DEFAULT).items
+    solved = set(items.loc[items["correct"] & (items["operands"] == 3), "id"])
+    return next(p for p in corpora.examples() if p.id in solved and p.kind == "multistep")
+
+
+@cache
+def example_run(model: str) -> Run:
+    return load_run("stories", "examples", model)

@@ -1,0 +1,97 @@
+"""A fine-tuned T5, ready to answer. It keeps nothing of one story for the next."""
+
+import threading
+from collections.abc import Mapping, Sequence
+
+import torch
+from safetensors.torch import load
+
+from ..progress import Progress, silent
+from . import int8, pretrained
+from .beams import beam_search
+from .equations import Equation
+from .grammar import Grammar, spelling
+from .lessons import Recipe
+from .masking import Story
+from .network import START, SYMBOL_IDS, EquationNetwork, KeysAndValues, Memory, constrain
+from .proposals import WIDTH, Attention, Search
+
+EQUATIONS_AT_ONCE = 64
+
+
+class T5Model:
+    def __init__(
+        self,
+        name: str,
+        recipe: Recipe,
+        weights: bytes,
+        calibration: tuple[float, ...] = (),
+        *,
+        quantise: bool = True,
+        progress: Progress = silent,
+    ) -> None:
+        self.name, self.calibration, self.extended = name, calibration, recipe.extended
+        self.quantised = quantise and int8.supported()
+        self._turn = threading.Lock()  # two stories at once would only slow each other
+        folder = pretrained.fetch(recipe.base_model, progress)
+        progress(f"Loading {name}", 0, 1)
+        self.network = EquationNetwork(folder).requires_grad_(False)
+        self.network.absorb(load(weights), recipe.lora_scale)
+        if self.quantised:
+            blocks = (*self.network.encoder.block, *self.network.decoder.block)
+            for done, block in enumerate(blocks, 1):
+                int8.quantise(block)
+                progress(f"Loading {name}", done, len(blocks))
+            for parameter in self.network.parameters():
+                parameter.data = parameter.data.clone()  # lets go of the mapped float32 file
+
+    def search(self, story: Story, width: int = WIDTH) -> Search:
+        grammar = Grammar.of(story, extended=self.extended)
+        rows: dict[tuple[str, ...], int] = {}  # where each branch of the last step lies in `past`
+        past: KeysAndValues = []
+
+        def step(prefixes: Sequence[tuple[str, ...]]) -> list[Mapping[str, float]]:
+            nonlocal rows, past
+            parents = [rows[prefix[:-1]] for prefix in prefixes if prefix]
+            past = [(keys[parents], values[parents]) for keys, values in past if parents]
+            inputs = torch.tensor([[SYMBOL_IDS[p[-1]] if p else START] for p in prefixes])
+            decoded = self.network.decode(inputs, memory, past)
+            rows, past = {prefix: row for row, prefix in enumerate(prefixes)}, decoded.past
+            allowed = [grammar.allowed(prefix) for prefix in prefixes]
+            chances = constrain(decoded.logits.double(), allowed)[:, 0].exp().tolist()
+            return [
+                {symbol: row[SYMBOL_IDS[symbol]] for symbol in choices}
+                for row, choices in zip(chances, allowed, strict=True)
+            ]
+
+        with self._turn, torch.inference_mode():
+            memory = self._read(story)
+            return beam_search(step, width)
+
+    def probabilities(self, story: Story, equations: Sequence[Equation]) -> list[float]:
+        grammar = Grammar.of(story, extended=self.extended)
+        writable = [equation for equation in equations if grammar.accepts(equation)]
+        found: dict[Equation, float] = {}
+        with self._turn, torch.inference_mode():
+            memory = self._read(story)
+            for at in range(0, len(writable), EQUATIONS_AT_ONCE):
+                part = writable[at : at + EQUATIONS_AT_ONCE]
+                spellings = [spelling(equation) for equation in part]
+                scores = self.network.log_probabilities(memory, spellings, [grammar] * len(part))
+                found |= zip(part, scores.double().sum(1).exp().tolist(), strict=True)
+        return [found.get(equation, 0.0) for equation in equations]
+
+    def attention(self, story: Story, equation: Equation) -> Attention:
+        """Where the decoder looked as it wrote each symbol. The end-of-text token, on which
+        idle heads rest, is left out."""
+        written, words = spelling(equation), tuple(story.prompt.split())
+        inputs = torch.tensor([[START, *(SYMBOL_IDS[symbol] for symbol in written[:-1])]])
+        with self._turn, torch.inference_mode():
+            by_token = self.network.decode(inputs, self._read(story)).attention[0, :, :-1]
+            owners = torch.tensor(self.network.tokenize(story).words)
+            by_word = torch.zeros(len(written), len(words)).index_add(1, owners, by_token)
+            weights = by_word / by_word.sum(1, keepdim=True)
+        return Attention(words, written, tuple(map(tuple, weights.tolist())))
+
+    def _read(self, story: Story) -> Memory:
+        return self.network.encode([self.network.tokenize(story)])

@@ -1,0 +1,108 @@
+"""Making a model from start to end: fit it, calibrate its confidence, and store it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from .. import store
+from ..errors import InputError
+from ..progress import Progress, silent
+from ..scores import Accuracy
+from . import corpora, models
+from .corpora import Problem
+from .curriculum import Course, svamp_lessons
+from .equations import parse
+from .labels import is_right
+from .lessons import Lesson, lessons_fingerprint
+from .proposals import Model
+from .solution import Solution
+from .solver import solve_each
+from .tfidf import TfidfModel, terms
+
+INVERSE_REGULARISATION = 10.0
+
+
+@dataclass(frozen=True)
+class Order:
+    """Where a trained model goes, and the command that made it."""
+
+    name: str
+    command: str
+    ship: bool = False
+
+
+def teach_t5(
+    course: Course, order: Order, device: str = "auto", progress: Progress = silent
+) -> Path:
+    from .t5 import T5Model
+    from .training import fit
+
+    store.check_writable(f"stories/{order.name}", ship=order.ship)
+    recipe, lessons, held_out = course.recipe, course.lessons(), course.calibration()
+    data, start = {"lessons": lessons_fingerprint(lessons)}, None
+    if course.start:
+        earlier = models.artefact(course.start)
+        data["start"], start = earlier.fingerprint, earlier.files["weights.safetensors"]
+    trained = fit(order.name, recipe, lessons, start=start, device=device, progress=progress)
+    model = T5Model(order.name, recipe, trained.weights, progress=progress)
+    calibration, scores = _calibrate(model, held_out, progress)
+    settings = {"recipe": asdict(recipe), "lessons": len(lessons), "calibration": calibration}
+    manifest = store.Manifest(order.command, settings, recipe.seed, data, recipe.base_model, scores)
+    files = {
+        "weights.safetensors": trained.weights,
+        "losses.json": store.pack_json([round(loss, 3) for loss in trained.losses]),
+    }
+    folder = store.save(f"stories/{order.name}", manifest, files, ship=order.ship)
+    store.remove(f"checkpoints/{order.name}")
+    return folder
+
+
+def teach_tfidf(order: Order, progress: Progress = silent) -> Path:
+    store.check_writable(f"stories/{order.name}", ship=order.ship)
+    lessons = svamp_lessons(extended=False)
+    model = fit_tfidf(order.name, lessons)
+    calibration, scores = _calibrate(model, corpora.svamp("validation"), progress)
+    settings = {"C": INVERSE_REGULARISATION, "lessons": len(lessons), "calibration": calibration}
+    data = {"lessons": lessons_fingerprint(lessons)}
+    manifest = store.Manifest(order.command, settings, data=data, scores=scores)
+    return store.save(f"stories/{order.name}", manifest, model.pack(), ship=order.ship)
+
+
+def fit_tfidf(name: str, lessons: Sequence[Lesson]) -> TfidfModel:
+    """Classes are the simplest matches."""
+    labels = [str(lesson.labels[0]) for lesson in lessons]
+    if len(set(labels)) < 3:
+        raise InputError("tfidf needs stories with at least three different equations.")
+    vectoriser = TfidfVectorizer(analyzer=terms, dtype=np.float32)
+    vectors = vectoriser.fit_transform([lesson.story for lesson in lessons])
+    classifier = LogisticRegression(C=INVERSE_REGULARISATION, max_iter=1000).fit(vectors, labels)
+    return TfidfModel(
+        name,
+        {str(term): index for index, term in enumerate(vectoriser.get_feature_names_out())},
+        [parse(label) for label in classifier.classes_],
+        vectoriser.idf_,
+        classifier.coef_.T,
+        classifier.intercept_,
+    )
+
+
+def _calibrate(
+    model: Model, problems: Sequence[Problem], progress: Progress
+) -> tuple[list[float], dict[str, Any]]:
+    evidence, outcomes = [], []
+    results = solve_each((problem.text for problem in problems), model, "auto")
+    for done, (problem, result) in enumerate(zip(problems, results, strict=True), 1):
+        if isinstance(result, Solution) and result.evidence:
+            evidence.append(astuple(result.evidence))
+            outcomes.append(is_right(result.answer, problem.answer))
+        progress("Calibrating confidence", done, len(problems))
+    scores = {"calibration stories": str(Accuracy(sum(outcomes), len(problems)))}
+    if len(set(outcomes)) < 2:
+        return [], scores
+    fitted = LogisticRegression().fit(evidence, outcomes)
+    return [round(float(weight), 4) for weight in (*fitted.coef_[0], *fitted.intercept_)], scores
