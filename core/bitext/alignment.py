@@ -1,0 +1,75 @@
+"""Word alignments: which word of one sentence the model owes to which word of the other."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ..errors import InputError
+from ..progress import Progress, silent
+from .corpus import Pair, Side
+from .ibm1 import Floats
+from .model import Aligner, Familiarity, Model
+from .tokens import Word
+
+_PAIRS_AT_ONCE = 256
+
+
+class Links(StrEnum):
+    FORWARD = "forward"  # each query word picks one candidate word
+    REVERSE = "reverse"  # each candidate word picks one query word
+    INTERSECTION = "intersection"
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """Each tuple goes by `Side`. `shares[side]` is (its words, NULL + the other side's words)."""
+
+    pair: Pair
+    words: tuple[Sequence[Word], ...]
+    familiarity: tuple[Sequence[Familiarity], ...]
+    shares: tuple[Floats, ...]
+
+    def links(self, kind: Links) -> set[tuple[int, int]]:
+        """(query word, candidate word) for each word whose largest share is not NULL's."""
+        forward, reverse = (
+            {(mine, best - 1) for mine, best in enumerate(shares.argmax(axis=1).tolist()) if best}
+            for shares in self.shares
+        )
+        reverse = {(i, j) for j, i in reverse}
+        if kind is Links.INTERSECTION:
+            return forward & reverse
+        return forward if kind is Links.FORWARD else reverse
+
+    def pharaoh(self, kind: Links) -> str:
+        """Links as `i-j`, counting the space-separated words of each text from 0, query first."""
+        starts = [[m.start() for m in re.finditer(r"\S+", self.pair.text(side))] for side in Side]
+        linked = ((self.words[0][i], self.words[1][j]) for i, j in self.links(kind))
+        places = {
+            (bisect_right(starts[0], one.start) - 1, bisect_right(starts[1], other.start) - 1)
+            for one, other in linked
+            if not one.is_punctuation and not other.is_punctuation
+        }
+        return " ".join(f"{i}-{j}" for i, j in sorted(places))
+
+
+def align(model: Model, query: str, candidate: str) -> Alignment:
+    return next(align_all(model, [Pair(query, candidate)]))
+
+
+def align_all(
+    model: Model, pairs: Sequence[Pair], progress: Progress = silent
+) -> Iterator[Alignment]:
+    scorer = model.scorer
+    if not isinstance(scorer, Aligner):
+        raise InputError(f"{model.kind} does not align words. Use subword or classic.")
+    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+        progress("Aligning words", start, len(pairs))
+        batch = pairs[start : start + _PAIRS_AT_ONCE]
+        texts = [[pair.text(side) for pair in batch] for side in Side]
+        both = (scorer.shares(texts[side], texts[side.other], side) for side in Side)
+        for pair, forward, reverse in zip(batch, *both, strict=True):
+            words = tuple(scorer.words(pair.text(side), side) for side in Side)
+            known = tuple([scorer.familiarity(word, side) for word in words[side]] for side in Side)
+            yield Alignment(pair, words, known, (forward, reverse))

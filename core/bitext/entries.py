@@ -1,0 +1,93 @@
+"""What a lexicon answers with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..errors import InputError
+from .corpus import Pair, Side
+from .tokens import Word
+
+THIN = 2  # a translation with no more pairs than this behind it is flagged
+SUPPORT = 0.05  # the count that a pair must give, to be one of those pairs
+
+
+class UnknownWordError(InputError):
+    def __init__(self, word: str, language: str, suggestions: list[str]) -> None:
+        advice = f" Near words: {', '.join(suggestions)}." if suggestions else ""
+        super().__init__(
+            f"{word!r} is not among the {language} words of the training pairs.{advice}"
+        )
+        self.suggestions = suggestions
+
+
+@dataclass(frozen=True)
+class Form:
+    """A word as it is most often written, and where the root of its family stands in it."""
+
+    word: str
+    key: str
+    count: float
+    root: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Translation:
+    word: str  # for a family of several forms, their root
+    probability: float
+    count: float
+    forms: tuple[Form, ...]  # heaviest first
+    support: Mapping[int, float]  # training pair → the count that it gave
+
+    @property
+    def pairs(self) -> int:
+        return max(1, sum(count >= SUPPORT for count in self.support.values()))
+
+    @property
+    def thin(self) -> bool:
+        return self.pairs <= THIN
+
+
+@dataclass(frozen=True)
+class Entry:
+    word: str
+    side: Side  # the language of `word`
+    direction: str  # in words, such as "t(Nahuatl | Spanish)"
+    keys: frozenset[str]  # the training words that it stands for
+    is_root: bool  # whether those are longer words that contain it
+    occurrences: int
+    translations: tuple[Translation, ...]  # best first; the probabilities sum to 1
+
+    def with_form(self, key: str) -> Translation | None:
+        return next((t for t in self.translations if any(f.key == key for f in t.forms)), None)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A training pair behind a translation."""
+
+    pair: Pair
+    count: float
+    marked: tuple[tuple[Word, ...], ...]  # by `Side`, the two words wherever they stand
+
+
+@dataclass(frozen=True)
+class History:
+    """How EM arrived at one word's translations. Index 0 is the uniform start."""
+
+    probabilities: Mapping[str, tuple[float, ...]]  # for each word that was ever among the best
+    likelihood: tuple[
+        float, ...
+    ]  # the mean log probability of a target word, over the whole corpus
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """How thinly `classic` spreads what `subword` gathers into one family."""
+
+    root: str
+    forms: int
+    once: int  # of those forms, how many stand with the word in a single pair
+    together: float  # the sum of their probabilities
+    best: Translation  # the likeliest of them
+    winner: Translation
+    winner_share: float  # of the word's pairs, how many have the winner in them

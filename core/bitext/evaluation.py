@@ -1,0 +1,153 @@
+"""Scoring a model on the benchmarks, as recorded runs that can be judged again by other weights."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import runs, store
+from ..progress import Progress, silent
+from ..scores import Accuracy
+from . import tasks
+from .corpus import Corpus, Side
+from .ibm1 import Floats
+from .model import Familiarity, Model
+from .ranking import decide, ordered
+from .tasks import CHOICES, Task
+from .tokens import plain_tokens
+from .weights import TIE
+
+SUBJECT = "bitext"
+_DECIMALS = 3  # of a recorded signal
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    run: runs.Run
+    alone: dict[str, Accuracy]  # each signal's accuracy by itself, by its title
+
+    @property
+    def one_word(self) -> Accuracy:
+        items = self.run.items
+        return Accuracy.of(items["correct"][items["words"] == 1])
+
+    @property
+    def mean_confidence(self) -> float:
+        return float(self.run.items["confidence"].mean())
+
+
+def evaluate(
+    model: Model, name: str, benchmarks: Iterable[tuple[str, Task]], progress: Progress = silent
+) -> Iterator[Evaluation]:
+    """Run the model called `name` on each named task. Tasks on the same sentences share work."""
+
+    @lru_cache(maxsize=8)
+    def read(texts: tuple[str, ...], side: Side) -> Any:
+        return model.scorer.read(texts, side)
+
+    @lru_cache(maxsize=2)
+    def compare(queries: tuple[str, ...], sentences: tuple[str, ...]) -> Floats:
+        return model.scorer.compare(read(queries, Side.QUERY), read(sentences, Side.CANDIDATE))
+
+    benchmarks = list(benchmarks)
+    for done, (dataset, task) in enumerate(benchmarks):
+        progress(f"Evaluating {name}", done, len(benchmarks))
+        queries, size = tuple(task.corpus.texts(Side.QUERY)), len(task.corpus)
+        parts = (task.sentences[i : i + size] for i in range(0, len(task.sentences), size))
+        everything = np.hstack([compare(queries, part) for part in parts])
+        signals = np.take_along_axis(everything, task.options[..., None], axis=1)
+        right = signals[np.arange(size), task.answers]  # (queries, signals)
+        wins = (signals >= right[:, None] - TIE).sum(axis=1) == 1
+        alone = {signal.title: Accuracy.of(wins[:, k]) for k, signal in enumerate(model.signals)}
+        yield Evaluation(_record(model, name, dataset, task, signals), alone)
+
+
+def recorded(model: Model, name: str, dataset: str) -> runs.Run:
+    """The stored run of a model on a built-in benchmark, or a new one if that is not current."""
+    if store.exists(runs.run_name(SUBJECT, dataset, name)):
+        run = runs.load_run(SUBJECT, dataset, name)
+        if run.manifest.data.get("model") == model.fingerprint:
+            return run
+    return next(evaluate(model, name, [(dataset, tasks.built_in(dataset))])).run
+
+
+def rejudge(run: runs.Run, weights: Sequence[float], dropped: Iterable[int] = ()) -> pd.DataFrame:
+    """A run's items, with `margin` and `correct` under other weights.
+
+    `dropped` are places in the task's sentences that may not win. A query that is left with no
+    rival is right, with a margin of NaN.
+    """
+    rows = run.candidates
+    scores = rows[list(run.manifest.settings["weights"])].to_numpy(float) @ np.array(weights)
+    scores = pd.Series(scores, index=rows["id"])
+    right = rows["correct"].to_numpy()
+    live = ~rows["label"].isin([str(place) for place in dropped]).to_numpy()
+    ids = run.items["id"]
+    own = scores[right & live].reindex(ids, fill_value=-np.inf)
+    margin = (own - scores[~right & live].groupby(level=0).max().reindex(ids)).to_numpy()
+    return run.items.assign(margin=margin, correct=np.isfinite(own.to_numpy()) & ~(margin <= TIE))
+
+
+@cache
+def known_distractors(task: Task, training: Corpus) -> frozenset[int]:
+    """The task's sentences that training saw as the translation of something else.
+
+    Dropping these exploits a flaw in how a benchmark was made. It is a lesson, in no model.
+    """
+    seen = {pair.translation: pair.query for pair in training.pairs}
+    queries = task.corpus.texts(Side.QUERY)
+    return frozenset(
+        place
+        for place, text in enumerate(task.sentences)
+        if text in seen and (place >= len(queries) or seen[text] != queries[place])
+    )
+
+
+def _record(model: Model, name: str, dataset: str, task: Task, signals: Floats) -> runs.Run:
+    keys = [signal.key for signal in model.signals]
+    items, rows = [], []
+    for i, (pair, answer) in enumerate(zip(task.corpus.pairs, task.answers, strict=True)):
+        options, scores = task.options[i].tolist(), model.score(signals[i])
+        texts = [task.sentences[place] for place in options]
+        outcome, probabilities = decide(model, pair.query, texts, scores)
+        order = ordered(scores)
+        rows += [
+            (str(i), rank, str(options[k]), scores[k], str(verdict), k == answer, *signals[i, k])
+            for rank, (k, verdict) in enumerate(order)
+            if rank < CHOICES or k == answer
+        ]
+        winner = order[0][0]
+        margin = scores[answer] - np.delete(scores, answer).max(initial=-np.inf)
+        words = [w for w in model.scorer.words(pair.query, Side.QUERY) if not w.is_punctuation]
+        seen = [model.scorer.familiarity(word, Side.QUERY) is Familiarity.SEEN for word in words]
+        items.append(
+            {
+                "id": str(i),
+                "prediction": str(options[winner]),
+                "correct": bool(margin > TIE),  # a tie is not a right answer
+                "confidence": probabilities[winner],
+                "margin": margin,
+                "outcome": str(outcome),
+                "words": len(plain_tokens(pair.query)),
+                "unseen": seen.count(False) / max(len(seen), 1),
+                "document": pair.document,
+                "dialect": pair.dialect,
+            }
+        )
+    item_table = _compact(pd.DataFrame(items))
+    manifest = store.Manifest(
+        f"evaluate bitext --model {name} --on {dataset}",
+        {"weights": dict(zip(keys, model.weights, strict=True)), "sharpness": model.sharpness},
+        tasks.SEED,
+        {"model": model.fingerprint, "pairs": task.corpus.fingerprint},
+        scores={"accuracy": str(Accuracy.of(item_table["correct"]))},
+    )
+    candidates = _compact(pd.DataFrame(rows, columns=[*runs.CANDIDATE_COLUMNS, *keys]))
+    return runs.Run(SUBJECT, dataset, name, manifest, item_table, candidates)
+
+
+def _compact(table: pd.DataFrame) -> pd.DataFrame:
+    return table.round(_DECIMALS).astype(dict.fromkeys(table.select_dtypes("floating"), "float32"))

@@ -1,0 +1,109 @@
+"""`minilm`: the cosine of two sentence vectors from a pretrained multilingual encoder.
+
+The encoder (Reimers and Gurevych, 2020) was never taught Nahuatl, so it is a baseline. It reads 128
+tokens at a time; a longer text is read in several windows, and none of it is cut.
+"""
+
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import ModelUnavailableError
+from ..progress import Progress, silent
+from .corpus import Side
+from .ibm1 import Floats
+from .model import Familiarity, Signal
+from .spelling import Spelling
+from .tokens import Word, folded_words
+
+REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SIGNALS = (Signal("cosine", "Cosine", "How close the encoder puts the two sentences."),)
+_WINDOW = 126  # tokens, between the two that mark its ends
+_TOKENS_AT_ONCE = 1024
+
+
+class MiniLM:
+    """Nothing is downloaded or imported until the first text is read."""
+
+    signals = SIGNALS
+
+    def __init__(self, progress: Progress = silent) -> None:
+        self._progress = progress
+        self._lock = threading.Lock()  # visitors share one model, and tokenizers are not re-entrant
+
+    def read(self, texts: Sequence[str], side: Side) -> Floats:
+        """(texts, dimensions) the mean of each text's token vectors, at unit length."""
+        import torch
+
+        with self._lock, torch.inference_mode():
+            tokenizer, encoder = self._tokenizer, self._encoder
+            first, last = tokenizer.cls_token_id, tokenizer.sep_token_id
+            windows = [
+                (owner, [first, *ids[start : start + _WINDOW], last])
+                for owner, ids in enumerate(self._encode(texts))
+                for start in range(0, max(len(ids), 1), _WINDOW)
+            ]
+            windows.sort(key=lambda window: -len(window[1]))
+            sums = np.zeros((len(texts), encoder.config.hidden_size), np.float32)
+            done = 0
+            while done < len(windows):
+                self._progress("Encoding sentences", done, len(windows))
+                batch = windows[done : done + _TOKENS_AT_ONCE // len(windows[done][1])]
+                inputs = tokenizer.pad({"input_ids": [w for _, w in batch]}, return_tensors="pt")
+                states = encoder(**inputs).last_hidden_state * inputs["attention_mask"][..., None]
+                np.add.at(sums, [owner for owner, _ in batch], states.sum(dim=1).numpy())
+                done += len(batch)
+        return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True))
+
+    def compare(self, queries: Floats, candidates: Floats) -> Floats:
+        return (queries @ candidates.T)[..., None]
+
+    def words(self, text: str, side: Side) -> list[Word]:
+        return folded_words(text, Spelling.PLAIN)
+
+    def familiarity(self, word: Word, side: Side) -> Familiarity:
+        return Familiarity.SEEN  # it has no list of words to be missing from
+
+    def by_word(self, query: str, candidate: str) -> dict[str, Floats]:
+        return {}
+
+    def shreds(self, text: str) -> list[list[str]]:
+        """Each word of `text`, as the tokens that the encoder reads in its place."""
+        words = [word.text for word in self.words(text, Side.QUERY) if not word.is_punctuation]
+        with self._lock:
+            tokens = map(self._tokenizer.convert_ids_to_tokens, self._encode(words))
+            return [[piece for token in each if (piece := token.lstrip("▁"))] for each in tokens]
+
+    def _encode(self, texts: Sequence[str]) -> list[list[int]]:
+        if not texts:
+            return []
+        return list(self._tokenizer(list(texts), add_special_tokens=False, verbose=False).input_ids)
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        return _pretrained(AutoTokenizer)
+
+    @cached_property
+    def _encoder(self) -> Any:
+        from transformers import AutoModel
+
+        return _pretrained(AutoModel).eval()
+
+
+def _pretrained(loader: Any) -> Any:
+    """From this machine if it is there, and otherwise from the hub."""
+    try:
+        return loader.from_pretrained(REPOSITORY, local_files_only=True)
+    except Exception:  # the hub's errors share no base class
+        try:
+            return loader.from_pretrained(REPOSITORY)
+        except Exception as error:
+            raise ModelUnavailableError(
+                f"{REPOSITORY} is not on this machine and could not be downloaded from the Hugging "
+                f"Face hub ({type(error).__name__}). subword and classic need no download."
+            ) from error

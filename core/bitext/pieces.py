@@ -1,0 +1,151 @@
+"""IBM Model 1 between pieces of words, at scoring time.
+
+It departs from the plain model in three ways:
+
+- A piece is scored by its *lift*: how many times likelier the other sentence makes it than chance.
+  So a piece that is common everywhere, or that was never seen, counts for nothing either way.
+- A source piece with few counts is trusted little; the rest of its vote is a lift of 1.
+- Words at the same relative place are likelier to align (after Dyer et al., 2013). A target word's
+  place is rounded to one of a few bins, so that all pairs can still be scored by matrix products.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from .ibm1 import Floats, Ints, Table, normalised
+from .tokens import Sentences
+
+UNKNOWN = 0  # the number of every piece that is not in the vocabulary
+BINS = 6
+TENSION = 1.5  # how quickly the prior falls away from the diagonal
+FAR = 0.05  # the prior that is left at any distance
+CHANCE = 0.2  # the share of pieces that are put down to chance, and not to the other sentence
+DOUBT = 3.0  # the count at which a source piece is half trusted
+_DENSE_CELLS = 4_000_000
+
+
+def ngrams(word: str, size: int) -> list[str]:
+    """The distinct runs of `size` characters in `<word>`. Size 0 keeps the word whole."""
+    if not size:
+        return [word]
+    marked = f"<{word}>"
+    return list(dict.fromkeys(marked[i : i + size] for i in range(max(1, len(marked) - size + 1))))
+
+
+def closeness(distances: Floats, lengths: Ints) -> Floats:
+    """The diagonal prior. It is tighter in a long sentence, where a tenth is many words."""
+    return np.exp(-TENSION * np.sqrt(lengths, dtype=np.float32) * np.abs(distances))
+
+
+class Vocabulary:
+    """The pieces of one language, commonest first, after the unknown one."""
+
+    def __init__(self, pieces: Sequence[str], size: int) -> None:
+        self.pieces, self.size = pieces, size
+        self.index = {piece: number for number, piece in enumerate(pieces, start=1)}
+
+    def __len__(self) -> int:
+        return len(self.pieces) + 1
+
+    def numbers(self, word: str) -> list[int]:
+        return [self.index.get(piece, UNKNOWN) for piece in ngrams(word, self.size)]
+
+
+class Cut:
+    """Sentences cut into pieces. A word of n pieces weighs √n in all, on either side."""
+
+    def __init__(self, sentences: Sentences, vocabulary: Vocabulary) -> None:
+        self.sentences = sentences
+        numbers = [vocabulary.numbers(word) for word in sentences.types]
+        sizes = np.array([len(each) for each in numbers], np.int32)
+        flat = np.array([number for each in numbers for number in each], np.int32)
+        self.heft: Floats = np.sqrt(sizes, dtype=np.float32)  # (types,)
+        self.used, columns = np.unique(flat, return_inverse=True)  # the pieces that occur here
+        bounds = np.append(0, np.cumsum(sizes)).astype(np.int32)
+        self.means = sparse.csr_array(  # (types, used) averages over each word's pieces
+            (np.repeat(self.heft**-2, sizes), columns.astype(np.int32), bounds),
+            shape=(len(sizes), len(self.used)),
+        )
+        self.bins = np.minimum(sentences.positions * BINS, BINS - 1).astype(np.int8)  # (tokens,)
+
+    @cached_property
+    def priors(self) -> list[sparse.csr_array]:
+        """As a source, for each bin: (sentences, types) the chance of aligning to each word."""
+        words = self.sentences
+        lengths, heft = words.lengths[words.owners], self.heft[words.ids]
+        distances = (words.positions - np.float32((k + 0.5) / BINS) for k in range(BINS))
+        return [normalised(words.matrix(heft * (FAR + closeness(d, lengths)))) for d in distances]
+
+    @cached_property
+    def contents(self) -> list[sparse.csc_array]:
+        """As a target, for each bin: (sentences, used) the weight of each piece in it."""
+        words, heft = self.sentences, self.heft[self.sentences.ids]
+        return [(words.matrix(heft * (self.bins == k)) @ self.means).tocsc() for k in range(BINS)]
+
+
+class Direction:
+    """t(target piece | source piece), with the frequency of each target piece."""
+
+    def __init__(self, table: Table, frequencies: Floats) -> None:
+        self.table, self.frequencies = table, frequencies
+        self.trust = table.counts / (table.counts + np.float32(DOUBT))  # (sources,)
+        self.trust[np.diff(table.probabilities.indptr) == 0] = 0
+        self.rarity = frequencies.sum() / np.maximum(frequencies, np.float32(0.1))  # (targets,)
+
+    def lifts(self, sources: Ints, targets: Ints) -> sparse.csr_array:
+        """(sources, targets) t over chance, times the trust in the source piece."""
+        rows = self.table.probabilities[sources][:, targets]
+        rows.data *= np.repeat(self.trust[sources], np.diff(rows.indptr))
+        rows.data *= self.rarity[targets][rows.indices]
+        return rows
+
+    def evidence(self, targets: Cut, sources: Cut) -> Floats:
+        """(targets, sources) the summed log lift of the target's pieces, over √(its words)."""
+        total = np.zeros((len(targets.sentences), len(sources.sentences)), np.float32)
+        by_word, doubt = self._word_lifts(targets, sources)
+        step = max(1, _DENSE_CELLS // max(len(doubt), len(sources.sentences), 1))
+        for prior, contents in zip(sources.priors, targets.contents, strict=True):
+            here = np.flatnonzero((np.diff(contents.indptr) > 0) & (targets.used != UNKNOWN))
+            unsure = prior @ doubt
+            for start in range(0, len(here), step):
+                pieces = here[start : start + step]
+                lift = prior @ by_word[:, pieces].toarray(order="C")  # (sources, pieces)
+                total += contents[:, pieces] @ _log_lift(lift, unsure).T
+        return total / np.sqrt(np.maximum(targets.sentences.lengths, 1), dtype=np.float32)[:, None]
+
+    def by_word(self, target: Cut, source: Cut) -> Floats:
+        """`evidence` for one pair of sentences, as a term for each target word."""
+        by_word, doubt = self._word_lifts(target, source)
+        priors = sparse.vstack(source.priors)
+        logs = _log_lift((priors @ by_word).toarray(), priors @ doubt).T  # (pieces, bins)
+        logs[target.used == UNKNOWN] = 0
+        ids = target.sentences.ids
+        terms = (target.means @ logs)[ids, target.bins] * target.heft[ids]
+        return np.asarray(terms / np.sqrt(max(len(ids), 1)), np.float32)
+
+    def shares(self, targets: Cut, sources: Cut) -> Iterator[Floats]:
+        """For each pair: how a target word's mean lift divides among chance and source words."""
+        by_word, doubt = self._word_lifts(targets, sources)
+        affinity = (targets.means @ by_word.T).toarray()  # (target types, source types)
+        priors = np.stack([prior.data for prior in sources.priors]) * (1 - CHANCE)  # (bins, tokens)
+        for pair in range(len(targets.sentences)):
+            mine, theirs = targets.sentences.span(pair), sources.sentences.span(pair)
+            words, prior = sources.sentences.ids[theirs], priors[targets.bins[mine], theirs]
+            linked = prior * affinity[targets.sentences.ids[mine, None], words]
+            parts = np.column_stack([CHANCE + prior @ doubt[words], linked])
+            yield parts / parts.sum(axis=1, keepdims=True)
+
+    def _word_lifts(self, targets: Cut, sources: Cut) -> tuple[sparse.csc_array, Floats]:
+        """(source types, target pieces) the mean lift of each word's pieces, and their doubt."""
+        by_word = sources.means @ self.lifts(sources.used, targets.used)
+        return by_word.tocsc(), 1 - sources.means @ self.trust[sources.used]
+
+
+def _log_lift(lift: Floats, unsure: Floats) -> Floats:
+    """log((1 - CHANCE) (lift + unsure) + CHANCE), written over `lift`, which may be large."""
+    lift *= np.float32(1 - CHANCE)
+    lift += ((1 - CHANCE) * unsure + CHANCE)[:, None]
+    return np.log(lift, out=lift)

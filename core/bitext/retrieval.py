@@ -1,0 +1,76 @@
+"""Answering many queries at once, in memory that does not grow with their number."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..progress import Progress, silent
+from .corpus import Side
+from .model import Model, Scores
+from .ranking import Outcome, decide
+from .tokens import has_letters
+from .weights import TIE
+
+_BATCH = 1_000  # queries, and candidates, that are compared at once
+
+
+@dataclass(frozen=True)
+class Pick:
+    index: int
+    confidence: float
+    outcome: Outcome
+
+
+def retrieve(
+    model: Model,
+    queries: Sequence[str],
+    candidates: Sequence[Sequence[str]],
+    progress: Progress = silent,
+) -> list[Pick]:
+    """The best of each query's own candidates. A candidate without words never wins."""
+    picks = []
+    for batch, places in _batches(candidates):
+        progress("Ranking candidates", batch.start, len(queries))
+        texts = list(places)
+        scores = _masked(model.score(model.measure(queries[batch], texts)), texts)
+        for query, own, row in zip(queries[batch], candidates[batch], scores, strict=True):
+            picks.append(_pick(model, query, own, row[[places[text] for text in own]]))
+    return picks
+
+
+def retrieve_from_pool(
+    model: Model, queries: Sequence[str], pool: Sequence[str], progress: Progress = silent
+) -> list[Pick]:
+    """The best sentence of one shared pool, for each query on its own."""
+    scorer, picks = model.scorer, []
+    parts = [scorer.read(pool[i : i + _BATCH], Side.CANDIDATE) for i in range(0, len(pool), _BATCH)]
+    step = max(1, min(_BATCH, 20_000_000 // len(pool)))
+    for start in range(0, len(queries), step):
+        progress("Ranking the pool", start, len(queries))
+        batch = queries[start : start + step]
+        read = scorer.read(batch, Side.QUERY)
+        scores = _masked(np.hstack([model.score(scorer.compare(read, p)) for p in parts]), pool)
+        picks += [_pick(model, query, pool, row) for query, row in zip(batch, scores, strict=True)]
+    return picks
+
+
+def _batches(candidates: Sequence[Sequence[str]]) -> Iterator[tuple[slice, dict[str, int]]]:
+    """Runs of queries, each with its distinct candidates numbered. Benchmarks reuse sentences."""
+    start, places = 0, dict[str, int]()
+    for stop, own in enumerate(candidates, start=1):
+        for text in own:
+            places.setdefault(text, len(places))
+        if len(places) > _BATCH or stop - start == _BATCH or stop == len(candidates):
+            yield slice(start, stop), places
+            start, places = stop, {}
+
+
+def _masked(scores: Scores, texts: Sequence[str]) -> Scores:
+    return np.where([has_letters(text) for text in texts], scores, -np.inf)
+
+
+def _pick(model: Model, query: str, candidates: Sequence[str], scores: Scores) -> Pick:
+    outcome, probabilities = decide(model, query, candidates, scores)
+    index = int(np.argmax(scores >= scores.max() - TIE))
+    return Pick(index, float(probabilities[index]), outcome)

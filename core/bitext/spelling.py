@@ -1,0 +1,64 @@
+"""Folding: writing the variants of a word alike, so that they share their counts.
+
+Five centuries of Nahuatl spell one sound in many ways: `qualli`, `cualli` and `kuali` all fold to
+`koali`. A folded word is a key to compare by, and not a spelling that anyone uses.
+"""
+
+import re
+import unicodedata
+from enum import StrEnum
+from functools import lru_cache
+
+APOSTROPHES = "'’ʼ‘ʻꞌꞋ"
+
+_ONE_APOSTROPHE = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
+_ACCENTS = re.compile("[\u0300-\u036f]")  # not the vowel signs of other scripts
+_MARKED_LETTERS = str.maketrans({"ç": "s", "č": "ch", "š": "x"})
+_SOUNDS = (  # at each place in a word, the first rule that fits
+    ("ch", "č"),
+    ("t[zs]", "ʦ"),
+    ("sh", "x"),
+    ("qu(?=[ao])|cuh|[ck]u(?=[aei])|kw", "ko"),
+    ("qu", "k"),
+    ("c(?=[eiy])|z", "s"),
+    ("c", "k"),
+    ("hu|uh|[wuv]", "o"),
+    ("y", "i"),
+    ("[hj']", ""),  # the glottal stop, which many texts leave out
+)
+_SOUND = re.compile("(?=[chjkqstuvwyz'])(?:" + "|".join(f"({old})" for old, _ in _SOUNDS) + ")")
+_DOUBLED = re.compile(r"(\D)(?=\1)")
+
+
+class Spelling(StrEnum):
+    PLAIN = "plain"  # any language: only case, accents and the shape of apostrophes are folded
+    NAHUATL = "nahuatl"
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(word: str, spelling: Spelling) -> str:
+    """The key under which `word` is counted. It is never empty unless the word is."""
+    return _folded(word, spelling) or word.casefold().translate(_ONE_APOSTROPHE)
+
+
+def locate(root: str, word: str, spelling: Spelling) -> tuple[int, int]:
+    """Where a folded `root` stands in `word` as that is written. Failing that, the whole word."""
+    prefixes = [_folded(word[:end], spelling) for end in range(len(word) + 1)]
+    before, found, _ = prefixes[-1].partition(root)
+    if not found or found == prefixes[-1]:
+        return 0, len(word)
+    start = max((i for i, p in enumerate(prefixes) if p == before), default=0) if before else 0
+    return start, prefixes.index(before + root) if before + root in prefixes else len(word)
+
+
+def _folded(word: str, spelling: Spelling) -> str:
+    if not word.isascii():
+        word = unicodedata.normalize("NFKC", word.translate(_ONE_APOSTROPHE)).casefold()
+        if spelling is Spelling.NAHUATL:  # before the accents go, or ç would be read as c
+            word = word.translate(_MARKED_LETTERS)
+        word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+    word = word.lower()
+    if spelling is Spelling.PLAIN:
+        return word.strip("'")
+    word = _SOUND.sub(lambda match: _SOUNDS[(match.lastindex or 1) - 1][1], word)
+    return _DOUBLED.sub("", word)

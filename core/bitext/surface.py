@@ -1,0 +1,131 @@
+"""Signals that need no translation table: length, shared letters, and how a sentence is set."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from .corpus import Corpus, Side
+from .ibm1 import Floats
+from .pieces import ngrams
+from .spelling import Spelling
+from .tokens import Sentences, folded_sentences, folded_words, has_letters
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """The usual log ratio of a translation's length to its query's (Gale and Church, 1993)."""
+
+    mean: float
+    deviation: float
+
+    @classmethod
+    def fit(cls, corpus: Corpus) -> "Lengths":
+        ratios = log_lengths(corpus.texts(Side.CANDIDATE)) - log_lengths(corpus.texts(Side.QUERY))
+        return cls(float(ratios.mean()), max(float(ratios.std()), 0.1))
+
+    def z(self, queries: Floats, candidates: Floats) -> Floats:
+        """(queries, candidates) standard scores, from the `log_lengths` of each."""
+        return (candidates - queries[:, None] - np.float32(self.mean)) / np.float32(self.deviation)
+
+
+def log_lengths(texts: Sequence[str]) -> Floats:
+    return np.log(np.array([len(text) + 5 for text in texts], np.float32))
+
+
+@dataclass(frozen=True)
+class Features:
+    """Sentences as vectors over strings, so that two sets can meet without a fixed vocabulary."""
+
+    index: Mapping[str, int]
+    vectors: sparse.csc_array  # (sentences, strings)
+
+    def dot(self, other: "Features") -> Floats:
+        """(these sentences, the other's sentences)"""
+        fewer, more = sorted((self.index, other.index), key=len)
+        common = [key for key in fewer if key in more]
+        mine, theirs = (f.vectors[:, [f.index[key] for key in common]] for f in (self, other))
+        return np.asarray((mine @ theirs.T).toarray(), np.float32)
+
+
+@dataclass(frozen=True)
+class Letters:
+    """TF-IDF over runs of three and four letters, which finds names, numbers and loanwords."""
+
+    spelling: Spelling  # applied to both languages, so that a loanword folds alike in each
+    sentences: int
+    frequencies: Mapping[str, int]  # how many training sentences have each run, if several do
+
+    @classmethod
+    def fit(cls, corpus: Corpus) -> "Letters":
+        texts = [pair.text(side) for pair in corpus.pairs[:5000] for side in Side]
+        runs, counts = _count_runs(texts, corpus.spelling)
+        frequencies = zip(runs.types, np.bincount(counts.indices).tolist(), strict=True)
+        return cls(corpus.spelling, len(texts), {run: n for run, n in frequencies if n > 1})
+
+    def read(self, texts: Sequence[str]) -> Features:
+        runs, vectors = _count_runs(texts, self.spelling)
+        seen = np.array([self.frequencies.get(run, 1) for run in runs.types], np.float32)
+        rarity = 1 + np.log((1 + self.sentences) / (1 + seen))
+        vectors.data = (1 + np.log(vectors.data)) * rarity[vectors.indices]
+        norms = np.sqrt(vectors.power(2).sum(axis=1))
+        vectors.data /= np.repeat(norms, np.diff(vectors.indptr))
+        return Features(runs.index, vectors.tocsc())
+
+    def by_word(self, query: str, candidate: str) -> Floats:
+        """The cosine, with each run's term divided among the query words that have it."""
+        words = [_runs(word.key) for word in folded_words(query, self.spelling)]
+        holders = Counter(run for runs in words for run in runs)
+        mine, theirs = (
+            dict(zip(features.index, features.vectors.toarray()[0], strict=True))
+            for features in (self.read([query]), self.read([candidate]))
+        )
+        terms = [sum(mine[r] * theirs.get(r, 0) / holders[r] for r in runs) for runs in words]
+        return np.array(terms, np.float32)
+
+
+def _runs(word: str) -> list[str]:
+    return list(dict.fromkeys(ngrams(word, 3) + ngrams(word, 4))) if has_letters(word) else []
+
+
+def _count_runs(texts: Sequence[str], spelling: Spelling) -> tuple[Sentences, sparse.csr_array]:
+    words = folded_sentences(texts, spelling)
+    runs = Sentences(map(_runs, words.types))
+    return runs, words.matrix() @ runs.matrix()
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """How well two sentences' capitals and closing signs go together: their mutual information."""
+
+    counts: Mapping[str, Mapping[str, int]]  # query's trait → translation's trait → pairs
+
+    @classmethod
+    def fit(cls, corpus: Corpus) -> "Shapes":
+        counts: dict[str, Counter[str]] = {}
+        for pair in corpus.pairs:
+            for mine, theirs in zip(traits(pair.query), traits(pair.translation), strict=True):
+                counts.setdefault(mine, Counter())[theirs] += 1
+        return cls(counts)
+
+    def compare(self, queries: Sentences, candidates: Sentences) -> Floats:
+        """(queries, candidates), from the `traits` of each."""
+        rows = [self.counts.get(trait, {}) for trait in queries.types]
+        mine = np.array([sum(row.values()) for row in rows])
+        theirs = np.array(
+            [sum(r.get(t, 0) for r in self.counts.values()) for t in candidates.types]
+        )
+        together = np.array([[row.get(trait, 0) for trait in candidates.types] for row in rows])
+        pairs = sum(sum(row.values()) for row in self.counts.values()) / 2
+        information = np.log((together + 1) / (np.outer(mine, theirs) / pairs + 1))
+        case, end = (information[np.ix_(queries.ids[k::2], candidates.ids[k::2])] for k in (0, 1))
+        return np.asarray(case + end, np.float32)
+
+
+def traits(text: str) -> tuple[str, str]:
+    """A sentence's use of capitals, and the sign that closes it."""
+    first, last = next(filter(str.isalpha, text), ""), text.rstrip()[-1:]
+    case = "upper" if text.isupper() else "title" if first.isupper() else "lower"
+    return case, "open" if not last or last.isalnum() else last

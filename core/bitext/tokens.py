@@ -1,0 +1,124 @@
+"""Cutting text into words, by `classic`'s plain rule and by `subword`'s, and counting them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import chain
+
+import numpy as np
+import regex
+from scipy import sparse
+
+from .ibm1 import Floats, Ints
+from .spelling import APOSTROPHES, Spelling, fold
+
+_RUN = re.compile(r"\w+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+_TOKEN = regex.compile(
+    rf"(?V1){_UNSPACED}\p{{M}}*"  # a script without spaces is read a character at a time
+    rf"|[[\p{{L}}\p{{M}}\p{{N}}{APOSTROPHES}\u00ad\u200c\u200d]--{_UNSPACED}]+"
+    r"|[\p{P}\p{S}]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A token of a text: what was written, where, and the key that a model knows it by."""
+
+    text: str
+    start: int
+    end: int
+    key: str
+
+    @property
+    def is_punctuation(self) -> bool:
+        return not has_letters(self.key)
+
+
+def has_letters(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def plain_tokens(text: str) -> list[str]:
+    """`classic`'s rule: lower case, NFKD without combining marks, then runs of `\\w`."""
+    return _RUN.findall(_plain(text))
+
+
+def plain_words(text: str) -> list[Word]:
+    """`plain_tokens`, with the place that each has in `text`."""
+    letters = [letter.lower() if letter.isascii() else _plain(letter) for letter in text]
+    origin = [index for index, plain in enumerate(letters) for _ in plain] + [len(text)]
+    words = []
+    for run, key in zip(_RUN.finditer("".join(letters)), plain_tokens(text), strict=True):
+        start, end = origin[run.start()], max(origin[run.end()], origin[run.end() - 1] + 1)
+        words.append(Word(text[start:end], start, end, key))
+    return words
+
+
+def folded_words(text: str, spelling: Spelling) -> list[Word]:
+    """`subword`'s rule: words with their marks and apostrophes, and each punctuation sign."""
+    return [Word(m[0], m.start(), m.end(), fold(m[0], spelling)) for m in _TOKEN.finditer(text)]
+
+
+def folded_sentences(texts: Iterable[str], spelling: Spelling) -> "Sentences":
+    """The keys of `folded_words` for many texts. What stands between two spaces is cut once."""
+
+    @cache
+    def keys(chunk: str) -> list[str]:
+        return [fold(token, spelling) for token in _TOKEN.findall(chunk)]
+
+    return Sentences([*chain.from_iterable(map(keys, text.split()))] for text in texts)
+
+
+def _plain(text: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", text.lower())
+    return _NOT_ASCII.sub(lambda c: "" if unicodedata.combining(c[0]) else c[0], decomposed)
+
+
+class Sentences:
+    """Many token lists as arrays. A *type* is a distinct token."""
+
+    def __init__(self, sentences: Iterable[Sequence[str]]) -> None:
+        self.index: dict[str, int] = {}
+        ids, bounds = [], [0]
+        for tokens in sentences:
+            ids += [self.index.setdefault(token, len(self.index)) for token in tokens]
+            bounds.append(len(ids))
+        self.types = list(self.index)
+        self.ids: Ints = np.array(ids, np.int32)  # (tokens,) the type of each
+        self.bounds: Ints = np.array(bounds, np.int32)  # (sentences + 1,)
+        self.lengths: Ints = np.diff(self.bounds)  # (sentences,)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def span(self, sentence: int) -> slice:
+        return slice(self.bounds[sentence], self.bounds[sentence + 1])
+
+    def matrix(self, weights: Floats | None = None) -> sparse.csr_array:
+        """(sentences, types) with one entry for each token, in order: its weight, or else 1."""
+        data = np.ones(len(self.ids), np.float32) if weights is None else weights
+        return sparse.csr_array((data, self.ids, self.bounds), shape=(len(self), len(self.types)))
+
+    def counts(self) -> sparse.csr_array:
+        """(sentences, types) how often each sentence has each type."""
+        counts = self.matrix().copy()
+        counts.sum_duplicates()
+        return counts
+
+    @cached_property
+    def owners(self) -> Ints:
+        """(tokens,) the sentence that each token is in."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    @cached_property
+    def positions(self) -> Floats:
+        """(tokens,) how far along its sentence each token's middle is, in letters, from 0 to 1."""
+        widths = np.array([len(each) + 1 for each in self.types], np.int64)[self.ids]
+        ends = np.append(0, np.cumsum(widths))
+        starts, totals = ends[self.bounds[:-1]], np.diff(ends[self.bounds])
+        middles = ends[1:] - widths / 2 - starts[self.owners]
+        return np.asarray(middles / totals[self.owners], np.float32)

@@ -1,0 +1,213 @@
+"""The commands for parallel text: retrieve, lexicon, search and align."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..errors import InputError
+from ..progress import Progress
+from .bitext_training import EVALUATE, TRAIN, load_corpus, spelling_option
+from .shared import INPUT_FILE, emit, emit_json, json_option, note, out_option, progress_bars
+
+if TYPE_CHECKING:
+    from ..bitext import Entry, Model
+    from ..bitext.retrieval import Pick
+
+__all__ = ["COMMANDS", "EVALUATE", "TRAIN"]
+
+
+def model_options(command: Callable[..., None]) -> Any:
+    model = click.option(
+        "--model",
+        "name",
+        default="subword",
+        show_default=True,
+        help="subword, classic, minilm, or a name given to `train`.",
+    )
+    pairs = click.option(
+        "--train",
+        "pairs",
+        type=INPUT_FILE,
+        metavar="PAIRS",
+        help="Train on these pairs (nahuatl,spanish, or any two languages) instead of Axolotl.",
+    )
+    return model(pairs(spelling_option(command)))
+
+
+def _model(name: str, pairs: Path | None, spelling: str | None, progress: Progress) -> "Model":
+    from .. import bitext
+
+    if pairs is not None:
+        return bitext.train(name, load_corpus(pairs, spelling), progress=progress)
+    if spelling is not None:
+        raise InputError("--spelling goes with --train; a stored model keeps its own spelling.")
+    return bitext.load(name, progress)
+
+
+@click.command()
+@click.option("--queries", type=INPUT_FILE, required=True, help="nahuatl,spanish_0,spanish_1,…")
+@click.option("--pool", type=INPUT_FILE, help="Candidates for all queries; both files are lists.")
+@model_options
+@out_option
+def retrieve(
+    queries: Path,
+    pool: Path | None,
+    name: str,
+    pairs: Path | None,
+    spelling: str | None,
+    out: Path | None,
+) -> None:
+    """Print the index of each query's best translation, from 0, one a line."""
+    from .. import bitext
+    from ..data.lines import read_lines
+
+    with progress_bars() as progress:
+        if pool is None:
+            table = bitext.read_queries(queries)
+            lines, messages = table.lines, table.report.messages()
+            model = _model(name, pairs, spelling, progress)
+            picks = bitext.retrieve(model, table.queries, table.candidates, progress)
+        else:
+            asked, offered = read_lines(queries), read_lines(pool)
+            lines = tuple(range(1, len(asked.texts) + 1))
+            messages = asked.report.messages() + offered.report.messages()
+            model = _model(name, pairs, spelling, progress)
+            picks = bitext.retrieve_from_pool(model, asked.texts, offered.texts, progress)
+    for message in (*messages, *_doubts(queries.name, lines, picks)):
+        note(message)
+    emit("\n".join(str(pick.index) for pick in picks), out)
+
+
+def _doubts(file: str, lines: Sequence[int], picks: Sequence["Pick"]) -> Iterable[str]:
+    from ..bitext import Outcome
+
+    reasons = {
+        Outcome.TIE: "a tie, so the first of the best is given",
+        Outcome.NO_EVIDENCE: "no evidence (no known word, or no candidate), so the pick is a guess",
+    }
+    for outcome, reason in reasons.items():
+        if found := [str(n) for n, p in zip(lines, picks, strict=True) if p.outcome is outcome]:
+            more = f" and {len(found) - 20:,} more" if len(found) > 20 else ""
+            yield f"{file}, line {', '.join(found[:20])}{more}: {reason}."
+
+
+@click.command()
+@click.argument("word", required=False)
+@model_options
+@click.option("--reverse", is_flag=True, help="WORD is Nahuatl (the query language).")
+@click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="How many.")
+@click.option("--all", "everything", is_flag=True, help="Print the whole lexicon as TSV.")
+@json_option
+@out_option
+def lexicon(
+    word: str | None,
+    name: str,
+    pairs: Path | None,
+    spelling: str | None,
+    reverse: bool,
+    top: int,
+    everything: bool,
+    as_json: bool,
+    out: Path | None,
+) -> None:
+    """Print the translations of a Spanish WORD, best first."""
+    from .. import bitext
+
+    if everything == (word is not None) or (everything and as_json):
+        raise InputError("Give a WORD, or --all for the whole lexicon as TSV.")
+    side = bitext.Side.QUERY if reverse else bitext.Side.CANDIDATE
+    with progress_bars() as progress:
+        words = bitext.Lexicon(_model(name, pairs, spelling, progress))
+        if word is None:
+            return emit(bitext.lexicon_tsv(words, side, progress), out)
+    entry = words.look_up(word, side)
+    if entry.is_root:
+        note(f"{word!r} never stands alone; these are the {len(entry.keys)} words that contain it.")
+    if as_json:
+        return emit_json(_entry_json(entry, top), out)
+    lines = [f"{entry.word}: {entry.direction}, from {entry.occurrences:,} occurrences"]
+    for each in entry.translations[:top]:
+        forms = ", ".join(form.word for form in each.forms[:5]) + ", …" * (len(each.forms) > 5)
+        remarks = [forms] * (len(each.forms) > 1) + ["rests on one or two pairs"] * each.thin
+        line = f"{each.probability:.4f}  {each.word:<18} count {each.count:6.1f}"
+        lines.append(f"{line}  {'; '.join(remarks)}".rstrip())
+    emit("\n".join(lines), out)
+
+
+def _entry_json(entry: "Entry", top: int) -> dict[str, Any]:
+    translations = [
+        {
+            "word": each.word,
+            "probability": each.probability,
+            "count": round(each.count, 3),
+            "pairs": each.pairs,
+            "forms": [form.word for form in each.forms],
+        }
+        for each in islice(entry.translations, top)
+    ]
+    return {"word": entry.word, "direction": entry.direction, "translations": translations}
+
+
+@click.command()
+@click.argument("text")
+@model_options
+@click.option("--dialect", help="Search only the pairs of this dialect.")
+@click.option("--top", type=click.IntRange(1), default=5, show_default=True, help="How many.")
+def search(
+    text: str, name: str, pairs: Path | None, spelling: str | None, dialect: str | None, top: int
+) -> None:
+    """Find the pairs of the corpus that best translate TEXT, which may be in either language."""
+    from .. import bitext
+    from ..bitext.corpus import CREDIT
+
+    with progress_bars() as progress:
+        model = _model(name, pairs, spelling, progress)
+        built_in = pairs is None and model.corpus is bitext.axolotl().training
+        corpus = bitext.axolotl().whole if built_in else model.corpus
+        if dialect and dialect not in corpus.dialects:
+            raise InputError(f"No dialect {dialect!r}. Choose from {', '.join(corpus.dialects)}.")
+        results = bitext.Index(model, corpus).search(text, dialect=dialect, best=top)
+    note(f"Read as {corpus.languages[results.side]}. {CREDIT if built_in else ''}".strip())
+    if not results.has_evidence:
+        note("No word of it is known, so only spelling and length rank these.")
+    for match in results.matches:
+        sides = (" ".join(match.pair.text(side).split()) for side in bitext.Side)
+        emit("\t".join([f"{match.score:.2f}", *sides]))
+
+
+@click.command()
+@click.argument("file", type=INPUT_FILE)
+@model_options
+@click.option(
+    "--links",
+    type=click.Choice(["forward", "reverse", "intersection"]),
+    default="intersection",
+    show_default=True,
+)
+@out_option
+def align(
+    file: Path, name: str, pairs: Path | None, spelling: str | None, links: str, out: Path | None
+) -> None:
+    """Print the word alignment of each pair in FILE, in Pharaoh's i-j form.
+
+    A row that cannot be read gets an empty line, so the output never shifts.
+    """
+    from .. import bitext
+    from ..data.pairs import read_pairs
+
+    read = read_pairs(file)
+    for message in read.report.messages():
+        note(message)
+    rows = {pair.line: bitext.Pair(pair.source, pair.target) for pair in read.pairs}
+    skipped = (each.line for each in read.report.skipped if not each.reason.endswith("the header"))
+    rows |= dict.fromkeys(skipped, bitext.Pair("", ""))
+    with progress_bars() as progress:
+        model = _model(name, pairs, spelling, progress)
+        in_order = [rows[line] for line in sorted(rows)]
+        emit(bitext.pharaoh_lines(model, in_order, bitext.Links(links), progress), out)
+
+
+COMMANDS = [retrieve, lexicon, search, align]
