@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from ..errors import InputError
 from ..progress import Progress, silent
 from .corpus import Pair, Side
@@ -13,6 +15,7 @@ from .ibm1 import Floats
 from .model import Aligner, Familiarity, Model
 from .tokens import Word
 
+FIRM = 0.7
 _PAIRS_AT_ONCE = 256
 
 
@@ -41,6 +44,12 @@ class Alignment:
         if kind is Links.INTERSECTION:
             return forward & reverse
         return forward if kind is Links.FORWARD else reverse
+
+    def firm(self, side: Side) -> list[tuple[Word, int]]:
+        """The words of `side` that owe most of themselves to one word, with that word's place."""
+        places = np.argwhere(self.shares[side][:, 1:] >= FIRM).tolist()
+        linked = ((self.words[side][mine], theirs) for mine, theirs in places)
+        return [(word, place) for word, place in linked if not word.is_punctuation]
 
     def pharaoh(self, kind: Links) -> str:
         """Links as `i-j`, counting the space-separated words of each text from 0, query first."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 SHORTEST_ROOT = 3
-_LENGTH_BONUS = 0.6  # `iolo` beats `iol` if it covers (3/4) ** 0.6, or 84%, as much
+_LENGTH_BONUS = 0.9  # four letters beat three if they cover (3/4) ** 0.9, or 77%, as much
 _INNER = 0.5  # for a run that begins none of the words, and so is likelier to be an ending
 
 

@@ -48,7 +48,8 @@ class _Block:
     links: sparse.csr_array  # (cells, slots) the weight of the cell's source in the slot's pair
     slots: slice
     targets: Ints  # (cells,)
-    cells_per_source: Ints  # (sources,)
+    sources: Ints  # those that have cells here; the cells of each stand together
+    runs: Ints  # how many cells each of them has
     t: Floats  # (cells,)
 
 
@@ -71,10 +72,10 @@ def fit(
         for block in blocks:
             p[block.slots] = block.links.T @ block.t
             block.t *= block.links @ (slots.data[block.slots] / p[block.slots])
-            counts += _sum_runs(block.t, block.cells_per_source)
+            counts[block.sources] += _sum_runs(block.t, block.runs)
         scale = (1 / np.maximum(counts, 1e-30)).astype(np.float32)
         for block in blocks:
-            block.t *= np.repeat(scale, block.cells_per_source)
+            block.t *= np.repeat(scale[block.sources], block.runs)
     final = np.concatenate([block.links.T @ block.t for block in blocks])
     logs = [np.log(p) @ slots.data for p in (*explained, final)]
     likelihood = np.array(logs, np.float32) / slots.data.sum()
@@ -123,11 +124,13 @@ def _blocks(source: sparse.csr_array, slots: sparse.csc_array) -> Iterator[_Bloc
         opens_cell[links.indptr] = True
         bounds = np.flatnonzero(opens_cell).astype(links.indices.dtype)
         cells = len(bounds) - 1
+        sources = np.flatnonzero(np.diff(links.indptr)).astype(np.int32)
         yield _Block(
             sparse.csr_array((links.data, links.indices, bounds), shape=(cells, stop - start)),
             slice(start, stop),
             targets.take(bounds[:-1]),
-            np.diff(np.searchsorted(bounds, links.indptr)).astype(np.int32),
+            sources,
+            np.diff(np.searchsorted(bounds, links.indptr[sources]), append=cells).astype(np.int32),
             np.full(cells, 1 / slots.shape[1], np.float32),
         )
 
@@ -145,7 +148,7 @@ def _gather(blocks: list[_Block], shape: tuple[int, int], smallest: float) -> sp
     while blocks:
         block = blocks.pop(0)
         kept = np.flatnonzero(block.t >= smallest) if smallest else slice(None)
-        sources.append(np.repeat(np.arange(shape[0], dtype=np.int32), block.cells_per_source)[kept])
+        sources.append(np.repeat(block.sources, block.runs)[kept])
         targets.append(block.targets[kept])
         values.append(block.t[kept])
     cells = np.concatenate(sources), np.concatenate(targets)

@@ -6,7 +6,7 @@ gathers those into families.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -53,7 +53,7 @@ class Lexicon:
         pairs = self.corpus.pairs
         by_count = sorted(
             translation.support.items(),
-            key=lambda item: (-round(item[1], 1), len(pairs[item[0]].query)),
+            key=lambda item: (-round(item[1], 2), len(pairs[item[0]].query)),
         )
         for index, count in by_count:
             if dialect in (None, pairs[index].dialect):
@@ -98,8 +98,7 @@ class Lexicon:
         self, side: Side, smallest: float = 0.01, progress: Progress = silent
     ) -> Iterator[tuple[str, str, float, float]]:
         """The whole lexicon as (word, translation, probability, count), form by form."""
-        for key, counts in sorted(self._all_counts(side, smallest, progress)):
-            total = counts.pop("")
+        for key, total, counts in sorted(self._all_counts(side, smallest, progress)):
             for other, count in sorted(counts.items(), key=lambda item: -item[1]):
                 if count >= smallest * total:
                     words = self._written(key, side), self._written(other, side.other)
@@ -133,8 +132,9 @@ class Lexicon:
             groups = ((each, [each]) for each in support)
         else:
             support = defaultdict(dict)
-            for index, source, target, share in self._links(self._pairs_with(keys, side), side):
-                if source in keys:
+            links = self._links(self._pairs_with(keys, side), side)
+            for source in sorted(keys):
+                for index, target, share in links.get(source, []):
                     support[target][index] = support[target].get(index, 0) + share
             groups = families({each: sum(pairs.values()) for each, pairs in support.items()})
         total = sum(sum(pairs.values()) for pairs in support.values())
@@ -176,22 +176,31 @@ class Lexicon:
 
     def _links(
         self, indices: Sequence[int], side: Side, progress: Progress = silent
-    ) -> Iterator[tuple[int, str, str, float]]:
-        """(pair, word of `side`, the word that it explains, share) in these training pairs."""
+    ) -> dict[str, list[tuple[int, str, float]]]:
+        """For each word of `side` in these pairs: (pair, a word that it explains, the share).
+
+        A word with no firm link anywhere keeps the best link of each of its occurrences.
+        """
         sources, targets = self._training[side], self._training[side.other]
         texts = [[self.corpus.pairs[i].text(s) for i in indices] for s in (side.other, side)]
         matrices = self.scorer.shares(texts[0], texts[1], side.other)
-        for done, (index, shares) in enumerate(zip(indices, matrices, strict=True)):
+        firm: dict[str, list[tuple[int, str, float]]] = {}
+        weak: dict[str, list[tuple[int, str, float]]] = {}
+        for done, (index, matrix) in enumerate(zip(indices, matrices, strict=True)):
             progress("Aligning the training pairs", done, len(indices))
-            mine, theirs = targets.ids[targets.span(index)], sources.ids[sources.span(index)]
-            for i, j in np.argwhere(shares[:, 1:] >= LINKED).tolist():
-                if has_letters(target := targets.types[mine[i]]):
-                    yield index, sources.types[theirs[j]], target, float(shares[i, j + 1])
+            mine = [targets.types[each] for each in targets.ids[targets.span(index)].tolist()]
+            theirs = [sources.types[each] for each in sources.ids[sources.span(index)].tolist()]
+            shares = matrix[:, 1:] * np.array([has_letters(word) for word in mine])[:, None]
+            best = shares.max(axis=0, initial=1e-9)
+            for i, j in np.argwhere(shares >= np.minimum(best, LINKED)).tolist():
+                links = firm if best[j] >= LINKED else weak
+                links.setdefault(theirs[j], []).append((index, mine[i], float(shares[i, j])))
+        return weak | firm
 
     def _all_counts(
         self, side: Side, smallest: float, progress: Progress
-    ) -> Iterator[tuple[str, dict[str, float]]]:
-        """Each word with the counts of its translations, and under "" their total."""
+    ) -> Iterator[tuple[str, float, dict[str, float]]]:
+        """Each word with its total count, and the counts of its translations."""
         if isinstance(self.scorer, Classic):
             table = self.scorer.directions[side.other].table
             t, types = table.probabilities, self._training[side.other].types
@@ -199,13 +208,14 @@ class Lexicon:
                 cells, total = slice(t.indptr[row], t.indptr[row + 1]), float(table.counts[row])
                 kept = t.data[cells] >= smallest
                 found = zip(t.indices[cells][kept], t.data[cells][kept].tolist(), strict=True)
-                yield key, {"": total} | {types[target]: p * total for target, p in found}
+                yield key, total, {types[target]: p * total for target, p in found}
             return
-        counts: Mapping[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-        for _, source, target, share in self._links(range(len(self.corpus)), side, progress):
-            counts[source][target] += share
-            counts[source][""] += share
-        yield from (item for item in counts.items() if has_letters(item[0]))
+        for key, links in self._links(range(len(self.corpus)), side, progress).items():
+            counts: dict[str, float] = defaultdict(float)
+            for _, target, share in links:
+                counts[target] += share
+            if has_letters(key):
+                yield key, sum(counts.values()), counts
 
     @cached_property
     def _holders(self) -> list[Sequence[Sequence[int]]]:

@@ -24,6 +24,7 @@ TENSION = 1.5  # how quickly the prior falls away from the diagonal
 FAR = 0.05  # the prior that is left at any distance
 CHANCE = 0.2  # the share of pieces that are put down to chance, and not to the other sentence
 DOUBT = 3.0  # the count at which a source piece is half trusted
+_AMPLE = 10_000  # pieces; a corpus with fewer cannot afford as much doubt
 _DENSE_CELLS = 4_000_000
 
 
@@ -91,7 +92,8 @@ class Direction:
 
     def __init__(self, table: Table, frequencies: Floats) -> None:
         self.table, self.frequencies = table, frequencies
-        self.trust = table.counts / (table.counts + np.float32(DOUBT))  # (sources,)
+        doubt = DOUBT * min(1.0, float(frequencies.sum()) / _AMPLE)
+        self.trust = table.counts / (table.counts + np.float32(doubt))  # (sources,)
         self.trust[np.diff(table.probabilities.indptr) == 0] = 0
         self.rarity = frequencies.sum() / np.maximum(frequencies, np.float32(0.1))  # (targets,)
 

@@ -1,0 +1,97 @@
+"""A lexicon entry on a page: its translations, and the training pairs behind one of them."""
+
+from html import escape
+from itertools import islice
+
+import streamlit as st
+
+from core.bitext import Entry, Lexicon, Side, Translation
+from core.bitext.entries import Form
+from core.charts import palette
+
+from . import nahuatl
+from .text import Span, literal, marked
+
+_FORMS = 6
+_CONTEXT = 130  # characters kept on either side of the word, in a long sentence
+SIDE_COLOURS = palette.SERIES[:2]
+
+
+def translations(entry: Entry, best: int = 6) -> None:
+    rows = []
+    for each in entry.translations[:best]:
+        word = f"<b>{escape(each.word)}</b>"
+        if each.thin:
+            word += " " + nahuatl.muted(
+                f"⚠ rests on {'one pair' if each.pairs == 1 else 'two pairs'}"
+            )
+        if len(each.forms) > 1:
+            more = len(each.forms) - _FORMS
+            forms = ", ".join(map(_form, each.forms[:_FORMS]))
+            word += f'<div style="line-height:1.8">{forms} '
+            word += (nahuatl.muted(f"and {more} more") if more > 0 else "") + "</div>"
+        rows.append([word, bar(each.probability), f"{each.count:,.1f}", f"{each.pairs:,}"])
+    nahuatl.table(["Translation", escape(entry.direction), "Count", "Pairs"], rows, text=[0])
+    if rest := entry.translations[best:]:
+        st.caption(
+            f"{len(rest):,} more share the remaining {sum(t.probability for t in rest):.4f}."
+        )
+    elif not rows:
+        st.caption("No word is linked to it firmly enough, in any training pair.")
+
+
+def bar(probability: float) -> str:
+    """HTML for a probability, over a bar of that length."""
+    fill, edge = palette.tint(palette.ACCENT, 0.35), f"{probability:.1%}"
+    rest = palette.tint(palette.NEUTRAL, 0.1)
+    return (
+        f'<div style="min-width:7em;padding:0 .3em;border-radius:.2em;background:linear-gradient('
+        f'to right,{fill} {edge},{rest} {edge})">{probability:.4f}</div>'
+    )
+
+
+def evidence(
+    lexicon: Lexicon, entry: Entry, translation: Translation, dialect: str | None, best: int
+) -> None:
+    found = list(islice(lexicon.evidence(entry, translation, dialect), best))
+    if not found:
+        st.info(f"No training pair in {literal(dialect or 'the corpus')} links these two words.")
+        return
+    if translation.thin:
+        st.warning(
+            "This rests on one or two pairs, so it may be chance.", icon=":material/warning:"
+        )
+    rows = []
+    for each in found:
+        texts = [
+            _excerpt(
+                each.pair.text(side),
+                [Span(word.start, word.end, SIDE_COLOURS[side]) for word in each.marked[side]],
+            )
+            for side in Side
+        ]
+        origin = map(nahuatl.muted, (each.pair.document, f"Dialect: {each.pair.dialect}"))
+        source = f'<div style="width:13em;line-height:1.3">{"<br>".join(origin)}</div>'
+        rows.append([*texts, source, f"{each.count:.2f}"])
+    nahuatl.table([*lexicon.corpus.languages, "Source", "Count"], rows, text=[0, 1, 2])
+    given = sum(each.count for each in found)
+    st.caption(f"These pairs gave {given:.1f} of its count of {translation.count:.1f}.")
+
+
+def _form(form: Form) -> str:
+    """A form with its root marked, and no padding that would split the word."""
+    start, end = form.root
+    style = f"background:{palette.tint(palette.ACCENT)};color:inherit;padding:0;font-weight:600"
+    root = f'<mark style="{style}">{escape(form.word[start:end])}</mark>'
+    return escape(form.word[:start]) + root + escape(form.word[end:])
+
+
+def _excerpt(text: str, spans: list[Span]) -> str:
+    """A long sentence opens on the part round its first mark, and unfolds to the whole."""
+    whole = marked(text, spans)
+    if len(text) <= 2.5 * _CONTEXT or not spans:
+        return whole
+    start, end = max(0, spans[0].start - _CONTEXT), spans[0].end + _CONTEXT
+    inside = [Span(s.start - start, s.end - start, s.colour) for s in spans if s.end <= end]
+    part = "… " * bool(start) + marked(text[start:end], inside) + " …" * (end < len(text))
+    return f"{part}<details><summary>{nahuatl.muted('Whole text')}</summary>{whole}</details>"

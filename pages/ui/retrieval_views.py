@@ -1,0 +1,166 @@
+"""The parts of the Retrieval page that show one ranking."""
+
+from html import escape
+
+import streamlit as st
+
+from core import bitext
+from core.bitext import Model, Outcome, Ranking
+from core.bitext.minilm import MiniLM
+from core.bitext.model import Familiarity
+from core.bitext.ranking import Candidate, Verdict
+from core.charts import bitext as charts
+from core.charts import palette
+
+from . import alignments, nahuatl
+from .text import Span, highlight, literal, mark, show
+
+_SIDE_BY_SIDE = 24  # words in a candidate, up to which two heatmaps share a row
+
+
+def query(ranking: Ranking, source: str) -> None:
+    spans = [
+        Span(word.start, word.end, palette.NEUTRAL, "°", familiarity.value)
+        for word, familiarity in zip(ranking.words, ranking.familiarity, strict=True)
+        if familiarity is not Familiarity.SEEN
+    ]
+    highlight(ranking.query, spans, size=1.4 if len(ranking.words) < 30 else 1.05)
+    if caption := literal(source) + " ° marks a word that training never saw." * bool(spans):
+        st.caption(caption)
+
+
+def verdict(ranking: Ranking, right: int | None) -> None:
+    winner = ranking.winner
+    margin = ranking.margin(winner.index if right is None else right)
+    alone = margin is None or sum(c.verdict is not Verdict.DROPPED for c in ranking.candidates) < 2
+    sure = f"Confidence {literal(_percent(winner.probability))}."
+    if ranking.outcome is Outcome.NO_EVIDENCE:
+        st.warning(
+            "**No evidence.** The model knows no word of this query, so there is no pick. "
+            "The order below comes from little more than length."
+        )
+    elif ranking.outcome is Outcome.TIE:
+        tied = sum(each.verdict is Verdict.TIED for each in ranking.candidates)
+        st.warning(f"**A tie.** {tied} candidates share the best score, so there is no pick.")
+    elif alone:
+        st.info("**One candidate is left**, so it wins with nothing to compare it to.")
+    elif right is None:
+        st.info(f"**The first candidate below wins**, by a margin of {margin:.2f}. {sure}")
+    elif winner.index == right:
+        text = f"**Right**, by a margin of {margin:+.2f} over the best wrong candidate. {sure}"
+        st.success(text, icon=":material/check:")
+    else:
+        place = ranking.candidates.index(ranking.candidate(right)) + 1
+        text = f"**Wrong.** The right candidate is number {place}, with a margin of {margin:+.2f}."
+        st.error(f"{text} {sure}", icon=":material/close:")
+
+
+def candidates(ranking: Ranking, right: int | None) -> None:
+    """Each score beside its parts. A part is shaded by how far it lies above its column's least."""
+    columns = list(zip(*(each.parts for each in ranking.candidates), strict=True))
+    widest = max(max(column) - min(column) for column in columns) or 1.0
+    rows = []
+    for place, each in enumerate(ranking.candidates, start=1):
+        parts = [
+            f'<div style="padding:0 .3em;border-radius:.2em;background:'
+            f'{palette.tint(palette.ACCENT, round(0.5 * (part - min(column)) / widest, 2))}">'
+            f"{part:z.2f}</div>"
+            for part, column in zip(each.parts, columns, strict=True)
+        ]
+        text = (
+            '<div style="min-width:16em;max-height:4.7em;overflow-y:auto;overflow-wrap:anywhere">'
+            f"{_tag(ranking, each, right)}{escape(each.text)}</div>"
+        )
+        figures = [escape(_percent(each.probability)), f"<b>{each.score:z.2f}</b>"]
+        rows.append([str(place), text, *figures, *parts])
+    titles = [
+        f'<span title="{escape(signal.meaning)}">{"+" if k else "="}&nbsp;{signal.title}</span>'
+        for k, signal in enumerate(ranking.signals)
+    ]
+    nahuatl.table(["#", "Candidate", "Chance", "Score", *titles], rows, text=[1])
+
+
+def pair_choice(ranking: Ranking, right: int | None) -> tuple[int, int]:
+    """Two candidates to compare: at first the right one, or the winner, and its closest rival."""
+    places = {each.index: place for place, each in enumerate(ranking.candidates, start=1)}
+
+    def describe(index: int) -> str:
+        text = nahuatl.shorten(ranking.candidate(index).text)
+        return f"#{places[index]}{' ✓' * (index == right)} {text}"
+
+    left, other = st.columns(2)
+    with left:
+        start = ranking.winner.index if right is None else right
+        a = nahuatl.choose(
+            "A", list(places), describe, parameter="a", default=start, resets=["cell"]
+        )
+    with other:
+        rival = (ranking.rival(a) or ranking.winner).index
+        b = nahuatl.choose(
+            "B", list(places), describe, parameter="b", default=rival, resets=["cell"]
+        )
+    return a, b
+
+
+def waterfall(model: Model, ranking: Ranking, a: int, b: int) -> None:
+    gap = bitext.gap(model, ranking, a, b)
+    by_word, by_signal = st.columns(2)
+    for column, title, steps in (
+        (by_word, "By query word, then the signals of the whole sentence", gap.by_word),
+        (by_signal, "By signal", gap.by_signal),
+    ):
+        column.caption(title)
+        column.altair_chart(charts.waterfall(steps, ("A", "B")), width="stretch")
+
+
+def heatmaps(model: Model, ranking: Ranking, a: int, b: int) -> list[bitext.Alignment]:
+    side = alignments.direction_choice()
+    shown = {"A": a} if a == b else {"A": a, "B": b}
+    aligned = {
+        name: bitext.align(model, ranking.query, ranking.candidate(index).text)
+        for name, index in shown.items()
+    }
+    narrow = all(len(each.words[1]) <= _SIDE_BY_SIDE for each in aligned.values())
+    slots = st.columns(2) if narrow else [st.container(), st.container()]
+    for slot, (name, alignment) in zip(slots, aligned.items(), strict=False):
+        with slot:
+            show(
+                f"{name} · {nahuatl.shorten(alignment.pair.translation, 48 if narrow else 110)}",
+                muted=True,
+            )
+            alignments.heatmap(alignment, side, name)
+    for name, alignment in aligned.items():
+        alignments.opened_cell(model.kind, alignment, side, name)
+    return list(aligned.values())
+
+
+def shreds(scorer: MiniLM, ranking: Ranking, index: int) -> None:
+    for language, text in zip(
+        nahuatl.LANGUAGES, (ranking.query, ranking.candidate(index).text), strict=True
+    ):
+        if words := scorer.shreds(text):
+            st.caption(f"{language}: {sum(map(len, words)) / len(words):.1f} tokens a word")
+            html = (
+                "".join(mark(token, palette.series(k % 2)) for k, token in enumerate(word))
+                for word in words
+            )
+            st.html(f'<div style="line-height:2.2;word-spacing:.7em">{" ".join(html)}</div>')
+
+
+def _percent(probability: float) -> str:
+    """Rounding never makes the model look certain."""
+    if 0 < probability < 0.001:
+        return "<0.1%"
+    return ">99.9%" if probability > 0.999 else f"{probability:.1%}"
+
+
+def _tag(ranking: Ranking, candidate: Candidate, right: int | None) -> str:
+    if candidate.verdict is Verdict.DROPPED:
+        return mark("dropped", palette.NEUTRAL) + " "
+    if candidate.index == right:
+        return mark("✓ right", palette.RIGHT) + " "
+    if candidate.verdict is Verdict.TIED:
+        return mark("tied", palette.NEUTRAL) + " "
+    if candidate is ranking.winner and ranking.outcome is Outcome.PICKED:
+        return (mark("picked") if right is None else mark("✗ picked", palette.WRONG)) + " "
+    return ""
