@@ -259,8 +259,8 @@ def evaluate_gold(split: str, out: Path | None) -> None:
 COMMANDS = [program]
 TRAIN = [
     train_categories,
-    _network_command("seq2prog", 28, "MathQA: train the network from scratch."),
-    _network_command("seq2prog-cat", 16, "MathQA: train a decoder for each category."),
+    _network_command("seq2prog", 24, "MathQA: train the network from scratch."),
+    _network_command("seq2prog-cat", 14, "MathQA: train a decoder for each category."),
     train_ranker,
 ]
 EVALUATE = [evaluate_programs, evaluate_gold]

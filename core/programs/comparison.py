@@ -18,24 +18,7 @@ class Comparison:
 
     step: int | None
     gold_step: int | None
-    same_value: bool
-
-    @property
-    def summary(self) -> str:
-        ours, gold = self.step, self.gold_step
-        if ours is not None and gold is not None:
-            parting = (
-                f"The first step that differs is #{ours}; the gold program has #{gold} instead."
-            )
-        elif ours is not None:
-            parting = (
-                f"It does all that the gold program does, then differs by going on to #{ours}."
-            )
-        elif gold is not None:
-            parting = f"It stops early: the first gold step that it lacks is #{gold}."
-        else:
-            return "It is the same calculation as the gold program."
-        return parting + (" Both end at the same value." if self.same_value else "")
+    summary: str
 
 
 def compare(program: Program, gold: Program, numbers: Sequence[Value]) -> Comparison:
@@ -53,4 +36,20 @@ def compare(program: Program, gold: Program, numbers: Sequence[Value]) -> Compar
 
     a, b, x, y = computed(ours), computed(theirs), ours.value, theirs.value
     same = x is not None and y is not None and relative_error(float(x), float(y)) < 1e-9
-    return Comparison(first_apart(a, b), first_apart(b, a), same)
+    step, gold_step = first_apart(a, b), first_apart(b, a)
+    if step is None and gold_step is None:
+        return Comparison(None, None, "It is the same calculation as the gold program.")
+    own, other = _told(ours, step), _told(theirs, gold_step)
+    if own and other:
+        summary = f"The first step that differs is {own}, where the gold program has {other}."
+    elif own:
+        summary = f"It does all that the gold program does, then goes on to {own}."
+    else:
+        summary = f"It stops early: it lacks the gold program's {other}."
+    return Comparison(step, gold_step, summary + (" Both end at the same value." if same else ""))
+
+
+def _told(trace: Trace, k: int | None) -> str:
+    if k is None:
+        return ""
+    return f"#{k} ({trace.results[k].in_words if k < len(trace.results) else 'which fails'})"

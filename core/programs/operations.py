@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from math import pi
+from typing import Any
 
 from . import arithmetic as calc
 from .arithmetic import Value
@@ -43,8 +44,9 @@ class Operation:
         )
 
 
+# Each row: signature, formula, explanation, function.
 # fmt: off
-_TABLE: dict[Category, list[tuple[str, str, str, Callable[..., Value]]]] = {
+_TABLE: dict[Category, list[tuple[str, str, str, Any]]] = {
     Category.GENERAL: [
         ("add(a, b)", "a + b", "the sum of {a} and {b}", lambda a, b: a + b),
         ("subtract(a, b)", "a − b", "{a} minus {b}", lambda a, b: a - b),

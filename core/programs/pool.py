@@ -17,6 +17,7 @@ class Entry:
     value: Value | None
     error: str | None
     match: Match | None
+    passing: Sequence[Value] = ()  # the values of the steps before the last
     proposals: dict[Model, list[Proposal]] = field(default_factory=dict)  # best first
     ranks: dict[Model, int] = field(default_factory=dict)  # among that model's entries, from 0
 
@@ -30,13 +31,15 @@ def pool(proposals: Proposals, reading: Reading, options: Sequence[Option]) -> l
         for proposal in listed:
             program = proposal.program
             try:
-                expression = calculator.expressions(program)[-1]
+                *earlier, expression = calculator.expressions(program)
             except ProgramError as error:
                 entry = entries.setdefault(program, Entry(program, None, str(error), None))
             else:
                 if expression not in entries:
                     value = calculator.values[expression]
-                    entries[expression] = Entry(program, value, None, nearest(value, options))
+                    passing = [calculator.values[e] for e in earlier]
+                    match = nearest(value, options)
+                    entries[expression] = Entry(program, value, None, match, passing)
                 entry = entries[expression]
                 if len(program.steps) < len(entry.program.steps):
                     entry.program = program

@@ -72,7 +72,7 @@ class Problem:
         """The same for the same problem, whichever file it came from."""
         return self.reading.text, *(option.text for option in self.options)
 
-    @property
+    @cached_property
     def answer(self) -> Option | None:
         return next((option for option in self.options if option.letter == self.correct), None)
 

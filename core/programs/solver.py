@@ -95,7 +95,7 @@ class Solver:
     def propose(self, reading: Reading, models: Sequence[Model], beams: int = BEAMS) -> Proposals:
         if not 1 <= beams <= MAX_BEAMS:
             raise InputError(f"The number of beams must be from 1 to {MAX_BEAMS}, not {beams}.")
-        proposals = {}
+        proposals: dict[Model, list[Proposal]] = {}
         for model in models:
             if model is Model.NEIGHBOURS:
                 found = self.index.search(reading, beams)
@@ -187,7 +187,7 @@ def sources(model: Model) -> tuple[Model, ...]:
 
 def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """`map`, on two threads where there are two cores; NumPy's products then run side by side."""
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with threadpool_limits(1), ThreadPoolExecutor(min(2, cores or 1)) as threads:

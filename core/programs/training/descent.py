@@ -106,7 +106,7 @@ def descend(
     """Train with Adam, resuming from the artefact `checkpoint` when it exists.
 
     A network with several decoders starts from a trained encoder, which stays frozen. The rate
-    falls linearly to nothing over the last third of training.
+    falls linearly to nothing over the last quarter of training.
     """
     torch.set_flush_denormal(True)
     frozen = len(network.decoders) > 1
@@ -120,7 +120,7 @@ def descend(
         plan = batches(examples, seed * 1000 + epoch, same_length=not frozen)
         for i, batch in enumerate(plan):
             left = 1 - (epoch + i / len(plan)) / epochs
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(1.0, 3 * left)
+            optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(1.0, 4 * left)
             optimiser.zero_grad()
             loss = summed_loss(network, batch, *read(batch))
             torch.autograd.backward(loss / BATCH)

@@ -5,18 +5,19 @@ that lead to the correct option, or, for use without options, that come within 1
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from ..pool import Entry, pool
+from ..pool import pool
 from ..problems import Problem
 from ..ranking import Ranker, setting
-from ..signals import NAMES, signals
-from ..solution import Model, Proposals
+from ..signals import NAMES, NEED_OPTIONS, signals
+from ..solution import Proposals
+from ..solver import NETWORKS
 
 RIDGE = 1.0
 
@@ -28,14 +29,7 @@ class Lists:
     signals: list[NDArray[np.float32]] = field(default_factory=list)
     right: list[NDArray[np.bool_]] = field(default_factory=list)
 
-    def add(self, problem: Problem, entries: Sequence[Entry], with_options: bool) -> None:
-        if with_options:
-            right = [problem.is_answer(e.match) for e in entries]
-            right += [option.letter == problem.correct for option in problem.options]
-            rows = signals(entries, problem.reading, problem.options)
-        else:
-            right = [problem.is_reached(entry.value) for entry in entries]
-            rows = signals([replace(e, match=None) for e in entries], problem.reading, ())
+    def add(self, rows: NDArray[np.float32], right: list[bool]) -> None:
         if any(right):
             self.signals.append(rows)
             self.right.append(np.array(right))
@@ -44,11 +38,19 @@ class Lists:
 def collect(problems: Sequence[Problem], proposed: Iterable[Proposals]) -> dict[str, Lists]:
     lists = {setting(*flags): Lists() for flags in product((True, False), repeat=2)}
     for problem, proposals in zip(problems, proposed, strict=True):
-        shipped = {m: listed for m, listed in proposals.items() if m is not Model.NEIGHBOURS}
+        shipped = {model: proposals[model] for model in NETWORKS}
         for neighbours, given in ((True, proposals), (False, shipped)):
-            if entries := [e for e in pool(given, problem.reading, problem.options) if e.match]:
-                for with_options in (True, False):
-                    lists[setting(neighbours, with_options)].add(problem, entries, with_options)
+            entries = [e for e in pool(given, problem.reading, problem.options) if e.match]
+            if not entries:
+                continue
+            rows = signals(entries, problem.reading, problem.options)
+            guesses = [option.letter == problem.correct for option in problem.options]
+            right = [problem.is_answer(entry.match) for entry in entries]
+            lists[setting(neighbours, True)].add(rows, right + guesses)
+            blind = rows[: len(entries)].copy()
+            blind[:, NEED_OPTIONS] = 0
+            reached = [problem.is_reached(entry.value) for entry in entries]
+            lists[setting(neighbours, False)].add(blind, reached)
     return lists
 
 

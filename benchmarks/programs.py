@@ -1,0 +1,82 @@
+"""MathQA speed: one problem with 100 beams, and the whole test set.
+
+    python -m benchmarks.programs [--whole]
+
+The peer is the same network as it is trained, in torch, scoring the same 100 programs when it is
+handed them: one pass, with no search. By default the test set's time is projected from a sample;
+`--whole` measures it. Without MathQA, the built-in examples stand in.
+"""
+
+import argparse
+import json
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle
+
+from core.programs import Model, Problem, Solver, Split, load_split
+from core.programs.batch import answer_file
+from core.programs.solver import BEAMS
+
+from .timing import measure, print_table
+
+
+def torch_scoring(solver: Solver, problems: tuple[Problem, ...]) -> Callable[[], object]:
+    import torch
+
+    from core.programs.training.descent import Example, summed_loss
+    from core.programs.training.networks import with_categories
+
+    network = with_categories(solver.network(Model.SEQ2PROG)).eval()
+    vocabulary, batches = network.vocabulary, []
+    for problem in problems:
+        words = tuple(vocabulary.encode(problem.reading.masked))
+        found = solver.propose(problem.reading, [Model.SEQ2PROG])[Model.SEQ2PROG]
+        programs = ((*(vocabulary.symbol_ids[s] for s in p.program.symbols), 0) for p in found)
+        batches.append([Example(words, len(problem.reading.numbers), p) for p in programs])
+    turn = cycle(batches)
+
+    @torch.inference_mode()
+    def score() -> object:
+        batch = next(turn)
+        memory = network.encoder(torch.tensor([batch[0].words])).expand(len(batch), -1, -1)
+        return summed_loss(network, batch, memory, torch.zeros(memory.shape[:2]))
+
+    return score
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--problems", type=int, default=300, help="the size of the sample")
+    parser.add_argument("--whole", action="store_true", help="solve the whole test set")
+    arguments = parser.parse_args()
+    split = Split.TEST if Split.TEST.available else Split.EXAMPLES
+    problems, solver = load_split(split), Solver()
+    count = len(problems) if arguments.whole else min(arguments.problems, len(problems))
+    some = problems[: min(count, 40)]
+
+    content = json.dumps(json.loads(split.path.read_bytes())[:count]).encode()
+    loading = measure(partial(solver.solve, problems[0]), repeats=1, warm_up=0)
+    batch = measure(partial(answer_file, solver, content, split), repeats=1, warm_up=0)
+
+    def one_at_a_time(model: Model) -> Callable[[], object]:
+        turn = cycle(some)
+        return lambda: solver.solve(next(turn), model)
+
+    models = [m for m in Model if m is not Model.NEIGHBOURS or Split.TRAIN.available]
+    works = {f"{model}, one problem, {BEAMS} beams": one_at_a_time(model) for model in models}
+    peer = "torch, scoring those programs only"
+    works[peer] = torch_scoring(solver, some)
+    timings = {name: measure(work, repeats=len(some)) for name, work in works.items()}
+    rows: list[list[object]] = [
+        [name, t.wall, t.cpu, t.wall / timings[peer].wall] for name, t in timings.items()
+    ]
+    scale = len(problems) / count
+    how = "measured" if scale == 1 else f"projected from {count}"
+    whole = [loading.wall + batch.wall * scale, loading.cpu + batch.cpu * scale]
+    rows.append(["loading the models", loading.wall, loading.cpu, ""])
+    rows.append([f"combined, all {len(problems):,} of {split}, {how}", *whole, ""])
+    print_table(["Work", "Seconds", "CPU seconds", "Ratio to torch"], rows)
+
+
+if __name__ == "__main__":
+    main()

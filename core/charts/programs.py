@@ -1,0 +1,90 @@
+"""A program as a dataflow graph, and a solution's candidates as a table."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ..errors import InputError
+from ..programs import OPERATIONS, Program, Solution, Trace, Verdict
+from ..programs.arithmetic import Value, show
+from ..programs.language import fixed_value
+from ..programs.operations import COMMUTATIVE
+from ..programs.report import reached
+from . import palette
+
+_INK = "#20242F"  # nodes are pale on both themes, so their text is always dark
+_MARKS = {Verdict.CHOSEN: "★", Verdict.AGREES: "✓", Verdict.FAILED: "✗"}
+
+
+def dataflow(working: Trace, numbers: Sequence[Value], differs: int | None = None) -> str:
+    """Graphviz source, from the text's numbers down to the answer. `differs` marks one step.
+
+    Labels hold only operation names and numbers, never a person's text.
+    """
+    program = working.program
+    lines = [
+        'graph [bgcolor="transparent" ranksep=0.3 nodesep=0.3 ordering="in"]',
+        f'node [style="filled,rounded" shape=box fontname="Helvetica" fontsize=12 '
+        f'fontcolor="{_INK}" penwidth=1.6 margin="0.16,0.07"]',
+        f'edge [color="{palette.NEUTRAL}" fontcolor="{palette.NEUTRAL}" fontname="Helvetica" '
+        "fontsize=11 arrowsize=0.7]",
+    ]
+    given = {f"n{k}": k for k in range(len(numbers))}
+    for name in dict.fromkeys(symbol for symbol in program.symbols if symbol in given):
+        lines.append(_node(name, name, show(numbers[given[name]]), palette.series(given[name])))
+    for k, step in enumerate(program.steps):
+        title, colour = f"#{k} {step.operation}", palette.NEUTRAL
+        if k < len(working.results):
+            value = show(working.results[k].value)
+        elif k == len(working.results):
+            value, colour = "fails", palette.WRONG
+        else:
+            value = "not run"
+        if k == differs:
+            title, colour = f"{title} (differs)", palette.WRONG
+        elif k not in program.live:
+            title += " (unused)"
+        elif k == len(program.steps) - 1 and not working.error:
+            colour = palette.ACCENT
+        lines.append(_node(f"#{k}", title, value, colour))
+        roles = OPERATIONS[step.operation].arguments
+        roles = ("1st", "2nd") if roles == ("a", "b") else roles
+        for i, argument in enumerate(step.arguments):
+            source = argument
+            if argument[0] != "#" and argument not in given:
+                source, constant = f"{k}.{i}", fixed_value(argument)
+                shown = "missing" if constant is None else show(constant)
+                lines.append(_node(source, argument[:20], shown, palette.NEUTRAL, dashed=True))
+            role = "" if len(roles) == 1 or step.operation in COMMUTATIVE else f" {roles[i]}"
+            lines.append(f'"{source}" -> "#{k}" [label="{role}"]')
+    return "digraph {\n" + "\n".join(lines) + "\n}"
+
+
+def _node(name: str, title: str, value: str, colour: str, dashed: bool = False) -> str:
+    pale = "".join(f"{round(255 - (255 - c) * 0.18):02X}" for c in bytes.fromhex(colour[1:]))
+    style = ' style="filled,rounded,dashed"' if dashed else ""
+    return f'"{name}" [label="{title}\\n{value}" color="{colour}" fillcolor="#{pale}" tooltip=" "{style}]'
+
+
+def in_numbers(program: Program, numbers: Sequence[Value]) -> str:
+    """The nested notation with the text's numbers put in; the linear one if that is too long."""
+    try:
+        return program.nested(numbers)
+    except InputError:
+        return str(program)
+
+
+def candidate_table(solution: Solution) -> pd.DataFrame:
+    table = pd.DataFrame(
+        {
+            "Rank": rank,
+            "Share": 100 * candidate.share,
+            "Value": "" if candidate.value is None else show(candidate.value),
+            "Option": reached(candidate),
+            "Verdict": f"{_MARKS.get(candidate.verdict, '')} {candidate.verdict}".strip(),
+            "Proposed by": ", ".join(candidate.sources).replace("seq2prog-", ""),
+            "Program": in_numbers(candidate.program, solution.reading.numbers),
+        }
+        for rank, candidate in enumerate(solution.candidates, start=1)
+    )
+    return table if solution.options else table.drop(columns="Option", errors="ignore")
