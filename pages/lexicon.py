@@ -1,5 +1,7 @@
 """Lexicon: a word's translations in both models, the pairs behind them, and how EM found them."""
 
+from collections.abc import Sequence
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -30,9 +32,13 @@ def look_up(word: str, language: str) -> None:
     nahuatl.go(translation=None)
 
 
-def offer(words: list[str] | tuple[str, ...], language: str, key: str) -> None:
+def offer(words: Sequence[str], language: str, key: str) -> None:
     for word in words:
         st.button(literal(word), key=f"{key}.{word}", on_click=look_up, args=(word, language))
+
+
+def as_file(lexicon: bitext.Lexicon, side: Side) -> bytes:
+    return for_download(bitext.lexicon_tsv(lexicon, side))
 
 
 forget = {"translation": None}
@@ -152,10 +158,7 @@ with st.expander(f"Export every {language} word as TSV", icon=":material/downloa
     st.caption("Each translation with a probability of at least 0.01. It takes some seconds.")
     with st.container(horizontal=True):
         for name in METHODS:
-
-            def whole(lexicon: bitext.Lexicon = nahuatl.lexicon(name)) -> bytes:  # noqa: B008
-                return for_download(bitext.lexicon_tsv(lexicon, side))
-
+            whole = partial(as_file, nahuatl.lexicon(name), side)
             file = f"{name}.{language.lower()}.tsv"
             st.download_button(name, whole, file, on_click="ignore", icon=":material/download:")
 nahuatl.credit()

@@ -51,10 +51,9 @@ class Direction:
 
     def lookup(self, sources: Ints, targets: Ints) -> sparse.csr_array:
         """(1 + sources, targets) with NULL first. An unseen word has probability 0 throughout."""
-        rows = self.table.probabilities[np.append(-1, sources)][:, np.maximum(targets, 0)]
-        rows.data *= np.repeat(np.append(True, sources >= 0), np.diff(rows.indptr))
-        rows.data *= targets[rows.indices] >= 0
-        return rows
+        t = self.table.probabilities
+        rows = _picker(np.append(t.shape[0] - 1, sources), t.shape[0])
+        return rows @ t @ _picker(targets, t.shape[1]).T
 
     def mean_log(self, targets: Text, sources: Text) -> Floats:
         """(targets, sources) the mean over target words of log p(word | source sentence)."""
@@ -62,7 +61,8 @@ class Direction:
         p = (sources.sentences.matrix() @ t[1:]).toarray() + t[[0]].toarray()  # (sources, types)
         p /= sources.sentences.lengths[:, None] + 1
         means = ibm1.normalised(targets.sentences.matrix()) @ np.log(p + FLOOR).T
-        return np.where(targets.sentences.lengths[:, None] > 0, means, np.log(FLOOR))
+        means[targets.sentences.lengths == 0] = np.log(FLOOR)
+        return np.asarray(means)
 
 
 class Classic:
@@ -128,3 +128,11 @@ class Classic:
     def _numbers(self, words: Sequence[str], side: Side) -> Ints:
         index = self.training[side].index
         return np.array([index.get(word, -1) for word in words], np.int32)
+
+
+def _picker(numbers: Ints, size: int) -> sparse.csr_array:
+    """(numbers, size) a row with a 1 at each number, and an empty row for -1."""
+    known = numbers >= 0
+    bounds = np.append(0, np.cumsum(known)).astype(np.int32)
+    cells = np.ones(bounds[-1], np.float32), numbers[known].astype(np.int32), bounds
+    return sparse.csr_array(cells, shape=(len(numbers), size))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 
 SHORTEST_ROOT = 3
-_LENGTH_BONUS = 0.9  # four letters beat three if they cover (3/4) ** 0.9, or 77%, as much
 _INNER = 0.5  # for a run that begins none of the words, and so is likelier to be an ending
 
 
@@ -25,7 +24,8 @@ def families(counts: Mapping[str, float]) -> Iterator[tuple[str, list[str]]]:
         covered = sum(left.get(word, 0) for word in holders[run])
         begins = any(word.startswith(run) for word in holders[run])
         length = max([len(run), *(len(root) for root in roots if run in root)])
-        return float(covered * length**_LENGTH_BONUS * (1 if begins else _INNER))
+        # Four letters beat three if they cover 77% as much. Further letters are worth less.
+        return float(covered * min(length, 4) ** 0.6 * length**0.3 * (1 if begins else _INNER))
 
     while left:
         root = max(_runs(next(iter(left))), key=merit)

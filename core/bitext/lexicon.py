@@ -5,6 +5,7 @@ its lexicon aligns the word's training pairs, counts the whole words that it is 
 gathers those into families.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -18,12 +19,14 @@ from .classic import Classic
 from .corpus import Side
 from .entries import Entry, Evidence, Form, History, Scatter, Translation, UnknownWordError
 from .families import SHORTEST_ROOT, families
+from .ibm1 import Ints
 from .model import Model
 from .spelling import locate
 from .subword import Subword
 from .tokens import Sentences, Word, has_letters
 
 LINKED = 0.25  # the share of a word that counts as a link, in `subword`'s lexicon
+_CHUNK = re.compile(r'[^\s.,;:!?¿¡()"]+')
 Support = dict[str, dict[int, float]]  # target word → training pair → count
 
 
@@ -43,7 +46,8 @@ class Lexicon:
         if len(words) != 1:
             language = self.corpus.languages[side]
             raise InputError(f"Give one {language} word; {word[:60]!r} has {len(words)}.")
-        return self._entry(words[0].text.lower(), words[0].key, side)
+        text = words[0].text.lower()
+        return self._entry(text, text if words[0].is_folded_away else words[0].key, side)
 
     def evidence(
         self, entry: Entry, translation: Translation, dialect: str | None = None
@@ -168,7 +172,8 @@ class Lexicon:
     def _replayed(self, scorer: Classic, key: str, side: Side) -> Support:
         last = scorer.directions[side.other].history(self._training[side].index[key])[-1]
         shares, types = last.shares.tocoo(), self._training[side.other].types
-        support: Support = defaultdict(dict)
+        support: _CHUNK = re.compile(r'[^\s.,;:!?¿¡()"]+')
+Support = defaultdict(dict)
         cells = zip(shares.row.tolist(), shares.col.tolist(), shares.data.tolist(), strict=True)
         for index, target, count in cells:
             support[types[target]][index] = count
@@ -218,7 +223,7 @@ class Lexicon:
                 yield key, sum(counts.values()), counts
 
     @cached_property
-    def _holders(self) -> list[Sequence[Sequence[int]]]:
+    def _holders(self) -> list[list[Ints]]:
         """By side and word, the training pairs that have the word."""
         columns = (words.counts().tocsc() for words in self._training)
         return [np.split(each.indices, each.indptr[1:-1]) for each in columns]
@@ -233,7 +238,7 @@ class Lexicon:
     def _written(self, key: str, side: Side) -> str:
         """The commonest way in which a word is written."""
         if side not in self._spellings:
-            chunks = Counter(" ".join(self.corpus.texts(side)).lower().split())
+            chunks = Counter(_CHUNK.findall(" ".join(self.corpus.texts(side)).lower()))
             words = self.scorer.words(" ".join(chunk for chunk, _ in chunks.most_common()), side)
             self._spellings[side] = {word.key: word.text for word in reversed(words)}
         return self._spellings[side].get(key, key)

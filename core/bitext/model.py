@@ -83,4 +83,4 @@ class Model:
         return self.scorer.compare(read(queries, Side.QUERY), read(candidates, Side.CANDIDATE))
 
     def score(self, signals: Floats) -> Scores:
-        return signals @ np.array(self.weights)
+        return np.asarray(signals @ np.array(self.weights))

@@ -116,7 +116,8 @@ class Direction:
                 pieces = here[start : start + step]
                 lift = prior @ by_word[:, pieces].toarray(order="C")  # (sources, pieces)
                 total += contents[:, pieces] @ _log_lift(lift, unsure).T
-        return total / np.sqrt(np.maximum(targets.sentences.lengths, 1), dtype=np.float32)[:, None]
+        total /= np.sqrt(np.maximum(targets.sentences.lengths, 1))[:, None]
+        return total
 
     def by_word(self, target: Cut, source: Cut) -> Floats:
         """`evidence` for one pair of sentences, as a term for each target word."""

@@ -45,10 +45,13 @@ def locate(root: str, word: str, spelling: Spelling) -> tuple[int, int]:
     """Where a folded `root` stands in `word` as that is written. Failing that, the whole word."""
     prefixes = [_folded(word[:end], spelling) for end in range(len(word) + 1)]
     before, found, _ = prefixes[-1].partition(root)
-    if not found or found == prefixes[-1]:
+    if not found:
         return 0, len(word)
     start = max((i for i, p in enumerate(prefixes) if p == before), default=0) if before else 0
-    return start, prefixes.index(before + root) if before + root in prefixes else len(word)
+    end = prefixes.index(before + root) if before + root in prefixes else len(word)
+    if _folded(word[start], spelling) and _folded(word[start + 1 : end], spelling) == root:
+        start += 1  # folding merged a prefix into the root, as in `iyollo`
+    return start, end
 
 
 def _folded(word: str, spelling: Spelling) -> str:

@@ -6,6 +6,7 @@ one with the long words.
 """
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -86,10 +87,13 @@ class Subword:
         )
 
     def compare(self, queries: Text, candidates: Text) -> Floats:
-        signals = []
-        for view, mine, theirs in zip(self.views, queries.cuts, candidates.cuts, strict=True):
-            forward, reverse = view.directions
-            signals += [forward.evidence(mine, theirs), reverse.evidence(theirs, mine).T]
+        jobs = []
+        with ThreadPoolExecutor(2) as threads:  # sparse products let go of the interpreter lock
+            for view, mine, theirs in zip(self.views, queries.cuts, candidates.cuts, strict=True):
+                forward, reverse = view.directions
+                jobs.append(threads.submit(forward.evidence, mine, theirs))
+                jobs.append(threads.submit(reverse.evidence, theirs, mine))
+        signals = [job.result().T if k % 2 else job.result() for k, job in enumerate(jobs)]
         z = self.lengths.z(queries.log_lengths, candidates.log_lengths)
         signals += [
             queries.letters.dot(candidates.letters),
@@ -105,6 +109,8 @@ class Subword:
         return folded_words(text, self.spelling(side))
 
     def familiarity(self, word: Word, side: Side) -> Familiarity:
+        if word.is_folded_away:
+            return Familiarity.UNSEEN
         if word.key in self.whole_words.vocabularies[side].index:
             return Familiarity.SEEN
         numbers = self.pieces.vocabularies[side].numbers(word.key)

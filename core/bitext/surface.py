@@ -28,7 +28,7 @@ class Lengths:
 
     def z(self, queries: Floats, candidates: Floats) -> Floats:
         """(queries, candidates) standard scores, from the `log_lengths` of each."""
-        return (candidates - queries[:, None] - np.float32(self.mean)) / np.float32(self.deviation)
+        return np.asarray((candidates - queries[:, None] - self.mean) / self.deviation, np.float32)
 
 
 def log_lengths(texts: Sequence[str]) -> Floats:

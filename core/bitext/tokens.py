@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from itertools import chain
 
 import numpy as np
-import regex
+import regex  # type: ignore[import-untyped]
 from scipy import sparse
 
 from .ibm1 import Floats, Ints
@@ -36,6 +36,11 @@ class Word:
     @property
     def is_punctuation(self) -> bool:
         return not has_letters(self.key)
+
+    @property
+    def is_folded_away(self) -> bool:
+        """Whether so little is left of it, as of `zzzz`, that it is a known word only by chance."""
+        return len(self.text) > 2 * len(self.key) and len(set(self.text.lower())) == 1
 
 
 def has_letters(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Charts for retrieval: alignment heatmaps, waterfalls, margins and EM rounds."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -54,8 +55,8 @@ def heatmap(
             keys = _placed(i, down), _placed(j, across)
             cells.append((i, j, *keys, down, across, share, (i, j) == chosen))
     columns = ["i", "j", "row", "column", "down", "across", "share", "chosen"]
-    labels = {"labelExpr": _WITHOUT_PLACE, "labelOverlap": False, "labelLimit": 130}
-    return (
+    labels: dict[str, Any] = {"labelExpr": _WITHOUT_PLACE, "labelOverlap": False, "labelLimit": 130}
+    chart: alt.Chart = (
         alt.Chart(pd.DataFrame(cells, columns=columns))
         .mark_rect(cursor="pointer", cornerRadius=2, stroke=palette.SERIES[1])
         .encode(
@@ -76,6 +77,7 @@ def heatmap(
         .add_params(alt.selection_point(CLICK, fields=["i", "j"], toggle=False))
         .properties(height=alt.Step(24))
     )
+    return chart
 
 
 def waterfall(steps: Sequence[Step], names: tuple[str, str]) -> alt.LayerChart:
@@ -130,7 +132,7 @@ def margins(items: pd.DataFrame, queries: Sequence[str], chosen: int) -> alt.Cha
     table = table.dropna().sort_values("result")
     kinds = ["Right", "Wrong"]
     is_chosen = alt.when(f"datum.id == '{chosen}'")
-    return (
+    chart: alt.Chart = (
         alt.Chart(table)
         .mark_point(filled=True, cursor="pointer", strokeWidth=4)
         .encode(
@@ -154,6 +156,7 @@ def margins(items: pd.DataFrame, queries: Sequence[str], chosen: int) -> alt.Cha
         .add_params(alt.selection_point(CLICK, fields=["id"], toggle=False))
         .properties(height=400)
     )
+    return chart
 
 
 def rounds(history: History, upto: int, title: str) -> alt.LayerChart:

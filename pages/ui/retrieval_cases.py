@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -201,10 +202,7 @@ def downloads(chosen: Benchmark, model: Model) -> None:
     st.caption(f"The same for this benchmark's {len(pairs):,} right pairs, one a line:")
     with st.container(horizontal=True):
         for kind in Links:
-
-            def lines(kind: Links = kind) -> str:
-                return bitext.pharaoh_lines(model, pairs, kind)
-
+            lines = partial(bitext.pharaoh_lines, model, pairs, kind)
             file = f"{chosen.name}.{model.kind}.{kind}.txt"
             st.download_button(
                 kind.title(), lines, file, on_click="ignore", icon=":material/download:"

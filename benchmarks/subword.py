@@ -1,0 +1,115 @@
+"""What `subword` costs: the first result, training, ten times the pairs, and a search.
+
+`python -m benchmarks.subword`. Each training and first result is measured in a fresh process.
+Axolotl has too few pairs for `--large`, so it is copied ten times, each under its own cipher. That
+makes ten times the vocabulary too, which is more than real text would.
+"""
+
+import multiprocessing
+import random
+import resource
+import string
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import click
+import numpy as np
+
+from .timing import measure, print_table
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    cpu: float
+    megabytes: float  # the peak of the whole process
+
+
+def cost(work: Callable[[], object]) -> Cost:
+    timing = measure(work, repeats=1, warm_up=0)
+    unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+    return Cost(timing.wall, timing.cpu, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit)
+
+
+def in_fresh_process(work: Callable[[], Cost]) -> Cost:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(work).result()
+
+
+def first_result(page: str) -> Cost:
+    def run() -> None:
+        from streamlit.testing.v1 import AppTest
+
+        app = AppTest.from_file(ROOT / "app.py", default_timeout=600)
+        if app.switch_page(f"pages/{page}.py").run().exception:
+            raise RuntimeError(app.exception[0].message)
+
+    return cost(run)
+
+
+def training(kind: str, pairs: int) -> Cost:
+    from core.bitext import axolotl, train
+
+    corpus = axolotl().training
+    return cost(lambda: train(kind, corpus.with_pairs(corpus.pairs[:pairs]), axolotl().validation))
+
+
+def tables(pairs: int) -> Cost:
+    from core.bitext import Pair, axolotl
+    from core.bitext.piece_training import fit_subword
+
+    corpus, letters = axolotl().training, string.ascii_lowercase
+    rows = list(corpus.pairs[:pairs])
+    for copy in range(1, pairs // len(corpus)):
+        cipher = str.maketrans(letters, "".join(random.Random(copy).sample(letters, len(letters))))
+        rows += [
+            Pair(p.query.translate(cipher), p.translation.translate(cipher)) for p in corpus.pairs
+        ]
+    return cost(lambda: fit_subword(corpus.with_pairs(rows)))
+
+
+def searches(count: int) -> list[list[object]]:
+    from core.bitext import Index, Side, axolotl, load
+
+    index, rows = Index(load(), axolotl().whole), list[list[object]]()
+    for side in Side:
+        texts = axolotl().validation.texts(side)[:count]
+        index.search(texts[0], side)
+        times = []
+        for text in texts:
+            wall, cpu = time.perf_counter(), time.process_time()
+            index.search(text, side)
+            times.append((time.perf_counter() - wall, time.process_time() - cpu))
+        for label, share in (("median", 50), ("95th percentile", 95)):
+            seconds = np.percentile(times, share, axis=0).tolist()
+            rows.append([f"Search in {index.corpus.languages[side]}, {label}", *seconds, ""])
+    return rows
+
+
+@click.command(help=__doc__)
+@click.option("--pairs", default=10_000, type=click.IntRange(100, 10_000), show_default=True)
+@click.option("--large", is_flag=True, help="Compare 10,000 pairs with 100,000. It takes minutes.")
+@click.option("--searches", "count", default=60, type=click.IntRange(1), show_default=True)
+def main(pairs: int, large: bool, count: int) -> None:
+    sizes = (10_000, 100_000) if large else (pairs // 10, pairs)
+    jobs = {f"First result, {p} page": partial(first_result, p) for p in ("retrieval", "lexicon")}
+    for kind in ("classic", "subword"):
+        jobs[f"Train {kind} with weights, {pairs:,} pairs"] = partial(training, kind, pairs)
+    jobs |= {f"subword's tables, {size:,} pairs": partial(tables, size) for size in sizes}
+    costs = {name: in_fresh_process(job) for name, job in jobs.items()}
+    rows: list[list[object]] = [[name, c.wall, c.cpu, c.megabytes] for name, c in costs.items()]
+    few, many = list(costs.values())[-2:]
+    growth = many.wall / few.wall, many.cpu / few.cpu, many.megabytes / few.megabytes
+    rows.append(["Growth at ten times the pairs", *(f"{each:.1f}×" for each in growth)])
+    print_table(["", "Seconds", "CPU seconds", "Peak MB"], rows + searches(count))
+
+
+if __name__ == "__main__":
+    main()
