@@ -172,8 +172,7 @@ class Lexicon:
     def _replayed(self, scorer: Classic, key: str, side: Side) -> Support:
         last = scorer.directions[side.other].history(self._training[side].index[key])[-1]
         shares, types = last.shares.tocoo(), self._training[side.other].types
-        support: _CHUNK = re.compile(r'[^\s.,;:!?¿¡()"]+')
-Support = defaultdict(dict)
+        support: Support = defaultdict(dict)
         cells = zip(shares.row.tolist(), shares.col.tolist(), shares.data.tolist(), strict=True)
         for index, target, count in cells:
             support[types[target]][index] = count
