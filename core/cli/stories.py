@@ -2,13 +2,11 @@
 
 import sys
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from .. import store
 from ..scores import Accuracy
 from .shared import (
     INPUT_FILE,
@@ -153,16 +151,13 @@ def _t5_trainer(model: str, summary: str) -> click.Command:
         restart: bool,
         ship: bool,
     ) -> None:
-        from ..stories.curriculum import COURSES
-        from ..stories.teaching import teach_t5
+        from ..stories.curriculum import COURSES, Changes
+        from ..stories.teaching import discard_checkpoints, teach_t5
 
-        course = COURSES[model].adjusted(limit=limit, full=full, simplest=simplest)
-        course = replace(
-            course, recipe=replace(course.recipe, epochs=epochs or course.recipe.epochs)
-        )
+        course = Changes(epochs, limit, full, simplest).applied_to(COURSES[model])
         order = _order(model, name, ship)
         if restart:
-            store.remove(f"checkpoints/{order.name}")
+            discard_checkpoints(order.name)
         with progress_bars() as progress:
             note(f"Saved {order.name} in {teach_t5(course, order, device, progress)}")
 
@@ -242,7 +237,7 @@ def _report(title: str, scores: Mapping[str, Accuracy]) -> None:
 COMMANDS = [solve]
 TRAIN = [
     _t5_trainer("small", "Word problems: flan-t5-small, from SVAMP's training answers."),
-    _t5_trainer("base-standard", "Word problems: flan-t5-base, first stage, with no SVAMP."),
+    _t5_trainer("base-standard", "Word problems: flan-t5-base, with no SVAMP."),
     _t5_trainer("base", "Word problems: base-standard, taught on with SVAMP's training answers."),
     train_tfidf,
 ]

@@ -1,7 +1,7 @@
 """What each shipped model is taught, and with which settings.
 
-`base` is trained in two stages. The first, `base-standard`, sees no SVAMP at all, so it can be
-tested on all of it; the second goes on from there with the answers of the 592 training stories.
+`base-standard` sees no SVAMP at all, so it can be tested on all of it. `base` goes on from there,
+with the answers of the 592 training stories mixed in.
 """
 
 import re
@@ -22,22 +22,44 @@ MAX_WORDS = 50  # a longer story costs more time than it teaches
 
 
 @dataclass(frozen=True)
-class Course:
+class Stage:
     recipe: Recipe
     lessons: Callable[[], list[Lesson]]
+
+
+@dataclass(frozen=True)
+class Course:
+    stages: tuple[Stage, ...]  # each goes on from the weights of the one before
     calibration: Callable[[], list[Problem]]  # never trained on
-    start: str | None = None  # the model that it goes on from
+    start: str | None = None  # the model that the first stage goes on from
 
-    def adjusted(self, *, limit: int | None, full: bool, simplest: bool) -> "Course":
+
+@dataclass(frozen=True)
+class Changes:
+    """What a person may vary in a course."""
+
+    epochs: int | None = None
+    limit: int | None = None  # stories in each stage, for a trial run
+    full: bool = False
+    simplest: bool = False
+
+    def applied_to(self, course: Course) -> Course:
+        if self.full and course.start:
+            raise InputError(f"--full cannot go on from the LoRA adapter of {course.start}.")
+        stages = tuple(map(self._stage, course.stages))
+        return Course(stages, lambda: course.calibration()[: self.limit], course.start)
+
+    def _stage(self, stage: Stage) -> Stage:
         def lessons() -> list[Lesson]:
-            every = self.lessons()
-            chosen = every[:: max(1, len(every) // limit)][:limit] if limit else every
-            return [replace(x, labels=x.labels[:1]) for x in chosen] if simplest else chosen
+            chosen = stage.lessons()
+            if self.limit:
+                chosen = chosen[:: max(1, len(chosen) // self.limit)][: self.limit]
+            return [replace(x, labels=x.labels[:1]) for x in chosen] if self.simplest else chosen
 
-        if full and self.start:
-            raise InputError(f"--full cannot go on from the LoRA adapter of {self.start}.")
-        recipe = replace(self.recipe, lora_rank=0, learning_rate=3e-4) if full else self.recipe
-        return Course(recipe, lessons, lambda: self.calibration()[:limit], self.start)
+        recipe = replace(stage.recipe, epochs=self.epochs or stage.recipe.epochs)
+        if self.full:
+            recipe = replace(recipe, lora_rank=0, learning_rate=3e-4)
+        return Stage(recipe, lessons)
 
 
 def svamp_lessons(*, extended: bool) -> list[Lesson]:
@@ -77,29 +99,36 @@ def _generated(count: int, seed: int) -> list[Lesson]:
     return list(islice((x for x in made if x and len(x.story.prompt.split()) <= MAX_WORDS), count))
 
 
+def _short_gsm8k() -> list[Lesson]:
+    return [made for made in _from("gsm8k") if len(made.story.prompt.split()) <= 40]
+
+
 def _first_stage() -> list[Lesson]:
-    short = [made for made in _from("gsm8k") if len(made.story.prompt.split()) <= 40]
-    return _from("asdiv") + _from("mawps") + short + _generated(11000, seed=1)
+    return _from("asdiv") + _from("mawps") + _short_gsm8k() + _generated(11000, seed=1)
 
 
 def _second_stage() -> list[Lesson]:
-    return svamp_lessons(extended=True) * 4 + _from("asdiv")[::2] + _generated(2000, seed=2)
+    return _from("asdiv") + _from("mawps")[::2] + _short_gsm8k()[::3] + _generated(3700, seed=2)
 
 
+def _svamp_stage() -> list[Lesson]:
+    public = _from("asdiv")[::2] + _from("mawps")[1::4] + _short_gsm8k()[1::4]
+    return svamp_lessons(extended=True) * 5 + public + _generated(2400, seed=3)
+
+
+_BASE = Recipe(BASE, 6e-4, decay=0.6, frozen_layers=4, extended=True)
+_SMALL = Recipe(SMALL, 1e-3, epochs=28, dropout=0.1)
 COURSES = {
-    "small": Course(
-        Recipe(SMALL, 1e-3, epochs=28, dropout=0.1),
-        lambda: svamp_lessons(extended=False),
-        _validation,
-    ),
+    "small": Course((Stage(_SMALL, lambda: svamp_lessons(extended=False)),), _validation),
     "base-standard": Course(
-        Recipe(BASE, 6e-4, decay=0.6, frozen_layers=4, extended=True),
-        _first_stage,
+        (
+            Stage(_BASE, _first_stage),
+            Stage(replace(_BASE, learning_rate=4e-4, decay=0.8, seed=1), _second_stage),
+        ),
         lambda: _public()[1],
     ),
     "base": Course(
-        Recipe(BASE, 4e-4, frozen_layers=4, extended=True),
-        _second_stage,
+        (Stage(replace(_BASE, learning_rate=4e-4, decay=0.8, seed=2), _svamp_stage),),
         lambda: _validation() + _public()[1],
         start="base-standard",
     ),

@@ -93,7 +93,7 @@ def summary(run: Run) -> dict[str, Accuracy]:
         "more confident half": Accuracy.of(surest["correct"].head(len(items) // 2)),
     }
     for size, part in items.groupby(items["operands"].clip(upper=4)):
-        lines[f"{size}{' or more' * (size == 4)} operands"] = Accuracy.of(part["correct"])
+        lines[f"operands: {size}{' or more' * (size == 4)}"] = Accuracy.of(part["correct"])
     if run.dataset == "examples":
         lines |= {f"kind: {k}": Accuracy.of(part["correct"]) for k, part in items.groupby("kind")}
     if run.dataset == "svamp-held-out":

@@ -51,7 +51,7 @@ def build(name: str, *, quantise: bool = True, progress: Progress = silent) -> M
     settings = stored.manifest.settings
     return T5Model(
         name,
-        Recipe(**settings["recipe"]),
+        Recipe(**settings["stages"][-1]["recipe"]),
         stored.files["weights.safetensors"],
         tuple(settings["calibration"]),
         quantise=quantise,

@@ -29,7 +29,7 @@ def opening_example() -> corpora.Problem:
     """A story of two steps that the default model solves, for the Solver page to open on."""
     items = example_run(models.DEFAULT).items
     solved = set(items.loc[items["correct"] & (items["operands"] == 3), "id"])
-    return next(p for p in corpora.examples() if p.id in solved and p.kind == "multistep")
+    return max(corpora.examples(), key=lambda p: (p.id in solved, p.kind == "multistep"))
 
 
 @cache

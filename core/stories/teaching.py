@@ -43,23 +43,30 @@ def teach_t5(
     from .training import fit
 
     store.check_writable(f"stories/{order.name}", ship=order.ship)
-    recipe, lessons, held_out = course.recipe, course.lessons(), course.calibration()
-    data, start = {"lessons": lessons_fingerprint(lessons)}, None
+    held_out, data, weights = course.calibration(), {}, None
     if course.start:
         earlier = models.artefact(course.start)
-        data["start"], start = earlier.fingerprint, earlier.files["weights.safetensors"]
-    trained = fit(order.name, recipe, lessons, start=start, device=device, progress=progress)
+        data["start"], weights = earlier.fingerprint, earlier.files["weights.safetensors"]
+    stages, losses = [], []
+    for number, stage in enumerate(course.stages, 1):
+        recipe, lessons, name = stage.recipe, stage.lessons(), f"{order.name}/stage-{number}"
+        trained = fit(name, recipe, lessons, start=weights, device=device, progress=progress)
+        weights, data[f"stage {number}"] = trained.weights, lessons_fingerprint(lessons)
+        stages.append({"recipe": asdict(recipe), "lessons": len(lessons)})
+        losses.append([round(loss, 3) for loss in trained.losses])
     model = T5Model(order.name, recipe, trained.weights, progress=progress)
     calibration, scores = _calibrate(model, held_out, progress)
-    settings = {"recipe": asdict(recipe), "lessons": len(lessons), "calibration": calibration}
+    settings = {"stages": stages, "calibration": calibration}
     manifest = store.Manifest(order.command, settings, recipe.seed, data, recipe.base_model, scores)
-    files = {
-        "weights.safetensors": trained.weights,
-        "losses.json": store.pack_json([round(loss, 3) for loss in trained.losses]),
-    }
+    files = {"weights.safetensors": trained.weights, "losses.json": store.pack_json(losses)}
     folder = store.save(f"stories/{order.name}", manifest, files, ship=order.ship)
-    store.remove(f"checkpoints/{order.name}")
+    discard_checkpoints(order.name)
     return folder
+
+
+def discard_checkpoints(name: str) -> None:
+    for checkpoint in store.names(f"checkpoints/{name}"):
+        store.remove(checkpoint)
 
 
 def teach_tfidf(order: Order, progress: Progress = silent) -> Path:
