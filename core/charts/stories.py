@@ -135,10 +135,10 @@ def _label_bars(groups: Sequence[tuple[str, Labelled]], order: list[str], title:
         .mark_bar()
         .encode(
             x="Stories:Q",
-            y=alt.Y("group:N", sort=order, title=title),
+            y=alt.Y("group:N", sort=order, title=title).axis(labelOverlap=False),
             color=alt.Color("Label:N", scale=scale, title="The rule picks").legend(orient="bottom"),
             order=alt.Order("Label:N", sort="descending"),
             tooltip=[alt.Tooltip("group:N", title=title), "Label", "Stories"],
         )
-        .properties(height=380)
+        .properties(height=440)
     )

@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -26,8 +25,6 @@ def evaluate() -> None:
 
 
 for name in ("app", "data", "stories", "programs", "bitext"):
-    if not find_spec(f".{name}", __package__):
-        continue
     module = import_module(f".{name}", __package__)
     for group, listing in ((cli, "COMMANDS"), (train, "TRAIN"), (evaluate, "EVALUATE")):
         for command in getattr(module, listing, ()):

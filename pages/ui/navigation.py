@@ -55,10 +55,7 @@ def current_page() -> st.Page:
     """Draw the menu and return the page that the visitor asked for."""
     st.session_state[_NAVIGATED] = True
     st.logo(str(_HERE / "logo.svg"), icon_image=ICON, size="large")
-    menu = {
-        heading: [entry.page() for entry in section if entry.path.is_file()]
-        for heading, section in SECTIONS.items()
-    }
+    menu = {heading: [entry.page() for entry in section] for heading, section in SECTIONS.items()}
     return st.navigation(menu, expanded=True)
 
 
@@ -82,6 +79,5 @@ def open_page(title: str, summary: str = "") -> None:
 def link(name: str, label: str | None = None, **query: str) -> None:
     """A link to the page `name`, opened with `query` in its address. `label` is Markdown."""
     entry = ENTRIES[name]
-    if entry.path.is_file():
-        page = entry.page()
-        st.page_link(page, label=label or entry.title, icon=page.icon, query_params=query)
+    page = entry.page()
+    st.page_link(page, label=label or entry.title, icon=page.icon, query_params=query)

@@ -1,0 +1,187 @@
+"""The Solver page's views of a solution, and the ways to question it."""
+
+from fractions import Fraction
+from html import escape
+
+import streamlit as st
+
+from core.charts import stories as charts
+from core.errors import InputError
+from core.stories import Beam, Solution, Story, solve
+from core.stories.filters import Filter, Verdict
+from core.stories.masking import MAX_QUANTITIES
+from core.stories.notation import exact, percent, readable, steps, written
+from core.stories.numbers import read_number
+from core.stories.recorded import recorded_solution
+from core.stories.solver import Trial, try_equation
+
+from . import stories, text
+
+
+def solution(story: Story, name: str, choice: Filter, *, with_tree: bool = False) -> Solution:
+    """An example's solution comes from its recorded run, unless the search itself is wanted."""
+    if not with_tree and (recorded := recorded_solution(story, name, choice)):
+        return recorded
+    recent = st.session_state.setdefault("solver.recent", {})
+    if (story, name, choice) not in recent:
+        model = stories.model(name)
+        with st.spinner("Searching for equations"):
+            recent[story, name, choice] = solve(story, model, choice)
+        if len(recent) > 8:
+            del recent[next(iter(recent))]
+    found: Solution = recent[story, name, choice]
+    return found
+
+
+def forget_what_ifs() -> None:
+    for index in range(MAX_QUANTITIES):
+        st.session_state.update({f"n{index}": "", f"skip{index}": False})
+    st.session_state["equation"] = ""
+
+
+def corrections(story: Story) -> dict[int, Fraction | None]:
+    """A box and a switch for each number that was read."""
+    changed: dict[int, Fraction | None] = {}
+    with st.container(horizontal=True):
+        for index, quantity in enumerate(story.quantities):
+            with st.container(width=150, gap="xsmall"):
+                typed = st.text_input(
+                    text.literal(f"Read “{story.text[quantity.start : quantity.end]}” as"),
+                    placeholder=exact(quantity.value),
+                    key=f"n{index}",
+                    bind="query-params",
+                )
+                if st.toggle("Ignore it", key=f"skip{index}", bind="query-params"):
+                    changed[index] = None
+                elif typed.strip():
+                    changed[index] = read_number(typed)
+    return changed
+
+
+def beams(solution: Solution, *, narrow: bool) -> None:
+    header = ["Beam", "Probability", "Equation", "With the numbers", "Value", "Filter"]
+    rows = []
+    for rank, beam in enumerate(solution.beams):
+        merged = escape("Also written " + "; ".join(map(written, beam.also)))
+        more = f' <small title="{merged}" style="opacity:.7">({len(beam.also) + 1} forms)</small>'
+        kept = "✓ kept: the answer" if rank == solution.rank else "✓ kept"
+        rows.append(
+            [
+                str(rank + 1),
+                stories.bar_html(beam.probability),
+                stories.equation_html(beam.equation) + (more if beam.also else ""),
+                stories.equation_html(beam.equation, solution.story.numbers),
+                readable(beam.value),
+                kept if beam.verdict is Verdict.KEPT else f"✗ dropped: {beam.verdict}",
+            ]
+        )
+    if narrow:
+        header, *rows = ([row[1], *row[3:]] for row in (header, *rows))
+    stories.table(header, rows, solution.rank)
+    stories.explain_signs(solution.story, (beam.equation for beam in solution.beams))
+
+
+def headline(solution: Solution) -> str:
+    """Markdown for the answer in a line, since the working pushes it off the first screen."""
+    caution = " · :orange[see the warning below]" if solution.warnings else ""
+    sureness = text.literal(percent(solution.confidence))
+    return f"Answer **{readable(solution.answer)}** · confidence {sureness}{caution}"
+
+
+def answer(solution: Solution, *, named: bool) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True, gap="large"):
+            label = f"Answer of {text.literal(solution.model)}" if named else "Answer"
+            st.metric(label, readable(solution.answer), width="content")
+            st.metric(
+                "Confidence",
+                percent(solution.confidence),
+                width="content",
+                help="How often answers with beams like these were right, on stories that the "
+                "model was not trained on.",
+            )
+            if solution.chosen:
+                with st.container(width="content", gap=None):
+                    st.caption("Working")
+                    lines = steps(solution.chosen.equation, solution.story.numbers)
+                    text.show("\n".join(lines) or "It is stated in the story.", size=1.1)
+        if solution.filter_note:
+            st.info(solution.filter_note, icon=":material/filter_alt:")
+        for warning in solution.warnings:
+            st.warning(warning, icon=":material/warning:")
+
+
+def own_equation(solution: Solution) -> None:
+    typed = st.text_input(
+        "Your equation",
+        placeholder="With the story's numbers or with n0, n1, …",
+        key="equation",
+        bind="query-params",
+        help="Use + - * / and brackets; // to divide and round down, /^ to round up, and % for "
+        "the remainder.",
+        width=520,
+    )
+    if not typed.strip():
+        st.caption("Type the equation that you think is right, and see how the model rates it.")
+        return
+    try:
+        trial = try_equation(typed, solution, stories.model(solution.model))
+    except InputError as error:
+        text.show_error(error)
+        return
+    lines: list[tuple[str, Trial | Beam | None, int | None]] = [
+        ("Yours", trial, trial.rank),
+        ("The solver's", solution.chosen, solution.rank),
+    ]
+    stories.table(
+        ["", "Equation", "Value", "Probability", "Place"],
+        (
+            [
+                whose,
+                stories.equation_html(line.equation, solution.story.numbers),
+                readable(line.value),
+                stories.bar_html(line.probability),
+                "not among the beams" if rank is None else f"beam {rank + 1}",
+            ]
+            for whose, line, rank in lines
+            if line
+        ),
+    )
+    st.info(trial.fault, icon=":material/troubleshoot:")
+
+
+def tree(solution: Solution) -> None:
+    if not solution.branches:
+        st.caption("This model does not search: it scores a fixed list of equations all at once.")
+        return
+    st.caption(
+        "The model writes one symbol at a time, from left to right, and keeps the ten likeliest "
+        "branches open. Thicker lines are likelier, ■ ends an equation, and grey branches were "
+        "pruned unfinished. Point at a symbol for its probability."
+    )
+    pruned = st.slider(
+        "Pruned branches to show", 0, 30, 5, key="pruned", width=260, bind="query-params"
+    )
+    st.altair_chart(charts.search_tree(solution, pruned))
+
+
+def attention(solution: Solution) -> None:
+    if not solution.beams:
+        return
+    numbers = solution.story.numbers
+    beam = st.selectbox(
+        "Beam",
+        solution.beams,
+        index=solution.rank or 0,
+        format_func=lambda beam: f"{written(beam.equation)}   ({written(beam.equation, numbers)})",
+        width=420,
+    )
+    if found := stories.model(solution.model).attention(solution.story, beam.equation):
+        st.altair_chart(charts.attention_map(found))
+        st.caption(
+            "Each row shows the words that the model looked at as it wrote that symbol, averaged "
+            "over the heads of the decoder's upper layers. Attention hints at a reason and does "
+            "not prove one."
+        )
+    else:
+        st.caption("This model has no attention: it counts words, wherever they stand.")

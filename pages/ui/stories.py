@@ -1,0 +1,123 @@
+"""What the two word-problem pages share: their inputs, and stories and equations in colour."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from html import escape
+
+import streamlit as st
+
+from core.charts import palette
+from core.errors import ModelUnavailableError
+from core.stories import Story, corpora, load_model, models
+from core.stories.corpora import Problem
+from core.stories.equations import Equation, join, symbols
+from core.stories.notation import SIGN_MEANINGS, exact, percent, written_symbol
+from core.stories.proposals import Model
+
+from . import text
+from .progress import progress_bar
+
+
+def example_picker(on_pick: Callable[[Problem], None]) -> None:
+    examples = {problem.id: problem for problem in corpora.examples()}
+
+    def pick() -> None:
+        if chosen := st.session_state["stories.example"]:
+            st.session_state["stories.example"] = None
+            on_pick(examples[chosen])
+
+    st.selectbox(
+        "Or pick an example",
+        examples,
+        index=None,
+        format_func=lambda name: f"{name}: {examples[name].text}",
+        placeholder=f"Search {len(examples)} model-written stories",
+        key="stories.example",
+        on_change=pick,
+    )
+
+
+def model_picker() -> str:
+    return st.segmented_control(
+        "Model",
+        models.model_names(),
+        default=models.DEFAULT,
+        required=True,
+        key="solver_model",
+        bind="query-params",
+        help="\n".join(f"- **{name}**: {about}." for name, about in models.SHIPPED.items()),
+    )
+
+
+def model(name: str) -> Model:
+    """The loaded model. If its weights cannot be had, the page ends with an offer of tfidf."""
+    try:
+        with progress_bar() as progress:
+            return load_model(name, progress)
+    except ModelUnavailableError as error:
+        text.show_error(error)
+        st.button("Use tfidf", type="primary", on_click=_use_tfidf)
+        st.stop()
+
+
+def _use_tfidf() -> None:
+    st.session_state.update(solver_model="tfidf", versus=None)
+
+
+def show_story(story: Story) -> None:
+    spans = (
+        text.Span(q.start, q.end, palette.series(i), f"n{i}", f"n{i} = {exact(q.value)}")
+        for i, q in enumerate(story.quantities)
+    )
+    text.highlight(story.text, spans)
+
+
+def show_masked(story: Story) -> None:
+    found = re.finditer(r"\bn(\d+)\b", story.prompt)
+    text.highlight(story.prompt, (text.Span(*m.span(), palette.series(int(m[1]))) for m in found))
+
+
+def equation_html(equation: Equation, numbers: Sequence[Fraction] | None = None) -> str:
+    """Each number in the colour that it has in the story."""
+
+    def part(symbol: str) -> str:
+        shown = written_symbol(symbol, numbers)
+        return text.mark(shown, palette.series(int(symbol[1:]))) if symbol[0] == "n" else shown
+
+    return join([part(symbol) for symbol in symbols(equation)])
+
+
+def bar_html(probability: float) -> str:
+    fill = f"{palette.ACCENT} {probability:.1%},{palette.tint(palette.NEUTRAL)} 0"
+    return (
+        '<span style="display:inline-block;width:3.2em;height:.55em;border-radius:.3em;'
+        f'margin-right:.5em;background:linear-gradient(90deg,{fill})"></span>'
+        + escape(percent(probability))
+    )
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], chosen: int | None = None) -> None:
+    """Draw a table whose cells are HTML that is safe already, with one row picked out."""
+    cell = f"padding:.4em .7em;border-bottom:1px solid {palette.tint(palette.NEUTRAL, 0.25)}"
+    picked = f"background:{palette.tint(palette.RIGHT, 0.13)};font-weight:600"
+    head = "".join(f'<th style="{cell};font-size:.85em;opacity:.75">{h}</th>' for h in header)
+    body = "".join(
+        f'<tr style="{picked if place == chosen else ""}">'
+        + "".join(f'<td style="{cell}">{content}</td>' for content in row)
+        + "</tr>"
+        for place, row in enumerate(rows)
+    )
+    st.html(
+        '<div style="overflow-x:auto"><table style="width:100%;border-collapse:collapse;'
+        f'white-space:nowrap;text-align:left"><tr>{head}</tr>{body}</table></div>'
+    )
+
+
+def explain_signs(story: Story, equations: Iterable[Equation]) -> None:
+    """A caption for the unusual signs and the implied constants of some equations."""
+    used = {written_symbol(symbol) for equation in equations for symbol in symbols(equation)}
+    notes = [f"**{sign}** {meaning}" for sign, meaning in SIGN_MEANINGS.items() if sign in used]
+    notes += [f"**{c.value}** {c.meaning}" for c in story.constants if str(c.value) in used]
+    if notes:
+        st.caption(" · ".join(notes))

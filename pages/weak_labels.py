@@ -1,0 +1,131 @@
+"""Weak labels: the equations that an answer allows, for one story and for a data set."""
+
+import streamlit as st
+
+from core.charts import stories as charts
+from core.scores import Accuracy
+from core.stories import Story, ambiguity, corpora, mask
+from core.stories.corpora import Problem
+from core.stories.labels import matching_equations
+from core.stories.notation import exact, written
+from core.stories.numbers import read_number
+from pages.ui import datasets, navigation, stories, text
+from pages.ui.progress import progress_bar
+
+OPENING = (
+    "A class has 4 tables, and 2 children sit at each. There are 16 crayons, shared equally among "
+    "the tables. How many crayons does each table get?"
+)
+SETS = {"Built-in examples": corpora.examples, "SVAMP training": lambda: corpora.svamp("train")}
+
+navigation.open_page(
+    "Weak labels",
+    "Training stories often come with an answer and no equation. So we try every short equation "
+    "and keep those that reach the answer. Only one tells the story; the others are *spurious*, "
+    "right by coincidence.",
+)
+
+
+def use_example(problem: Problem) -> None:
+    st.session_state.update(labelled=problem.text, answer=exact(problem.answer))
+
+
+@st.cache_resource(max_entries=len(SETS), show_spinner=False)
+def labelled_set(name: str) -> list[ambiguity.Labelled]:
+    with progress_bar() as progress:
+        return ambiguity.label_all(SETS[name](), progress)
+
+
+def show_matches(story: Story, matches: list[ambiguity.Match]) -> None:
+    best = ambiguity.preferred(matches)
+    stories.table(
+        ["Equation", "With the numbers", "The model's share", "Picked by"],
+        (
+            [
+                stories.equation_html(match.equation),
+                stories.equation_html(match.equation, story.numbers),
+                stories.bar_html(match.weight) if best else "",
+                " and ".join(["the rule"] * (place == 0) + ["the model"] * (match is best)),
+            ]
+            for place, match in enumerate(matches)
+        ),
+        matches.index(best) if best else None,
+    )
+
+
+def one_story() -> None:
+    left, right = st.columns([3, 2], gap="large")
+    typed = left.text_area("Word problem", OPENING, height=124, key="labelled", bind="query-params")
+    with right:
+        stories.example_picker(use_example)
+        with st.container(horizontal=True):
+            answer = st.text_input("Its answer", "4", key="answer", bind="query-params", width=110)
+            name = stories.model_picker()
+    story, value = mask(typed), read_number(answer)
+    stories.show_story(story)
+    with st.spinner("Trying equations"):
+        equations = matching_equations(story, value)
+    if not equations:
+        st.warning(f"No short equation reaches {exact(value)}, so this story would get no label.")
+        return
+    count = f"{len(equations)} equations reach" if equations[1:] else "One equation reaches"
+    st.header(f"{count} {exact(value)}", anchor=False)
+    st.markdown(
+        "The **rule** picks the simplest: fewest numbers, then no repeats, then alphabetical "
+        "order. The **model** has read the words. Its share among the matches is how much each "
+        "would count in training by marginal likelihood."
+    )
+    status, slot = st.container(), st.empty()
+    with slot:  # the search needs no model, so its result need not wait for one
+        show_matches(story, [ambiguity.Match(equation, 0, 0) for equation in equations])
+    with status:
+        matches = ambiguity.weigh(story, equations, stories.model(name))
+    with slot:
+        show_matches(story, matches)
+    stories.explain_signs(story, equations)
+    st.caption(
+        "Equivalent equations count once. The search covers up to three numbers; only if that "
+        "finds nothing does it try implied constants, remainders and four numbers."
+    )
+
+
+def whole_set() -> None:
+    name = st.segmented_control(
+        "Stories", SETS, default=next(iter(SETS)), required=True, key="stories", bind="query-params"
+    )
+    if name.startswith("SVAMP"):
+        if not datasets.offer_download("svamp"):
+            return
+        datasets.credit("svamp")
+    labelled = labelled_set(name)
+    ambiguous = Accuracy.of(item.matches[1:] for item in labelled)
+    first, second, third = st.columns(3, border=True)
+    first.metric("Stories", len(labelled))
+    second.metric("With more than one match", f"{ambiguous.value:.0%}")
+    third.metric(
+        "The rule picks the true equation", f"{ambiguity.rule_accuracy(labelled).value:.0%}"
+    )
+    shapes, counts = st.columns(2, gap="large")
+    shapes.subheader("Equation shapes", anchor=False)
+    shapes.altair_chart(charts.label_shapes(labelled))
+    counts.subheader("How ambiguous the labels are", anchor=False)
+    counts.altair_chart(charts.label_ambiguity(labelled))
+    st.subheader("Where the rule goes wrong", anchor=False)
+    st.dataframe(
+        [
+            {
+                "The rule's label": written(x.matches[0], x.story.numbers) if x.matches else "none",
+                "True equation": written(x.problem.equation) if x.problem.equation else "",
+                "Story": x.problem.text,
+            }
+            for x in labelled
+            if not x.rule_is_right
+        ]
+    )
+
+
+story_tab, set_tab = st.tabs(
+    ["One story", "A data set"], key="scope", on_change="rerun", bind="query-params"
+)
+with story_tab if story_tab.open else set_tab, text.stop_on_error():
+    (one_story if story_tab.open else whole_set)()
