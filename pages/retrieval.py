@@ -57,7 +57,7 @@ with body, stop_on_error():
             cases.overview(benchmark, query)
     else:
         case = cases.typed()
-        overview.caption("The ranking above follows these. Choose Benchmark to see accuracy too.")
+        overview.caption("Choose Benchmark, at the top, to see the accuracy over many queries.")
 
     with st.spinner(
         "Loading the encoder, which is downloaded once…" if name == "minilm" else "Scoring…"
@@ -74,13 +74,13 @@ with body, stop_on_error():
             "The encoder gives one number, which cannot be split by word. It was never taught "
             "Nahuatl, so it shreds each word into scraps that it knows from other languages:"
         )
-        views.shreds(model.scorer, ranking, a)
+        views.shreds(model.scorer, ranking, a, b)
     else:
         views.waterfall(model, ranking, a, b)
         st.header("Word by word", anchor=False)
         st.markdown(
             "Each word is shared out among the words of the other sentence and NULL, which stands "
-            "for no word. **Click a cell** to see where its number comes from."
+            "for no word; ° marks an unseen word. **Click a cell** to see where it comes from."
         )
         aligned = views.heatmaps(model, ranking, a, b)
         with st.expander("Export alignments in Pharaoh form", icon=":material/download:"):

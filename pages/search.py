@@ -45,7 +45,7 @@ with stop_on_error():
 typed, found = results.side, results.side.other
 st.caption(
     f"Read as {LANGUAGES[typed]}; {results.searched:,} {LANGUAGES[found]} sentences scored. "
-    "The corpus's own translation stands under each, and played no part in the search."
+    "The corpus's own translation stands under each, and was not scored."
     + " The example is model-written."
     * (text == EXAMPLE)
 )

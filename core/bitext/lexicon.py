@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -158,7 +159,7 @@ class Lexicon:
     ) -> Translation:
         forms, pairs = [], defaultdict[int, float](float)
         for key in keys:
-            written = self._written(key, side)
+            written = self._written_in(support[key], key, side)
             span = 0, len(written)
             if isinstance(self.scorer, Subword) and len(keys) > 1:
                 span = locate(root, written, self.scorer.spelling(side))
@@ -233,6 +234,13 @@ class Lexicon:
 
     def _words(self, pair: int, side: Side) -> list[Word]:
         return self.scorer.words(self.corpus.pairs[pair].text(side), side)
+
+    def _written_in(self, pairs: Collection[int], key: str, side: Side) -> str:
+        """How these pairs mostly spell a folded word. One key may stand for several words."""
+        if isinstance(self.scorer, Classic):
+            return self._written(key, side)
+        words = (word for pair in islice(pairs, 30) for word in self._words(pair, side))
+        return Counter(w.text.lower() for w in words if w.key == key).most_common(1)[0][0]
 
     def _written(self, key: str, side: Side) -> str:
         """The commonest way in which a word is written."""

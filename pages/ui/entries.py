@@ -91,7 +91,8 @@ def _excerpt(text: str, spans: list[Span]) -> str:
     whole = marked(text, spans)
     if len(text) <= 2.5 * _CONTEXT or not spans:
         return whole
-    start, end = max(0, spans[0].start - _CONTEXT), spans[0].end + _CONTEXT
+    start = text.rfind(" ", 0, max(0, spans[0].start - _CONTEXT)) + 1
+    end = (text + " ").find(" ", min(len(text), spans[0].end + _CONTEXT))
     inside = [Span(s.start - start, s.end - start, s.colour) for s in spans if s.end <= end]
     part = "… " * bool(start) + marked(text[start:end], inside) + " …" * (end < len(text))
     return f"{part}<details><summary>{nahuatl.muted('Whole text')}</summary>{whole}</details>"

@@ -192,6 +192,7 @@ def overview(chosen: Benchmark, query: int) -> None:
     def open_query() -> None:
         for point in st.session_state[key].selection.get(charts.CLICK) or []:
             nahuatl.go(query=point["id"], **dict.fromkeys(DEPENDS_ON_QUERY))
+            st.toast(f"Query {point['id']} is open at the top.", icon=":material/arrow_upward:")
 
     chart = charts.margins(chosen.items, chosen.task.corpus.texts(Side.QUERY), query)
     st.altair_chart(chart, key=key, on_select=open_query, width="stretch")

@@ -20,12 +20,12 @@ _SIDE_BY_SIDE = 24  # words in a candidate, up to which two heatmaps share a row
 
 def query(ranking: Ranking, source: str) -> None:
     spans = [
-        Span(word.start, word.end, palette.NEUTRAL, "°", familiarity.value)
+        Span(word.start, word.end, palette.NEUTRAL, "unseen", familiarity.value)
         for word, familiarity in zip(ranking.words, ranking.familiarity, strict=True)
         if familiarity is not Familiarity.SEEN
     ]
     highlight(ranking.query, spans, size=1.4 if len(ranking.words) < 30 else 1.05)
-    if caption := literal(source) + " ° marks a word that training never saw." * bool(spans):
+    if caption := literal(source) + " Training never saw the marked words." * bool(spans):
         st.caption(caption)
 
 
@@ -134,12 +134,11 @@ def heatmaps(model: Model, ranking: Ranking, a: int, b: int) -> list[bitext.Alig
     return list(aligned.values())
 
 
-def shreds(scorer: MiniLM, ranking: Ranking, index: int) -> None:
-    for language, text in zip(
-        nahuatl.LANGUAGES, (ranking.query, ranking.candidate(index).text), strict=True
-    ):
+def shreds(scorer: MiniLM, ranking: Ranking, a: int, b: int) -> None:
+    texts = ranking.query, ranking.candidate(a).text, ranking.candidate(b).text
+    for label, text in zip(("Nahuatl", "Spanish, A", "Spanish, B"), texts, strict=True):
         if words := scorer.shreds(text):
-            st.caption(f"{language}: {sum(map(len, words)) / len(words):.1f} tokens a word")
+            st.caption(f"{label}: {sum(map(len, words)) / len(words):.1f} tokens a word")
             html = (
                 "".join(mark(token, palette.series(k % 2)) for k, token in enumerate(word))
                 for word in words

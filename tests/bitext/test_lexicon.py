@@ -76,7 +76,7 @@ def test_subword_cures_corazon_and_the_data_explains_the_failure(axolotl):
     classic, subword = axolotl["classic"], axolotl["subword"]
     family = subword.look_up("corazón").translations[0]
     assert family.word == "yollo"
-    assert {"noyollo", "moyollo"} <= {form.word for form in family.forms}
+    assert {"noyollo", "moyollo", "iyollo"} <= {form.word for form in family.forms}
     scatter = classic.scatter(classic.look_up("corazón"), family, subword)
     assert scatter.forms > 24 and (scatter.best.word, scatter.winner.word) == ("noyollo", "in")
     water = subword.look_up("agua").translations[0]
