@@ -10,7 +10,8 @@ from functools import partial
 
 from transformers import AutoTokenizer, T5ForConditionalGeneration
 
-from core.stories import corpora, mask, models, pretrained, solve
+from core.data import hub
+from core.stories import corpora, mask, models, solve
 from core.stories.curriculum import BASE
 
 from .timing import measure, print_table
@@ -21,7 +22,7 @@ def main() -> None:
     parser.add_argument("--stories", type=int, default=10)
     count = parser.parse_args().stories
     texts = [problem.text for problem in corpora.examples()[:: 150 // count]][:count]
-    folder = pretrained.fetch(BASE)
+    folder = hub.fetch(BASE)
     tokenizer = AutoTokenizer.from_pretrained(folder)
     stock = T5ForConditionalGeneration.from_pretrained(folder)
 

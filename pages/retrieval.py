@@ -3,10 +3,11 @@
 import streamlit as st
 
 from core import bitext
-from core.bitext.minilm import MiniLM
+from core.bitext.minilm import MiniLM, download
 from pages.ui import alignments, datasets, nahuatl, navigation
 from pages.ui import retrieval_cases as cases
 from pages.ui import retrieval_views as views
+from pages.ui.progress import progress_bar
 from pages.ui.text import stop_on_error
 
 navigation.open_page(
@@ -59,9 +60,10 @@ with body, stop_on_error():
         case = cases.typed()
         overview.caption("Choose Benchmark, at the top, to see the accuracy over many queries.")
 
-    with st.spinner(
-        "Loading the encoder, which is downloaded once…" if name == "minilm" else "Scoring…"
-    ):
+    if isinstance(model.scorer, MiniLM):
+        with progress_bar() as progress:
+            download(progress)
+    with st.spinner("Scoring…"):
         ranking = bitext.rank(model, case.query, case.candidates, case.dropped)
     views.query(ranking, case.source)
     views.verdict(ranking, case.right)

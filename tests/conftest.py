@@ -56,11 +56,12 @@ def no_datasets(cache, monkeypatch):
 @pytest.fixture(scope="session")
 def flan_t5():
     """The pretrained weights, downloaded if need be; skips where the hub is out of reach."""
+    from core.data import hub
     from core.errors import ModelUnavailableError
-    from core.stories import curriculum, pretrained
+    from core.stories import curriculum
 
     try:
-        return [pretrained.fetch(name) for name in (curriculum.SMALL, curriculum.BASE)]
+        return [hub.fetch(name) for name in (curriculum.SMALL, curriculum.BASE)]
     except ModelUnavailableError as error:
         pytest.skip(str(error))
 

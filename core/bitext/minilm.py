@@ -7,11 +7,12 @@ tokens at a time; a longer text is read in several windows, and none of it is cu
 import threading
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..errors import ModelUnavailableError
+from ..data import hub
 from ..progress import Progress, silent
 from .corpus import Side
 from .ibm1 import Floats
@@ -86,24 +87,18 @@ class MiniLM:
     def _tokenizer(self) -> Any:
         from transformers import AutoTokenizer
 
-        return _pretrained(AutoTokenizer)
+        return AutoTokenizer.from_pretrained(self._folder)
 
     @cached_property
     def _encoder(self) -> Any:
         from transformers import AutoModel
 
-        return _pretrained(AutoModel).eval()
+        return AutoModel.from_pretrained(self._folder).eval()
+
+    @cached_property
+    def _folder(self) -> Path:
+        return download(self._progress)
 
 
-def _pretrained(loader: Any) -> Any:
-    """From this machine if it is there, and otherwise from the hub."""
-    try:
-        return loader.from_pretrained(REPOSITORY, local_files_only=True)
-    except Exception:  # the hub's errors share no base class
-        try:
-            return loader.from_pretrained(REPOSITORY)
-        except Exception as error:
-            raise ModelUnavailableError(
-                f"{REPOSITORY} is not on this machine and could not be downloaded from the Hugging "
-                f"Face hub ({type(error).__name__}). subword and classic need no download."
-            ) from error
+def download(progress: Progress = silent) -> Path:
+    return hub.fetch(REPOSITORY, progress, instead="subword")

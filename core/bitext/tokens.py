@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from itertools import chain
 
 import numpy as np
-import regex  # type: ignore[import-untyped]
+import regex
 from scipy import sparse
 
 from .ibm1 import Floats, Ints

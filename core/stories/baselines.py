@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
+from ..data import hub
 from ..progress import Progress, silent
 from ..scores import Accuracy
-from . import corpora, pretrained
+from . import corpora
 from .corpora import Problem
 from .curriculum import BASE
 from .equations import evaluate
@@ -49,7 +50,7 @@ def asked_directly(problems: Sequence[Problem], progress: Progress = silent) -> 
     """flan-t5-base as published, asked for the number. Its last number counts as its answer."""
     from transformers import AutoTokenizer, T5ForConditionalGeneration
 
-    folder = pretrained.fetch(BASE, progress)
+    folder = hub.fetch(BASE, progress)
     tokenizer = AutoTokenizer.from_pretrained(folder)
     model = T5ForConditionalGeneration.from_pretrained(folder)
     problems = sorted(problems, key=lambda problem: len(problem.text))

@@ -59,7 +59,7 @@ class Rule:
         return Verdict.KEPT
 
 
-_SIGNED = r"temperature|thermometer|degrees|sea level|balance|overdra\w+|elevation|altitude|score"
+_SIGNED = r"temperature|thermometer|degrees|sea level|balance|overdra\w+|elevation|altitude"
 _GAP = r"how (?:many|far)\b|how much \w+er\b|how much (?:more|less|did)|difference"
 _MEASURES = (
     r"dollars|pounds|euros|rupees|hours|minutes|seconds|miles|yards|feet|inches|gallons|quarts"

@@ -36,7 +36,8 @@ _PATTERN = re.compile(
         (?:(?:th|rd)s?\b)?
     | (?:(?P<units>\d+)\s?)? (?P<vulgar>{_VULGAR})
     | (?P<grouped> [1-9]\d{{0,2}} (?: (?:,\d{{3}})+ | (?:,\d\d)+,\d{{3}} | (?:['’\u202f]\d{{3}})+
-        | \ 0\d\d(?:\ \d{{3}})* | (?:\ \d{{3}})+(?!-|\s?(?:ml|g|cm|mm|page|gram)\b) )
+        | \ 0\d\d(?:\ \d{{3}})*
+        | (?<!\d{{3}})(?:\ \d{{3}})+(?!-|\s?(?:ml|g|cm|mm|page|gram|dollar)\b) )
         (?:\.\d+)? (?!,?\d) )
     | (?P<dotted> [1-9]\d{{0,2}} (?: (?:\.\d{{3}})+,\d+ | (?:\.\d{{3}}){{2,}} ) (?!\d) )
     | (?P<comma> (?<!\d,) (?:\d+,\d\d?|0,\d+) (?![,/]?\d) )
@@ -51,7 +52,7 @@ _PATTERN = re.compile(
 )
 _TAIL = re.compile(
     rf"""\s+(?P<scale>{"|".join(words.SCALES)}|dozen)s?\b
-    | \s+and\s+(?P<count>an?|{words.ONES})[- ](?P<part>{words.PART})\b(?!\s+of\b)
+    | (?:\s+and\s+|-and-)(?P<count>an?|{words.ONES})[- ](?P<part>{words.PART})\b(?!\s+of\b)
     | \s+point(?P<decimals>(?:\s+(?:zero|{words.ONES})\b)+)
     | (?P<degrees>\s*(?:°\s?[CF]?|degrees?(?:\s+[CF]\w*)?))?\s+(?P<below>below\s+zero)\b""",
     re.IGNORECASE | re.VERBOSE,
@@ -166,6 +167,8 @@ def _read_fraction(match: re.Match[str], text: str, after: str) -> Quantity | No
     count, part = match["count"].lower(), match["part"].lower()
     value = words.fraction(count, part)
     followed = re.match(rf"\s+(?:of|as|full|are|were|is|was|{_MEASURE})\b", after)
+    if count in ("a", "one") and not followed:  # "she eats a quarter."
+        followed = re.match(r"\s*[.,;!?]|\s+(?:and|to|on)\b", after)
     if part.startswith("quarter"):
         coins = re.search(r"\b(?:dimes?|nickels?|penn(?:y|ies)|coins?|cents?)\b", text, re.I)
         is_fraction = match["joint"] == "-" or after.startswith(" of") or (followed and not coins)

@@ -8,6 +8,10 @@ _ENGLISH = re.compile(
     r"\b(?:the|how|many|much|what|whats|and|of|is|are|was|were|has|have|had|to|in|each|for|if|does"
     r"|did|she|he|they|it|with|left|more|than|there|find|plus|minus|times|divided|by|total)\b"
 )
+_FOREIGN = re.compile(  # common words of Spanish, Portuguese, French, Italian, German, Indonesian
+    r"\b(?:el|la|las|los|y|de|en|que|una?|tienen?|cu[aá]nt[oa]s?|más|com|tem|quant[oaie]s?|les?|et"
+    r"|des|elle|il|combien|di|che|und|der|das|sie|wie|viele|ist|yang|berapa|ada|dari|memiliki)\b"
+)
 _TOPICS = {
     "rounding": r"\bround(?:ed)?\b.*\b(?:nearest|decimal|significant)\b",
     "powers and roots": r"\b(?:square|cube) root|\bto the power|√|\d ?\^ ?\d|\d (?:squared|cubed)",
@@ -19,7 +23,8 @@ _TOPICS = {
     "circles and angles": r"\b(?:radius|diameter|circumference|hypotenuse|angles?)\b",
     "sequences": r"\b(?:sequence|consecutive (?:\w+ )?(?:numbers|integers))\b|\bcomes next\b",
     "clock times and dates": r"\bwhat (?:time|day|date)\b|\d:\d\d.*\d:\d\d",
-    "a name or a yes or no": r"(?:^|[.?!] )(?:who|which|why|is|does|can (?!you)|will)\b"
+    "a name or a yes or no": r"(?:^|[.?!] )(?:who|which (?!price|amount|total)"
+    r"|why|is|does|can (?!you)|will)\b"
     r"(?![^.?!]*\b(?:how|what|number))[^.?!]*\?\s*$",
 }
 
@@ -29,7 +34,8 @@ def outside_scope(story: Story) -> str | None:
     text = " ".join(story.text.lower().split())
     words = re.findall(r"[^\W\d_]{2,}", text)
     foreign_script = sum(not word.isascii() for word in words) > len(words) / 2
-    if foreign_script or (len(words) >= 6 and len(_ENGLISH.findall(text)) < len(words) / 9):
+    english, foreign = len(_ENGLISH.findall(text)), len(_FOREIGN.findall(text))
+    if foreign_script or foreign > max(1, english) or english < len(words) // 12:
         return "This does not read as English, so it is outside what the model solves."
     for topic, pattern in _TOPICS.items():
         if re.search(pattern, text):
@@ -43,6 +49,7 @@ def outside_scope(story: Story) -> str | None:
 def doubts(story: Story) -> list[str]:
     """Lesser reasons to check the answer."""
     asks = r"\?|\b(?:how|what|whats|find|calculate|work out|compute|determine|tell|give the)\b"
+    asks += r"|\d ?[-+*/×÷x] ?\d"
     found = []
     if not re.search(asks, story.text, re.IGNORECASE):
         found.append("The story does not seem to ask a question, so the model has guessed one.")

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 import torch
 from safetensors.torch import load
 
+from ..data import hub
 from ..progress import Progress, silent
-from . import int8, pretrained
+from . import int8
 from .beams import beam_search
 from .equations import Equation
 from .grammar import Grammar, spelling
@@ -33,7 +34,7 @@ class T5Model:
         self.name, self.calibration, self.extended = name, calibration, recipe.extended
         self.quantised = quantise and int8.supported()
         self._turn = threading.Lock()  # two stories at once would only slow each other
-        folder = pretrained.fetch(recipe.base_model, progress)
+        folder = hub.fetch(recipe.base_model, progress, instead="tfidf")
         progress(f"Loading {name}", 0, 1)
         self.network = EquationNetwork(folder).requires_grad_(False)
         self.network.absorb(load(weights), recipe.lora_scale)

@@ -16,9 +16,10 @@ from safetensors.torch import load, save
 from torch import Tensor
 
 from .. import store
+from ..data import hub
 from ..errors import InputError
 from ..progress import Progress, silent
-from . import int8, pretrained
+from . import int8
 from .grammar import Grammar, spelling
 from .lessons import Lesson, Recipe, lessons_fingerprint
 from .network import Encoding, EquationNetwork
@@ -117,7 +118,7 @@ def _device(choice: str) -> torch.device:
 def _trainable_network(recipe: Recipe, device: torch.device, progress: Progress) -> EquationNetwork:
     from peft import LoraConfig, inject_adapter_in_model
 
-    network = EquationNetwork(pretrained.fetch(recipe.base_model, progress), recipe.dropout)
+    network = EquationNetwork(hub.fetch(recipe.base_model, progress), recipe.dropout)
     network.requires_grad_(False)
     frozen = network.encoder.block[: recipe.frozen_layers]
     taught = [*network.encoder.block[recipe.frozen_layers :], *network.decoder.block]

@@ -5,7 +5,8 @@ import pytest
 
 from core import bitext, runs
 from core.bitext import Side, evaluation, tasks
-from core.bitext.minilm import REPOSITORY
+from core.bitext.minilm import REPOSITORY, MiniLM
+from core.data import hub
 from core.errors import ArtefactError, InputError, ModelUnavailableError
 
 
@@ -73,9 +74,7 @@ def test_a_sample_of_each_shipped_run_is_what_the_model_gives(name, dataset, shi
 
 
 def test_minilm_repeats_its_run_shreds_words_and_reads_long_texts_whole(shipped):
-    from huggingface_hub import try_to_load_from_cache
-
-    if not isinstance(try_to_load_from_cache(REPOSITORY, "model.safetensors"), str):
+    if not hub.local_folder(REPOSITORY):
         pytest.skip(f"needs {REPOSITORY} in the Hugging Face cache")
     model = shipped["minilm"]
     check_sample(model, "validation", [0])
@@ -85,15 +84,14 @@ def test_minilm_repeats_its_run_shreds_words_and_reads_long_texts_whole(shipped)
     assert not np.allclose(one, other, atol=1e-4)
 
 
-def test_a_missing_encoder_is_a_plain_error():
-    from core.bitext.minilm import _pretrained
+def test_a_missing_encoder_is_a_plain_error(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError
 
-    class Absent:
-        def from_pretrained(*_, **__):
-            raise OSError
-
-    with pytest.raises(ModelUnavailableError, match="need no download"):
-        _pretrained(Absent)
+    monkeypatch.setattr(hub, "local_folder", lambda _: None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    with pytest.raises(ModelUnavailableError, match="subword needs no download"):
+        MiniLM().read(["atl"], Side.QUERY)
 
 
 @pytest.mark.parametrize(

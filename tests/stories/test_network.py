@@ -10,7 +10,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import T5Config, T5ForConditionalGeneration
 
 from core.errors import InputError, ModelUnavailableError
-from core.stories import int8, mask, network, pretrained, training
+from core.stories import int8, mask, network, training
 from core.stories.corpora import Problem
 from core.stories.equations import identity, parse
 from core.stories.grammar import END, Grammar, spelling
@@ -173,4 +173,4 @@ def test_a_failed_download_offers_tfidf(monkeypatch):
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
     with pytest.raises(ModelUnavailableError, match="tfidf"):
-        pretrained.fetch("nobody/nothing")
+        T5Model("absent", Recipe("nobody/nothing", 0), save({}))

@@ -41,6 +41,8 @@ MORE = [
     ("Rs50 and Rp5000 buy 3x4 tiles of 2 cm3.", "50 5000 3 4 2"),
     ("She has 4.Then she gets 5.", "4 5"),
     ("٣ cats and 0,125 kg", "3 1/8"),
+    ("Scores were 120 135 150, and 2 100 dollar prizes.", "120 135 150 2 100"),
+    ("Of 24 sheep she sells a third. He eats a quarter, then two-and-a-half.", "24 1/3 1/4 5/2"),
     ("Divide 5/0 somehow.", "5 0"),
 ]
 

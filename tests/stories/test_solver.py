@@ -103,6 +103,8 @@ def test_other_kinds_of_text_are_called_out(text):
         SHARING,
         "i got 5 sweets mum gave me 3 more how many now",
         "In the first round 9 of 20 quit. Can you work out how many stay?",
+        "Rectangle 4 cm wide, 9 cm long. Area?",
+        "A 20% discount on $50. Which price do I pay?",
         "Zoë baked 12 crêpes. José ate 3. How many remain?",
     ],
 )

@@ -1,4 +1,4 @@
-"""The pretrained flan-t5 checkpoints: fetched from the Hugging Face hub once, then kept."""
+"""Pretrained checkpoints: fetched from the Hugging Face hub once, then kept."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
@@ -9,7 +9,7 @@ from tqdm import tqdm
 from ..errors import ModelUnavailableError
 from ..progress import Progress, silent
 
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
+FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
 
 def local_folder(repository: str) -> Path | None:
@@ -22,8 +22,8 @@ def local_folder(repository: str) -> Path | None:
     return Path(str(paths[-1])).parent if all(isinstance(p, str) for p in paths) else None
 
 
-def fetch(repository: str, progress: Progress = silent) -> Path:
-    """The folder of a checkpoint, downloaded if need be. Progress counts megabytes."""
+def fetch(repository: str, progress: Progress = silent, *, instead: str = "") -> Path:
+    """The folder of a checkpoint, downloaded if need be. `instead` names a fallback model."""
     if folder := local_folder(repository):
         return folder
     from huggingface_hub import hf_hub_download
@@ -54,5 +54,6 @@ def fetch(repository: str, progress: Progress = silent) -> Path:
     except Exception as error:  # the hub's errors share no base class
         raise ModelUnavailableError(
             f"{repository} is not on this machine and could not be downloaded from the Hugging "
-            f"Face hub ({type(error).__name__}). The model tfidf needs no download."
+            f"Face hub ({type(error).__name__})."
+            + (f" The model {instead} needs no download." if instead else "")
         ) from error
