@@ -63,7 +63,8 @@ def dataflow(working: Trace, numbers: Sequence[Value], differs: int | None = Non
 def _node(name: str, title: str, value: str, colour: str, dashed: bool = False) -> str:
     pale = "".join(f"{round(255 - (255 - c) * 0.18):02X}" for c in bytes.fromhex(colour[1:]))
     style = ' style="filled,rounded,dashed"' if dashed else ""
-    return f'"{name}" [label="{title}\\n{value}" color="{colour}" fillcolor="#{pale}" tooltip=" "{style}]'
+    look = f'color="{colour}" fillcolor="#{pale}" tooltip=" "{style}'
+    return f'"{name}" [label="{title}\\n{value}" {look}]'
 
 
 def in_numbers(program: Program, numbers: Sequence[Value]) -> str:

@@ -20,12 +20,17 @@ class Undefined(ArithmeticError):
     """An operation has no value for these arguments; the message says why."""
 
 
+def size(x: Value) -> Value:
+    """`abs`, which type checkers cannot follow through a union."""
+    return -x if x < 0 else x
+
+
 def bounded(x: Value) -> Value:
     if isinstance(x, Fraction) and max(abs(x.numerator), x.denominator) < _LARGEST:
         return x
-    if not abs(x) <= _LARGEST:
+    if not size(x) <= _LARGEST:
         raise Undefined(_TOO_LARGE)
-    if x and abs(x) < 10.0**-MAX_DIGITS:
+    if x and size(x) < 10.0**-MAX_DIGITS:
         raise Undefined(_TOO_SMALL)
     return float(x) if isinstance(x, Fraction) and x.denominator.bit_length() > _EXACT_BITS else x
 
@@ -59,7 +64,7 @@ def root(x: Value, degree: int = 2) -> Value:
 
 
 def power(base: Value, exponent: Value) -> Value:
-    if base and abs(digits := math.log10(abs(base)) * exponent) > MAX_DIGITS + 1:
+    if base and abs(digits := math.log10(size(base)) * exponent) > MAX_DIGITS + 1:
         raise Undefined(_TOO_LARGE if digits > 0 else _TOO_SMALL)
     top, bottom = exact(exponent).as_integer_ratio()
     if 1 < bottom < 100:
@@ -130,6 +135,6 @@ def rate(x: Value) -> Value:
 
 def show(x: Value) -> str:
     """For people: whole numbers in full up to 15 digits, others to about six figures."""
-    if abs(x) < 1e15 and x == int(x):
+    if size(x) < 1e15 and x == int(x):
         return str(int(x))
-    return f"{float(x):.2f}".rstrip("0").rstrip(".") if 1e4 <= abs(x) < 1e15 else f"{float(x):.6g}"
+    return f"{float(x):.2f}".rstrip("0").rstrip(".") if 1e4 <= size(x) < 1e15 else f"{float(x):.6g}"

@@ -175,7 +175,7 @@ _TABLE: dict[Category, list[tuple[str, str, str, Any]]] = {
          lambda a, b: 1 / (calc.rate(a) + calc.rate(b))),
         ("find_work(a, b)", "1 / abs(rate a − rate b)",
          "the time for the other worker, from {a} and {b}, each a rate or, above 1, a time",
-         lambda a, b: 1 / abs(calc.rate(a) - calc.rate(b))),
+         lambda a, b: 1 / calc.size(calc.rate(a) - calc.rate(b))),
         ("speed_ratio_steel_to_stream(down, up)", "(down + up) / (down − up)",
          "the boat's speed over the stream's, from {down} downstream and {up} upstream",
          lambda down, up: (down + up) / (down - up)),

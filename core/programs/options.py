@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from string import ascii_lowercase
 
 from ..errors import InputError
@@ -51,6 +52,11 @@ class Option:
     letter: str
     text: str
     value: Value | None
+
+    @cached_property
+    def target(self) -> float | None:
+        """The value as a float, for matching."""
+        return None if self.value is None else float(self.value)
 
     @property
     def is_none_of_these(self) -> bool:
@@ -94,12 +100,14 @@ def relative_error(value: float, target: float) -> float:
 def nearest(value: Value, options: Sequence[Option]) -> Match | None:
     """The option at the least distance, the first on a tie; None when no option is a number."""
     x = float(value)
-    targets = {float(o.value): o for o in reversed(options) if o.value is not None}
+    targets = {o.target: o for o in reversed(options) if o.target is not None}
     if not targets:
         return None
-    best = min(targets, key=lambda target: (abs(x - target), targets[target].letter))
-    matches = sum(relative_error(x, target) <= TOLERANCE for target in targets)
-    return Match(targets[best], relative_error(x, best), matches)
+    _, _, best = min([(abs(x - target), o.letter, target) for target, o in targets.items()])
+    error = relative_error(x, best)
+    near = error <= 2 * TOLERANCE
+    matches = sum(relative_error(x, target) <= TOLERANCE for target in targets) if near else 0
+    return Match(targets[best], error, matches)
 
 
 def _label(letter: str) -> str:

@@ -57,7 +57,8 @@ class Seq2Prog:
                 states[i] = hidden
             x = np.hstack([states[:, 0], states[::-1, 1]])
         x = (x - x.mean(axis=1, keepdims=True)) / np.sqrt(x.var(axis=1, keepdims=True) + 1e-5)
-        return x * w["norm.weight"] + w["norm.bias"]
+        memory: Array = x * w["norm.weight"] + w["norm.bias"]
+        return memory
 
 
 class Decoding:

@@ -114,7 +114,7 @@ def _shape(entry: Entry, numbers: set[float], count: int) -> Row:
 def _match(entry: Entry, targets: Sequence[float]) -> Row:
     if (match := entry.match) is None:
         return _NOTHING["match"]
-    error, x, target = match.error, float(entry.value or 0), float(match.option.value or 0)
+    error, x, target = match.error, float(entry.value or 0), match.option.target or 0.0
     first = next(iter(entry.proposals.get(Model.NEIGHBOURS, ())), None)
     trust = first.neighbour.family.sound * first.score**3 if first and first.neighbour else 0
     # A value such as 1234.5 rarely meets an option by chance; 20 often does.
@@ -131,7 +131,7 @@ def _match(entry: Entry, targets: Sequence[float]) -> Row:
 def _option(
     option: Option, options: Sequence[Option], targets: Sequence[float], numbers: set[float]
 ) -> Row:
-    """How an option looks, whatever the programs say: wrong ones often vary the right one."""
+    """How an option looks beside the others, whatever the programs say."""
     if option.value is None:
         return _NOTHING["option"]
     x = float(option.value)

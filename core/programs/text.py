@@ -126,7 +126,7 @@ def _commas(match: re.Match[str], notes: list[str]) -> str:
 
 
 def _in_digits(words: str, smallest: int, notes: list[str]) -> str:
-    from text_to_num import text2num
+    from text_to_num import text2num  # type: ignore[import-untyped, unused-ignore]
 
     try:
         value = text2num(words, "en")

@@ -24,7 +24,7 @@ SOURCES = {
     Split.CHALLENGE.value: "Challenge",
     Split.AQUA_TEST.value: "AQuA test",
 }
-SAMPLE = "A cyclist rides 57 km in 3 hours. At the same speed, how far does she ride in 5 hours?"
+SAMPLE = "A florist buys a van for $6,400 and later sells it for $7,200. What is her gain percent?"
 
 
 def remember(name: str, value: object, default: object = "") -> None:
@@ -90,7 +90,7 @@ def _typed(page: str, on_change: Callable[[], None]) -> Problem:
     options = st.text_input(
         "Options, if it has any",
         st.query_params.get("options", "") if opened else "",
-        placeholder="a) 76 km, b) 95 km, c) 114 km   or   76; 95; 114",
+        placeholder="a) 10%, b) 12.5%, c) 15%   or   10; 12.5; 15",
         key=f"{page}.options",
     )
     remember("text", typed, None)

@@ -55,6 +55,8 @@ def collect(problems: Sequence[Problem], proposed: Iterable[Proposals]) -> dict[
 
 
 def fit_weights(lists: Lists) -> NDArray[np.float64]:
+    if not lists.signals:  # no candidate was ever right, so there is nothing to learn from
+        return np.zeros(len(NAMES))
     x, right = np.vstack(lists.signals), np.concatenate(lists.right)  # (candidates, signals)
     sizes = [len(marks) for marks in lists.right]
     starts = np.cumsum([0, *sizes[:-1]])

@@ -1,0 +1,45 @@
+import pytest
+
+pytestmark = pytest.mark.usefixtures("no_datasets")
+
+
+def html(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def test_it_opens_on_a_solved_example(run_page):
+    app = run_page("programs")
+    assert not app.exception
+    assert "b) 18 sec" in html(app) and "The sum of 45 and 225" in html(app)
+    assert any("physics" in m.value and "N-gram hits" in m.value for m in app.markdown)
+    assert "★ chosen" in list(app.dataframe[0].value["Verdict"])
+    assert len(app.get("graphviz_chart")) == 2
+    assert "only the shipped models" in app.info[0].value
+
+
+def test_the_address_picks_any_program_and_shows_where_it_differs(run_page):
+    app = run_page("programs", problem="examples-0", model="seq2prog", rank="30")
+    assert "**Program 30**" in [m.value for m in app.markdown]
+    assert "first difference" in html(app)
+
+
+def test_a_wrong_gold_program_is_flagged(run_page):
+    assert "misses its own answer" in run_page("programs", problem="examples-10").warning[0].value
+
+
+def test_typed_text_stays_text(run_page):
+    typed = "Pay $5 or $x$ coins; 2*3*4 <b>now</b> [a](b)"
+    app = run_page("programs", problem="typed", text=typed, options="<i>5</i>; $x$")
+    assert not app.exception
+    assert app.text_area[0].value == typed
+    assert "&lt;i&gt;5&lt;/i&gt;" in html(app) and "<i>" not in html(app)
+
+
+def test_an_empty_problem_gets_a_message(run_page):
+    app = run_page("programs", problem="typed")
+    assert "empty" in app.text_area[0].set_value(" ").run().error[0].value
+
+
+@pytest.mark.parametrize("query", [{"model": "neighbours"}, {"problem": "dev-3"}])
+def test_what_needs_the_data_asks_for_the_download(run_page, query):
+    assert [button.label for button in run_page("programs", **query).button] == ["Download MathQA"]

@@ -1,0 +1,69 @@
+import pytest
+
+from core.programs.annotations import Status
+
+pytestmark = pytest.mark.usefixtures("no_datasets")
+
+
+def button(app, label):
+    return next(b for b in app.button if b.label.startswith(label))
+
+
+def add_step(app, operation, *arguments):
+    app.selectbox(key="workbench.operation").set_value(operation).run()
+    for i, argument in enumerate(arguments):
+        app.selectbox(key=f"workbench.argument.{i}").set_value(argument)
+    button(app.run(), "Add step").click().run()
+
+
+def statuses(app):
+    return [annotation.status for annotation in app.session_state["workbench.work"].annotations]
+
+
+def test_finish_the_example_extend_it_and_validate(run_page):
+    app = run_page("workbench")
+    assert button(app, "Submit").disabled
+    add_step(app, "divide", "#1", "#0")
+    button(app, "Undo").click().run()
+    add_step(app, "divide", "#0", "#1")
+    assert not button(app, "Submit").disabled
+    button(app, "Extend to the 2").click().run()
+    assert statuses(app) == [Status.AWAITING_VOTES] * 3
+
+    app.button_group(key="workbench.mode").set_value("review").run()
+    for name in ("first", "second"):
+        app.text_input(key="workbench.name").set_value(name).run()
+        button(app, "Accept").click().run()
+    assert statuses(app)[0] is Status.STANDS
+
+
+def test_a_step_without_a_value_cannot_be_added(run_page):
+    app = run_page("workbench", problem="examples-0", steps="subtract(n0,n0)")
+    app.selectbox(key="workbench.operation").set_value("divide").run()
+    app.selectbox(key="workbench.argument.1").set_value("#0").run()
+    assert button(app, "Add step").disabled
+    assert "divides by zero" in app.error[0].value
+
+
+def test_a_typed_problem_is_checked_against_a_typed_answer(run_page):
+    app = run_page("workbench", problem="typed", text="Add 2 and 5.", steps="add(n0,n1)")
+    assert button(app, "Submit").disabled
+    assert not button(
+        app.text_input(key="workbench.answer").set_value("7").run(), "Submit"
+    ).disabled
+
+
+def test_a_problem_is_set_aside(run_page):
+    app = run_page("workbench")
+    button(app, "Set this problem aside").click().run()
+    assert statuses(app) == [Status.UNSOLVABLE]
+
+
+def test_practice_keeps_a_score(run_page):
+    app = run_page("workbench", mode="practise")
+    add_step(app, "add", "n0", "n1")
+    button(app, "Mark my program").click().run()
+    assert app.error[0].value == "Not accepted."
+    button(app, "Next problem").click().run()
+    assert any("Score: 0 of 1" in m.value for m in app.markdown)
+    assert "potter" in app.get("html")[0].proto.body

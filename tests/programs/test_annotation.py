@@ -1,0 +1,135 @@
+import json
+
+import pytest
+
+from core.errors import InputError
+from core.programs import Category, Problem, ProgramError, Split, execute, load_split, parse
+from core.programs.annotations import Reason, Status, Work
+from core.programs.drafts import Draft, known_problems, operations_for
+from core.programs.language import Step
+from core.programs.neighbours import Index
+
+EXAMPLES = load_split(Split.EXAMPLES)
+TRAM = EXAMPLES[0]
+SOLVED = Draft(TRAM, TRAM.program)
+
+
+def submitted():
+    work = Work()
+    work.submit(SOLVED, "first", Category.PHYSICS)
+    return work
+
+
+def test_a_category_offers_its_own_operations_and_constants():
+    names = {operation.name for operation in operations_for(Category.GEOMETRY)}
+    assert {"add", "circle_area"} <= names and "speed" not in names
+    assert "const_pi" in Draft(TRAM).arguments(Category.GEOMETRY)
+    assert "const_pi" not in Draft(TRAM).arguments(Category.PHYSICS)
+
+
+def test_results_become_arguments_and_undo_takes_them_back():
+    draft = Draft(TRAM).extended(Step("add", ("n0", "n2")))
+    assert draft.arguments(Category.PHYSICS)["#0"] == 270
+    assert draft.undone() == Draft(TRAM)
+    with pytest.raises(ProgramError, match="larger than"):
+        draft.extended(Step("power", ("#0", "#0")))
+
+
+@pytest.mark.parametrize(
+    ("formula", "passed"),
+    [
+        (TRAM.formula, [True, True]),
+        ("add(n0,n2)", [True, False]),
+        ("add(n0,n2)|add(const_12,const_6)", [False, True]),  # the number feeds nothing
+    ],
+)
+def test_the_acceptance_checks(formula, passed):
+    draft = Draft(TRAM, parse(formula))
+    assert [check.passed for check in draft.checks] == passed
+    if not all(passed):
+        with pytest.raises(InputError, match="not accepted"):
+            Work().submit(draft, "", Category.PHYSICS)
+
+
+def test_a_program_extends_only_to_near_duplicates_that_accept_it():
+    found = {d.problem.id: d.accepted for d in SOLVED.near_duplicates(Index(EXAMPLES))}
+    assert found == {"examples-12": True, "examples-13": True, "examples-14": False}
+
+
+def test_extension_follows_the_numbers_to_their_new_places():
+    other = Problem("On day 9 a crate holds 6 pears and 7 figs.", "13", "a", "add(n1,n2)")
+    draft = Draft(Problem("A crate holds 2 pears and 3 figs."), parse("add(n0,n1)"))
+    assert [str(d.program) for d in draft.near_duplicates(Index([other]))] == ["add(n1,n2)"]
+
+
+def test_practice_counts_first_attempts_and_requeues_poor_work():
+    work = Work()
+    assert not work.practise(Draft(TRAM, parse("add(n0,n1)")))
+    assert not work.practise(SOLVED)
+    work.submit(SOLVED, "", Category.PHYSICS)
+    assert work.annotations[0].status is Status.QUEUED
+    for problem in EXAMPLES[1:5]:
+        work.practise(Draft(problem, problem.program))
+    work.submit(SOLVED, "", Category.PHYSICS)
+    assert (work.score.value, [a.status for a in work.annotations]) == (
+        0.8,
+        [Status.AWAITING_VOTES],
+    )
+
+
+def test_only_the_example_that_says_so_has_a_wrong_gold_program():
+    wrong = set(EXAMPLES) - set(known_problems(EXAMPLES))
+    assert wrong == {p for p in EXAMPLES if "wrong on purpose" in p.rationale} != set()
+
+
+@pytest.mark.parametrize(
+    ("votes", "status"),
+    [
+        ([True], Status.AWAITING_VOTES),
+        ([False], Status.AWAITING_VOTES),
+        ([True, False], Status.AWAITING_VOTES),
+        ([True, True], Status.STANDS),
+        ([True, False, True], Status.STANDS),
+        ([False, False], Status.REJECTED),
+        ([True, False, False], Status.REJECTED),
+        ([True, True, False, False, False], Status.REJECTED),
+    ],
+)
+def test_votes_from_several_files_merge_by_two_of_three(votes, status):
+    merged = Work()
+    for k, vote in enumerate(votes):
+        own = submitted()
+        own.vote(own.annotations[0], f"validator {k}", vote)
+        for _ in range(2):  # the same file twice is still one vote
+            assert merged.merge(own.export().encode(), "votes.json") == []
+    assert [annotation.status for annotation in merged.annotations] == [status]
+
+
+def test_the_export_is_mathqa_json_and_comes_back_whole():
+    work = submitted()
+    work.set_aside(Problem("=2*3*4 <b>next</b>: 1, 4, 9?", "16; 25"), Reason.SEQUENCE, "first")
+    record, aside = json.loads(work.export())
+    assert record["Problem"].startswith("a tram 45 m long is running at 54 km / hr .")
+    assert record["options"].startswith("a ) 15 sec , b ) 18 sec")
+    assert execute(parse(record["annotated_formula"]), []) == SOLVED.value
+    assert (aside["unsolvable"], aside["as_typed"]) == ("sequence", "=2*3*4 <b>next</b>: 1, 4, 9?")
+    again = Work()
+    again.merge(work.export().encode(), "work.json")
+    assert again.export() == work.export()
+
+
+def test_bad_entries_and_changed_votes_are_reported():
+    good = json.loads(submitted().export())[0]
+    entries = [
+        good | {"votes": {"v": True}},
+        good | {"linear_formula": "add(n0"},
+        7,
+        good | {"votes": {"v": False}},
+        good | {"linear_formula": "add(n0,n1)"},
+    ]
+    work = Work()
+    notes = work.merge(json.dumps(entries).encode(), "f.json")
+    assert [note[:15] for note in notes] == [f"f.json, entry {k}" for k in (2, 3, 4)]
+    assert [a.status for a in work.annotations] == [Status.AWAITING_VOTES, Status.FAILS_CHECKS]
+    with pytest.raises(InputError, match="not MathQA's"):
+        work.merge(b"[{", "cut.json")

@@ -1,0 +1,138 @@
+"""The problem's text, and its options."""
+
+import math
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import InputError
+from core.programs.options import nearest, option_value, read_options
+from core.programs.text import read
+
+
+@pytest.mark.parametrize(
+    ("typed", "tokenised"),
+    [
+        (
+            "Mia's kite costs Rs.1,250 (after 12.5% off).",
+            "mia ' s kite costs rs . 1,250 ( after 12.5 % off ) .",
+        ),
+        (
+            "It runs 45km/hr on the 3rd day; it doesn't stop.",
+            "it runs 45 km / hr on the 3 rd day ; it does n ' t stop .",
+        ),
+        ("Add 3/4 and 2¼, then 5².", "add 3 / 4 and 2 1 / 4 , then 5 ^ 2 ."),
+        ("A tart costs $.80 and covers 6 m².", "a tart costs $ 0.80 and covers 6 m ² ."),
+        ("The numbers were 4,8,15.", "the numbers were 4 , 8 , 15 ."),
+        ("The bottle holds 1,5 litres.", "the bottle holds 1.5 litres ."),
+        ("The point (2,3) moves.", "the point ( 2 , 3 ) moves ."),
+        ("Ｔｏｍ has １２ of 250\u202f000 pears.", "tom has 12 of 250000 pears ."),
+        ("Twenty-one hens share two hundred and ten worms.", "21 hens share 210 worms ."),
+        ("Two pipes fill 40 tanks.", "two pipes fill 40 tanks ."),
+        ("Seat n1 is free.", "seat n 1 is free ."),
+    ],
+)
+def test_ordinary_english_is_tokenised_like_the_data(typed, tokenised):
+    assert read(typed).text == tokenised
+    assert read(tokenised).text == tokenised
+
+
+def test_numbers_are_counted_as_the_gold_programs_count_them():
+    reading = read("owls eat 18 , 6,12 mice at – 2.5 %")
+    assert reading.numbers == (18, 612, Fraction(5, 2))
+    assert " ".join(reading.masked) == "owls eat n0 , n1 mice at - n2 %"
+    assert [reading.text[a:b] for a, b in reading.spans] == ["18", "6,12", "2.5"]
+
+
+def test_a_doubtful_reading_is_reported():
+    assert read("It holds 1,5 litres.").notes == ("1,5 was read as the decimal 1.5.",)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(" ", "empty"), ("a " * 501, "501 words"), ("9" * 400, "300 digits")],
+    ids=range(3),
+)
+def test_a_text_that_cannot_be_read_says_why(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+# fmt: off
+VALUES = {
+    "3 / 8": 3 / 8, "7 ⁄ 9": 7 / 9, "33 1 / 3 %": 100 / 3, "14 ( 2 / 7 ) %": 100 / 7,
+    "2 ½ days": 2.5, "¾": 0.75, "5 : 4": 1.25, "12.5 %": 12.5, "rs . 1,250": 1250, "s . 486": 486,
+    "Rs.40.50": 40.5, "$ 1 , 250,000": 1_250_000, "₹1,00,000": 100_000, "$.80": 0.8, ". 25": 0.25,
+    "rs . 75 / -": 75, "- 7": -7, "− 2 / 3": -2 / 3, "– 4.5": -4.5, "$ - 5": -5, "-$5": -5,
+    "3 √ 2": 3 * 2**0.5, "( √ 3 ) / 2": 3**0.5 / 2, "sqrt(2)": 2**0.5, "2 ( √ 9 - 1 )": 4,
+    "16 π cm": 16 * math.pi, "4*pi": 4 * math.pi, "2 ^ 10": 1024, "5 !": 120, "1.5 e - 3": 0.0015,
+    "3 x 10^4": 30_000, "48 cm 2": 48, "48 cm ²": 48, "60 km / hr": 60, "x = 9": 9, "c ) 17": 17,
+    "2 hours 15 min": 2.25, "10 : 30 am": 10.5, "four": 4, "loss of 4 %": 4, "12 .": 12,
+    "2 3 / 4 hours ( approx )": 2.75, "( 3 / 4 ) ^ 2": 9 / 16,
+}
+# fmt: on
+
+
+def test_options_are_read_as_the_data_writes_them():
+    assert {text: option_value(text) for text in VALUES} == pytest.approx(VALUES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "none of these",
+        "data inadequate",
+        "1 : 2 : 3",
+        "2 < v < 5",
+        "z / 3",
+        "1 / 0",
+        "9 ^ 9 ^ 9",
+        "",
+    ],
+)
+def test_some_options_are_no_number(text):
+    assert option_value(text) is None
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "a ) 1,200 , b ) 3 / 4 , c ) none of these",
+        "['a ) 1,200', 'b ) 3 / 4', 'c ) none of these']",
+        ["A)1,200", "B)3/4", "C)None of these"],
+        "A) 1,200 B) 3/4 C) None of these",
+        "(a) 1,200\n(b) 3/4\n(c) none of the above",
+        "a. 1,200, b. 3/4, c. none",
+        "1,200; 3/4; none of these",
+        "1,200, 3/4, none of these",
+    ],
+)
+def test_every_way_of_listing_options(written):
+    options = read_options(written)
+    assert [(o.letter, o.value) for o in options] == [("a", 1200), ("b", 0.75), ("c", None)]
+    assert [o.is_none_of_these for o in options] == [False, False, True]
+
+
+def test_a_label_written_twice_does_not_shift_the_options():
+    options = read_options("a ) a ) 4 , b ) b ) 5 , c ) c ) 6 , d ) d ) 7 , e ) e ) 8")
+    assert [option.value for option in options] == [4, 5, 6, 7, 8]
+
+
+def test_the_nearest_option():
+    options = read_options("100; 100.5; 200; none")
+    assert (nearest(100.4, options).option.letter, nearest(100.4, options).matches) == ("b", 2)
+    assert not nearest(170.0, options).close
+    assert nearest(1.0, read_options("north; south")) is None
+
+
+@given(st.text(max_size=40) | st.text("0129 .,:/^√π()!-+e%ab½²", max_size=20))
+def test_any_text_is_read_or_refused(text):
+    try:
+        reading, options = read(text), read_options(text)
+    except InputError as error:
+        assert str(error)
+    else:
+        assert len(reading.numbers) == len(reading.spans) == reading.wording.count("N")
+        assert all(o.value is None or math.isfinite(o.value) for o in options)
