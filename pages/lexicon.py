@@ -12,6 +12,7 @@ from core.charts import bitext as charts
 from core.data.exports import for_download
 from pages.ui import entries, nahuatl, navigation
 from pages.ui.nahuatl import LANGUAGES
+from pages.ui.tables import table
 from pages.ui.text import literal, stop_on_error
 
 navigation.open_page(
@@ -150,7 +151,7 @@ if "classic" in found:
     with standings:
         leaders = sorted(history.probabilities.items(), key=lambda item: -item[1][done])
         rows = [[escape(each), entries.bar(curve[done])] for each, curve in leaders]
-        nahuatl.table([f"After {done} of {last}", found["classic"].direction], rows, text=[0])
+        table([f"After {done} of {last}", found["classic"].direction], rows, text=[0])
     curves.altair_chart(charts.rounds(history, done, found["classic"].direction), width="stretch")
     likelihood.altair_chart(charts.likelihood(history, done), width="stretch")
 

@@ -7,6 +7,7 @@ from core.bitext import Side
 from core.charts import palette
 from pages.ui import alignments, nahuatl, navigation
 from pages.ui.nahuatl import LANGUAGES
+from pages.ui.tables import table
 from pages.ui.text import Span, highlight, literal, show, stop_on_error
 
 navigation.open_page(
@@ -77,7 +78,7 @@ for place, match in enumerate(results.matches, start=1):
                 with figures:
                     parts = zip(index.model.signals, match.parts, strict=True)
                     rows = [[signal.title, f"{part:z.2f}"] for signal, part in parts]
-                    nahuatl.table(["Signal", "Part"], rows, text=[0])
+                    table(["Signal", "Part"], rows, text=[0])
                     st.caption("Click a cell of the heatmap for its evidence. In Pharaoh form:")
                     alignments.pharaoh(alignment)
                 alignments.opened_cell("subword", alignment, found, name)

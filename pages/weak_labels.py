@@ -11,12 +11,13 @@ from core.stories.notation import exact, written
 from core.stories.numbers import read_number
 from pages.ui import datasets, navigation, stories, text
 from pages.ui.progress import progress_bar
+from pages.ui.tables import table
 
 OPENING = (
     "A class has 4 tables, and 2 children sit at each. There are 16 crayons, shared equally among "
     "the tables. How many crayons does each table get?"
 )
-SETS = {"Built-in examples": corpora.examples, "SVAMP training": lambda: corpora.svamp("train")}
+EXAMPLES, SVAMP = SETS = ("Built-in examples", "SVAMP training")
 
 navigation.open_page(
     "Weak labels",
@@ -32,13 +33,14 @@ def use_example(problem: Problem) -> None:
 
 @st.cache_resource(max_entries=len(SETS), show_spinner=False)
 def labelled_set(name: str) -> list[ambiguity.Labelled]:
+    problems = corpora.svamp("train") if name == SVAMP else corpora.examples()
     with progress_bar() as progress:
-        return ambiguity.label_all(SETS[name](), progress)
+        return ambiguity.label_all(problems, progress)
 
 
 def show_matches(story: Story, matches: list[ambiguity.Match]) -> None:
     best = ambiguity.preferred(matches)
-    stories.table(
+    table(
         ["Equation", "With the numbers", "The model's share", "Picked by"],
         (
             [
@@ -49,7 +51,7 @@ def show_matches(story: Story, matches: list[ambiguity.Match]) -> None:
             ]
             for place, match in enumerate(matches)
         ),
-        matches.index(best) if best else None,
+        chosen=matches.index(best) if best else None,
     )
 
 
@@ -91,9 +93,9 @@ def one_story() -> None:
 
 def whole_set() -> None:
     name = st.segmented_control(
-        "Stories", SETS, default=next(iter(SETS)), required=True, key="stories", bind="query-params"
+        "Stories", SETS, default=EXAMPLES, required=True, key="stories", bind="query-params"
     )
-    if name.startswith("SVAMP"):
+    if name == SVAMP:
         if not datasets.offer_download("svamp"):
             return
         datasets.credit("svamp")

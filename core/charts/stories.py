@@ -66,13 +66,11 @@ def search_tree(solution: Solution, pruned_shown: int = 6) -> Any:
     base = alt.Chart(nodes).encode(x=x, y=y)
     width = alt.StrokeWidth("chance:Q", scale=alt.Scale(domain=[0, 1], range=[1, 7]), legend=None)
     links = base.transform_calculate(fork="datum.depth - 0.5", back="max(datum.depth - 1, 0.5)")
-    line = {"color": palette.NEUTRAL, "strokeCap": "round"}
+    links = links.mark_rule(color=palette.NEUTRAL, strokeCap="round")
     return alt.layer(
-        links.mark_rule(**line).encode(x2="fork:Q", strokeWidth=width),
-        links.mark_rule(**line).encode(x="fork:Q", y2="parent_row:Q", strokeWidth=width),
-        links.mark_rule(**line).encode(
-            x="fork:Q", x2="back:Q", y="parent_row:Q", strokeWidth=width
-        ),
+        links.encode(x2="fork:Q", strokeWidth=width),
+        links.encode(x="fork:Q", y2="parent_row:Q", strokeWidth=width),
+        links.encode(x="fork:Q", x2="back:Q", y="parent_row:Q", strokeWidth=width),
         base.mark_circle(size=760, opacity=1).encode(
             color=colour, tooltip=["So far", "Probability", "Of this symbol"]
         ),

@@ -30,7 +30,7 @@ def fetch(repository: str, progress: Progress = silent, *, instead: str = "") ->
 
     megabytes = [0.0, 1.0]  # done, in all
 
-    class Meter(tqdm):  # type: ignore[type-arg]
+    class Meter(tqdm):  # type: ignore[misc]
         def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
             super().__init__(disable=True, total=total, initial=initial)
             megabytes[:] = initial / 1e6, (total or 0) / 1e6

@@ -29,7 +29,7 @@ def is_right(value: Fraction | None, answer: Fraction) -> bool:
     if value is None or value == answer or 10 % answer.denominator == 0:
         return value == answer
     places = next((p for p in range(2, 9) if (answer * 10**p).denominator == 1), 9)
-    return abs(value - answer) * 2 * 10**places <= 1
+    return abs(value - answer) <= Fraction(1, 2 * 10**places)
 
 
 def matching_equations(story: Story, answer: Fraction, *, wide: bool = True) -> list[Equation]:
@@ -77,7 +77,7 @@ def _bracketings(
     if len(row) == 1:
         yield row[0], values[row[0]]
     for cut in range(1, len(row)):
-        sides = (_bracketings(side, values, operators) for side in (row[:cut], row[cut:]))
-        for (left, a), (right, b), operator in product(*sides, operators):
+        lefts, rights = (_bracketings(side, values, operators) for side in (row[:cut], row[cut:]))
+        for (left, a), (right, b), operator in product(lefts, rights, operators):
             if b or operator in BASIC[:3]:
                 yield Operation(operator, left, right), operator.apply(a, b)

@@ -70,12 +70,13 @@ class EquationNetwork(nn.Module):
         from transformers.utils import logging
 
         super().__init__()
-        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        logging.disable_progress_bar()
+        logging.set_verbosity_error()
         t5: Any = T5ForConditionalGeneration.from_pretrained(folder, dropout_rate=dropout)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.encoder, self.decoder = t5.encoder, t5.decoder
-        self.token_ids = {symbol: self.tokenizer.token_to_id(t) for symbol, t in _TOKENS.items()}
+        vocabulary = self.tokenizer.get_vocab()
+        self.token_ids = {symbol: vocabulary[token] for symbol, token in _TOKENS.items()}
         rows = [self.token_ids[symbol] for symbol in SYMBOLS]
         self.head = nn.Parameter(t5.lm_head.weight[rows].detach())
         embeddings = t5.shared.weight[[*rows, t5.config.decoder_start_token_id]].detach()
@@ -171,7 +172,7 @@ def constrain(logits: Tensor, allowed: Sequence[Sequence[str]]) -> Tensor:
 
 
 def _heads(attention: Any, states: Tensor) -> Tensor:
-    return states.unflatten(2, (attention.n_heads, -1)).transpose(1, 2)  # type: ignore[no-any-return,no-untyped-call]
+    return states.view(*states.shape[:2], attention.n_heads, -1).transpose(1, 2)
 
 
 def _attend(

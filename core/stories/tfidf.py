@@ -40,14 +40,17 @@ class TfidfModel:
             name,
             {term: index for index, term in enumerate(labels["terms"])},
             [parse(template) for template in labels["templates"]],
-            *(arrays[key].astype(np.float32) for key in ("idf", "weights", "bias")),
-            calibration=tuple(artefact.manifest.settings["calibration"]),
+            arrays["idf"],
+            arrays["weights"].astype(np.float32),
+            arrays["bias"].astype(np.float32),
+            tuple(artefact.manifest.settings["calibration"]),
         )
 
     def pack(self) -> dict[str, bytes]:
         labels = {"terms": list(self.vocabulary), "templates": list(map(str, self.templates))}
-        arrays = {"idf": self.idf, "weights": self.weights.astype(np.float16), "bias": self.bias}
-        return {"labels.json": store.pack_json(labels), "weights.npz": store.pack_arrays(arrays)}
+        halves = self.weights.astype(np.float16)
+        arrays = store.pack_arrays({"idf": self.idf, "weights": halves, "bias": self.bias})
+        return {"labels.json": store.pack_json(labels), "weights.npz": arrays}
 
     def search(self, story: Story, width: int = WIDTH) -> Search:
         return Search(tuple(merged(self._distribution(story).items())[:width]))

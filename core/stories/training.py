@@ -64,7 +64,7 @@ def fit(
         optimiser.param_groups[0]["lr"] = rate
         batch = batches[step]
         loss = _loss(network, [lessons[i] for i in batch], [encodings[i] for i in batch], recipe)
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
@@ -88,7 +88,7 @@ def _loss(
         memory = memory.select(torch.tensor(owners))
     spellings = [spelling(label) for lesson in lessons for label in lesson.labels]
     scores = network.log_probabilities(memory, spellings, [grammars[row] for row in owners])
-    return -torch.stack([part.logsumexp(0) for part in scores.sum(1).split(counts)]).mean()  # type: ignore[no-untyped-call]
+    return -torch.stack([part.logsumexp(0) for part in scores.sum(1).split(counts)]).mean()
 
 
 def _batches(

@@ -10,6 +10,7 @@ from core.charts import bitext as charts
 
 from . import entries, nahuatl, navigation
 from .nahuatl import LANGUAGES
+from .tables import table
 from .text import literal
 
 _WINDOW = 45  # words of a long sentence that are shown at once
@@ -111,9 +112,7 @@ def _pieces(scorer: Subword, alignment: Alignment, cell: tuple[int, int], side: 
         ]
         for link in links[:6]
     ]
-    nahuatl.table(
-        [mine, theirs, f"t({mine}&nbsp;|&nbsp;{theirs})", "Lift", "Part"], rows, text=[0, 1]
-    )
+    table([mine, theirs, f"t({mine}&nbsp;|&nbsp;{theirs})", "Lift", "Part"], rows, text=[0, 1])
     more = f"{len(links) - 6} weaker links are not shown. " * (len(links) > 6)
     st.caption(f"{more}Lift is t over chance; \\< and \\> mark the ends of a word.")
 

@@ -10,6 +10,7 @@ from core.bitext.entries import Form
 from core.charts import palette
 
 from . import nahuatl
+from .tables import table
 from .text import Span, literal, marked
 
 _FORMS = 6
@@ -31,7 +32,7 @@ def translations(entry: Entry, best: int = 6) -> None:
             word += f'<div style="line-height:1.8">{forms} '
             word += (nahuatl.muted(f"and {more} more") if more > 0 else "") + "</div>"
         rows.append([word, bar(each.probability), f"{each.count:,.1f}", f"{each.pairs:,}"])
-    nahuatl.table(["Translation", escape(entry.direction), "Count", "Pairs"], rows, text=[0])
+    table(["Translation", escape(entry.direction), "Count", "Pairs"], rows, text=[0])
     if rest := entry.translations[best:]:
         st.caption(
             f"{len(rest):,} more share the remaining {sum(t.probability for t in rest):.4f}."
@@ -73,7 +74,7 @@ def evidence(
         origin = map(nahuatl.muted, (each.pair.document, f"Dialect: {each.pair.dialect}"))
         source = f'<div style="width:13em;line-height:1.3">{"<br>".join(origin)}</div>'
         rows.append([*texts, source, f"{each.count:.2f}"])
-    nahuatl.table([*lexicon.corpus.languages, "Source", "Count"], rows, text=[0, 1, 2])
+    table([*lexicon.corpus.languages, "Source", "Count"], rows, text=[0, 1, 2])
     given = sum(each.count for each in found)
     st.caption(f"These pairs gave {given:.1f} of its count of {translation.count:.1f}.")
 

@@ -84,23 +84,3 @@ def shorten(text: str, length: int = 110) -> str:
 def muted(text: str) -> str:
     """HTML for a small aside."""
     return f'<span style="opacity:.7;font-size:.85em">{escape(text)}</span>'
-
-
-def table(header: Sequence[str], rows: Sequence[Sequence[str]], *, text: Sequence[int]) -> None:
-    """A table of HTML cells that wraps long sentences. Columns not in `text` hold figures."""
-
-    def line(cells: Sequence[str], tag: str, style: str) -> str:
-        figure = "text-align:right;font-variant-numeric:tabular-nums;width:1%"
-        aligned = ["text-align:left" if k in text else figure for k in range(len(cells))]
-        inner = "".join(
-            f'<{tag} style="padding:.35em .5em;{style};{aligned[k]}">{cell}</{tag}>'
-            for k, cell in enumerate(cells)
-        )
-        return f'<tr style="border-bottom:1px solid rgba(134,139,152,.25)">{inner}</tr>'
-
-    head = line(header, "th", "font-size:.8em;font-weight:600;opacity:.75;vertical-align:bottom")
-    body = "".join(line(row, "td", "vertical-align:top") for row in rows)
-    st.html(
-        '<div style="overflow-x:auto"><table style="width:100%;border-collapse:collapse;'
-        f'font-size:.92rem"><thead>{head}</thead><tbody>{body}</tbody></table></div>'
-    )

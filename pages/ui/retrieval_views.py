@@ -13,6 +13,7 @@ from core.charts import bitext as charts
 from core.charts import palette
 
 from . import alignments, nahuatl
+from .tables import table
 from .text import Span, highlight, literal, mark, show
 
 _SIDE_BY_SIDE = 24  # words in a candidate, up to which two heatmaps share a row
@@ -77,7 +78,7 @@ def candidates(ranking: Ranking, right: int | None) -> None:
         f'<span title="{escape(signal.meaning)}">{"+" if k else "="}&nbsp;{signal.title}</span>'
         for k, signal in enumerate(ranking.signals)
     ]
-    nahuatl.table(["#", "Candidate", "Chance", "Score", *titles], rows, text=[1])
+    table(["#", "Candidate", "Chance", "Score", *titles], rows, text=[1])
 
 
 def pair_choice(ranking: Ranking, right: int | None) -> tuple[int, int]:

@@ -16,6 +16,7 @@ from core.stories.recorded import recorded_solution
 from core.stories.solver import Trial, try_equation
 
 from . import stories, text
+from .tables import table
 
 
 def solution(story: Story, name: str, choice: Filter, *, with_tree: bool = False) -> Solution:
@@ -77,7 +78,7 @@ def beams(solution: Solution, *, narrow: bool) -> None:
         )
     if narrow:
         header, *rows = ([row[1], *row[3:]] for row in (header, *rows))
-    stories.table(header, rows, solution.rank)
+    table(header, rows, chosen=solution.rank)
     stories.explain_signs(solution.story, (beam.equation for beam in solution.beams))
 
 
@@ -133,7 +134,7 @@ def own_equation(solution: Solution) -> None:
         ("Yours", trial, trial.rank),
         ("The solver's", solution.chosen, solution.rank),
     ]
-    stories.table(
+    table(
         ["", "Equation", "Value", "Probability", "Place"],
         (
             [

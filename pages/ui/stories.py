@@ -97,23 +97,6 @@ def bar_html(probability: float) -> str:
     )
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], chosen: int | None = None) -> None:
-    """Draw a table whose cells are HTML that is safe already, with one row picked out."""
-    cell = f"padding:.4em .7em;border-bottom:1px solid {palette.tint(palette.NEUTRAL, 0.25)}"
-    picked = f"background:{palette.tint(palette.RIGHT, 0.13)};font-weight:600"
-    head = "".join(f'<th style="{cell};font-size:.85em;opacity:.75">{h}</th>' for h in header)
-    body = "".join(
-        f'<tr style="{picked if place == chosen else ""}">'
-        + "".join(f'<td style="{cell}">{content}</td>' for content in row)
-        + "</tr>"
-        for place, row in enumerate(rows)
-    )
-    st.html(
-        '<div style="overflow-x:auto"><table style="width:100%;border-collapse:collapse;'
-        f'white-space:nowrap;text-align:left"><tr>{head}</tr>{body}</table></div>'
-    )
-
-
 def explain_signs(story: Story, equations: Iterable[Equation]) -> None:
     """A caption for the unusual signs and the implied constants of some equations."""
     used = {written_symbol(symbol) for equation in equations for symbol in symbols(equation)}
