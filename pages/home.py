@@ -56,6 +56,7 @@ st.markdown(
 )
 SOURCES = [
     ("flan-t5 (small and base)", "Chung et al., 2022", "Apache-2.0"),
+    ("Multilingual MiniLM", "Reimers and Gurevych, 2020", "Apache-2.0"),
     ("Axolotl corpus, from elotl", "Gutierrez-Vasques, Sierra and Pompa, 2016", "MPL-2.0"),
     *((each.title, each.credit, each.licence) for each in DATA_SETS.values()),
 ]
