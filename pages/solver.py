@@ -26,7 +26,7 @@ with left, text.stop_on_error():
     typed = st.text_area(
         "Word problem",
         opening_example().text,
-        height=124,
+        height=150,
         key="story",
         bind="query-params",
         on_change=working.forget_what_ifs,
@@ -48,11 +48,10 @@ with right:
             + "\n".join(f"- **{option}**: {keeps}." for option, keeps in KEEPS.items()),
         )
     rival = st.selectbox(
-        "Compare with",
+        "Compare with another model",
         models.model_names(),
         index=None,
-        placeholder="Compare with another model",
-        label_visibility="collapsed",
+        placeholder="None",
         key="versus",
         bind="query-params",
     )

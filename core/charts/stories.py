@@ -57,8 +57,10 @@ def search_tree(solution: Solution, pruned_shown: int = 6) -> Any:
         if path
     )
     deepest = int(nodes["depth"].max())
-    x = alt.X("depth:Q", axis=None, scale=alt.Scale(domain=[0.3, deepest * 1.25 + 2], nice=False))
-    y = alt.Y("row:Q", axis=None, scale=alt.Scale(domain=[len(leaves) - 0.5, -0.5], nice=False))
+    across = alt.Scale(domain=[0.3, deepest * 1.25 + 2], nice=False)
+    x, fork = (alt.X(field, axis=None, scale=across) for field in ("depth:Q", "fork:Q"))
+    down = alt.Scale(domain=[len(leaves) - 0.5, -0.5], nice=False)
+    y, parent = (alt.Y(field, axis=None, scale=down) for field in ("row:Q", "parent_row:Q"))
     colours = _FATES | {"open": palette.ACCENT}
     colour = alt.Color(
         "fate:N", scale=alt.Scale(domain=[*colours], range=[*colours.values()]), legend=None
@@ -69,12 +71,12 @@ def search_tree(solution: Solution, pruned_shown: int = 6) -> Any:
     links = links.mark_rule(color=palette.NEUTRAL, strokeCap="round")
     return alt.layer(
         links.encode(x2="fork:Q", strokeWidth=width),
-        links.encode(x="fork:Q", y2="parent_row:Q", strokeWidth=width),
-        links.encode(x="fork:Q", x2="back:Q", y="parent_row:Q", strokeWidth=width),
+        links.encode(x=fork, y2="parent_row:Q", strokeWidth=width),
+        links.encode(x=fork, x2="back:Q", y=parent, strokeWidth=width),
         base.mark_circle(size=760, opacity=1).encode(
             color=colour, tooltip=["So far", "Probability", "Of this symbol"]
         ),
-        base.mark_text(color="white", fontWeight=600, fontSize=12, tooltip=False).encode(
+        base.mark_text(color="white", fontWeight=600, fontSize=14, tooltip=False).encode(
             text="symbol:N"
         ),
         base.mark_text(align="left", dx=22, fontSize=13).encode(text="label:N", color=colour),

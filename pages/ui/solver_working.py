@@ -60,24 +60,25 @@ def corrections(story: Story) -> dict[int, Fraction | None]:
 
 
 def beams(solution: Solution, *, narrow: bool) -> None:
-    header = ["Beam", "Probability", "Equation", "With the numbers", "Value", "Filter"]
+    header = ["Probability", "Equation", "Value", "Filter"]
+    if not narrow:
+        header = ["Beam", *header[:2], "With the numbers", *header[2:]]
     rows = []
     for rank, beam in enumerate(solution.beams):
-        merged = escape("Also written " + "; ".join(map(written, beam.also)))
-        more = f' <small title="{merged}" style="opacity:.7">({len(beam.also) + 1} forms)</small>'
-        kept = "✓ kept: the answer" if rank == solution.rank else "✓ kept"
-        rows.append(
-            [
-                str(rank + 1),
-                stories.bar_html(beam.probability),
-                stories.equation_html(beam.equation) + (more if beam.also else ""),
-                stories.equation_html(beam.equation, solution.story.numbers),
-                readable(beam.value),
-                kept if beam.verdict is Verdict.KEPT else f"✗ dropped: {beam.verdict}",
-            ]
-        )
-    if narrow:
-        header, *rows = ([row[1], *row[3:]] for row in (header, *rows))
+        filled = stories.equation_html(beam.equation, solution.story.numbers)
+        value, kept = readable(beam.value), beam.verdict is Verdict.KEPT
+        if narrow:
+            mark = "✓ kept" if kept else f'<span title="{beam.verdict}">✗ dropped</span>'
+            rows.append([escape(percent(beam.probability)), filled, value, mark])
+            continue
+        equation = stories.equation_html(beam.equation)
+        if beam.also:
+            merged = escape("Also written " + "; ".join(map(written, beam.also)))
+            equation += f' <small title="{merged}">({len(beam.also) + 1} forms)</small>'
+        mark = "✓ kept" if kept else f"✗ dropped: {beam.verdict}"
+        mark += ": the answer" if kept and rank == solution.rank else ""
+        bar = stories.bar_html(beam.probability)
+        rows.append([str(rank + 1), bar, equation, filled, value, mark])
     table(header, rows, chosen=solution.rank)
     stories.explain_signs(solution.story, (beam.equation for beam in solution.beams))
 
@@ -91,7 +92,7 @@ def headline(solution: Solution) -> str:
 
 def answer(solution: Solution, *, named: bool) -> None:
     with st.container(border=True):
-        with st.container(horizontal=True, gap="large"):
+        with st.container(horizontal=True, gap="small" if named else "large"):
             label = f"Answer of {text.literal(solution.model)}" if named else "Answer"
             st.metric(label, readable(solution.answer), width="content")
             st.metric(
