@@ -1,0 +1,81 @@
+import pytest
+
+from core.errors import ModelUnavailableError
+from core.stories import corpora
+
+STORY = "Lena had 23 marbles and lost 8 of them. How many does she have now?"
+
+
+def html(app):
+    assert not app.exception
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+@pytest.fixture
+def no_hub(monkeypatch):
+    def refuse(*_, **__):
+        raise ModelUnavailableError("It could not be downloaded.")
+
+    monkeypatch.setattr("core.stories.models._loaded", {})
+    monkeypatch.setattr("core.data.hub.fetch", refuse)
+
+
+def test_the_solver_opens_on_a_solved_example_with_no_download(run_page, no_hub):
+    app = run_page("solver")
+    (example,) = (p for p in corpora.examples() if p.text == app.text_area[0].value)
+    assert app.metric[0].value == str(example.answer)
+    assert html(app).count("<tr style") == 1 + 10
+
+
+def test_without_the_hub_the_solver_offers_tfidf(run_page, no_hub):
+    app = run_page("solver", story=STORY)
+    assert "could not be downloaded" in app.error[0].value
+    next(button for button in app.button if button.label == "Use tfidf").click().run()
+    assert "the answer" in html(app)
+
+
+@pytest.mark.parametrize(
+    ("story", "cause"),
+    [(" ", "empty"), ("How many?", "no numbers"), ("3 cats. " * 400, "too long")],
+)
+def test_a_story_that_cannot_be_solved_gets_a_message(run_page, story, cause):
+    assert cause in run_page("solver", story=story).error[0].value
+
+
+def test_typed_text_stays_text(run_page):
+    app = run_page("solver", story="Pay $5 or $x$ coins; <b>now</b> [a](b)", solver_model="tfidf")
+    assert "or $x$ coins; &lt;b&gt;now&lt;/b&gt; [a](b)" in html(app)
+
+
+def test_a_number_is_corrected_or_ignored(run_page):
+    app = run_page("solver", story=STORY, solver_model="tfidf", n0="230", skip1="true")
+    assert "n0 = 230" in html(app)
+    assert "n1" not in html(app)
+    app.text_input(key="n0").set_value("lots").run()
+    assert "not a number" in app.error[0].value
+
+
+def test_two_models_side_by_side(run_page, no_hub):
+    labels = [metric.label for metric in run_page("solver", versus="small").metric]
+    assert labels[::2] == ["Answer of base", "Answer of small"]
+
+
+def test_my_equation(run_page):
+    app = run_page("solver", story=STORY, solver_model="tfidf", equation="23 + 99")
+    assert "122" in html(app)
+    assert "cannot write" in app.info[-1].value
+
+
+def test_weak_labels_of_a_story(run_page):
+    app = run_page(
+        "weak_labels", solver_model="tfidf", labelled="It is 100, 31 and 7.", answer="62"
+    )
+    assert app.header[0].value == "2 equations reach 62"
+    assert "the rule" in html(app)
+    assert "no label" in app.text_input(key="answer").set_value("987654.5").run().warning[0].value
+
+
+def test_weak_labels_of_a_set(run_page, no_datasets):
+    assert run_page("weak_labels", scope="A data set").metric[0].value == "150"
+    app = run_page("weak_labels", scope="A data set", stories="SVAMP training")
+    assert app.button[0].label == "Download SVAMP"
