@@ -94,13 +94,13 @@ def _solve_file(file: Path, name: str, choice: str, submission: bool) -> str:
 
 
 def _working(solution: "Solution") -> str:
-    from ..stories.notation import exact, readable, written
+    from ..stories.notation import SIGN_MEANINGS, exact, percent, readable, written
 
     story, rule = solution.story, solution.rule
     rows = [
         (
             f"{'>' if rank == solution.rank else ' '} {rank + 1:>2}",
-            f"{beam.probability:.3f}",
+            percent(beam.probability).rjust(8),
             written(beam.equation),
             written(beam.equation, story.numbers),
             readable(beam.value),
@@ -116,9 +116,10 @@ def _working(solution: "Solution") -> str:
         f"Filter   {rule}" + (f", since {rule.reason}" if rule.reason else ""),
         "",
         *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+        *(f"      {sign} is {means}" for sign, means in SIGN_MEANINGS.items() if sign in str(rows)),
         "",
         *filter(None, [solution.filter_note]),
-        f"Answer   {readable(solution.answer)}  (confidence {solution.confidence:.2f})",
+        f"Answer   {readable(solution.answer)}  (confidence {percent(solution.confidence)})",
     ]
     return "\n".join(lines)
 
