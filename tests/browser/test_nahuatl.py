@@ -24,7 +24,12 @@ def test_a_point_of_the_margin_plot_opens_its_query(visit):
     tab.page.locator('path[aria-label*="result: Wrong"]').last.click()
     tab.page.get_by_text("The right candidate is number").wait_for()
     assert "query" in address(tab.settle())
-    with tab.page.expect_download() as download:
-        tab.page.get_by_text("Export alignments in Pharaoh form").click()
+    tab.page.get_by_text("Export alignments in Pharaoh form").click()
+    tab.page.wait_for_function(  # a click during the opening animation can miss its button
+        """() => [...document.querySelectorAll('details[open]')].some(details =>
+            details.innerText.includes('Pharaoh') && !details.getAnimations().length
+            && details.scrollHeight <= details.clientHeight + 1)"""
+    )
+    with tab.settle().page.expect_download() as download:
         tab.page.get_by_role("button", name="Intersection").click()
     assert download.value.path().read_text().count("\n") == 1000
