@@ -139,13 +139,9 @@ def practise(work: Work, name: str) -> None:
     draft = builder.current(problem)
     if not marked:
         builder.build(draft)
-        st.button(
-            "Mark my program",
-            type="primary",
-            disabled=not draft.steps,
-            on_click=work.practise,
-            args=[draft],
-        )
+        if st.button("Mark my program", type="primary", disabled=not draft.steps):
+            work.practise(draft)
+            st.rerun()
         return
     if work.marks[problem.id]:
         st.success("Accepted.", icon=":material/check:")

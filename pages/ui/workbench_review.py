@@ -1,5 +1,7 @@
 """The Workbench's review: the work so far, validation votes, and files in and out."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.errors import InputError
@@ -46,7 +48,7 @@ def review(work: Work, name: str) -> None:
         for label, only in (("Export all", list(Status)), ("Export what stands", [Status.STANDS])):
             st.download_button(
                 label,
-                lambda only=only: work.export(only),
+                partial(work.export, only),
                 "mathqa-work.json" if len(only) > 1 else "mathqa-validated.json",
                 "application/json",
                 icon=":material/download:",
