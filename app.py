@@ -2,7 +2,10 @@
 
 import streamlit as st
 
-from pages.ui import navigation
+from pages.ui import guessing, navigation, visitor
 
 st.set_page_config(page_icon=navigation.ICON, layout="wide")
-navigation.current_page().run()
+page = navigation.current_page()
+guessing.switch()
+visitor.greet()
+page.run()

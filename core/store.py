@@ -1,6 +1,6 @@
 """The artefact store: trained weights and recorded runs, each a folder with a manifest.
 
-Shipped artefacts lie in `cache/`; all that is made at run time lies in the writable cache, and
+Shipped artefacts lie in `cache/`; all that is made at run time lies in its owner's folder, and
 never hides a shipped one. Each file carries its checksum in its name and the manifest is renamed
 into place last, so a write that dies at any point leaves the earlier artefact whole.
 """
@@ -18,16 +18,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
 from .errors import ArtefactError, InputError
+from .folders import ROOT as ROOT
+from .folders import SHIPPED as SHIPPED
+from .folders import check_room
+from .folders import in_checkout as in_checkout
+from .folders import own_folder as own_folder
+from .folders import owned_by as owned_by
+from .folders import writable_cache as writable_cache
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 1
-ROOT = Path(__file__).resolve().parent.parent
-SHIPPED = ROOT / "cache"
 MANIFEST = "manifest.json"
 _PART = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 
@@ -93,19 +97,17 @@ def fingerprint(parts: Iterable[str | bytes]) -> str:
     return digest.hexdigest()[:16]
 
 
-def in_checkout() -> bool:
-    return __package__ == "core"
-
-
-def writable_cache() -> Path:
-    """`$SHOWWORK_CACHE`, else `cache/local` in a checkout, else the user's cache folder."""
-    if chosen := os.environ.get("SHOWWORK_CACHE"):
-        return Path(chosen).expanduser()
-    return SHIPPED / "local" if in_checkout() else user_cache_path("showwork")
-
-
 def exists(name: str) -> bool:
     return (_folder(name) / MANIFEST).is_file()
+
+
+def identity(name: str) -> str:
+    """A key for caches, which differs between owners and changes when the artefact does."""
+    path = _folder(name) / MANIFEST
+    try:
+        return fingerprint([str(path), path.read_bytes()])
+    except OSError:
+        return fingerprint([str(path)])
 
 
 def names(group: str) -> list[str]:
@@ -113,7 +115,7 @@ def names(group: str) -> list[str]:
     return sorted(
         {
             path.parent.relative_to(root).as_posix()
-            for root in (SHIPPED, writable_cache())
+            for root in (SHIPPED, own_folder())
             for path in (root / _checked(group)).rglob(MANIFEST)
         }
     )
@@ -129,14 +131,15 @@ def check_writable(name: str, *, ship: bool = False) -> None:
 
 
 def save(name: str, manifest: Manifest, files: Mapping[str, bytes], *, ship: bool = False) -> Path:
-    """Write an artefact to the writable cache, or with `ship` to the repository's `cache/`."""
+    """Write an artefact to its owner's folder, or with `ship` to the repository's `cache/`."""
     check_writable(name, ship=ship)
-    folder = (SHIPPED if ship else writable_cache()) / name
+    folder = (SHIPPED if ship else own_folder()) / name
     digests = {file: hashlib.sha256(content).hexdigest() for file, content in files.items()}
     stored = {_stored_name(file, digests[file]): content for file, content in files.items()}
     record = {"format_version": FORMAT_VERSION, **asdict(manifest), "files": digests}
     text = json.dumps(record, ensure_ascii=False, indent=1, default=lambda value: value.tolist())
     stored[MANIFEST] = f"{text}\n".encode()
+    check_room(sum(map(len, stored.values())), replacing=folder)
     try:
         with _lock(name):
             folder.mkdir(parents=True, exist_ok=True)
@@ -150,7 +153,7 @@ def save(name: str, manifest: Manifest, files: Mapping[str, bytes], *, ship: boo
 
 def remove(name: str) -> None:
     """Delete a local artefact, such as the checkpoint of a finished run."""
-    folder = writable_cache() / _checked(name)
+    folder = own_folder() / _checked(name)
     if folder.is_dir():
         with _lock(name):
             (folder / MANIFEST).unlink(missing_ok=True)
@@ -237,7 +240,7 @@ def _is_shipped(name: str) -> bool:
 
 
 def _folder(name: str) -> Path:
-    return (SHIPPED if _is_shipped(name) else writable_cache()) / name
+    return (SHIPPED if _is_shipped(name) else own_folder()) / name
 
 
 def _stored_name(file: str, digest: str) -> str:
@@ -246,7 +249,7 @@ def _stored_name(file: str, digest: str) -> str:
 
 
 def _lock(name: str) -> FileLock:
-    locks = writable_cache() / "locks"
+    locks = own_folder() / "locks"
     locks.mkdir(parents=True, exist_ok=True)
     return FileLock(locks / f"{fingerprint([name])}.lock")
 
