@@ -10,6 +10,7 @@ from core.bitext import evaluation
 from core.bitext.corpus import CREDIT
 from core.runs import Run
 
+from . import navigation
 from .text import literal
 
 LANGUAGES = ("Nahuatl", "Spanish")  # by `Side`
@@ -34,6 +35,11 @@ def run(name: str, dataset: str) -> Run:
 @st.cache_resource(show_spinner=False)
 def index() -> bitext.Index:
     return bitext.Index(model("subword"), bitext.axolotl().whole)
+
+
+def case_link(dataset: str, model: str, id: str) -> None:
+    """A link to one query of a run, on the Retrieval page."""
+    navigation.link("retrieval", "Open in Retrieval", model=model, benchmark=dataset, query=id)
 
 
 def credit() -> None:
