@@ -19,3 +19,7 @@ class DataError(ShowWorkError):
 
 class ModelUnavailableError(ShowWorkError):
     """Pretrained weights that are neither on this machine nor within reach."""
+
+
+class BusyError(ShowWorkError):
+    """Work that found its queue full. The same call may succeed later."""

@@ -6,7 +6,7 @@ from core.stories import mask, models
 from core.stories.corpora import Problem
 from core.stories.filters import KEEPS, Filter
 from core.stories.recorded import opening_example
-from pages.ui import navigation, stories, text
+from pages.ui import guessing, navigation, stories, text
 from pages.ui import solver_working as working
 
 navigation.open_page(
@@ -34,7 +34,7 @@ with left, text.stop_on_error():
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Solve", type="primary", icon=":material/calculate:")  # leaving the box sends it
         headline = st.empty()
-with right:
+with right, text.stop_on_error():
     stories.example_picker(use_example)
     with st.container(horizontal=True):
         name = stories.model_picker()
@@ -73,6 +73,8 @@ with text.stop_on_error():
         st.caption("All that the model reads. It sees no values, only which ones are fractions.")
 
     st.header("3. Propose equations, and filter them", anchor=False)
+    if guessing.hides(story, "Which equation would you write, and what is its value?"):
+        st.stop()
     names = dict.fromkeys(filter(None, (name, rival)))
     solutions = [working.solution(story, each, Filter(choice)) for each in names]
     rule, compared = solutions[0].rule, len(solutions) > 1

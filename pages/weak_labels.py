@@ -1,7 +1,10 @@
 """Weak labels: the equations that an answer allows, for one story and for a data set."""
 
+from functools import partial
+
 import streamlit as st
 
+from core import memory
 from core.charts import stories as charts
 from core.scores import Accuracy
 from core.stories import Story, ambiguity, corpora, mask
@@ -9,14 +12,12 @@ from core.stories.corpora import Problem
 from core.stories.labels import matching_equations
 from core.stories.notation import exact, written
 from core.stories.numbers import read_number
-from pages.ui import datasets, navigation, stories, text
+from core.stories.recorded import recorded_probabilities
+from pages.ui import datasets, guessing, navigation, stories, text, tour
 from pages.ui.progress import progress_bar
 from pages.ui.tables import table
 
-OPENING = (
-    "A class has 4 tables, and 2 children sit at each. There are 16 crayons, shared equally among "
-    "the tables. How many crayons does each table get?"
-)
+OPENING = tour.story(tour.SPURIOUS_LABEL)
 EXAMPLES, SVAMP = SETS = ("Built-in examples", "SVAMP training")
 
 navigation.open_page(
@@ -31,11 +32,10 @@ def use_example(problem: Problem) -> None:
     st.session_state.update(labelled=problem.text, answer=exact(problem.answer))
 
 
-@st.cache_resource(max_entries=len(SETS), show_spinner=False)
 def labelled_set(name: str) -> list[ambiguity.Labelled]:
-    problems = corpora.svamp("train") if name == SVAMP else corpora.examples()
+    problems = partial(corpora.svamp, "train") if name == SVAMP else corpora.examples
     with progress_bar() as progress:
-        return ambiguity.label_all(problems, progress)
+        return memory.keep(("labels", name), lambda: ambiguity.label_all(problems(), progress), 5)
 
 
 def show_matches(story: Story, matches: list[ambiguity.Match]) -> None:
@@ -57,11 +57,15 @@ def show_matches(story: Story, matches: list[ambiguity.Match]) -> None:
 
 def one_story() -> None:
     left, right = st.columns([3, 2], gap="large")
-    typed = left.text_area("Word problem", OPENING, height=124, key="labelled", bind="query-params")
+    typed = left.text_area(
+        "Word problem", OPENING.text, height=124, key="labelled", bind="query-params"
+    )
     with right:
         stories.example_picker(use_example)
         with st.container(horizontal=True):
-            answer = st.text_input("Its answer", "4", key="answer", bind="query-params", width=110)
+            answer = st.text_input(
+                "Its answer", exact(OPENING.answer), key="answer", bind="query-params", width=110
+            )
             name = stories.model_picker()
     story, value = mask(typed), read_number(answer)
     stories.show_story(story)
@@ -80,10 +84,15 @@ def one_story() -> None:
     status, slot = st.container(), st.empty()
     with slot:  # the search needs no model, so its result need not wait for one
         show_matches(story, [ambiguity.Match(equation, 0, 0) for equation in equations])
-    with status:
-        matches = ambiguity.weigh(story, equations, stories.model(name))
+    if guessing.hides((story, value), "Which of these equations tells the story?"):
+        return
+    if (probabilities := recorded_probabilities(story, name, equations)) is None:
+        with status:
+            probabilities = stories.model(name).probabilities(story, equations)
+    else:
+        st.caption("From the model's recorded run, where an equation outside its ten beams has 0.")
     with slot:
-        show_matches(story, matches)
+        show_matches(story, ambiguity.weigh(equations, probabilities))
     stories.explain_signs(story, equations)
     st.caption(
         "Equivalent equations count once. The search covers up to three numbers; only if that "

@@ -43,8 +43,7 @@ class Labelled:
         return _key(equation, self.story) == _key(true, self.story)
 
 
-def weigh(story: Story, equations: Sequence[Equation], model: Model) -> list[Match]:
-    probabilities = model.probabilities(story, equations)
+def weigh(equations: Sequence[Equation], probabilities: Sequence[float]) -> list[Match]:
     total = sum(probabilities) or 1.0
     return [Match(e, p, p / total) for e, p in zip(equations, probabilities, strict=True)]
 
@@ -74,7 +73,9 @@ def model_accuracy(
     """How often the match that the model prefers is the true equation."""
     outcomes = []
     for done, item in enumerate(labelled, 1):
-        best = preferred(weigh(item.story, item.matches, model)) if item.matches[1:] else None
+        best = None
+        if item.matches[1:]:
+            best = preferred(weigh(item.matches, model.probabilities(item.story, item.matches)))
         outcomes.append(item.matches and item.is_true(best.equation if best else item.matches[0]))
         progress(f"Weighing labels with {model.name}", done, len(labelled))
     return Accuracy.of(outcomes)

@@ -1,9 +1,9 @@
 """The word-problem models by name. Each is loaded once, however many ask for it at a time."""
 
-import threading
-from collections import defaultdict
+import os
+import platform
 
-from .. import store
+from .. import memory, store
 from ..errors import InputError
 from ..progress import Progress, silent
 from .lessons import Recipe
@@ -17,9 +17,15 @@ SHIPPED = {
     "tfidf": "word counts and logistic regression; needs no download",
 }
 STAGES = ("base-standard",)  # shipped to be measured and trained on from, not for daily use
+_MEGABYTES = {"flan-t5-base": 330, "flan-t5-small": 130}  # in int8; float32 takes three times that
 
-_loaded: dict[str, Model] = {}
-_loading: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+def default_model() -> str:
+    """`$SHOWWORK_MODEL`, by which a tight host picks `small`, or else `base`."""
+    name = os.environ.get("SHOWWORK_MODEL", "").strip() or DEFAULT
+    if name not in SHIPPED:
+        raise InputError(f"SHOWWORK_MODEL must be one of {', '.join(SHIPPED)}, not {name!r}.")
+    return name
 
 
 def model_names() -> list[str]:
@@ -29,17 +35,17 @@ def model_names() -> list[str]:
 
 
 def artefact(name: str) -> store.Artefact:
-    if name not in (*SHIPPED, *STAGES) and not store.exists(f"stories/{name}"):
-        raise InputError(f"There is no model {name!r}. Choose from {', '.join(model_names())}.")
-    return store.load(f"stories/{name}", rebuild=f"train {name}")
+    return store.load(_stored(name), rebuild=f"train {name}")
 
 
 def load_model(name: str = DEFAULT, progress: Progress = silent) -> Model:
     """A model for `solve`. Its pretrained weights are downloaded on first use."""
-    with _loading[name]:
-        if name not in _loaded:
-            _loaded[name] = build(name, progress=progress)
-        return _loaded[name]
+    return memory.keep(identity(name), lambda: build(name, progress=progress), _megabytes(name))
+
+
+def is_quick(name: str) -> bool:
+    """Whether `load_model` answers at once: the model is in memory, or it is no transformer."""
+    return memory.holds(identity(name)) or _base_model(name) is None
 
 
 def build(name: str, *, quantise: bool = True, progress: Progress = silent) -> Model:
@@ -57,3 +63,24 @@ def build(name: str, *, quantise: bool = True, progress: Progress = silent) -> M
         quantise=quantise,
         progress=progress,
     )
+
+
+def _stored(name: str) -> str:
+    if name not in (*SHIPPED, *STAGES) and not store.exists(f"stories/{name}"):
+        raise InputError(f"There is no model {name!r}. Choose from {', '.join(model_names())}.")
+    return f"stories/{name}"
+
+
+def identity(name: str) -> str:
+    return store.identity(_stored(name))
+
+
+def _base_model(name: str) -> str | None:
+    return store.describe(_stored(name), rebuild=f"train {name}").base_model
+
+
+def _megabytes(name: str) -> int:
+    if (base := _base_model(name)) is None:
+        return 5
+    has_int8 = platform.machine().lower() in ("x86_64", "amd64")
+    return _MEGABYTES.get(base.rpartition("/")[2], 330) * (1 if has_int8 else 3)

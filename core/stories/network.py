@@ -6,12 +6,13 @@ decoder projects a story once, however many equations are scored against it.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
@@ -65,24 +66,43 @@ class Decoded:
 class EquationNetwork(nn.Module):
     embeddings: Tensor
 
-    def __init__(self, folder: Path, dropout: float = 0.0) -> None:
-        from transformers import T5ForConditionalGeneration
-        from transformers.utils import logging
+    def __init__(
+        self,
+        folder: Path,
+        dropout: float = 0.0,
+        finish: Callable[[str, nn.Module], None] | None = None,
+    ) -> None:
+        """Read the pretrained weights a block at a time. `finish` gets each block, with its name,
+        before the next is read: if it shrinks them, the whole model is never in memory at once."""
+        from transformers import T5Config, T5ForConditionalGeneration
 
         super().__init__()
-        logging.disable_progress_bar()
-        logging.set_verbosity_error()
-        t5: Any = T5ForConditionalGeneration.from_pretrained(folder, dropout_rate=dropout)
+        with torch.device("meta"):
+            config = T5Config.from_pretrained(folder, dropout_rate=dropout)
+            t5: Any = T5ForConditionalGeneration(config)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.encoder, self.decoder = t5.encoder, t5.decoder
         vocabulary = self.tokenizer.get_vocab()
         self.token_ids = {symbol: vocabulary[token] for symbol, token in _TOKENS.items()}
         rows = [self.token_ids[symbol] for symbol in SYMBOLS]
-        self.head = nn.Parameter(t5.lm_head.weight[rows].detach())
-        embeddings = t5.shared.weight[[*rows, t5.config.decoder_start_token_id]].detach()
+
+        file = folder / "model.safetensors"
+        with safe_open(file, "pt") as stored:  # mapped: only the rows that are used take memory
+            words = stored.get_tensor("shared.weight")
+            tied = "lm_head.weight" not in stored.keys()  # noqa: SIM118
+            self.head = nn.Parameter((words if tied else stored.get_tensor("lm_head.weight"))[rows])
+        self.encoder.embed_tokens = nn.Embedding.from_pretrained(words)
+        self.decoder.embed_tokens = None
+        embeddings = words[[*rows, config.decoder_start_token_id]]
         self.register_buffer("embeddings", embeddings, persistent=False)
-        for block in (*self.encoder.block, *self.decoder.block):
-            block.layer[-1].DenseReluDense.act = nn.GELU("tanh")  # the same function, in one pass
+        for side in ("encoder", "decoder"):
+            stack = getattr(self, side)
+            _read(stack.final_layer_norm, f"{side}.final_layer_norm", file)
+            for depth, block in enumerate(stack.block):
+                _read(block, name := f"{side}.block.{depth}", file)
+                block.layer[-1].DenseReluDense.act = nn.GELU("tanh")  # the same, in one pass
+                if finish:
+                    finish(name, block)
         self.eval()
 
     def tokenize(self, story: Story) -> Encoding:
@@ -153,22 +173,17 @@ class EquationNetwork(nn.Module):
         scores = constrain(self.decode(ids[:, :-1], memory).logits, allowed)
         return scores.gather(2, ids[:, 1:, None]).squeeze(2)
 
-    def absorb(self, weights: Mapping[str, Tensor], lora_scale: float) -> None:
-        """Take trained weights: whole ones are copied, and LoRA pairs are added to their matrix."""
-        with torch.no_grad():
-            for name, tensor in weights.items():
-                if ".lora_A." in name:
-                    up = weights[name.replace(".lora_A.", ".lora_B.")].float()
-                    layer: Any = self.get_submodule(name.partition(".lora_A.")[0])
-                    layer.weight.addmm_(up, tensor.float(), alpha=lora_scale)
-                elif ".lora_B." not in name:
-                    self.get_parameter(name).copy_(tensor)
-
 
 def constrain(logits: Tensor, allowed: Sequence[Sequence[str]]) -> Tensor:
     """Log-probabilities over the allowed symbols alone; `allowed` has an entry for each step."""
     open_ = torch.tensor([[symbol in choices for symbol in SYMBOLS] for choices in allowed])
     return logits.masked_fill(~open_.to(logits.device).view_as(logits), -torch.inf).log_softmax(-1)
+
+
+def _read(module: nn.Module, name: str, file: Path) -> None:
+    with safe_open(file, "pt") as stored:  # copies, so that the mapped pages go with the file
+        weights = {key: stored.get_tensor(f"{name}.{key}").clone() for key in module.state_dict()}
+    module.load_state_dict(weights, assign=True)
 
 
 def _heads(attention: Any, states: Tensor) -> Tensor:

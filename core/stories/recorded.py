@@ -1,10 +1,11 @@
 """Solutions of the built-in examples from the shipped runs, which need no model loaded."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from ..runs import Run, load_run
 from . import corpora, models
-from .equations import parse
+from .equations import Equation, identity, parse
 from .filters import Filter
 from .masking import Story, mask
 from .proposals import Proposal, Search
@@ -25,6 +26,17 @@ def recorded_solution(story: Story, model: str, choice: Filter) -> Solution | No
     return decide(story, Search(proposals), choice, model, run.manifest.settings["calibration"])
 
 
+def recorded_probabilities(
+    story: Story, model: str, equations: Sequence[Equation]
+) -> list[float] | None:
+    """As `recorded_solution`. An equation that is not among the recorded beams has 0."""
+    if (solution := recorded_solution(story, model, Filter.NONE)) is None:
+        return None
+    beams = {identity(beam.equation): beam.probability for beam in solution.beams}
+    return [beams.get(identity(equation), 0.0) for equation in equations]
+
+
+@cache
 def opening_example() -> corpora.Problem:
     """A story of two steps that the default model solves, for the Solver page to open on."""
     items = example_run(models.DEFAULT).items

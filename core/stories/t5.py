@@ -1,13 +1,19 @@
 """A fine-tuned T5, ready to answer. It keeps nothing of one story for the next."""
 
+import json
 import threading
 from collections.abc import Mapping, Sequence
+from itertools import count
 
 import torch
 from safetensors.torch import load
+from torch import Tensor, nn
 
 from ..data import hub
+from ..errors import ArtefactError
+from ..memory import give_back
 from ..progress import Progress, silent
+from ..turns import in_turn
 from . import int8
 from .beams import beam_search
 from .equations import Equation
@@ -18,6 +24,8 @@ from .network import START, SYMBOL_IDS, EquationNetwork, KeysAndValues, Memory, 
 from .proposals import WIDTH, Attention, Search
 
 EQUATIONS_AT_ONCE = 64
+
+_loading = threading.Lock()  # transformers cannot be imported by two threads at once
 
 
 class T5Model:
@@ -33,19 +41,24 @@ class T5Model:
     ) -> None:
         self.name, self.calibration, self.extended = name, calibration, recipe.extended
         self.quantised = quantise and int8.supported()
-        self._turn = threading.Lock()  # two stories at once would only slow each other
         folder = hub.fetch(recipe.base_model, progress, instead="tfidf")
-        progress(f"Loading {name}", 0, 1)
-        self.network = EquationNetwork(folder).requires_grad_(False)
-        self.network.absorb(load(weights), recipe.lora_scale)
-        if self.quantised:
-            blocks = (*self.network.encoder.block, *self.network.decoder.block)
-            for done, block in enumerate(blocks, 1):
-                int8.quantise(block)
-                progress(f"Loading {name}", done, len(blocks))
-            for parameter in self.network.parameters():
-                parameter.data = parameter.data.clone()  # lets go of the mapped float32 file
+        blocks, done = 2 * json.loads((folder / "config.json").read_bytes())["num_layers"], count(1)
+        progress(f"Loading {name}", 0, blocks)
+        trained = load(weights)
 
+        def finish(prefix: str, block: nn.Module) -> None:
+            _absorb(block.requires_grad_(False), f"{prefix}.", trained, recipe.lora_scale)
+            if self.quantised:
+                int8.quantise(block)
+                give_back()
+            progress(f"Loading {name}", next(done), blocks)
+
+        with _loading:
+            self.network = EquationNetwork(folder, finish=finish).requires_grad_(False)
+        _absorb(self.network, "", trained, recipe.lora_scale)
+
+    @in_turn
+    @torch.inference_mode()
     def search(self, story: Story, width: int = WIDTH) -> Search:
         grammar = Grammar.of(story, extended=self.extended)
         rows: dict[tuple[str, ...], int] = {}  # where each branch of the last step lies in `past`
@@ -65,34 +78,52 @@ class T5Model:
                 for row, choices in zip(chances, allowed, strict=True)
             ]
 
-        with self._turn, torch.inference_mode():
-            memory = self._read(story)
-            return beam_search(step, width)
+        memory = self._read(story)
+        return beam_search(step, width)
 
+    @in_turn
+    @torch.inference_mode()
     def probabilities(self, story: Story, equations: Sequence[Equation]) -> list[float]:
         grammar = Grammar.of(story, extended=self.extended)
         writable = [equation for equation in equations if grammar.accepts(equation)]
         found: dict[Equation, float] = {}
-        with self._turn, torch.inference_mode():
-            memory = self._read(story)
-            for at in range(0, len(writable), EQUATIONS_AT_ONCE):
-                part = writable[at : at + EQUATIONS_AT_ONCE]
-                spellings = [spelling(equation) for equation in part]
-                scores = self.network.log_probabilities(memory, spellings, [grammar] * len(part))
-                found |= zip(part, scores.double().sum(1).exp().tolist(), strict=True)
+        memory = self._read(story)
+        for at in range(0, len(writable), EQUATIONS_AT_ONCE):
+            part = writable[at : at + EQUATIONS_AT_ONCE]
+            spellings = [spelling(equation) for equation in part]
+            scores = self.network.log_probabilities(memory, spellings, [grammar] * len(part))
+            found |= zip(part, scores.double().sum(1).exp().tolist(), strict=True)
         return [found.get(equation, 0.0) for equation in equations]
 
+    @in_turn
+    @torch.inference_mode()
     def attention(self, story: Story, equation: Equation) -> Attention:
         """Where the decoder looked as it wrote each symbol. The end-of-text token, on which
         idle heads rest, is left out."""
         written, words = spelling(equation), tuple(story.prompt.split())
         inputs = torch.tensor([[START, *(SYMBOL_IDS[symbol] for symbol in written[:-1])]])
-        with self._turn, torch.inference_mode():
-            by_token = self.network.decode(inputs, self._read(story)).attention[0, :, :-1]
-            owners = torch.tensor(self.network.tokenize(story).words)
-            by_word = torch.zeros(len(written), len(words)).index_add(1, owners, by_token)
-            weights = by_word / by_word.sum(1, keepdim=True)
+        by_token = self.network.decode(inputs, self._read(story)).attention[0, :, :-1]
+        owners = torch.tensor(self.network.tokenize(story).words)
+        by_word = torch.zeros(len(written), len(words)).index_add(1, owners, by_token)
+        weights = by_word / by_word.sum(1, keepdim=True)
         return Attention(words, written, tuple(map(tuple, weights.tolist())))
 
     def _read(self, story: Story) -> Memory:
         return self.network.encode([self.network.tokenize(story)])
+
+
+def _absorb(module: nn.Module, prefix: str, trained: dict[str, Tensor], lora_scale: float) -> None:
+    """Move the weights under `prefix` into `module`: LoRA pairs are added to their matrix."""
+    own = {
+        key.removeprefix(prefix): trained.pop(key) for key in [*trained] if key.startswith(prefix)
+    }
+    try:
+        for key, tensor in own.items():
+            layer, lora, _ = key.partition(".lora_A.")
+            if lora:
+                up = own[key.replace(".lora_A.", ".lora_B.")].float()
+                module.get_parameter(f"{layer}.weight").addmm_(up, tensor.float(), alpha=lora_scale)
+            elif ".lora_B." not in key:
+                module.get_parameter(key).copy_(tensor)
+    except (AttributeError, KeyError, RuntimeError) as error:
+        raise ArtefactError(f"The weights {prefix + key!r} do not fit their base model.") from error

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.charts import stories as charts
 from core.errors import InputError
-from core.stories import Beam, Solution, Story, solve
+from core.stories import Beam, Solution, Story, models, solve
 from core.stories.filters import Filter, Verdict
 from core.stories.masking import MAX_QUANTITIES
 from core.stories.notation import exact, percent, readable, steps, written
@@ -15,7 +15,7 @@ from core.stories.numbers import read_number
 from core.stories.recorded import recorded_solution
 from core.stories.solver import Trial, try_equation
 
-from . import stories, text
+from . import address, stories, text
 from .tables import table
 
 
@@ -24,13 +24,14 @@ def solution(story: Story, name: str, choice: Filter, *, with_tree: bool = False
     if not with_tree and (recorded := recorded_solution(story, name, choice)):
         return recorded
     recent = st.session_state.setdefault("solver.recent", {})
-    if (story, name, choice) not in recent:
+    key = story, models.identity(name), choice
+    if key not in recent:
         model = stories.model(name)
         with st.spinner("Searching for equations"):
-            recent[story, name, choice] = solve(story, model, choice)
+            recent[key] = solve(story, model, choice)
         if len(recent) > 8:
             del recent[next(iter(recent))]
-    found: Solution = recent[story, name, choice]
+    found: Solution = recent[key]
     return found
 
 
@@ -38,6 +39,7 @@ def forget_what_ifs() -> None:
     for index in range(MAX_QUANTITIES):
         st.session_state.update({f"n{index}": "", f"skip{index}": False})
     st.session_state["equation"] = ""
+    address.put(beam=None)
 
 
 def corrections(story: Story) -> dict[int, Fraction | None]:
@@ -171,14 +173,16 @@ def attention(solution: Solution) -> None:
     if not solution.beams:
         return
     numbers = solution.story.numbers
-    beam = st.selectbox(
+    equations = dict(enumerate((beam.equation for beam in solution.beams), 1))
+    beam = address.select(
         "Beam",
-        solution.beams,
-        index=solution.rank or 0,
-        format_func=lambda beam: f"{written(beam.equation)}   ({written(beam.equation, numbers)})",
+        list(equations),
+        lambda k: f"{written(equations[k])}   ({written(equations[k], numbers)})",
+        name="beam",
+        default=(solution.rank or 0) + 1,
         width=420,
     )
-    if found := stories.model(solution.model).attention(solution.story, beam.equation):
+    if found := stories.model(solution.model).attention(solution.story, equations[beam]):
         st.altair_chart(charts.attention_map(found))
         st.caption(
             "Each row shows the words that the model looked at as it wrote that symbol, averaged "

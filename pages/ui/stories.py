@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -15,8 +16,7 @@ from core.stories.equations import Equation, join, symbols
 from core.stories.notation import SIGN_MEANINGS, exact, percent, written_symbol
 from core.stories.proposals import Model
 
-from . import text
-from .progress import progress_bar
+from . import address, loading, text
 
 
 def example_picker(on_pick: Callable[[Problem], None]) -> None:
@@ -39,10 +39,12 @@ def example_picker(on_pick: Callable[[Problem], None]) -> None:
 
 
 def model_picker() -> str:
+    names = models.model_names()
+    address.get("solver_model", names)  # warns of a link to another person's model
     return st.segmented_control(
         "Model",
-        models.model_names(),
-        default=models.DEFAULT,
+        names,
+        default=models.default_model(),
         required=True,
         key="solver_model",
         bind="query-params",
@@ -53,8 +55,9 @@ def model_picker() -> str:
 def model(name: str) -> Model:
     """The loaded model. If its weights cannot be had, the page ends with an offer of tfidf."""
     try:
-        with progress_bar() as progress:
-            return load_model(name, progress)
+        if models.is_quick(name):
+            return load_model(name)
+        return loading.wait_for(models.identity(name), partial(load_model, name))
     except ModelUnavailableError as error:
         text.show_error(error)
         st.button("Use tfidf", type="primary", on_click=_use_tfidf)

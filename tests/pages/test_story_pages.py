@@ -1,5 +1,6 @@
 import pytest
 
+from core import memory
 from core.errors import ModelUnavailableError
 from core.stories import corpora
 
@@ -16,7 +17,7 @@ def no_hub(monkeypatch):
     def refuse(*_, **__):
         raise ModelUnavailableError("It could not be downloaded.")
 
-    monkeypatch.setattr("core.stories.models._loaded", {})
+    memory.clear()
     monkeypatch.setattr("core.data.hub.fetch", refuse)
 
 
@@ -79,3 +80,29 @@ def test_weak_labels_of_a_set(run_page, no_datasets):
     assert run_page("weak_labels", scope="A data set").metric[0].value == "150"
     app = run_page("weak_labels", scope="A data set", stories="SVAMP training")
     assert app.button[0].label == "Download SVAMP"
+
+
+def test_weak_labels_opens_on_a_spurious_label_with_no_download(run_page, no_hub):
+    rows = html(run_page("weak_labels")).split("<tr")
+    assert "the rule" in rows[2]
+    assert "the model" in rows[3]
+
+
+@pytest.mark.parametrize(("page", "answer"), [("solver", "kept"), ("weak_labels", "the model")])
+def test_guess_first_hides_the_answer_until_it_is_revealed(run_page, no_hub, page, answer):
+    app = run_page(page, guess="true")
+    assert answer not in html(app)
+    assert not app.metric
+    next(button for button in app.button if button.label == "Reveal").click().run()
+    assert answer in html(app)
+
+
+def test_a_tight_host_picks_small(run_page, no_hub, monkeypatch):
+    monkeypatch.setenv("SHOWWORK_MODEL", "small")
+    assert run_page("solver").session_state["solver_model"] == "small"
+    monkeypatch.setenv("SHOWWORK_MODEL", "tiny")
+    assert "must be one of" in run_page("solver").error[0].value
+
+
+def test_a_link_to_a_model_that_is_not_here_says_so(run_page, no_hub):
+    assert "not here" in run_page("solver", solver_model="theirs").warning[0].value

@@ -78,7 +78,7 @@ def test_a_model_is_loaded_once(monkeypatch):
         built.append(object())
         return built[-1]
 
-    monkeypatch.setattr(models, "_loaded", {})
+    monkeypatch.setattr(models, "identity", lambda name: "a key of this test")
     monkeypatch.setattr(models, "build", build)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(load_model, ["base"] * 4)) == built * 4
