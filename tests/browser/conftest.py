@@ -1,25 +1,11 @@
 """The real app in real Chromium: one server and one browser for the whole test session."""
 
-import os
-import shutil
-import socket
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-PATIENCE = 180  # seconds; it bounds a hang, and measures nothing
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-DRAWN = """() =>
-    document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
-    && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
-    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
-"""
+from benchmarks.serving import DRAWN, PATIENCE, find_chromium, serving
 
 
 def pytest_collection_modifyitems(items):
@@ -57,42 +43,9 @@ class Tab:
         self.page.set_viewport_size(size)
 
 
-@contextmanager
-def serving(folder):
-    """Run `app` from `folder` on a free loopback port, and yield its address."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
-    log = folder / "server.log"
-    with log.open("wb") as output:
-        process = subprocess.Popen(
-            [sys.executable, "-m", "core", "app", *flags],
-            cwd=folder,
-            env={**os.environ, "PYTHONPATH": str(ROOT)},
-            stdout=output,
-            stderr=subprocess.STDOUT,
-        )
-    try:
-        deadline = time.monotonic() + PATIENCE
-        while not _listening(port):
-            assert process.poll() is None, log.read_text()
-            assert time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.kill()
-        process.wait()
-
-
-def _listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 @pytest.fixture(scope="session")
 def chromium():
-    executable = next(filter(None, map(shutil.which, BROWSERS)), None)
+    executable = find_chromium()
     if executable is None:
         pytest.skip("needs Chromium on PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
@@ -103,15 +56,15 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def server(chromium, session_cache, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("server")) as address:
-        yield address
+    with serving(tmp_path_factory.mktemp("server")) as started:
+        yield started.address
 
 
 @pytest.fixture
 def fresh_server(chromium, tmp_path):
     """A server that has had no request yet: `visit("solver", server=fresh_server)`."""
-    with serving(tmp_path) as address:
-        yield address
+    with serving(tmp_path) as started:
+        yield started.address
 
 
 @pytest.fixture
