@@ -78,19 +78,18 @@ def solve(
 
 
 def _solve_file(file: Path, name: str, choice: str, submission: bool) -> str:
-    from ..data.exports import to_csv
     from ..stories import load_model
-    from ..stories.batches import read_questions, solve_questions
+    from ..stories.batches import answers_csv, read_questions, solve_questions
 
     questions = read_questions(file)
-    for message in questions.messages:
+    for message in questions.report.messages():
         note(message)
     with progress_bars() as progress:
-        answers = solve_questions(questions, load_model(name, progress), choice, progress)
+        answers = solve_questions(questions.rows, load_model(name, progress), choice, progress)
     for answer in answers:
         if answer.remark:
             note(answer.remark)
-    return to_csv(("ID", "answer"), ((a.id, a.rounded(submission=submission)) for a in answers))
+    return answers_csv(answers, submission=submission)
 
 
 def _working(solution: "Solution") -> str:

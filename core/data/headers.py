@@ -21,6 +21,10 @@ _OTHER_NAMES = {
 }
 
 
+class ColumnError(InputError):
+    """A table that asking which column is which may mend."""
+
+
 @dataclass(frozen=True)
 class Wanted:
     """The columns that a caller asks for, by canonical name."""
@@ -100,9 +104,9 @@ def column_names(name: str, cells: Sequence[str], wanted: Wanted) -> tuple[str, 
     for column, indices in wanted.places(cells).items():
         if len(indices) > 1:
             places = " and ".join(str(index + 1) for index in indices)
-            raise InputError(f"{name}: columns {places} are each called {column!r}. Rename one.")
+            raise ColumnError(f"{name}: columns {places} are each called {column!r}. Rename one.")
         if indices[0] in chosen:
-            raise InputError(f"{name}: column {indices[0] + 1} is chosen for two purposes.")
+            raise ColumnError(f"{name}: column {indices[0] + 1} is chosen for two purposes.")
         chosen[indices[0]] = column
     names, taken = [], set(chosen.values())
     for index, cell in enumerate(cells):

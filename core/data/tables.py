@@ -14,14 +14,14 @@ from .decoding import decode, tidy
 from .documents import is_json, json_grid, unwrap
 from .files import MAX_COLUMNS, Report, Skipped, Source, Upload, check_limit, load, overlong
 from .grids import Grid, Record
-from .headers import Header, Wanted, canonical, column_names, find_header, guess_header
+from .headers import ColumnError, Header, Wanted, canonical, column_names, find_header, guess_header
 from .workbooks import is_workbook, workbook_grids
 
 _RULE = re.compile(r"[\s:|]*-{3}[\s:|-]*")  # under the header of a Markdown table
 
 
-class MissingColumnError(InputError):
-    """A table without a required column. Asking which column is which may mend it."""
+class MissingColumnError(ColumnError):
+    """A table without a required column."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,25 +1,41 @@
 """A file of stories in, an answer for each of its rows out. A bad row never shifts the rest."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from ..data.files import Source
-from ..data.tables import read_table
+from ..data.decimals import Mark, read_numbers
+from ..data.exports import to_csv
+from ..data.files import Report, Skipped, Source
+from ..data.tables import Table, read_table
 from ..errors import InputError
 from ..progress import Progress, silent
 from .corpora import joined
+from .equations import Equation, Literal, evaluate, operands, parse
+from .labels import is_right
 from .notation import decimal
 from .proposals import Model
 from .scope import outside_scope
+from .solution import Solution
 from .solver import solve_each
+
+_NO_ANSWER = "it is solved, but neither scored nor trained on"
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    line: int
+    id: str  # the file's own, or else 0, 1, …
+    key: str  # the id, made distinct where the file repeats or omits it
+    text: str
+    answer: Fraction | None = None
+    equation: Equation | None = None  # over the story's numbers; it reaches the answer
 
 
 @dataclass(frozen=True)
 class Questions:
-    ids: list[str]  # the file's own, or else 0, 1, …
-    texts: list[str]
-    lines: list[int]
-    messages: list[str]  # how the file was read
+    rows: tuple[Question, ...]
+    report: Report
 
 
 @dataclass(frozen=True)
@@ -35,30 +51,70 @@ class Answer:
         return "" if self.value is None else decimal(self.value)
 
 
-def read_questions(source: Source) -> Questions:
-    """A table with a `question` column. A `body` column, as in SVAMP, goes before it."""
-    table = read_table(source, required=["question"], optional=["id", "body"])
-    return Questions(
-        [row.get("id", str(place)) for place, row in enumerate(table.rows)],
-        [joined(row.get("body"), row["question"]) for row in table.rows],
-        [row.line for row in table.rows],
-        list(table.report.messages()),
-    )
+def read_questions(source: Source, *, answers: bool = False, mark: Mark | None = None) -> Questions:
+    """A table with a `question` column and, if `answers` are wanted, an `answer` column."""
+    required = ["question", "answer"] if answers else ["question"]
+    table = read_table(source, required=required, optional=["id", "body", "equation"])
+    return questions_in(table, answers=answers, mark=mark)
+
+
+def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Questions:
+    """A `body` column, as in SVAMP, goes before the question. `mark` is the decimal mark."""
+    values = read_numbers(table, "answer", mark=mark) if answers else [None] * len(table.rows)
+    rows, skipped, keys, unsound = [], list(table.report.skipped), set[str](), []
+    for place, (row, value) in enumerate(zip(table.rows, values, strict=True)):
+        id_, text = row.get("id", str(place)), joined(row.get("body"), row["question"])
+        key = id_ or f"line-{row.line}"
+        while key in keys:
+            key += f"-line-{row.line}"
+        keys.add(key)
+        equation = None if value is None else _equation(row.get("equation"), value)
+        if value is not None and row.get("equation") and equation is None:
+            unsound.append(row.line)
+        rows.append(Question(row.line, id_, key, text, value, equation))
+        if answers and not row.problem and not text:
+            skipped.append(Skipped(row.line, "its question is empty"))
+        elif answers and not row.problem and value is None:
+            fault = f"{row['answer'][:40]!r} is not a number" if row["answer"] else "is empty"
+            skipped.append(Skipped(row.line, f"its answer {fault}, so {_NO_ANSWER}"))
+    notes = table.report.notes
+    if unsound:
+        notes += (
+            f"{len(unsound):,} of its equations are not plain arithmetic that reaches the answer "
+            f"(first on {table.report.unit} {unsound[0]}); there the answer alone is used.",
+        )
+    report = replace(table.report, skipped=tuple(sorted(skipped)), notes=notes)
+    return Questions(tuple(rows), report)
 
 
 def solve_questions(
-    questions: Questions, model: Model, filter: str, progress: Progress = silent
+    rows: Sequence[Question], model: Model, filter: str, progress: Progress = silent
 ) -> list[Answer]:
     answers = []
-    results = solve_each(questions.texts, model, filter)
-    for id_, line, result in zip(questions.ids, questions.lines, results, strict=True):
-        if isinstance(result, InputError):
-            value, remark = None, f"no answer. {result}"
-        else:
-            value = result.answer
-            remark = (
-                outside_scope(result.story) or (result.filter_note if value is None else "") or ""
-            )
-        answers.append(Answer(id_, value, remark and f"Line {line}: {remark}"))
-        progress("Solving", len(answers), len(questions.texts))
+    results = solve_each((row.text for row in rows), model, filter)
+    for row, result in zip(rows, results, strict=True):
+        answers.append(answer_to(row, result))
+        progress("Solving", len(answers), len(rows))
     return answers
+
+
+def answer_to(row: Question, result: Solution | InputError) -> Answer:
+    if isinstance(result, InputError):
+        return Answer(row.id, None, f"Line {row.line}: no answer. {result}")
+    remark = outside_scope(result.story) or (result.filter_note if result.answer is None else "")
+    return Answer(row.id, result.answer, f"Line {row.line}: {remark}" if remark else "")
+
+
+def answers_csv(answers: Iterable[Answer], *, submission: bool) -> str:
+    return to_csv(("ID", "answer"), ((a.id, a.rounded(submission=submission)) for a in answers))
+
+
+def _equation(text: str, answer: Fraction) -> Equation | None:
+    """The side of `text` that is a calculation, as in `x = 3 + 4` or `3 + 4 = 7`."""
+    try:
+        equation = parse(max(text.split("="), key=lambda side: sum(s in side for s in "+-*/×÷−")))
+    except InputError:
+        return None
+    if not all(isinstance(operand, Literal) for operand in operands(equation)):
+        return None
+    return equation if is_right(evaluate(equation, ()), answer) else None

@@ -1,0 +1,77 @@
+"""A person's own models, data sets and runs: naming, listing and deleting them."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+
+from . import store
+from .errors import InputError
+
+SUBJECTS = ("stories", "bitext", "programs")
+_NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,58}[A-Za-z0-9])?")
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")  # no folder on Windows
+
+
+class Kind(StrEnum):
+    MODEL = "model"
+    DATA_SET = "data set"
+    RUN = "run"
+    CHECKPOINT = "checkpoint"
+
+
+@dataclass(frozen=True)
+class Belonging:
+    kind: Kind
+    subject: str
+    name: str  # of a run: "DATA SET/MODEL"
+    artefact: str
+    size: int  # in bytes
+
+
+def check_name(group: str, name: str, reserved: Collection[str] = ()) -> None:
+    """Refuse a name that is unsafe on some system, or passes for a shipped one in any case."""
+    if not _NAME.fullmatch(name) or _DEVICE.fullmatch(name.lower()):
+        raise InputError(
+            f"{name[:70]!r} cannot be a name. Use up to 60 letters (a to z) and digits, with "
+            "'-', '_' or '.' between them."
+        )
+    shipped = [path.name for path in (store.SHIPPED / group).glob("*")]
+    stem = re.sub(r"(?:\.local|\.float32)+$", "", name.lower())  # how runs of those are labelled
+    if stem in (each.lower() for each in (*shipped, *reserved)):
+        raise InputError(f"{name!r} is the name of something built in. Choose another name.")
+
+
+def listing(subject: str) -> list[Belonging]:
+    groups = {
+        Kind.MODEL: subject,
+        Kind.DATA_SET: f"datasets/{subject}",
+        Kind.RUN: f"runs/{subject}",
+        Kind.CHECKPOINT: f"checkpoints/{subject}",
+    }
+    root, found = store.own_folder(), []
+    for kind, group in groups.items():
+        for manifest in sorted((root / group).rglob(store.MANIFEST)):
+            with suppress(OSError):  # a job may be replacing it
+                name = manifest.parent.relative_to(root / group).as_posix()
+                size = sum(path.stat().st_size for path in manifest.parent.iterdir())
+                found.append(Belonging(kind, subject, name, f"{group}/{name}", size))
+    return found
+
+
+def runs_of(thing: Belonging) -> list[Belonging]:
+    """The runs on a data set or by a model, which cannot be opened without it."""
+
+    def depends(run: Belonging) -> bool:
+        dataset, _, model = run.name.partition("/")
+        if thing.kind is Kind.DATA_SET:
+            return dataset == thing.name
+        return thing.kind is Kind.MODEL and model.removesuffix(".float32") == thing.name
+
+    return [run for run in listing(thing.subject) if run.kind is Kind.RUN and depends(run)]
+
+
+def remove(thing: Belonging) -> None:
+    for each in (*runs_of(thing), thing):
+        store.remove(each.artefact)

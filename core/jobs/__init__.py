@@ -1,0 +1,10 @@
+"""Long work that runs apart from the page, and outlives it."""
+
+from .records import Job, State
+from .running import ahead_of, cancel, listing, remove, resume, submit
+from .work import Link, Outcome, Work, task
+
+__all__ = [
+    "Job", "Link", "Outcome", "State", "Work",
+    "ahead_of", "cancel", "listing", "remove", "resume", "submit", "task",
+]  # fmt: skip

@@ -1,0 +1,118 @@
+"""A job on disk: a folder with its order, its latest state and the files that it left.
+
+Whoever runs a job holds its lock, which the system lets go of when that process dies. That, and no
+process id or heartbeat, is how a running job is told from an interrupted one.
+"""
+
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock, Timeout
+
+from ..errors import ArtefactError
+from .work import Link
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+RECORD, CANCEL, NOTES, FILES, LOG = "job.json", "cancel", "notes.txt", "files", "log.txt"
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"
+
+
+@dataclass(frozen=True)
+class Job:
+    folder: Path
+    title: str
+    function: str
+    arguments: Mapping[str, Any]
+    created: float
+    state: State = State.WAITING
+    step: str = ""  # what is being done; `done`, `total` and `seconds_left` are of this step
+    done: int = 0
+    total: int = 0
+    seconds_left: float | None = None
+    seconds: float = 0.0  # spent so far, over all attempts
+    curve: Sequence[Sequence[float]] = ()  # (step, loss), averaged down to a few hundred points
+    message: str = ""  # the outcome's summary, or why it failed
+    scores: Mapping[str, str] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # the first few; `all_notes` reads the rest
+    note_count: int = 0
+    files: Sequence[str] = ()
+    links: Sequence[Link] = ()
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def subject(self) -> str:
+        return self.function.partition(".")[0]
+
+    @property
+    def active(self) -> bool:
+        return self.state in (State.WAITING, State.RUNNING)
+
+    @property
+    def cancelling(self) -> bool:
+        return (self.folder / CANCEL).exists()
+
+    def file(self, name: str) -> bytes:
+        return (self.folder / FILES / name).read_bytes()
+
+    def all_notes(self) -> str:
+        return (self.folder / NOTES).read_text(encoding="utf-8")
+
+
+def read(folder: Path) -> Job:
+    try:
+        record = json.loads(_patiently((folder / RECORD).read_bytes))
+        if record.pop("format_version") > FORMAT_VERSION:
+            raise ArtefactError(f"The job in {folder} was made by a newer release.")
+        links = [Link(**link) for link in record["links"]]
+        return Job(folder, **record | {"state": State(record["state"]), "links": links})
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise ArtefactError(f"The record of the job in {folder} cannot be read.") from error
+
+
+def write(job: Job) -> None:
+    """Replace the record in one step. Only one thread at a time writes a job's record."""
+    record = {"format_version": FORMAT_VERSION, **asdict(job)}
+    del record["folder"]
+    temporary = job.folder / f"{RECORD}.part"
+    temporary.write_text(json.dumps(record), encoding="utf-8")
+    _patiently(lambda: temporary.replace(job.folder / RECORD))
+
+
+def lock(folder: Path) -> FileLock:
+    return FileLock(folder / "running.lock")
+
+
+def is_held(folder: Path) -> bool:
+    try:
+        with lock(folder).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _patiently(action: Callable[[], T]) -> T:
+    """Windows refuses to replace a file that is being read, and the reverse, for a moment."""
+    for _ in range(20):
+        try:
+            return action()
+        except PermissionError:
+            time.sleep(0.02)
+    return action()

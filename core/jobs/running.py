@@ -1,0 +1,167 @@
+"""Starting, listing, cancelling and resuming the jobs of the person being served.
+
+On a person's own machine each job is a process, which outlives the server. On a shared host all
+jobs take turns on one thread of the server, so that they share its loaded models.
+"""
+
+import json
+import logging
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from .. import folders
+from ..errors import ArtefactError, InputError
+from . import records, worker
+from .records import Job, State
+from .work import PACKAGE, Task, name_of, named
+
+MAX_PROCESSES = 3
+MAX_QUEUED = 20
+MAX_QUEUED_EACH = 2
+SHARED_SECONDS = 300
+MAX_KEPT_SHARED = 30
+
+_lock = threading.RLock()
+_processes: dict[Path, subprocess.Popen[bytes]] = {}
+_queue: list[Path] = []  # the first is being run, by the thread that lives while there are any
+
+
+def submit(
+    function: Task, arguments: Mapping[str, Any], title: str, *, shared: bool = False
+) -> Job:
+    """Start `function(work, **arguments)`; with `shared`, in its turn on the server's thread."""
+    name, arguments = name_of(function), json.loads(json.dumps(arguments))
+    named(name)
+    folder = _root() / f"{time.time_ns():020}-{secrets.token_hex(3)}"
+    job = Job(folder, title, name, arguments, time.time())
+    with _lock:
+        _admit(job, shared)
+        if shared and len(listing()) >= MAX_KEPT_SHARED:
+            raise InputError(f"A shared app keeps {MAX_KEPT_SHARED} jobs of yours. Remove one.")
+        folders.check_room(len(json.dumps(arguments)))
+        _start(job, shared)
+    return job
+
+
+def resume(job: Job, *, shared: bool = False) -> None:
+    """Run a stopped job again. Training goes on from its last checkpoint."""
+    with _lock:
+        job = _current(job.folder)
+        if not job.active and job.state is not State.DONE:
+            _admit(job, shared)
+            _start(replace(job, state=State.WAITING, message="", seconds_left=None), shared)
+
+
+def cancel(job: Job) -> None:
+    with _lock, suppress(OSError):
+        (job.folder / records.CANCEL).touch()
+        if job.folder in _queue[1:]:
+            _queue.remove(job.folder)
+
+
+def remove(job: Job) -> None:
+    """Delete a job's record and files. The models and runs that it made stay."""
+    with _lock:
+        if (job.folder / records.RECORD).exists() and _current(job.folder).active:
+            raise InputError("This job is still running. Cancel it first.")
+        shutil.rmtree(job.folder, ignore_errors=True)
+
+
+def listing() -> list[Job]:
+    """This person's jobs, the newest first."""
+    jobs = []
+    for record in sorted(_root().glob(f"*/{records.RECORD}"), reverse=True):
+        with suppress(ArtefactError):  # just removed, or left by another release
+            jobs.append(_current(record.parent))
+    return jobs
+
+
+def ahead_of(job: Job) -> int:
+    """How many jobs, of any visitor, come before this one."""
+    with _lock:
+        return _queue.index(job.folder) if job.folder in _queue else 0
+
+
+def _root() -> Path:
+    return folders.own_folder().absolute() / "jobs"
+
+
+def _current(folder: Path) -> Job:
+    job = records.read(folder)
+    if job.active and not _is_alive(folder):
+        job = records.read(folder)  # it may have ended in good order just now
+        if job.active:
+            return replace(job, state=State.CANCELLED if job.cancelling else State.INTERRUPTED)
+    return job
+
+
+def _is_alive(folder: Path) -> bool:
+    with _lock:
+        for ended in [key for key, process in _processes.items() if process.poll() is not None]:
+            del _processes[ended]
+        return folder in _queue or folder in _processes or records.is_held(folder)
+
+
+def _admit(job: Job, shared: bool) -> None:
+    active = [other for other in listing() if other.active]
+    if any((other.function, other.arguments) == (job.function, job.arguments) for other in active):
+        raise InputError("The same job is running already.")
+    if len(active) >= (MAX_QUEUED_EACH if shared else MAX_PROCESSES):
+        raise InputError(f"You have {len(active)} jobs going. Wait for one to end, or cancel it.")
+    if shared and len(_queue) >= MAX_QUEUED:
+        raise InputError("This shared app has too many jobs waiting. Try again in a few minutes.")
+
+
+def _start(job: Job, shared: bool) -> None:
+    try:
+        job.folder.mkdir(parents=True, exist_ok=True)
+        (job.folder / records.CANCEL).unlink(missing_ok=True)
+        records.write(job)
+        if not shared:
+            _processes[job.folder] = _spawn(job.folder)
+            return
+    except OSError as error:
+        raise ArtefactError(f"Could not start the job: {error.strerror or error}.") from error
+    _queue.append(job.folder)
+    if len(_queue) == 1:
+        threading.Thread(target=_take_turns, name="jobs", daemon=True).start()
+
+
+def _spawn(folder: Path) -> subprocess.Popen[bytes]:
+    above_package = Path(__file__).resolve().parents[len(PACKAGE.split(".")) + 1]
+    path = os.pathsep.join(filter(None, [str(above_package), os.environ.get("PYTHONPATH")]))
+    flags = 0
+    if sys.platform == "win32":  # apart from the server's console, and from its Ctrl-C
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    with (folder / records.LOG).open("ab") as log:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{PACKAGE}.jobs", str(folder)],
+            env={**os.environ, "PYTHONPATH": path},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            creationflags=flags,
+        )
+
+
+def _take_turns() -> None:
+    while True:
+        try:
+            worker.run(_queue[0], SHARED_SECONDS)
+        except Exception:  # such as a visitor's folder that has gone; the others still get a turn
+            logging.getLogger(__name__).exception("A job could not be run")
+        with _lock:
+            del _queue[0]
+            if not _queue:
+                return

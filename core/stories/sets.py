@@ -1,0 +1,120 @@
+"""Sets of stories by name: the built-in ones, and those that a person brought."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from .. import memory, store
+from ..errors import InputError
+from . import corpora
+from .batches import Question
+from .corpora import Problem
+from .equations import parse
+from .filters import Filter
+
+GROUP = "datasets/stories"
+
+
+@dataclass(frozen=True)
+class StorySet:
+    title: str
+    problems: Callable[[], Sequence[Problem]]
+    filter: Filter
+    download: str | None = None
+
+
+SETS = {"examples": StorySet("Model-written examples", corpora.examples, Filter.AUTO)} | {
+    f"svamp-{split}": StorySet(label, partial(corpora.svamp, split), Filter.INTEGER, "svamp")
+    for split, label in (
+        ("validation", "SVAMP, validation"),
+        ("held-out", "SVAMP, held out"),
+        ("all", "SVAMP, all"),
+    )
+}
+
+
+def own_names() -> list[str]:
+    return [name.removeprefix(f"{GROUP}/") for name in store.names(GROUP)]
+
+
+def title(name: str) -> str:
+    return SETS[name].title if name in SETS else name
+
+
+def download(name: str) -> str | None:
+    """The key in `DATA_SETS` of the download that the set needs."""
+    return SETS[name].download if name in SETS else None
+
+
+def usual_filter(name: str) -> Filter:
+    return SETS[name].filter if name in SETS else Filter.AUTO
+
+
+def problems(name: str) -> Sequence[Problem]:
+    """The stories that have answers, under the ids that runs know them by."""
+    return SETS[name].problems() if name in SETS else answered(questions(name))
+
+
+def answered(rows: Sequence[Question]) -> list[Problem]:
+    return [
+        Problem(row.key, row.text, row.answer, row.equation)
+        for row in rows
+        if row.answer is not None and row.text
+    ]
+
+
+def questions(name: str) -> Sequence[Question]:
+    """Every row of a person's own set, in the order of their file."""
+    stored = f"{GROUP}/{name}"
+    if not store.exists(stored):
+        known = ", ".join([*SETS, *own_names()])
+        raise InputError(f"There is no set of stories {name!r}. Choose from {known}.")
+    rebuild = f"evaluate stories --file FILE --set {name}"
+
+    def load() -> tuple[Question, ...]:
+        rows = store.load(stored, rebuild=rebuild).json("stories.json")
+        return tuple(
+            Question(
+                line, id_, key, text, Fraction(value) if value else None, parse(e) if e else None
+            )
+            for line, id_, key, text, value, e in rows
+        )
+
+    megabytes = 0.1 + store.describe(stored, rebuild=rebuild).settings["rows"] / 1000
+    return memory.keep(store.identity(stored), load, megabytes)
+
+
+def holds(name: str, rows: Sequence[Question]) -> bool:
+    """Whether the set `name` is stored already, with just these rows."""
+    stored = f"{GROUP}/{name}"
+    if not store.exists(stored):
+        return False
+    return store.describe(stored, rebuild="").data.get("rows") == store.fingerprint([_pack(rows)])
+
+
+def save(name: str, rows: Sequence[Question], file: str) -> None:
+    """Keep the rows of `file` as a set. The runs on an earlier set of this name go with it."""
+    if name in SETS or "/" in name:
+        raise InputError(f"{name!r} cannot be the name of a set of yours. Choose another.")
+    if holds(name, rows):
+        return
+    content = _pack(rows)
+    settings = {"file": file, "rows": len(rows), "answers": len(answered(rows))}
+    command = f"evaluate stories --file {file} --set {name}"
+    manifest = store.Manifest(command, settings, data={"rows": store.fingerprint([content])})
+    store.save(f"{GROUP}/{name}", manifest, {"stories.json": content})
+    for run in store.names(f"runs/stories/{name}"):
+        store.remove(run)
+
+
+def _pack(rows: Sequence[Question]) -> bytes:
+    def text(value: object) -> str:
+        return "" if value is None else str(value)
+
+    return store.pack_json(
+        [
+            (row.line, row.id, row.key, row.text, text(row.answer), text(row.equation))
+            for row in rows
+        ]
+    )

@@ -1,0 +1,186 @@
+"""Jobs on the page: the button that starts one, and the panel that follows them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from core import jobs
+from core.charts.losses import loss_curve
+from core.errors import ShowWorkError
+from core.jobs import Job, State
+from core.jobs.work import Task
+
+from .. import navigation, tables, text, visitor
+
+SHOWN = 4
+_BADGES = {
+    State.WAITING: ":gray-badge[:material/hourglass_empty: Waiting]",
+    State.RUNNING: ":blue-badge[:material/autorenew: Running]",
+    State.DONE: ":green-badge[:material/check: Done]",
+    State.FAILED: ":red-badge[:material/error: Failed]",
+    State.CANCELLED: ":gray-badge[:material/block: Cancelled]",
+    State.INTERRUPTED: ":orange-badge[:material/power_off: Interrupted]",
+}
+
+
+def start(function: Task, title: str, arguments: Mapping[str, Any]) -> bool:
+    """Submit a `@jobs.task` function, or draw why not. The page's panel shows it from then on."""
+    try:
+        jobs.submit(function, arguments, title, shared=visitor.is_public())
+    except ShowWorkError as error:
+        text.show_error(error)
+        return False
+    return True
+
+
+def within_limit(rows: int, limit: int, what: str) -> bool:
+    """In public mode, state the `limit` on `what` ("stories"), and say whether `rows` fit it."""
+    if not visitor.is_public():
+        return True
+    if rows <= limit:
+        st.caption(f":material/group: On this shared app this takes up to {limit:,} {what}.")
+    else:
+        st.warning(
+            f"On this shared app this takes up to {limit:,} {what}, and you have {rows:,}. Bring "
+            "fewer, or run the app on your own machine, where there is no such limit.",
+            icon=":material/group:",
+        )
+    return rows <= limit
+
+
+def heavy_is_off(what: str) -> bool:
+    """In public mode, say that `what` ("Fine-tuning a T5") is off, and why."""
+    if visitor.is_public():
+        st.info(
+            f"{what} is off on this shared app: it would take the processor and the memory that "
+            "all visitors share. Run the app on your own machine to use it.",
+            icon=":material/group:",
+        )
+    return visitor.is_public()
+
+
+def panel(subject: str) -> None:
+    """The person's jobs of one subject. It redraws itself each second while any is going."""
+    found = _listing(subject)
+    if not found:
+        return
+    st.subheader("Jobs", anchor=False)
+    if active := [job.id for job in found if job.active]:
+        st.fragment(_follow, run_every=1)(subject, active)
+    ended = [job for job in found if not job.active]
+    everything = st.session_state.get("yours.jobs.all")
+    for job in ended if everything else ended[:SHOWN]:
+        _card(job)
+    if len(ended) > SHOWN:
+        st.toggle(f"Show all {len(ended)} jobs", key="yours.jobs.all")
+
+
+def _listing(subject: str) -> list[Job]:
+    return [job for job in jobs.listing() if job.subject == subject]
+
+
+def _follow(subject: str, ids: Sequence[str]) -> None:
+    active = [job for job in _listing(subject) if job.active]
+    if [job.id for job in active] != ids:
+        st.rerun()  # the whole page, whose lists of models and runs have changed
+    for job in active:
+        _card(job)
+
+
+def _card(job: Job) -> None:
+    with st.container(border=True, key=f"job-{job.id}"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            spent = f" :gray[{_duration(job.seconds)}]" if job.seconds else ""
+            st.markdown(
+                f"{_BADGES[job.state]} **{text.literal(job.title)}**{spent}", width="stretch"
+            )
+            _buttons(job)
+        if job.active:
+            share = min(max(job.done / job.total, 0.0), 1.0) if job.total else 0.0
+            st.progress(share, text=_status(job))
+        elif job.state is State.DONE:
+            _outcome(job)
+        elif job.state is State.FAILED:
+            text.show_error(ShowWorkError(job.message))
+        else:
+            cause = "Its process ended" if job.state is State.INTERRUPTED else "You stopped it"
+            place = f" at {text.literal(job.step)}, {job.done:,} of {job.total:,}" * bool(job.total)
+            st.caption(f"{cause}{place}. A network's training resumes from its last checkpoint.")
+        if len(job.curve) > 1:
+            st.vega_lite_chart(loss_curve(job.curve), key=f"curve.{job.id}")
+
+
+def _buttons(job: Job) -> None:
+    def button(label: str, icon: str, action: Callable[[Job], None], **style: Any) -> None:
+        if st.button(label, icon=f":material/{icon}:", key=f"{label}.{job.id}", **style):
+            try:
+                action(job)
+            except ShowWorkError as error:
+                st.toast(text.literal(str(error)), icon=":material/error:", duration="long")
+            else:
+                st.rerun()
+
+    if job.active:
+        button("Cancel", "stop_circle", jobs.cancel, disabled=job.cancelling)
+        return
+    if job.state is not State.DONE:
+        label = "Try again" if job.state is State.FAILED else "Resume"
+        button(
+            label, "play_arrow", partial(jobs.resume, shared=visitor.is_public()), type="primary"
+        )
+    about = "Removes this card and its downloads. Models and runs stay."
+    button("Remove", "close", jobs.remove, type="tertiary", help=about)
+
+
+def _status(job: Job) -> str:
+    if job.cancelling:
+        return "Stopping…"
+    if job.state is State.WAITING:
+        ahead = jobs.ahead_of(job)
+        return f"Waiting behind {ahead} other job{'s' * (ahead > 1)}" if ahead else "Starting"
+    parts = [text.literal(job.step)]
+    if job.total > 1:
+        parts.append(f"{job.done:,} of {job.total:,}")
+    if job.seconds_left:
+        parts.append(f"about {_duration(job.seconds_left)} left")
+    return " · ".join(parts)
+
+
+def _outcome(job: Job) -> None:
+    text.show(job.message)
+    if job.scores:
+        with st.container(width=620):
+            rows = [(escape(label), escape(score)) for label, score in job.scores.items()]
+            tables.table(("Measure", "Score"), rows, text={0, 1})
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for name in job.files:
+            _download(job, name, name, partial(job.file, name))
+        for link in job.links:
+            if link.page in navigation.ENTRIES:
+                navigation.link(link.page, text.literal(link.label), **link.query)
+    if job.note_count:
+        with st.expander(f"{job.note_count:,} note{'s' * (job.note_count > 1)}"):
+            text.show("\n".join(job.notes), size=0.9)
+            if job.note_count > len(job.notes):
+                _download(job, "Download them all", "notes.txt", job.all_notes)
+
+
+def _download(job: Job, label: str, name: str, content: Callable[[], bytes | str]) -> None:
+    st.download_button(
+        text.literal(label),
+        content,
+        name,
+        key=f"file.{job.id}.{label}",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
