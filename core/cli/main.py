@@ -24,7 +24,7 @@ def evaluate() -> None:
     """Score models, and record their runs."""
 
 
-for name in ("app", "data", "stories", "programs", "bitext"):
+for name in ("app", "data", "stories", "behaviour", "programs", "bitext", "inspection"):
     module = import_module(f".{name}", __package__)
     for group, listing in ((cli, "COMMANDS"), (train, "TRAIN"), (evaluate, "EVALUATE")):
         for command in getattr(module, listing, ()):

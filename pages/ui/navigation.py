@@ -33,10 +33,11 @@ class Entry:
 
 
 SECTIONS = {
-    "": [Entry("home", "Home", "home")],
+    "": [Entry("home", "Home", "home"), Entry("your_data", "Your data", "upload_file")],
     "Word problems": [
         Entry("solver", "Solver", "calculate"),
         Entry("weak_labels", "Weak labels", "alt_route"),
+        Entry("behaviour", "Behaviour", "science"),
     ],
     "MathQA": [
         Entry("programs", "Programs", "account_tree"),
@@ -46,6 +47,9 @@ SECTIONS = {
         Entry("retrieval", "Retrieval", "compare_arrows"),
         Entry("lexicon", "Lexicon", "dictionary"),
         Entry("search", "Search", "search"),
+    ],
+    "Inspect": [
+        Entry("errors", "Errors", "troubleshoot"),
     ],
 }
 ENTRIES = {entry.name: entry for section in SECTIONS.values() for entry in section}

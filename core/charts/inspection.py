@@ -1,0 +1,181 @@
+"""Charts of a run's errors: the funnel of causes, accuracy by slice, and accuracy at k.
+
+They are plain Vega-Lite, since building and validating them in Altair would take longer than the
+rest of the page. A click on a row reports that row's `key` under `CLICK`.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from ..inspection.slices import Slice, Stage
+from . import palette
+
+Spec = dict[str, Any]
+
+CLICK = "click"
+MOST_SLICES = 12
+_ROW = 30  # pixels
+_LABEL = "slice(datum.label, 3)"  # rows are keyed by their place, as labels may repeat
+
+
+def funnel(stages: Sequence[Stage], chosen: str = "", marked: str = "") -> Spec:
+    """The wrong answers, from the top down: each stage accounts for some, and passes on the rest."""
+    wrong = left = sum(stage.lost for stage in stages)
+    rows = []
+    for stage in stages:
+        cause, left = stage.cause, left - stage.lost
+        rows.append(
+            {
+                "key": cause.key,
+                "name": cause.title,
+                "figure": f"{stage.lost:,} · {stage.lost / wrong:.0%}" if stage.lost else "0",
+                "later": left,
+                "from_here": left + stage.lost,
+                "Cause": cause.title,
+                "Meaning": cause.meaning,
+                "Lost here": f"{stage.lost:,} of the {stage.entered:,} cases that came this far",
+            }
+        )
+    x = {
+        "field": "later",
+        "type": "quantitative",
+        "scale": {"domain": [0, max(wrong, 1)], "nice": False},
+        "axis": {"title": "Wrong answers", "tickMinStep": 1, "tickCount": 4, "format": ",d"},
+    }
+    bar = {"type": "bar", "height": 18}
+    layers = [
+        ({**bar, "color": palette.tint(palette.NEUTRAL, 0.22)}, {"x": x, "x2": {"datum": 0}}),
+        ({**bar, "color": palette.WRONG}, {"x": x, "x2": {"field": "from_here"}}),
+    ]
+    chosen_keys = [chosen] if chosen else []
+    return _rows(rows, layers, ["Cause", "Meaning", "Lost here"], chosen_keys, marked)
+
+
+def accuracy_by_slice(
+    slices: Sequence[Slice], overall: float, chosen: Collection[str] = (), marked: str = ""
+) -> Spec:
+    """A dot and a 95% interval for each of the largest slices, and a line for all of them."""
+    largest = sorted(slices, key=lambda each: -each.accuracy.total)[:MOST_SLICES]
+    rows = []
+    for each in slices:
+        value, score = each.parts[0][1], each.accuracy
+        if each in largest or value in (*chosen, marked):
+            low, high = score.interval
+            rows.append(
+                {
+                    "key": value,
+                    "name": value,
+                    "figure": f"{score.value:.0%} of {score.total:,}",
+                    "value": score.value,
+                    "low": low,
+                    "high": high,
+                    "overall": overall,
+                    "Slice": value,
+                    "Right": f"{score.right:,} of {score.total:,} ({score.value:.1%})",
+                    "95% interval": f"{low:.1%} to {high:.1%}",
+                }
+            )
+
+    def x(field: str) -> Spec:
+        axis = {"title": "Accuracy", "format": "%", "tickCount": 4}
+        return {"field": field, "type": "quantitative", "scale": {"domain": [0, 1]}, "axis": axis}
+
+    line = {"type": "rule", "color": palette.NEUTRAL, "strokeDash": [3, 3]}
+    interval = {"type": "rule", "color": palette.ACCENT, "strokeWidth": 2.5, "strokeCap": "round"}
+    layers = [
+        (line, {"x": x("overall"), "y": None}),
+        (interval, {"x": x("low"), "x2": {"field": "high"}}),
+        ({"type": "circle", "color": palette.ACCENT, "size": 110}, {"x": x("value")}),
+    ]
+    return _rows(rows, layers, ["Slice", "Right", "95% interval"], chosen, marked)
+
+
+def accuracy_at_k(curve: pd.DataFrame) -> Spec:
+    """`Judgement.curve`: what the rule gets, under what a perfect choice would get."""
+    names = {"reachable": "Best reachable", "right": "This rule"}
+    rows = [
+        {"k": row["k"], "Line": name, "Accuracy": row[key] / row["total"], "Right": row[key]}
+        for row in curve.to_dict("records")
+        for key, name in names.items()
+    ]
+    line = {"field": "Line", "type": "nominal", "legend": {"orient": "top", "title": None}}
+    order = {"domain": list(names.values())}
+    share = {"field": "Accuracy", "type": "quantitative"}
+    return {
+        "data": {"values": rows},
+        "height": 270,
+        "mark": {"type": "line", "point": True},
+        "encoding": {
+            "x": {
+                "field": "k",
+                "type": "ordinal",
+                "sort": None,
+                "axis": {
+                    "title": "k: the first k candidates",
+                    "labelAngle": 0,
+                    "labelOverlap": True,
+                },
+            },
+            "y": {**share, "scale": {"zero": False}, "axis": {"format": ".1~%", "tickCount": 5}},
+            "color": {**line, "scale": {**order, "range": [palette.NEUTRAL, palette.ACCENT]}},
+            "strokeDash": {**line, "scale": {**order, "range": [[4, 3], [1, 0]]}},
+            "tooltip": [*_fields(["Line", "k", "Right"]), {**share, "format": ".1%"}],
+        },
+    }
+
+
+def _rows(
+    rows: Sequence[Spec],
+    layers: Sequence[tuple[Mapping[str, Any], Mapping[str, Any]]],
+    tooltip: Sequence[str],
+    chosen: Collection[str],
+    marked: str,
+) -> Spec:
+    """Rows with a name to the left and a figure to the right, each clickable along its width."""
+    values = [
+        row
+        | {
+            "name": f"{k:03}{'▸ ' * (row['key'] == marked)}{row['name']}",
+            "figure": f"{k:03}{row['figure']}",
+            "chosen": row["key"] in chosen,
+        }
+        for k, row in enumerate(rows)
+    ]
+
+    def y(field: str, side: str) -> Spec:
+        axis = {"title": None, "labelExpr": _LABEL, "labelFontSize": 13, "labelLimit": 185}
+        return {"field": field, "type": "nominal", "axis": axis | {"orient": side, "grid": False}}
+
+    faded = {"condition": {"test": "datum.chosen", "value": 1}, "value": 0.35 if chosen else 1}
+    marks = [
+        {
+            "mark": {**mark, "aria": False},
+            "encoding": {
+                k: v for k, v in {"y": y("name", "left"), "opacity": faded, **encoding}.items() if v
+            },
+        }
+        for mark, encoding in layers
+    ]
+    target = {
+        "params": [
+            {"name": CLICK, "select": {"type": "point", "fields": ["key"], "toggle": False}}
+        ],
+        "mark": {"type": "rect", "color": palette.ACCENT, "cursor": "pointer", "cornerRadius": 4},
+        "encoding": {
+            "y": y("figure", "right"),
+            "fillOpacity": {"condition": {"test": "datum.chosen", "value": 0.14}, "value": 0},
+            "tooltip": _fields(tooltip),
+        },
+    }
+    return {
+        "data": {"values": values},
+        "height": _ROW * len(rows) + 55,
+        "layer": [{"layer": marks}, target],
+        "resolve": {"scale": {"y": "independent"}},
+    }
+
+
+def _fields(names: Sequence[str]) -> list[Spec]:
+    return [{"field": name, "type": "nominal"} for name in names]

@@ -1,0 +1,138 @@
+"""A person's tags and notes on cases, kept in the store and exchanged as a JSON file.
+
+A note belongs to a case of a set, not to a run, so it shows beside every model's answer.
+"""
+
+import json
+import threading
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from .. import store
+from ..errors import InputError
+
+FORMAT = "showwork-notes"
+FORMAT_VERSION = 1
+MAX_BYTES = 5_000_000  # of all notes together, so that every export can be imported
+_ARTEFACT, _FILE = "notes/cases", "notes.json"
+_writing = threading.Lock()
+
+
+class Place(NamedTuple):
+    subject: str
+    set: str
+    id: str
+
+
+@dataclass(frozen=True)
+class Note:
+    tags: tuple[str, ...] = ()
+    text: str = ""
+
+    @classmethod
+    def tidy(cls, tags: Iterable[str], text: str) -> "Note":
+        names = (" ".join(tag.split()) for tag in tags)
+        return cls(tuple(dict.fromkeys(filter(None, names))), text.strip())
+
+    def __bool__(self) -> bool:
+        return bool(self.tags or self.text)
+
+    def merged(self, other: "Note") -> "Note":
+        """All the tags of both, and both texts unless one already holds the other's lines."""
+        if f"\n{other.text}\n" in f"\n{self.text}\n":
+            text = self.text
+        elif f"\n{self.text}\n" in f"\n{other.text}\n":
+            text = other.text
+        else:
+            text = f"{self.text}\n\n{other.text}"
+        return Note.tidy(self.tags + other.tags, text)
+
+
+Notes = Mapping[Place, Note]
+
+
+@dataclass(frozen=True)
+class Import:
+    added: int
+    merged: int
+    unchanged: int
+
+
+def load() -> dict[Place, Note]:
+    if not store.exists(_ARTEFACT):
+        return {}
+    return read(store.load(_ARTEFACT, rebuild="app").files[_FILE], "The stored notes")
+
+
+def on_set(notes: Notes, subject: str, dataset: str) -> dict[str, Note]:
+    """The notes on one set, by the id of their case."""
+    return {place.id: note for place, note in notes.items() if place[:2] == (subject, dataset)}
+
+
+def put(place: Place, note: Note) -> None:
+    """Set a case's note. An empty one removes it."""
+    with _writing:
+        _save(load() | {place: note})
+
+
+def merge(incoming: Notes) -> Import:
+    """Add notes to the person's own. Nothing of either is lost, and a second time changes nothing."""
+    with _writing:
+        own = load()
+        joined = {place: own.get(place, Note()).merged(note) for place, note in incoming.items()}
+        _save(own | joined)
+    added = sum(place not in own for place in joined)
+    unchanged = sum(own.get(place) == note for place, note in joined.items())
+    return Import(added, len(joined) - added - unchanged, unchanged)
+
+
+def write(notes: Notes) -> bytes:
+    listed = [
+        place._asdict() | {"tags": note.tags, "text": note.text}
+        for place, note in sorted(notes.items())
+        if note
+    ]
+    record = {"format": FORMAT, "format_version": FORMAT_VERSION, "notes": listed}
+    return f"{json.dumps(record, ensure_ascii=False, indent=1)}\n".encode(errors="replace")
+
+
+def read(content: bytes, name: str) -> dict[Place, Note]:
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB, the limit for notes.")
+    try:
+        record = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not a notes file: it is not JSON, or is cut short.") from error
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise InputError(f"{name} is not a notes file: it lacks the format {FORMAT!r}.")
+    if (version := record.get("format_version")) != FORMAT_VERSION:
+        raise InputError(
+            f"{name} has format {str(version)[:20]}, and this release reads format {FORMAT_VERSION}."
+        )
+    if not isinstance(record.get("notes"), list):
+        raise InputError(f"{name} has no list of notes.")
+    notes: dict[Place, Note] = {}
+    for number, entry in enumerate(record["notes"], 1):
+        place, note = _entry(entry, f"Note {number} of {name}")
+        if note:
+            notes[place] = notes.get(place, Note()).merged(note)
+    return notes
+
+
+def _entry(entry: Any, name: str) -> tuple[Place, Note]:
+    fields = entry if isinstance(entry, dict) else {}
+    place = [fields.get(part) for part in Place._fields]
+    tags, text = fields.get("tags", []), fields.get("text", "")
+    if not isinstance(tags, list) or not all(isinstance(x, str) for x in (*place, *tags, text)):
+        raise InputError(
+            f"{name} needs subject, set, id and text as strings, and tags as a list of strings. "
+            "Nothing was imported."
+        )
+    return Place(*map(str, place)), Note.tidy(tags, text)
+
+
+def _save(notes: Notes) -> None:
+    if len(content := write(notes)) > MAX_BYTES:
+        raise InputError(f"Not saved: your notes would pass {MAX_BYTES // 1_000_000} MB in all.")
+    store.save(_ARTEFACT, store.Manifest("app"), {_FILE: content})

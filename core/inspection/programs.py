@@ -1,0 +1,259 @@
+"""MathQA: the stage that lost each wrong answer, the slices, and a case's working."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from string import ascii_lowercase
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..programs.arithmetic import show
+from ..programs.executor import Trace, trace
+from ..programs.language import parse
+from ..programs.options import TOLERANCE
+from ..programs.problems import Problem
+from ..programs.solution import Model, Verdict
+from ..runs import Run
+from .cases import NO_WORKING, Cases, Cause, Facet, banded, candidates_of, in_run_order, tabulate
+from .program_rules import ProgramReplay, option_values
+from .working import Derivation, Mark, Row, Working
+
+Record = Mapping[str, Any]
+
+LABEL = Cause("label", "Label suspect", "The chosen option has the same value as the correct one.")
+MISREAD = Cause(
+    "misread",
+    "A number misread",
+    "No number was read from the text, or fewer than the set's own (gold) program uses.",
+)
+UNREACHABLE = Cause(
+    "unreachable",
+    "No program reaches it",
+    "The correct option is not a number, so no program's value can match it.",
+)
+GOLD = Cause(
+    "gold-misses",
+    "Gold program misses too",
+    "The set's own (gold) program misses its own answer, so the problem or its label is in doubt.",
+)
+CATEGORY = Cause(
+    "wrong-category",
+    "Wrong category",
+    "The problem went to another category's decoder, and no program reached the answer.",
+)
+FAILED = Cause(
+    "failed", "Failed execution", "Most programs could not run, and no other reached the answer."
+)
+UNMATCHED = Cause(
+    "no-match", "No option matched", "No program came near any option, so the pick was a guess."
+)
+UNPROPOSED = Cause(
+    "not-proposed",
+    "Not among the beams",
+    "Some of the proposed programs (the beams) matched options, but none the correct one.",
+)
+FILTERED = Cause(
+    "filtered",
+    "Dropped by the tolerance",
+    "The best program was nearest to the correct option, but not near enough to count as a match.",
+)
+NUMBERS = Cause(
+    "wrong-numbers",
+    "Outranked: wrong numbers",
+    "A right program lost to one with the same operations on other arguments.",
+)
+OPERATION = Cause(
+    "wrong-operation",
+    "Outranked: wrong operation",
+    "A right program lost to one with other operations.",
+)
+CAUSES = (
+    *(LABEL, MISREAD, UNREACHABLE, GOLD, CATEGORY, FAILED),
+    *(UNMATCHED, UNPROPOSED, FILTERED, NUMBERS, OPERATION),
+)
+LENGTH = Facet(
+    "length",
+    "Program length",
+    "Steps in the set's own (gold) program.",
+    ("1 to 2 steps", "3 to 4 steps", "5 to 6 steps", "7 to 9 steps", "10 or more"),
+)
+FACETS = (
+    Facet("category", "Category", "The kind of problem, as the set names it."),
+    LENGTH,
+    Facet(
+        "wording",
+        "Wording",
+        "Seen: the training set has the same text, perhaps with other numbers.",
+        ("seen", "new"),
+    ),
+    Facet(
+        "gold",
+        "Gold program",
+        f"Whether the set's own program comes within {TOLERANCE:.0%} of the correct option.",
+        ("sound", "misses"),
+    ),
+)
+
+
+def examine(run: Run, problems: Sequence[Problem]) -> Cases:
+    by_id = {problem.id: problem for problem in problems}
+    listed, items = in_run_order(run, by_id), run.items
+    worked = "option" in run.candidates and "guess" in items
+    wrong = items[~items["correct"]]
+    if worked:
+        rows = run.candidates[run.candidates["id"].isin(wrong["id"])]
+        telling = (rows["rank"] == 0) | ~rows["verdict"].isin([Verdict.NO_MATCH, Verdict.FAILED])
+        candidates = defaultdict(list)
+        for row in rows[telling].to_dict("records"):
+            candidates[row["id"]].append(row)
+        found = {
+            item["id"]: diagnose(by_id[item["id"]], item, candidates[item["id"]], run.model)
+            for item in wrong.to_dict("records")
+        }
+        facts = zip(items["gold_steps"].tolist(), items["gold_sound"].tolist(), strict=True)
+        golds = list(facts)
+    else:
+        found = dict.fromkeys(wrong["id"], (NO_WORKING, ""))
+        fresh = map(replace, listed)  # a problem keeps what it has worked out; a copy is let go
+        golds = [(len(p.program.steps) if p.program else 0, p.gold_is_sound) for p in fresh]
+    names = _option_names(run, listed)
+    predictions = dict(zip(items["id"].tolist(), items["prediction"].tolist(), strict=True))
+    columns = {
+        "text": [p.text for p in listed],
+        "answer": [_name(p.correct or "", own) for p, own in zip(listed, names, strict=True)],
+        "prediction": map(_name, predictions.values(), names),
+        "cause": [found[p.id][0].key if p.id in found else "" for p in listed],
+        "category": [p.category.value if p.category else "" for p in listed],
+        "length": banded((steps or np.nan for steps, _ in golds), (2, 4, 6, 9), LENGTH),
+        "wording": items.get("wording", ()),
+        "gold": ["" if not steps else "sound" if sound else "misses" for steps, sound in golds],
+    }
+
+    def explain(id: str) -> Working:
+        detail = found[id][1] if id in found else ""
+        return _working(replace(by_id[id]), candidates_of(run, id), predictions[id], detail)
+
+    table, facets = tabulate(run, columns, FACETS)
+    if not worked:
+        return Cases(run, table, (NO_WORKING,), facets, explain)
+    answers = np.array([ascii_lowercase.find(p.correct or "?") for p in listed])
+    replayable = len(run.candidates) and option_values(run).size
+    replay = ProgramReplay(run, answers, np.array(names, object)) if replayable else None
+    return Cases(run, table, CAUSES, facets, explain, replay)
+
+
+def diagnose(
+    problem: Problem, item: Record, rows: Sequence[Record], model: str
+) -> tuple[Cause, str]:
+    """The first stage at which a wrong answer was lost, and a sentence on how."""
+    problem, answer, picked = replace(problem), problem.correct, item["prediction"]
+    target = item.get(f"option_{answer}", np.nan)
+    if target == item.get(f"option_{picked}"):
+        return LABEL, f"Options {picked} and {answer} are both read as {show(target)}."
+    if not item["gold_sound"]:
+        try:
+            count = len(problem.reading.numbers)
+        except InputError as error:
+            return MISREAD, str(error)
+        symbols = problem.program.symbols if problem.program else ()
+        absent = [s for s in symbols if s[0] == "n" and s[1:].isdigit() and int(s[1:]) >= count]
+        if absent or not count:
+            uses = f", and the gold program uses {absent[0]}" if absent else ""
+            return MISREAD, f"Numbers read from the text: {count}{uses}."
+    if np.isnan(target):
+        return UNREACHABLE, ""
+    if not item["gold_sound"] and (gold := problem.gold):
+        gives = "fails" if gold.value is None else f"gives {show(gold.value)}"
+        return GOLD, f"It {gives}, and the correct option is read as {show(target)}."
+    right = next((row for row in rows if row["correct"] and row["option"] == answer), None)
+    chosen = next((row for row in rows if row["verdict"] == Verdict.CHOSEN), None)
+    if right and not chosen:
+        return OPERATION, f"Program {right['rank'] + 1} was right, but a guess weighed more."
+    if right and chosen:
+        same = _operations(right["label"]) == _operations(chosen["label"])
+        detail = f"Program {right['rank'] + 1} was right, and program {chosen['rank'] + 1} won."
+        return NUMBERS if same else OPERATION, detail
+    if rows and rows[0]["option"] == answer and not model.startswith(Model.COMBINED):
+        return FILTERED, f"It gives {show(rows[0]['value'])}, and the option is {show(target)}."
+    switches = model.startswith((Model.SEQ2PROG_CAT, Model.COMBINED))
+    if switches and problem.category and problem.category != item["predicted_category"]:
+        return (
+            CATEGORY,
+            f"It is {problem.category}, and was taken for {item['predicted_category']}.",
+        )
+    if 2 * item["failed"] > item["candidates"]:
+        return FAILED, f"{item['failed']} of {item['candidates']} programs failed."
+    matching = (Verdict.AGREES, Verdict.OUTRANKED)
+    if item["guess"] and not any(row["verdict"] in matching for row in rows):
+        return UNMATCHED, f"None of {item['candidates']} is within {TOLERANCE:.0%} of an option."
+    return UNPROPOSED, f"None of {item['candidates']} programs gives {show(target)}."
+
+
+def _operations(program: str) -> list[str]:
+    return sorted(step.partition("(")[0] for step in program.split("|"))
+
+
+def _option_names(run: Run, problems: Sequence[Problem]) -> list[list[str]]:
+    """Each option in short, for a table: its letter and its value."""
+    values = option_values(run)
+    if values.size:
+        numbers = values.tolist()
+    else:
+        options = (replace(problem).options for problem in problems)
+        numbers = [[np.nan if o.target is None else o.target for o in own] for own in options]
+    return [
+        [k if x != x else f"{k}) {x:.7g}" for k, x in zip(ascii_lowercase, own, strict=False)]
+        for own in numbers
+    ]
+
+
+def _name(letter: str, names: Sequence[str]) -> str:
+    return next((name for name in names if name[0] == letter), letter or "none")
+
+
+def _working(problem: Problem, rows: Sequence[Record], prediction: str, detail: str) -> Working:
+    try:
+        reading = problem.reading
+    except InputError:
+        return Working(problem.text, problem.correct or "", prediction or "none", detail=detail)
+    options = {option.letter: f"{option.letter}) {option.text}" for option in problem.options}
+    listed = [
+        Row(
+            row["rank"],
+            (
+                row["label"].replace("|", " | "),
+                "" if np.isnan(row["value"]) else show(row["value"]),
+                row["option"],
+                "" if np.isnan(row["score"]) else f"{row['score']:.2f}",
+                row["verdict"],
+            ),
+            row["verdict"] == Verdict.CHOSEN,
+            row["correct"] and row["option"] == problem.correct,
+        )
+        for row in rows
+    ]
+    chosen = next((row for row in listed if row.chosen), None)
+    right = next((row for row in listed if row.right and prediction != problem.correct), None)
+    programs = {"The model's program": chosen, "Its best right program": right}
+    traces = {t: trace(parse(r.cells[0]), reading.numbers) for t, r in programs.items() if r}
+    if gold := problem.gold:
+        traces["The gold program"] = gold
+    return Working(
+        reading.text,
+        options.get(problem.correct or "", ""),
+        options.get(prediction, prediction or "none"),
+        tuple(Mark(start, end, f"n{k}") for k, (start, end) in enumerate(reading.spans)),
+        tuple(options.values()),
+        detail,
+        tuple(Derivation(title, _steps(each)) for title, each in traces.items()),
+        ("Program", "Value", "Nearest option", "Score", "Verdict"),
+        tuple(listed),
+        "The model's programs, best first. n0 is the text's first number, #0 the first step's value.",
+    )
+
+
+def _steps(run: Trace) -> tuple[str, ...]:
+    lines = [f"{result.in_words} = {show(result.value)}" for result in run.results]
+    return (*lines, str(run.error)) if run.error else tuple(lines)

@@ -1,0 +1,49 @@
+"""Cases as plain text for the command line, and as CSV."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from ..data.exports import to_csv
+from ..scores import Accuracy
+from . import slices
+from .cases import Cases
+from .notes import Note
+
+
+def summary(cases: Cases, table: pd.DataFrame) -> str:
+    """The causes, slices and worst slices of some rows, as the Errors page has them."""
+    score = slices.accuracy(table)
+    wrong = score.total - score.right
+    causes = [
+        (f"{stage.cause.title} ({stage.cause.key})", f"{stage.lost:5}")
+        for stage in slices.funnel(cases, table)
+    ]
+    parts = [_section(f"Causes of the {wrong} wrong answers in {score.total}", causes)]
+    for facet in cases.facets:
+        rows = [(each.parts[0][1], each.accuracy) for each in slices.by_facet(table, facet)]
+        parts.append(_section(f"{facet.title} ({facet.key})", rows))
+    worst = [(each.title, each.accuracy) for each in slices.worst(cases, table)]
+    parts.append(_section("Worst slices, allowing for their size", worst))
+    return "\n".join(filter(None, parts))
+
+
+def csv(cases: Cases, rows: pd.DataFrame, notes: Mapping[str, Note]) -> str:
+    facets = [facet.key for facet in cases.facets]
+    changed = ["new_prediction", "change"] if "change" in rows else []
+    columns = ["id", "text", "answer", "prediction", "correct", "confidence", "cause"]
+    own = [notes.get(id, Note()) for id in rows.index]
+    table = rows[columns + facets + changed].assign(
+        answer=rows["answer"].str.replace("^−", "-", regex=True),
+        prediction=rows["prediction"].str.replace("^−", "-", regex=True),
+        confidence=rows["confidence"].round(3),
+        tags=["; ".join(note.tags) for note in own],
+        note=[note.text for note in own],
+    )
+    return to_csv(list(table.columns), table.itertuples(index=False))
+
+
+def _section(title: str, rows: Sequence[tuple[str, str | Accuracy]]) -> str:
+    width = min(max((len(label) for label, _ in rows), default=0), 60)
+    lines = [f"  {label:{width}}  {figure}" for label, figure in rows]
+    return "\n".join([title, *lines]) if lines else ""

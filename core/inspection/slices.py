@@ -1,0 +1,129 @@
+"""Choosing cases, and counting them by cause and by slice."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..scores import Accuracy
+from .cases import UNKNOWN, Cases, Cause, Facet
+from .rules import Marks
+
+SMALLEST = 5  # cases in a slice that may be suggested
+_ACCENTS = "[\u0300-\u036f]"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Cases that have every word of `search`, and one of the given values of every given facet."""
+
+    slices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    search: str = ""
+
+    @classmethod
+    def parse(cls, cases: Cases, slices: list[str], search: str = "") -> "Selection":
+        """From slices written as `facet:value`."""
+        known = {facet.key: facet.values for facet in cases.facets}
+        chosen: dict[str, tuple[str, ...]] = {}
+        for written in dict.fromkeys(slices):
+            key, _, value = written.partition(":")
+            if value not in known.get(key, ()):
+                choices = ", ".join(known.get(key, known)) or "none"
+                raise InputError(f"This run has no slice {written!r}. It has: {choices}.")
+            chosen[key] = (*chosen.get(key, ()), value)
+        return cls(chosen, search)
+
+    @property
+    def written(self) -> list[str]:
+        return [f"{key}:{value}" for key, values in self.slices.items() for value in values]
+
+    def without(self, facet: Facet) -> "Selection":
+        return replace(self, slices={k: v for k, v in self.slices.items() if k != facet.key})
+
+    def mask(self, table: pd.DataFrame) -> Marks:
+        """The search looks in the text and the id, and ignores case and accents."""
+        keep = np.ones(len(table), bool)
+        for key, values in self.slices.items():
+            keep &= table[key].isin(values).to_numpy()
+        if words := _plain(pd.Series([self.search])).iloc[0].split():
+            texts = _plain(table["id"] + " " + table["text"])
+            for word in set(words):
+                keep &= texts.str.contains(word, regex=False).to_numpy(bool)
+        return keep
+
+
+@dataclass(frozen=True)
+class Slice:
+    parts: tuple[tuple[Facet, str], ...]
+    accuracy: Accuracy
+
+    @property
+    def title(self) -> str:
+        return " and ".join(f"{facet.title}: {value}" for facet, value in self.parts)
+
+    @property
+    def written(self) -> list[str]:
+        return [f"{facet.key}:{value}" for facet, value in self.parts]
+
+
+@dataclass(frozen=True)
+class Stage:
+    cause: Cause
+    entered: int  # cases that no earlier stage lost
+    lost: int
+
+
+def accuracy(table: pd.DataFrame) -> Accuracy:
+    return Accuracy(int(table["correct"].sum()), len(table))
+
+
+def funnel(cases: Cases, table: pd.DataFrame) -> list[Stage]:
+    """Every cause in order, for some rows of the table. What is left at the end is right."""
+    counts, left, stages = table["cause"].value_counts(), len(table), []
+    for cause in cases.causes:
+        stages.append(Stage(cause, left, int(counts.get(cause.key, 0))))
+        left -= stages[-1].lost
+    return stages
+
+
+def by_facet(table: pd.DataFrame, *facets: Facet) -> list[Slice]:
+    """The accuracy of each value, or combination of values, that some rows of the table have."""
+    shape = [len(facet.values) for facet in facets]
+    codes = np.ravel_multi_index([table[f.key].cat.codes.to_numpy() for f in facets], shape)
+    cells, places, totals = np.unique(codes, return_inverse=True, return_counts=True)
+    rights = np.bincount(places, table["correct"].to_numpy())
+    return [
+        Slice(
+            tuple((f, f.values[k]) for f, k in zip(facets, cell, strict=True)),
+            Accuracy(int(right), int(total)),
+        )
+        for *cell, right, total in zip(*np.unravel_index(cells, shape), rights, totals, strict=True)
+    ]
+
+
+def worst(cases: Cases, table: pd.DataFrame, most: int = 3) -> list[Slice]:
+    """Slices whose whole 95% interval lies below the accuracy of these rows.
+
+    They are ordered by the interval's upper end, so a small slice must do much worse to come
+    first. Two facets together count only if they do as clearly worse than each alone.
+    """
+
+    def weak(each: Slice, bar: float) -> bool:
+        named = all(value != UNKNOWN for _, value in each.parts)
+        return named and each.accuracy.total >= SMALLEST and each.accuracy.interval[1] < bar
+
+    overall = accuracy(table).value
+    singles = [each for facet in cases.facets for each in by_facet(table, facet)]
+    alone = {each.written[0]: each.accuracy.value for each in singles}
+    found = [each for each in singles if weak(each, overall)]
+    for pair in combinations(cases.facets, 2):
+        both = by_facet(table, *pair)
+        found += [e for e in both if weak(e, min(overall, *map(alone.__getitem__, e.written)))]
+    return sorted(found, key=lambda each: each.accuracy.interval[1])[:most]
+
+
+def _plain(texts: pd.Series) -> pd.Series:
+    return texts.str.normalize("NFKD").str.replace(_ACCENTS, "", regex=True).str.lower()

@@ -1,0 +1,43 @@
+"""Errors: where a recorded run fails, and why."""
+
+import streamlit as st
+
+from core.inspection import notes
+from core.inspection.views import View
+from pages.ui import navigation, text
+from pages.ui.inspection import asked, listing, notebook, overview, picker, rules
+
+navigation.open_page(
+    "Errors",
+    "Where does a model fail, and why? Each wrong answer is traced to the stage that lost it. "
+    "Click a cause or a slice to list its cases, and a case to see its working.",
+)
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    key = picker.pick_run(picker.pick_set(asked.OF_SET), resets=asked.OF_RUN)
+cases = picker.open_run(key)
+with text.stop_on_error():
+    all_notes = notes.load()
+own_notes = notes.on_set(all_notes, key.subject, key.dataset)
+
+rule = asked.rule(cases)
+view = View(
+    cases,
+    asked.selection(cases),
+    asked.cause(cases),
+    asked.tag(own_notes),
+    own_notes,
+    cases.replay.judge(rule) if cases.replay and rule != cases.replay.recorded else None,
+)
+show = asked.show(view)
+case = asked.case(cases, view.lists[show])
+
+overview.headline(view)
+overview.charts(view, case)
+rules.panel(view, rule)
+listing.cases(view, show, case)
+if case is not None:
+    listing.opened(view, show, case)
+    notebook.editor(key, case, all_notes)
+notebook.exports(view, show, all_notes)
+picker.credit(key)

@@ -1,0 +1,106 @@
+"""What the Errors page's address asks for. A part that this run lacks is dropped, with a warning."""
+
+import math
+from collections.abc import Mapping
+
+import pandas as pd
+import streamlit as st
+
+from core.inspection.cases import Cases
+from core.inspection.notes import Note
+from core.inspection.rules import Rule
+from core.inspection.slices import Selection
+from core.inspection.views import WRONG, View
+
+from .. import address
+from ..text import literal
+
+OF_RULE = ("beams", "keep", "tolerance", "weights")
+OF_RUN = ("cause", "show", *OF_RULE)
+OF_SET = ("slice", "by", "find", "tag", "case", *OF_RUN)
+TOLERANCES = ("0.01", "0.1", "0.5", "1", "2", "5", "10", "any")  # per cent
+FILTERS = {
+    "auto": "auto: to suit the question",
+    "integer": "integer: whole, above zero",
+    "count": "count: whole, zero or more",
+    "amount": "amount: zero or more",
+    "none": "none: any number",
+}
+MAX_WEIGHT = 1000.0
+
+
+def narrow(**parameters: object) -> None:
+    """Change what is listed. The list then opens on its first case."""
+    address.put(**parameters, case=None)
+
+
+def selection(cases: Cases) -> Selection:
+    known = {f"{facet.key}:{value}" for facet in cases.facets for value in facet.values}
+    written = st.query_params.get_all("slice")
+    if absent := [each for each in written if each not in known]:
+        _warn(f"This run has no slice “{absent[0][:60]}”, so that is left out.")
+        address.put(slice=(written := [each for each in written if each in known]))
+    return Selection.parse(cases, written, st.query_params.get("find", ""))
+
+
+def cause(cases: Cases) -> str:
+    return address.get("cause", ["", *(each.key for each in cases.causes)])
+
+
+def tag(notes: Mapping[str, Note]) -> str:
+    return address.get("tag", ["", *(tag for note in notes.values() for tag in note.tags)])
+
+
+def show(view: View) -> str:
+    return address.get("show", list(view.lists), WRONG)
+
+
+def case(cases: Cases, rows: pd.DataFrame) -> str | None:
+    """The case that is named, even if it is not listed; else the first that is listed."""
+    if (id := st.query_params.get("case")) is None:
+        return str(rows.index[0]) if len(rows) else None
+    if id in cases.table.index:
+        return id
+    _warn(f"This set has no case “{id[:60]}”. Choose one from the table.")
+    return None
+
+
+def rule(cases: Cases) -> Rule:
+    if (replay := cases.replay) is None:
+        return Rule()
+    recorded = replay.recorded
+    if recorded.weights:
+        return Rule(weights=_weights(recorded.weights))
+    beams = address.get("beams", beam_choices(cases), beam_choices(cases)[-1])
+    most = None if beams == beam_choices(cases)[-1] else int(beams)
+    if recorded.filter:
+        return Rule(most, address.get("keep", list(FILTERS), recorded.filter))
+    tolerance = address.get("tolerance", TOLERANCES, percent(recorded.tolerance))
+    return Rule(most, tolerance=None if tolerance == "any" else float(tolerance) / 100)
+
+
+def beam_choices(cases: Cases) -> list[str]:
+    depth = cases.replay.depth if cases.replay else 0
+    return [*map(str, range(1, depth + 1)), *["all"] * (cases.run.subject == "programs")]
+
+
+def percent(tolerance: float | None) -> str:
+    return "any" if tolerance is None else f"{tolerance * 100:g}"
+
+
+def _weights(recorded: Mapping[str, float]) -> Mapping[str, float]:
+    if (written := st.query_params.get("weights")) is None:
+        return recorded
+    try:
+        weights = dict(zip(recorded, map(float, written.split(",")), strict=True))
+    except ValueError:
+        weights = {"": math.nan}
+    if all(0 <= weight <= MAX_WEIGHT for weight in weights.values()):
+        return weights
+    _warn(f"This run takes {len(recorded)} weights from 0 to {MAX_WEIGHT:g}. Its own are shown.")
+    address.put(weights=None)
+    return recorded
+
+
+def _warn(message: str) -> None:
+    st.warning(literal(message), icon=":material/link_off:")

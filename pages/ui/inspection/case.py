@@ -1,0 +1,100 @@
+"""One case of a recorded run, with its full working."""
+
+from html import escape
+
+import streamlit as st
+
+from core.charts import palette
+from core.inspection.cases import Cases
+from core.inspection.working import Row, Working
+
+from .. import navigation, text
+from ..tables import table
+
+FIRST_ROWS = 5
+
+
+def question(cases: Cases, id: str, *, with_options: bool = False) -> None:
+    """What was asked, with no hint of the answer. Sentences to choose from only `with_options`."""
+    working = cases.working(id)
+    spans = (
+        text.Span(m.start, m.end, palette.series(k), m.name) for k, m in enumerate(working.marks)
+    )
+    text.highlight(working.question, spans)
+    if working.options and cases.run.subject != "bitext":
+        text.show("     ".join(option.replace(" ", "\u00a0") for option in working.options))
+    elif with_options:
+        text.show("\n".join(working.options))
+
+
+def working(cases: Cases, id: str, *, narrow: bool = False) -> None:
+    """The answers, the cause, the steps and the candidates. `narrow` is for half a page."""
+    found, cause = cases.working(id), cases.cause(id)
+    verdict = ("✗ wrong", palette.WRONG) if cause else ("✓ right", palette.RIGHT)
+    lines = [("The model", f"{text.mark(*verdict)} {escape(found.prediction)}")]
+    if cause:
+        lines.append(("The answer", escape(found.answer)))
+        why = f"<b>{escape(cause.title)}.</b> {escape(cause.meaning)} {escape(found.detail)}"
+        lines.append(("The cause", why))
+    cells = "".join(f'<div style="opacity:.7">{a}</div><div dir="auto">{b}</div>' for a, b in lines)
+    style = "display:grid;grid-template-columns:auto 1fr;gap:.45em 1.2em;overflow-wrap:break-word"
+    st.html(f'<div style="{style}">{cells}</div>')
+    _derivations(found)
+    if not found.rows:
+        return
+    telling = found.telling_rows(3 if narrow else FIRST_ROWS)
+    _candidates(found, telling)
+    st.caption(text.literal(found.legend))
+    if len(telling) < len(found.rows):
+        with st.expander(f"All {len(found.rows)} recorded candidates"):
+            _candidates(found, found.rows)
+
+
+def link(cases: Cases, id: str) -> None:
+    """A link to the case on its subject's page, where the model itself can be questioned."""
+    run = cases.run
+    model = run.model.removesuffix(".local").removesuffix(".float32")
+    if run.subject == "programs":
+        from .. import mathqa
+
+        mathqa.case_link(run.dataset, model, id)
+    elif run.subject == "bitext":
+        from .. import nahuatl
+
+        nahuatl.case_link(run.dataset, model, id)
+    else:
+        from core.stories.models import model_names
+
+        query = {"story": cases.table.at[id, "text"]}
+        query |= {"solver_model": model} if model in model_names() else {}
+        query |= {"filter": cases.replay.recorded.filter} if cases.replay else {}
+        navigation.link("solver", "Open in the Solver", **query)
+
+
+def _derivations(found: Working) -> None:
+    box = f"flex:1 1 14em;padding:.6em .9em;border-radius:.5em;background:{_WASH}"
+    blocks = "".join(
+        f'<div style="{box}"><div style="font-size:.8em;font-weight:600;opacity:.75">'
+        f"{escape(each.title)}</div>{'<br>'.join(map(escape, each.steps))}</div>"
+        for each in found.derivations
+    )
+    if blocks:
+        st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.7em;line-height:1.7">{blocks}</div>')
+
+
+_WASH = palette.tint(palette.NEUTRAL, 0.1)
+
+
+def _candidates(found: Working, rows: tuple[Row, ...]) -> None:
+    def marks(row: Row) -> str:
+        chosen = text.mark("chosen", palette.RIGHT if row.right else palette.WRONG)
+        shown = [chosen] * row.chosen + [text.mark("✓\u00a0right", palette.RIGHT)] * row.right
+        return " ".join(shown)
+
+    def cells(row: Row) -> list[str]:
+        first, *rest = map(escape, row.cells)
+        unbroken = (cell.replace(" ", "\u00a0") for cell in rest)
+        wide = f'<div style="min-width:{min(len(first) * 0.55, 16):.0f}em">{first}</div>'
+        return [str(row.rank + 1), marks(row), wide, *unbroken]
+
+    table(["Rank", "", *map(escape, found.header)], map(cells, rows), text=range(1, 99))

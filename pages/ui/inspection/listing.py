@@ -1,0 +1,161 @@
+"""The table of cases, what narrows it, and the case that is open."""
+
+import pandas as pd
+import streamlit as st
+
+from core.inspection.views import WRONG, View
+
+from .. import address, guessing
+from ..text import literal
+from . import asked, case, picker
+
+_ROW = 35  # pixels
+_VISIBLE_ROWS = 7
+
+
+def cases(view: View, show: str, opened: str | None) -> None:
+    st.subheader("Cases", anchor=False)
+    _filters(view)
+    rows = view.lists[show]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        titles = {name: f"{name.title()} · {len(each):,}" for name, each in view.lists.items()}
+        picker.segments("Show", titles, "show", ("case",), labelled=False)
+        if cause := next((c for c in view.cases.causes if c.key == view.cause), None):
+            st.button(
+                f"Cause: {literal(cause.title)}",
+                icon=":material/close:",
+                disabled=show != WRONG,
+                on_click=asked.narrow,
+                kwargs={"cause": None},
+            )
+    if rows.empty:
+        st.info("No case is left. Take away a slice, a cause or a word of the search.")
+    else:
+        _table(view, rows, opened)
+
+
+def opened(view: View, show: str, id: str) -> None:
+    cases, ids = view.cases, view.lists[show].index
+    place = ids.get_loc(id) if id in ids else None
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            where = "not in this list" if place is None else f"{place + 1:,} of {len(ids):,}"
+            st.markdown(f"**Case {literal(id)}** :gray[· {where}]", width="stretch")
+            for label, icon, step in (
+                ("Previous", "chevron_left", -1),
+                ("Next", "chevron_right", 1),
+            ):
+                target = (-1 if place is None else place) + step
+                exists = 0 <= target < len(ids)
+                st.button(
+                    label,
+                    icon=f":material/{icon}:",
+                    type="tertiary",
+                    disabled=not exists,
+                    on_click=address.put,
+                    kwargs={"case": ids[target] if exists else None},
+                )
+        case.question(cases, id, with_options=guessing.is_on())
+        if guessing.hides((cases.run.subject, cases.run.dataset, id)):
+            return
+        case.working(cases, id)
+        row = view.table.loc[id]
+        if view.judgement and row["new_prediction"] != row["prediction"]:
+            outcome = f", so it is **{row['change']}**" if row["change"] else ""
+            st.info(
+                f"Your rule answers “{literal(row['new_prediction'])}”{outcome}.",
+                icon=":material/tune:",
+            )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            case.link(cases, id)
+            alike = [f"{facet.key}:{row[facet.key]}" for facet in cases.facets[:2]]
+            st.button(
+                "Cases like this",
+                icon=":material/filter_alt:",
+                type="tertiary",
+                help="Narrow the charts and the table to this case's cause and first two slices.",
+                on_click=address.put,
+                kwargs={
+                    "slice": alike,
+                    "cause": row["cause"] or None,
+                    "show": "right" if row["correct"] else None,
+                    "case": id,
+                },
+            )
+
+
+def _filters(view: View) -> None:
+    titles = {
+        f"{facet.key}:{value}": f"{facet.title}: {value}"
+        for facet in view.cases.facets
+        for value in facet.values
+    }
+    st.session_state["errors.find"] = view.selection.search
+    st.session_state["errors.slices"] = view.selection.written
+    tags = sorted({tag for note in view.notes.values() for tag in note.tags})
+    find, pick, *rest = st.columns([2, 3, 1.3] if tags else [2, 3])
+    find.text_input(
+        "Search",
+        key="errors.find",
+        placeholder="Search the text or the id",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        on_change=lambda: asked.narrow(find=st.session_state["errors.find"].strip() or None),
+    )
+    pick.multiselect(
+        "Slices",
+        list(titles),
+        format_func=titles.__getitem__,
+        key="errors.slices",
+        placeholder="Combine slices",
+        label_visibility="collapsed",
+        on_change=lambda: asked.narrow(slice=st.session_state["errors.slices"]),
+    )
+    if tags:
+        st.session_state["errors.tag"] = view.tag or None
+        rest[0].selectbox(
+            "Tag",
+            tags,
+            None,
+            key="errors.tag",
+            placeholder="Any tag",
+            label_visibility="collapsed",
+            on_change=lambda: asked.narrow(tag=st.session_state["errors.tag"]),
+        )
+
+
+def _table(view: View, rows: pd.DataFrame, opened: str | None) -> None:
+    causes = {cause.key: f"✗ {cause.title}" for cause in view.cases.causes} | {"": "✓ right"}
+    sentences = 220 if view.cases.run.subject == "bitext" else 85
+    columns = {"id": ("Id", None), "text": (view.cases.heading, 300 if sentences > 85 else 480)}
+    if not guessing.is_on():
+        columns |= {"answer": ("Answer", sentences), "prediction": ("Model", sentences)}
+        columns |= {"new_prediction": ("Your rule", sentences)} if view.judgement else {}
+        columns |= {"cause": ("Cause", 210)}
+    shown = rows.assign(cause=rows["cause"].map(causes))[list(columns)]
+    if view.notes and not guessing.is_on():
+        columns["note"] = "Tags and note", 200
+        notes = {id: " · ".join(filter(None, (*n.tags, n.text))) for id, n in view.notes.items()}
+        shown["note"] = rows["id"].map(notes).fillna("")
+    ids = rows.index
+    key = f"errors.table.{hash((view.cases.run.model, *ids.tolist()))}"
+    chosen = [ids.get_loc(opened)] if opened in ids else []
+    st.session_state[key] = {"selection": {"rows": chosen, "columns": [], "cells": []}}
+
+    def choose() -> None:
+        selection = st.session_state[key]["selection"]
+        for place in [row for row, _ in selection["cells"]] or selection["rows"]:
+            address.put(case=ids[place])
+
+    st.dataframe(
+        shown.reset_index(drop=True),
+        hide_index=True,
+        height=_ROW * (min(len(rows), _VISIBLE_ROWS) + 1) + 3,
+        column_config={
+            name: st.column_config.TextColumn(title, width=width)
+            for name, (title, width) in columns.items()
+        },
+        key=key,
+        on_select=choose,
+        selection_mode=["single-row", "single-cell"],
+    )

@@ -1,0 +1,129 @@
+"""The top of the Errors page: the score, the funnel of causes, and accuracy by slice."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.charts import inspection as drawings
+from core.inspection import slices
+from core.inspection.cases import Facet
+from core.inspection.views import View
+
+from .. import address, guessing
+from ..text import literal
+from . import asked
+
+
+def headline(view: View) -> None:
+    score, whole = slices.accuracy(view.selected), slices.accuracy(view.table)
+    if not score.total:
+        st.markdown(f"**None** of the {whole.total:,} cases is in this selection.")
+        return
+    low, high = score.interval
+    line = (
+        f"**{score.total - score.right:,} wrong** of {score.total:,} · accuracy "
+        f"**{score.value:.1%}** :gray[(95% interval {low:.1%} to {high:.1%})]"
+    )
+    if score.total < whole.total:
+        line += f" in this selection, against {whole.value:.1%} on all {whole.total:,}"
+    st.markdown(line)
+
+
+def charts(view: View, case: str | None) -> None:
+    """Both charts. The open case's cause and slice are marked in them."""
+    left, right = st.columns(2, border=True)
+    with left:
+        _funnel(view, None if guessing.is_on() else case)
+    with right:
+        _slices(view, case)
+
+
+def _funnel(view: View, case: str | None) -> None:
+    st.subheader("Why they are wrong", anchor=False)
+    stages = slices.funnel(view.cases, view.selected)
+    if not any(stage.lost for stage in stages):
+        st.caption("There is no wrong answer in this selection.")
+        return
+
+    def choose(key: str) -> None:
+        asked.narrow(cause=None if key == view.cause else key, show=None)
+
+    marked = "" if case is None else view.table.at[case, "cause"]
+    _clickable(drawings.funnel(stages, view.cause, marked), f"funnel.{view.cause}", choose)
+    if cause := next((stage.cause for stage in stages if stage.cause.key == view.cause), None):
+        st.caption(f"**{literal(cause.title)}.** {literal(cause.meaning)} Click again to let go.")
+    else:
+        st.caption(
+            "Each wrong answer has one cause: the first, from the top, that applies. Orange is "
+            "lost at that stage, and grey at a later one. ▸ marks the open case."
+        )
+    with st.popover("What the causes mean", type="tertiary", icon=":material/help:"):
+        lines = (f"- **{literal(s.cause.title)}.** {literal(s.cause.meaning)}" for s in stages)
+        st.markdown("\n".join(lines))
+
+
+def _slices(view: View, case: str | None) -> None:
+    facets = {facet.key: facet for facet in view.cases.facets}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Accuracy by", anchor=False, width="content")
+        if facets:
+            by = address.get("by", list(facets))
+            key = f"by.{by}.{'.'.join(facets)}"
+            st.selectbox(
+                "Slice by",
+                list(facets),
+                list(facets).index(by),
+                lambda name: facets[name].title,
+                key=key,
+                on_change=lambda: address.put(by=st.session_state[key]),
+                label_visibility="collapsed",
+            )
+    if not facets:
+        st.caption("Nothing known about these cases tells them apart. Try a search below.")
+        return
+    _slice_chart(view, facets[by], case)
+    if worst := slices.worst(view.cases, view.selected):
+        st.markdown(
+            "**Worst slices**",
+            help="Those whose whole 95% interval is below the selection's accuracy, lowest first, "
+            "so that a small slice must do much worse to be named. Many slices are tried, so take "
+            "these as leads, not as findings.",
+        )
+    with st.container(gap=None):
+        for each in worst:
+            keys = {facet.key for facet, _ in each.parts}
+            others = [w for w in view.selection.written if w.partition(":")[0] not in keys]
+            st.button(
+                f"**{each.accuracy.value:.0%}** of {each.accuracy.total:,} · {literal(each.title)}",
+                key=f"worst.{each.written}",
+                type="tertiary",
+                icon=":material/filter_alt:",
+                on_click=asked.narrow,
+                kwargs={"slice": others + each.written, "by": each.parts[0][0].key},
+            )
+
+
+def _slice_chart(view: View, facet: Facet, case: str | None) -> None:
+    rows, chosen = view.across(facet), view.selection.slices.get(facet.key, ())
+    if not (found := slices.by_facet(rows, facet)):
+        return
+
+    def choose(value: str) -> None:
+        others = view.selection.without(facet).written
+        asked.narrow(slice=others + [f"{facet.key}:{value}"] * (value not in chosen))
+
+    marked = "" if case is None else view.table.at[case, facet.key]
+    chart = drawings.accuracy_by_slice(found, slices.accuracy(rows).value, chosen, marked)
+    _clickable(chart, f"slices.{facet.key}.{chosen}", choose)
+    more = f" These are the largest of {len(found)}." * (len(found) > drawings.MOST_SLICES)
+    st.caption(f"{facet.meaning} Lines are 95% intervals; the dashed one is all together.{more}")
+
+
+def _clickable(chart: drawings.Spec, key: str, choose: Callable[[str], None]) -> None:
+    """`key` must change with the choice: the address holds that, and the chart must forget it."""
+
+    def clicked() -> None:
+        for point in st.session_state[key].selection.get(drawings.CLICK) or []:
+            choose(point["key"])
+
+    st.vega_lite_chart(spec=chart, key=key, on_select=clicked, width="stretch")
