@@ -46,6 +46,11 @@ def own_folder() -> Path:
     return _owner.get() or (find_owner and find_owner()) or writable_cache()
 
 
+def serves_a_visitor() -> bool:
+    """Whether this thread works for a visitor to a shared host, not for the machine's owner."""
+    return own_folder().parent == _visitors()
+
+
 @contextmanager
 def owned_by(folder: Path) -> Iterator[None]:
     """Work for the owner of `folder`, in a thread or a process that serves no page."""
@@ -73,9 +78,9 @@ def welcome(folder: Path) -> None:
 
 def check_room(size: int, replacing: Path | None = None) -> None:
     """Refuse a visitor `size` more bytes if they do not fit. The machine's owner has no limit."""
-    folder = own_folder()
-    if folder.parent != _visitors():
+    if not serves_a_visitor():
         return
+    folder = own_folder()
     size -= _size(replacing) if replacing else 0
     if _size(folder) + size > VISITOR_BYTES:
         raise InputError(

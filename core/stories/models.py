@@ -3,8 +3,8 @@
 import os
 import platform
 
-from .. import memory, store
-from ..errors import InputError
+from .. import folders, memory, store
+from ..errors import InputError, ModelUnavailableError
 from ..progress import Progress, silent
 from .lessons import Recipe
 from .proposals import Model
@@ -40,7 +40,13 @@ def artefact(name: str) -> store.Artefact:
 
 def load_model(name: str = DEFAULT, progress: Progress = silent) -> Model:
     """A model for `solve`. Its pretrained weights are downloaded on first use."""
-    return memory.keep(identity(name), lambda: build(name, progress=progress), _megabytes(name))
+    megabytes = _megabytes(name)
+    if folders.serves_a_visitor() and megabytes > _megabytes(largest := default_model()):
+        raise ModelUnavailableError(
+            f"This shared app is set to run nothing larger than {largest}, to save memory. "
+            f"For {name} it shows recorded examples only."
+        )
+    return memory.keep(identity(name), lambda: build(name, progress=progress), megabytes)
 
 
 def is_quick(name: str) -> bool:

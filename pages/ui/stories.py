@@ -53,19 +53,20 @@ def model_picker() -> str:
 
 
 def model(name: str) -> Model:
-    """The loaded model. If its weights cannot be had, the page ends with an offer of tfidf."""
+    """The loaded model. If its weights cannot be had, the page ends with an offer of another."""
     try:
         if models.is_quick(name):
             return load_model(name)
         return loading.wait_for(models.identity(name), partial(load_model, name))
     except ModelUnavailableError as error:
         text.show_error(error)
-        st.button("Use tfidf", type="primary", on_click=_use_tfidf)
+        other = "tfidf" if name == models.default_model() else models.default_model()
+        st.button(f"Use {other}", type="primary", on_click=_use, args=[other])
         st.stop()
 
 
-def _use_tfidf() -> None:
-    st.session_state.update(solver_model="tfidf", versus=None)
+def _use(name: str) -> None:
+    st.session_state.update(solver_model=name, versus=None)
 
 
 def show_story(story: Story) -> None:

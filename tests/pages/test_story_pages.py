@@ -106,3 +106,12 @@ def test_a_tight_host_picks_small(run_page, no_hub, monkeypatch):
 
 def test_a_link_to_a_model_that_is_not_here_says_so(run_page, no_hub):
     assert "not here" in run_page("solver", solver_model="theirs").warning[0].value
+
+
+def test_a_visitor_cannot_load_a_larger_model_on_a_tight_host(run_page, monkeypatch):
+    monkeypatch.setenv("SHOWWORK_MODEL", "small")
+    monkeypatch.setenv("SHOWWORK_PUBLIC", "1")
+    assert not run_page("solver", solver_model="base").error
+    app = run_page("solver", solver_model="base", story=STORY)
+    assert "nothing larger than small" in app.error[0].value
+    assert "Use small" in [button.label for button in app.button]
