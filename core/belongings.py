@@ -1,16 +1,19 @@
 """A person's own models, data sets and runs: naming, listing and deleting them."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import PurePath
 
 from . import store
 from .errors import InputError
 
 SUBJECTS = ("stories", "bitext", "programs")
 _NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,58}[A-Za-z0-9])?")
+_RUN_LABEL = re.compile(r"(?:\.(?:local|float32|held-out|out-of-fold))+$")  # after a model's name
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")  # no folder on Windows
 
 
@@ -38,9 +41,17 @@ def check_name(group: str, name: str, reserved: Collection[str] = ()) -> None:
             "'-', '_' or '.' between them."
         )
     shipped = [path.name for path in (store.SHIPPED / group).glob("*")]
-    stem = re.sub(r"(?:\.local|\.float32)+$", "", name.lower())  # how runs of those are labelled
+    stem = _RUN_LABEL.sub("", name.lower())
+    if stem != name.lower():
+        raise InputError(f"{name!r} cannot be a name: its ending is kept for runs. Choose another.")
     if stem in (each.lower() for each in (*shipped, *reserved)):
         raise InputError(f"{name!r} is the name of something built in. Choose another name.")
+
+
+def name_after(file: str) -> str:
+    """`Año 4 (final).csv` is `ano-4-final`."""
+    plain = unicodedata.normalize("NFKD", PurePath(file).stem).encode("ascii", "ignore").decode()
+    return "-".join(re.findall("[a-z0-9]+", plain.lower()))[:30].strip("-") or "mine"
 
 
 def listing(subject: str) -> list[Belonging]:
@@ -67,9 +78,15 @@ def runs_of(thing: Belonging) -> list[Belonging]:
         dataset, _, model = run.name.partition("/")
         if thing.kind is Kind.DATA_SET:
             return dataset == thing.name
-        return thing.kind is Kind.MODEL and model.removesuffix(".float32") == thing.name
+        return thing.kind is Kind.MODEL and _RUN_LABEL.sub("", model) == thing.name
 
     return [run for run in listing(thing.subject) if run.kind is Kind.RUN and depends(run)]
+
+
+def forget_runs(subject: str, model: str) -> None:
+    """Remove the runs of a model that has just been replaced: they are no longer its own."""
+    for run in runs_of(Belonging(Kind.MODEL, subject, model, f"{subject}/{model}", 0)):
+        store.remove(run.artefact)
 
 
 def remove(thing: Belonging) -> None:

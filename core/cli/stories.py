@@ -18,8 +18,18 @@ from .shared import (
     progress_bars,
     ship_option,
 )
+from .story_sets import (
+    FILTERS,
+    decimal_option,
+    file_option,
+    filter_option,
+    keep_set,
+    replace_option,
+    train_stories,
+)
 
 if TYPE_CHECKING:
+    from ..data.decimals import Mark
     from ..stories import Solution
     from ..stories.teaching import Order
 
@@ -36,14 +46,7 @@ name_option = click.option("--name", help="What to call the new model. [default:
 @click.argument("text", required=False)
 @click.option("--file", type=INPUT_FILE, help="A table with a `question` column, and maybe `ID`.")
 @model_option
-@click.option(
-    "--filter",
-    "choice",
-    type=click.Choice(["auto", "integer", "count", "amount", "none"]),
-    default="auto",
-    show_default=True,
-    help="Which values can be an answer.",
-)
+@filter_option
 @click.option("--submission", is_flag=True, help="With --file: round to integers, and 0 for none.")
 @json_option
 @out_option
@@ -181,21 +184,42 @@ def train_tfidf(name: str | None, ship: bool) -> None:
 @click.option(
     "--set",
     "dataset",
-    type=click.Choice(["examples", "svamp-validation", "svamp-held-out", "svamp-all"]),
-    default="examples",
-    show_default=True,
+    help="examples (the default), svamp-validation, svamp-held-out, svamp-all or a set of yours. "
+    "With --file, the name to keep it under.",
 )
+@file_option
+@click.option("--filter", "choice", type=FILTERS, help="[default: auto; integer on SVAMP]")
+@decimal_option
+@replace_option
 @click.option("--float32", is_flag=True, help="Do not quantise the weights.")
 @ship_option
-def evaluate_stories(model: str, dataset: str, float32: bool, ship: bool) -> None:
+def evaluate_stories(
+    model: str,
+    dataset: str | None,
+    file: Path | None,
+    choice: str | None,
+    decimal: "Mark | None",
+    replace: bool,
+    float32: bool,
+    ship: bool,
+) -> None:
     """Score a word-problem model, and record its run."""
     from ..runs import save_run
     from ..stories.evaluation import calibration_error, record, summary
+    from ..stories.filters import Filter
+    from ..stories.sets import SETS, problems
+    from ..stories.tasks import contamination
 
+    if ship and (file or dataset not in (None, *SETS)):
+        raise click.UsageError("Only a run on a built-in set can be shipped.")
+    dataset = keep_set(file, dataset, decimal, replace) if file else dataset or "examples"
     if dataset == "svamp-all" and not model.startswith("base-standard"):
         note("Only base-standard has seen none of SVAMP; for other models this is no test.")
     with progress_bars() as progress:
-        run = record(model, dataset, quantise=not float32, progress=progress)
+        rule = Filter(choice) if choice else None
+        run = record(model, dataset, choice=rule, quantise=not float32, progress=progress)
+    if warning := contamination(model, problems(dataset)):
+        note(warning)
     note(f"Recorded in {save_run(run, ship=ship)}")
     _report(f"{run.model} ({run.manifest.data['model']}) on {dataset}", summary(run))
     emit(f"  {'calibration error':32}{calibration_error(run):.3f}")
@@ -240,5 +264,6 @@ TRAIN = [
     _t5_trainer("base-standard", "Word problems: flan-t5-base, with no SVAMP."),
     _t5_trainer("base", "Word problems: base-standard, taught on with SVAMP's training answers."),
     train_tfidf,
+    train_stories,
 ]
 EVALUATE = [evaluate_stories, evaluate_baselines, evaluate_labels]

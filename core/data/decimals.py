@@ -6,6 +6,7 @@ file is refused and never guessed at.
 
 import re
 import unicodedata
+from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
@@ -24,6 +25,16 @@ _NUMBER = {
     )
     for mark, group in ((".", ","), (",", "."))
 }
+
+
+class DecimalMarkError(InputError):
+    """A number that is one value with a decimal point and another with a decimal comma."""
+
+    def __init__(self, doubt: str) -> None:
+        super().__init__(
+            f"{doubt} Write it without a thousands separator, or name the decimal mark."
+        )
+        self.doubt = doubt
 
 
 def read_numbers(table: Table, column: str, *, mark: Mark | None = None) -> list[Fraction | None]:
@@ -49,12 +60,15 @@ def read_numbers(table: Table, column: str, *, mark: Mark | None = None) -> list
         elif not shown and "." in text and table.separator != ";":
             values.append(point)  # semicolons are what decimal-comma spreadsheets write
         else:
-            raise InputError(
+            raise DecimalMarkError(
                 f"{table.report.name}, {table.report.unit} {row.line}: {text!r} could be "
-                f"{float(point):.15g} or {float(comma):.15g}. Write it without a thousands "
-                "separator, or with another number of decimals."
+                f"{_shown(point)} or {_shown(comma)}."
             )
     return values
+
+
+def _shown(value: Fraction) -> str:
+    return f"{Decimal(value.numerator) / value.denominator:.15g}"  # a float could overflow
 
 
 def _number(text: str, mark: str) -> Fraction | None:

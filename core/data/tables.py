@@ -6,7 +6,7 @@ with empty cells, so that results written row for row never shift.
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
 from . import delimited
@@ -43,6 +43,8 @@ class Table:
     rows: tuple[Row, ...]
     report: Report
     separator: str = ""  # of delimited text
+    token: object = field(default_factory=object, init=False, compare=False, repr=False)
+    """Stands for this very table in the key of a cache."""
 
     def column(self, name: str) -> list[str]:
         return [row[name] for row in self.rows]

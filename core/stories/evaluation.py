@@ -1,8 +1,7 @@
 """Scoring a model on a set of stories, as a recorded run and its summary."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -11,76 +10,86 @@ from ..errors import InputError
 from ..progress import Progress, silent
 from ..runs import CANDIDATE_COLUMNS, Run
 from ..scores import Accuracy
-from . import corpora, models
+from . import corpora, models, sets
 from .corpora import Problem
 from .equations import operands, operations
 from .filters import Filter
 from .labels import is_right
+from .sets import SETS as SETS
+from .solution import Solution
 from .solver import solve_each
 
 
-@dataclass(frozen=True)
-class StorySet:
-    problems: Callable[[], Sequence[Problem]]
-    filter: Filter
+class Recorder:
+    """Collects a model's results on the stories of a set, in any order, and makes them a run."""
 
+    def __init__(self, dataset: str, choice: Filter) -> None:
+        self.dataset, self.choice = dataset, choice
+        self.items: dict[str, dict[str, Any]] = {}
+        self.candidates: list[tuple[object, ...]] = []
 
-SETS = {"examples": StorySet(corpora.examples, Filter.AUTO)} | {
-    f"svamp-{split}": StorySet(partial(corpora.svamp, split), Filter.INTEGER)
-    for split in ("validation", "held-out", "all")
-}
-
-
-def record(name: str, dataset: str, *, quantise: bool = True, progress: Progress = silent) -> Run:
-    problems, choice = SETS[dataset].problems(), SETS[dataset].filter
-    model = models.build(name, quantise=quantise, progress=progress)
-    items, candidates = [], []
-    results = solve_each((problem.text for problem in problems), model, choice)
-    for done, (problem, result) in enumerate(zip(problems, results, strict=True), 1):
+    def add(self, problem: Problem, result: Solution | InputError) -> None:
         gold = problem.equation
-        item = {
+        answer = result.answer if isinstance(result, Solution) else None
+        self.items[problem.id] = {
             "id": problem.id,
             "kind": problem.kind,
             "operands": len(operands(gold)) if gold else 0,
             "operators": " ".join(step.operator for step in operations(gold)) if gold else "",
+            "prediction": "" if answer is None else str(answer),
+            "correct": is_right(answer, problem.answer),
+            "confidence": result.confidence if isinstance(result, Solution) else 0.0,
         }
-        if isinstance(result, InputError):
-            items.append(item | {"prediction": "", "correct": False, "confidence": 0.0})
-            continue
-        items.append(
-            item
-            | {
-                "prediction": "" if result.answer is None else str(result.answer),
-                "correct": is_right(result.answer, problem.answer),
-                "confidence": result.confidence,
-            }
-        )
-        for rank, beam in enumerate(result.beams):
-            right = is_right(beam.value, problem.answer)
-            row = (
-                problem.id,
-                rank,
-                str(beam.equation),
-                beam.probability,
-                beam.verdict.value,
-                right,
-            )
+        for rank, beam in enumerate(result.beams if isinstance(result, Solution) else ()):
+            judged = (beam.probability, beam.verdict.value, is_right(beam.value, problem.answer))
             value = "" if beam.value is None else str(beam.value)
-            candidates.append((*row, value, "; ".join(map(str, beam.also))))
-        progress(f"Solving {dataset} with {name}", done, len(problems))
-    flags = "" if quantise else " --float32"
-    manifest = store.Manifest(
-        f"evaluate stories --model {name} --set {dataset}{flags}",
-        {"filter": choice.value, "calibration": model.calibration},
-        data={
-            "model": models.artefact(name).fingerprint,
-            dataset: store.fingerprint(problem.text for problem in problems),
-        },
-        scores={"accuracy": str(Accuracy.of(item["correct"] for item in items))},
+            also = "; ".join(map(str, beam.also))
+            self.candidates.append((problem.id, rank, str(beam.equation), *judged, value, also))
+
+    @property
+    def accuracy(self) -> Accuracy:
+        return Accuracy.of(item["correct"] for item in self.items.values())
+
+    def run(self, model: str, label: str, command: str, calibration: Sequence[float]) -> Run:
+        """The run of the stored `model`, filed under `label`."""
+        problems = sets.problems(self.dataset)
+        items = pd.DataFrame([self.items[p.id] for p in problems if p.id in self.items])
+        manifest = store.Manifest(
+            command,
+            {"filter": self.choice.value, "calibration": calibration},
+            data={
+                "model": models.artefact(model).fingerprint,
+                self.dataset: store.fingerprint(problem.text for problem in problems),
+            },
+            scores={"accuracy": str(self.accuracy)},
+        )
+        table = pd.DataFrame(self.candidates, columns=[*CANDIDATE_COLUMNS, "value", "also"])
+        table = table.astype({"rank": int, "score": float, "correct": bool})  # even if it is empty
+        return Run("stories", self.dataset, label, manifest, items, table)
+
+
+def record(
+    name: str,
+    dataset: str,
+    *,
+    choice: Filter | None = None,
+    quantise: bool = True,
+    progress: Progress = silent,
+) -> Run:
+    problems, recorder = (
+        sets.problems(dataset),
+        Recorder(dataset, choice or sets.usual_filter(dataset)),
     )
-    table = pd.DataFrame(candidates, columns=[*CANDIDATE_COLUMNS, "value", "also"])
-    label = name if quantise else f"{name}.float32"
-    return Run("stories", dataset, label, manifest, pd.DataFrame(items), table)
+    if not problems:
+        raise InputError(f"No story of {dataset} has an answer, so there is nothing to score.")
+    model = models.build(name, quantise=quantise, progress=progress)
+    results = solve_each((problem.text for problem in problems), model, recorder.choice)
+    for done, (problem, result) in enumerate(zip(problems, results, strict=True), 1):
+        recorder.add(problem, result)
+        progress(f"Solving {dataset} with {name}", done, len(problems))
+    flags = (f" --filter {choice}" if choice else "") + ("" if quantise else " --float32")
+    command = f"evaluate stories --model {name} --set {dataset}{flags}"
+    return recorder.run(name, name if quantise else f"{name}.float32", command, model.calibration)
 
 
 def summary(run: Run) -> dict[str, Accuracy]:
@@ -90,9 +99,10 @@ def summary(run: Run) -> dict[str, Accuracy]:
         f"with the {run.manifest.settings['filter']} filter": run.accuracy,
         "top beam alone": Accuracy.of(items["id"].isin(right.loc[right["rank"] == 0, "id"])),
         "right value among the beams": Accuracy.of(items["id"].isin(right["id"])),
-        "more confident half": Accuracy.of(surest["correct"].head(len(items) // 2)),
+        "more confident half": Accuracy.of(surest["correct"].head(len(items) // 2 or 1)),
     }
-    for size, part in items.groupby(items["operands"].clip(upper=4)):
+    known = items[items["operands"] > 0]
+    for size, part in known.groupby(known["operands"].clip(upper=4)):
         lines[f"operands: {size}{' or more' * (size == 4)}"] = Accuracy.of(part["correct"])
     if run.dataset == "examples":
         lines |= {f"kind: {k}": Accuracy.of(part["correct"]) for k, part in items.groupby("kind")}

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from .. import memory, store
+from ..belongings import check_name
 from ..errors import InputError
 from . import corpora
 from .batches import Question
@@ -32,6 +33,7 @@ SETS = {"examples": StorySet("Model-written examples", corpora.examples, Filter.
         ("all", "SVAMP, all"),
     )
 }
+RESERVED = (*SETS, "model")  # a run's manifest has the set's name beside this one
 
 
 def own_names() -> list[str]:
@@ -68,6 +70,8 @@ def questions(name: str) -> Sequence[Question]:
     """Every row of a person's own set, in the order of their file."""
     stored = f"{GROUP}/{name}"
     if not store.exists(stored):
+        if name in SETS:
+            raise InputError(f"{name} is built in. This takes a set of your own, from a file.")
         known = ", ".join([*SETS, *own_names()])
         raise InputError(f"There is no set of stories {name!r}. Choose from {known}.")
     rebuild = f"evaluate stories --file FILE --set {name}"
@@ -95,8 +99,7 @@ def holds(name: str, rows: Sequence[Question]) -> bool:
 
 def save(name: str, rows: Sequence[Question], file: str) -> None:
     """Keep the rows of `file` as a set. The runs on an earlier set of this name go with it."""
-    if name in SETS or "/" in name:
-        raise InputError(f"{name!r} cannot be the name of a set of yours. Choose another.")
+    check_name(GROUP, name, RESERVED)
     if holds(name, rows):
         return
     content = _pack(rows)

@@ -25,6 +25,7 @@ from .solver import solve_each
 from .tfidf import TfidfModel, terms
 
 INVERSE_REGULARISATION = 10.0
+MAX_WEIGHTS = 600_000  # terms × templates; the fit takes some 250 bytes for each
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def teach_t5(
 
 
 def discard_checkpoints(name: str) -> None:
-    for checkpoint in store.names(f"checkpoints/{name}"):
+    for checkpoint in store.names(f"checkpoints/stories/{name}"):
         store.remove(checkpoint)
 
 
@@ -83,18 +84,25 @@ def teach_tfidf(order: Order, progress: Progress = silent) -> Path:
 def fit_tfidf(name: str, lessons: Sequence[Lesson]) -> TfidfModel:
     """Classes are the simplest matches."""
     labels = [str(lesson.labels[0]) for lesson in lessons]
-    if len(set(labels)) < 3:
-        raise InputError("tfidf needs stories with at least three different equations.")
-    vectoriser = TfidfVectorizer(analyzer=terms, dtype=np.float32)
+    if len(set(labels)) < 2:
+        raise InputError(
+            "tfidf learns to choose between equations, so it needs training stories with at least "
+            "two different ones. Bring more stories, or hold fewer out."
+        )
+    most = max(MAX_WEIGHTS // len(set(labels)), 100)
+    vectoriser = TfidfVectorizer(analyzer=terms, dtype=np.float32, max_features=most)
     vectors = vectoriser.fit_transform([lesson.story for lesson in lessons])
     classifier = LogisticRegression(C=INVERSE_REGULARISATION, max_iter=1000).fit(vectors, labels)
+    weights, bias = classifier.coef_.T, classifier.intercept_
+    if len(bias) == 1:  # of two classes, scikit-learn gives the second's odds alone
+        weights, bias = np.hstack([0 * weights, weights]), np.hstack([0 * bias, bias])
     return TfidfModel(
         name,
         {str(term): index for index, term in enumerate(vectoriser.get_feature_names_out())},
         [parse(label) for label in classifier.classes_],
         vectoriser.idf_,
-        classifier.coef_.T,
-        classifier.intercept_,
+        weights,
+        bias,
     )
 
 
@@ -109,7 +117,11 @@ def _calibrate(
             outcomes.append(is_right(result.answer, problem.answer))
         progress("Calibrating confidence", done, len(problems))
     scores = {"calibration stories": str(Accuracy(sum(outcomes), len(problems)))}
+    return calibration_from(evidence, outcomes), scores
+
+
+def calibration_from(evidence: Sequence[Sequence[float]], outcomes: Sequence[bool]) -> list[float]:
     if len(set(outcomes)) < 2:
-        return [], scores
+        return []
     fitted = LogisticRegression().fit(evidence, outcomes)
-    return [round(float(weight), 4) for weight in (*fitted.coef_[0], *fitted.intercept_)], scores
+    return [round(float(weight), 4) for weight in (*fitted.coef_[0], *fitted.intercept_)]

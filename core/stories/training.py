@@ -7,7 +7,7 @@ cross-entropy.
 
 import random
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -24,7 +24,7 @@ from .grammar import Grammar, spelling
 from .lessons import Lesson, Recipe, lessons_fingerprint
 from .network import Encoding, EquationNetwork
 
-CHECKPOINT_SECONDS = 180
+CHECKPOINT_SECONDS = 60
 BATCHES_SORTED_TOGETHER = 24
 LORA_TARGETS = ("q", "k", "v", "o", "wi_0", "wi_1", "wo")
 
@@ -43,8 +43,12 @@ def fit(
     start: bytes | None = None,
     device: str = "auto",
     progress: Progress = silent,
+    curve: Callable[[Sequence[float]], None] = lambda losses: None,
 ) -> Trained:
-    """Train from the weights `start`. The same call after an interruption goes on where it was."""
+    """Train from the weights `start`. The same call after an interruption goes on where it was.
+
+    `name` is its checkpoint's, and `curve` is shown the losses so far after each step.
+    """
     torch.manual_seed(recipe.seed)
     network = _trainable_network(recipe, _device(device), progress)
     weights = {key: p for key, p in network.named_parameters() if p.requires_grad}
@@ -54,10 +58,10 @@ def fit(
     encodings = [network.tokenize(lesson.story) for lesson in lessons]
     batches = _batches(encodings, lessons, recipe)
     plan = store.fingerprint([repr(asdict(recipe)), lessons_fingerprint(lessons), start or b""])
-    checkpoint = _Checkpoint(f"checkpoints/{name}", plan, weights, optimiser)
+    checkpoint = _Checkpoint(f"checkpoints/stories/{name}", plan, weights, optimiser)
     losses = checkpoint.restore()
-    saved = time.monotonic()
-    for step in range(len(losses), len(batches)):
+    saved, restored = time.monotonic(), len(losses)
+    for step in range(restored, len(batches)):
         torch.manual_seed(recipe.seed + step)  # the same dropout, resumed or not
         warm_up = (step + 1) / min(40, 1 + len(batches) / 10)
         rate = recipe.learning_rate * min(warm_up, 1, (1 - step / len(batches)) / recipe.decay)
@@ -72,8 +76,14 @@ def fit(
         if time.monotonic() - saved > CHECKPOINT_SECONDS:
             checkpoint.save(losses)
             saved = time.monotonic()
-        progress(f"Training {name}", step + 1, len(batches))
-    checkpoint.save(losses)
+        curve(losses)
+        try:
+            progress(f"Training {name}", step + 1, len(batches))
+        except BaseException:  # a cancellation, between two steps: none of them need be lost
+            checkpoint.save(losses)
+            raise
+    if len(losses) > restored:
+        checkpoint.save(losses)
     return Trained(save({key: w.detach().half().cpu() for key, w in weights.items()}), losses)
 
 

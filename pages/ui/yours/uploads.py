@@ -1,17 +1,14 @@
 """Bringing a file: its box, a preview with the choice of columns, the import report, a name."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 from html import escape
-from pathlib import PurePath
 from typing import TypeVar
 
 import streamlit as st
 
 from core import memory, store
-from core.belongings import check_name
+from core.belongings import check_name, name_after
 from core.data.exports import for_download, to_csv
 from core.data.files import Report, Upload
 from core.data.previews import preview, relabel
@@ -100,16 +97,19 @@ def remembered(files: Sequence[Upload], settings: Hashable, read: Callable[[], T
     return memory.keep(("upload", digest(*files), settings), read, megabytes)
 
 
-def choose_columns(file: Upload, columns: Sequence[Column], *, key: str) -> Table | None:
+def choose_columns(
+    file: Upload, columns: Sequence[Column], *, key: str, extras: Sequence[Column] = ()
+) -> Table | None:
     """Show the first rows, and let the person say which column is which.
 
     The table has the chosen columns under the names asked for, and lacks an optional one that was
     not chosen. It is None, with the reason drawn, until the file can be used. Its report is not
-    drawn, since a tab may have more to add to it.
+    drawn, since a tab may have more to add to it. `extras` are optional columns that are asked
+    about only if the file has more columns than `columns`, or one of that name.
     """
     key = f"{key}.{digest(file)}"
     required = tuple(column.name for column in columns if column.required)
-    optional = tuple(column.name for column in columns if not column.required)
+    optional = tuple(column.name for column in (*columns, *extras) if not column.required)
     rows, pickers = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
     header, encoding = st.session_state.get(f"{key}.header"), st.session_state.get(f"{key}.coding")
     how = {"Detect it": None, "Column names": True, "Data": False}
@@ -122,6 +122,8 @@ def choose_columns(file: Upload, columns: Sequence[Column], *, key: str) -> Tabl
             key_of_reading,
             lambda: preview(file, required, optional, header=header, encoding=encoding),
         )
+        is_wide = len(seen.table.columns) > len(columns)
+        columns = [*columns, *(extra for extra in extras if is_wide or extra.name in seen.found)]
         for column in columns:
             found = seen.found.get(column.name)
             choices[column.name] = pickers.selectbox(
@@ -181,9 +183,7 @@ def report(found: Report, *, key: str, summary: str = "") -> None:
 
 
 def suggested_name(file: Upload) -> str:
-    """`Año 4 (final).csv` is `ano-4-final`."""
-    plain = unicodedata.normalize("NFKD", PurePath(file.name).stem).encode("ascii", "ignore")
-    return "-".join(re.findall("[a-z0-9]+", plain.decode().lower()))[:30].strip("-") or "mine"
+    return name_after(file.name)
 
 
 def name_box(

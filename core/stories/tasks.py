@@ -1,0 +1,195 @@
+"""Solving a person's own set of stories, and training on it, as a job or as a command."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, field
+
+from .. import belongings, jobs, store
+from ..errors import InputError
+from ..jobs import Link, Outcome, Work
+from ..runs import Run, save_run
+from . import models, sets
+from .batches import answer_to, answers_csv
+from .corpora import Problem
+from .evaluation import Recorder, summary
+from .filters import Filter
+from .folds import tested_parts, wording
+from .labels import is_right
+from .learners import Learner, learner
+from .lessons import Lesson, lesson, lessons_fingerprint
+from .masking import mask
+from .proposals import Model
+from .solution import Solution
+from .solver import solve_each
+
+HELD_OUT = 0.2
+MIN_CALIBRATION = 50  # with fewer tested stories, five weights would be fitted to noise
+TAUGHT = "taught.json"  # digests of the wordings that a model was trained on
+
+
+@jobs.task
+def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outcome:
+    """Answer every row, and record a run on those whose answers are known."""
+    rows, known = sets.questions(dataset), {p.id: p for p in sets.problems(dataset)}
+    loaded, recorder = models.load_model(model, work.progress), Recorder(dataset, Filter(filter))
+    answers = []
+    for row, result in zip(rows, solve_each((r.text for r in rows), loaded, filter), strict=True):
+        answers.append(answer_to(row, result))
+        if row.key in known:
+            recorder.add(known[row.key], result)
+        work.progress("Solving", len(answers), len(rows))
+    files = {
+        "submission.csv": answers_csv(answers, submission=True).encode(),
+        "answers.csv": answers_csv(answers, submission=False).encode(),
+    }
+    notes = [answer.remark for answer in answers if answer.remark]
+    values = [answer.value for answer in answers if answer.value is not None]
+    said = [f"Answered {len(values):,} of {len(rows):,} stories."]
+    if changed := len(rows) - sum(value.denominator == 1 for value in values):
+        said.append(
+            f"submission.csv has whole numbers, and 0 for no answer, which changes {changed:,} of "
+            "its rows; answers.csv has them as they are."
+        )
+    if not known:
+        return Outcome(" ".join(said), notes=notes, files=files)
+    command = f"evaluate stories --model {model} --set {dataset} --filter {filter}"
+    run = recorder.run(model, model, command, loaded.calibration)
+    save_run(run)
+    said.append(contamination(model, list(known.values())))
+    return Outcome(" ".join(said).strip(), _scores(run), notes, files, [_errors(run)])
+
+
+@jobs.task
+def train(
+    work: Work,
+    *,
+    dataset: str,
+    name: str,
+    kind: str = "tfidf",
+    plain: bool = False,
+    held_out: float = HELD_OUT,
+    folds: int = 0,
+    epochs: int | None = None,
+    filter: str = "auto",
+    device: str = "auto",
+) -> Outcome:
+    """Train the model `name`, and record a run on stories that it had not seen.
+
+    With `folds`, each story is solved by a model of the other folds, and the model that is kept
+    learns from them all. Otherwise it is the one that was tested on the `held_out` share.
+    """
+    from .teaching import calibration_from, discard_checkpoints
+
+    belongings.check_name("stories", name)
+    problems, pupil = (
+        sets.problems(dataset),
+        learner(kind, plain=plain, epochs=epochs, device=device),
+    )
+    parts = tested_parts(problems, held_out, folds)
+    lessons, notes = _lessons(dataset, pupil, work)
+    test = _Test(Recorder(dataset, Filter(filter)))
+    for number, part in enumerate(parts if folds else (), 1):
+        learnt = pupil.fit(f"{name}/fold-{number}-of-{folds}", _without(lessons, part), work)
+        test.sit(pupil.model(name, learnt, work), part, f"Testing fold {number} of {folds}", work)
+    taught = _without(lessons, parts[0] if parts and not folds else ())
+    learnt = pupil.fit(name, taught, work)
+    if parts and not folds:
+        test.sit(pupil.model(name, learnt, work), parts[0], "Testing on the held-out part", work)
+
+    enough = len(test.outcomes) >= MIN_CALIBRATION
+    calibration = calibration_from(test.evidence, test.outcomes) if enough else []
+    flags = f"--folds {folds}" if folds else f"--held-out {held_out:g}"
+    flags += " --plain" * plain + f" --epochs {epochs}" * bool(epochs) + f" --filter {filter}"
+    command = f"train stories --set {dataset} --model {kind} --name {name} {flags}"
+    label = "out-of-fold" if folds else "held-out"
+    manifest = store.Manifest(
+        command,
+        learnt.settings | {"calibration": calibration or list(pupil.calibration)},
+        data={"lessons": lessons_fingerprint(taught)},
+        base_model=pupil.base_model,
+        scores={label: str(test.recorder.accuracy)} if parts else {},
+    )
+    wordings = store.pack_json(sorted({wording(made.story.text) for made in taught}))
+    store.save(f"stories/{name}", manifest, learnt.files | {TAUGHT: wordings})
+    belongings.forget_runs("stories", name)
+
+    said = [f"{name} has learnt from {len(taught):,} stories."]
+    if notes:
+        said.append(f"Not learnt from, for want of an equation: {len(notes):,} (see the notes).")
+    links, scores = [Link("solver", "Try it in the Solver", {"solver_model": name})], {}
+    if parts:
+        run = test.recorder.run(name, f"{name}.{label}", command, pupil.calibration)
+        save_run(run)
+        said.append(
+            "For the scores, each story was solved by a model that had not seen its fold."
+            if folds
+            else f"The scores are on {len(parts[0]):,} others, which were held out."
+        )
+        links, scores = [_errors(run), *links], _scores(run)
+    discard_checkpoints(name)
+    return Outcome(" ".join(said), scores, notes, links=links)
+
+
+def contamination(model: str, problems: Sequence[Problem]) -> str:
+    """A warning if a person's model was trained on some of these stories, or else ""."""
+    if model in models.SHIPPED or TAUGHT not in (stored := models.artefact(model)).files:
+        return ""
+    taught = set(stored.json(TAUGHT))
+    if not (seen := sum(wording(problem.text) in taught for problem in problems)):
+        return ""
+    return f"{model} was trained on {seen:,} of these stories, so the scores flatter it."
+
+
+@dataclass
+class _Test:
+    recorder: Recorder
+    evidence: list[tuple[float, ...]] = field(default_factory=list)
+    outcomes: list[bool] = field(default_factory=list)
+
+    def sit(self, model: Model, problems: Sequence[Problem], step: str, work: Work) -> None:
+        results = solve_each((problem.text for problem in problems), model, self.recorder.choice)
+        for done, (problem, result) in enumerate(zip(problems, results, strict=True), 1):
+            self.recorder.add(problem, result)
+            if isinstance(result, Solution) and result.evidence:
+                self.evidence.append(astuple(result.evidence))
+                self.outcomes.append(is_right(result.answer, problem.answer))
+            work.progress(step, done, len(problems))
+
+
+def _lessons(dataset: str, pupil: Learner, work: Work) -> tuple[dict[str, Lesson], list[str]]:
+    """The lesson of each story that gives one, by id, and a note on each that does not."""
+    problems, lines = sets.problems(dataset), {row.key: row.line for row in sets.questions(dataset)}
+    lessons, notes = {}, []
+    for done, problem in enumerate(problems, 1):
+        bare = Problem(problem.id, problem.text, problem.answer)
+        made = lesson(problem, extended=pupil.extended) if problem.equation else None
+        made = made or lesson(bare, extended=pupil.extended)
+        try:
+            pupil.check(mask(problem.text), work)
+            if not made:
+                raise InputError("No equation that the model can write reaches its answer.")
+            lessons[problem.id] = made
+        except InputError as error:
+            notes.append(f"Line {lines[problem.id]}: not learnt from. {error}")
+        work.progress("Finding equations", done, len(problems))
+    if not lessons:
+        cause = notes[0] if notes else "It needs a column of answers."
+        raise InputError(f"No story of {dataset} can be learnt from. {cause}")
+    return lessons, notes
+
+
+def _without(lessons: dict[str, Lesson], tested: Sequence[Problem]) -> list[Lesson]:
+    ids = {problem.id for problem in tested}
+    if not (rest := [made for id_, made in lessons.items() if id_ not in ids]):
+        raise InputError("No story is left to learn from. Bring more, or hold fewer out.")
+    return rest
+
+
+def _scores(run: Run) -> dict[str, str]:
+    first, *others = list(summary(run).items())[:3]
+    return {f"Right, {first[0]}": str(first[1])} | {k.capitalize(): str(v) for k, v in others}
+
+
+def _errors(run: Run) -> Link:
+    return Link(
+        "errors", "Inspect the errors", {"subject": "stories", "set": run.dataset, "run": run.model}
+    )
