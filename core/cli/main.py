@@ -24,7 +24,16 @@ def evaluate() -> None:
     """Score models, and record their runs."""
 
 
-for name in ("app", "data", "stories", "behaviour", "programs", "bitext", "inspection"):
+for name in (
+    "app",
+    "data",
+    "stories",
+    "behaviour",
+    "programs",
+    "bitext",
+    "inspection",
+    "comparison",
+):
     module = import_module(f".{name}", __package__)
     for group, listing in ((cli, "COMMANDS"), (train, "TRAIN"), (evaluate, "EVALUATE")):
         for command in getattr(module, listing, ()):

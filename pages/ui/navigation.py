@@ -50,6 +50,7 @@ SECTIONS = {
     ],
     "Inspect": [
         Entry("errors", "Errors", "troubleshoot"),
+        Entry("compare", "Compare", "balance"),
     ],
 }
 ENTRIES = {entry.name: entry for section in SECTIONS.values() for entry in section}

@@ -1,0 +1,94 @@
+"""The chart of the behaviour tests, as plain Vega-Lite, which is quicker to build than Altair."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..stories.behaviour.changes import Change
+from ..stories.behaviour.recordings import Recording
+from . import palette
+
+PICK = "pick"
+
+
+def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[str, Any]:
+    """A bar for each change and model, with its interval. A click gives `change` and `model`."""
+    rows = [
+        {
+            "change": each.value,
+            "Change": each.label,
+            "model": recording.model,
+            "share": score.value,
+            "low": score.interval[0],
+            "high": score.interval[1],
+            "Faults": f"{score.right} of {score.total}",
+            "chosen": (each, recording.model) == (change, model),
+        }
+        for each in Change
+        for recording in recordings
+        if (score := recording.tally(each).faults).total
+    ]
+    names = [recording.model for recording in recordings]
+    across = {
+        "type": "quantitative",
+        "scale": {"domain": [0, 1]},
+        "axis": {"format": "%", "tickCount": 5},
+        "title": "Stories with a fault",
+    }
+    colour = {
+        "field": "model",
+        "title": None,
+        "scale": {"domain": names, "range": [palette.series(k) for k in range(len(names))]},
+        "legend": None,
+    }
+    lines = r"split(replace(datum.label, /^(\S+ \S+) /, '$1|'), '|')"
+    pick = {
+        "name": PICK,
+        "select": {"type": "point", "fields": ["change", "model"], "toggle": False},
+    }
+    caption = "(datum.chosen ? '▶ ' : '') + datum.model + ': ' + datum.Faults"
+    return {
+        "data": {"values": rows},
+        "height": 60 + len(Change) * (19 * len(names) + 16),
+        "transform": [{"calculate": caption, "as": "caption"}],
+        "encoding": {
+            "y": {
+                "field": "Change",
+                "sort": [each.label for each in Change],
+                "title": None,
+                "axis": {"labelExpr": lines, "labelLimit": 160},
+            },
+            "yOffset": {"field": "model", "sort": names},
+        },
+        "layer": [
+            {
+                "mark": {"type": "bar", "cursor": "pointer"},
+                "encoding": {"x": {"field": "share", **across}, "color": colour},
+            },
+            {
+                "mark": {"type": "rule", "color": palette.NEUTRAL, "strokeWidth": 1.5},
+                "encoding": {"x": {"field": "low", **across}, "x2": {"field": "high"}},
+            },
+            {
+                "mark": {
+                    "type": "text",
+                    "align": "left",
+                    "dx": 6,
+                    "fontSize": 12,
+                    "fontWeight": 600,
+                },
+                "encoding": {
+                    "x": {"field": "high", **across},
+                    "text": {"field": "caption"},
+                    "color": colour,
+                },
+            },
+            {  # the whole row takes the click, since a bar may have no length
+                "params": [pick],
+                "mark": {"type": "bar", "cursor": "pointer", "opacity": 0},
+                "encoding": {
+                    "x": {"datum": 1, **across},
+                    "tooltip": [{"field": field} for field in ("Change", "model", "Faults")],
+                },
+            },
+        ],
+    }

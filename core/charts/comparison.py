@@ -1,0 +1,232 @@
+"""Charts of two runs, as plain Vega-Lite, which is quicker to build than Altair."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..inspection.calibration import Calibration
+from ..inspection.comparison import Cell, Gap
+from ..inspection.paired import Paired, p_text, points
+from . import palette
+
+Spec = dict[str, Any]
+PICK = "pick"
+_CELLS = {
+    Cell.BOTH: ("right", "right", palette.RIGHT),
+    Cell.FIRST: ("right", "wrong", palette.series(0)),
+    Cell.SECOND: ("wrong", "right", palette.series(1)),
+    Cell.NEITHER: ("wrong", "wrong", palette.WRONG),
+}
+_LEGEND = {"orient": "top", "title": None, "labelLimit": 240}
+
+
+def four_way(paired: Paired, names: tuple[str, str], chosen: str) -> Spec:
+    """Who is right. A click gives the `cell`."""
+    rows = [
+        {
+            "cell": cell.value,
+            "Cases": cell.describe(*names),
+            "first": first,
+            "second": second,
+            "colour": colour,
+            "Count": f"{count:,}",
+            "share": f"{'▶ ' * (cell == chosen)}{count / paired.total:.1%}",
+            "chosen": cell == chosen,
+        }
+        for cell, (first, second, colour) in _CELLS.items()
+        for count in [getattr(paired, cell)]
+    ]
+    axis = {"labelAngle": 0, "labelFontSize": 13, "titleFontSize": 14, "titleFontWeight": 600}
+    side = {"type": "nominal", "scale": {"paddingInner": 0.05}}
+    text = {"type": "text", "color": "white", "cursor": "pointer"}
+    return {
+        "data": {"values": rows},
+        "height": 250,
+        "encoding": {
+            "x": {"field": "second", "title": names[1], "axis": axis | {"orient": "top"}, **side},
+            "y": {"field": "first", "title": names[0], "axis": axis, **side},
+            "tooltip": [{"field": "Cases"}, {"field": "Count"}],
+        },
+        "layer": [
+            {
+                "params": [_pick("cell")],
+                "mark": {"type": "rect", "cornerRadius": 8, "cursor": "pointer"},
+                "encoding": {"color": {"field": "colour", "type": "nominal", "scale": None}},
+            },
+            {
+                "mark": text | {"fontSize": 28, "fontWeight": 700, "dy": -10},
+                "encoding": {"text": {"field": "Count"}},
+            },
+            {
+                "mark": text | {"fontSize": 14, "fontWeight": 600, "dy": 19},
+                "encoding": {"text": {"field": "share"}},
+            },
+        ],
+    }
+
+
+def gaps(shown: Sequence[Gap], names: tuple[str, str]) -> Spec:
+    """Each slice's difference with its interval, under its name. A click gives the `slice`."""
+    rows = [
+        {
+            "slice": gap.written,
+            "Slice": f"{gap.title} ({gap.paired.total:,})",
+            "difference": 100 * gap.paired.difference,
+            "low": 100 * gap.paired.interval[0],
+            "high": 100 * gap.paired.interval[1],
+            "Points": points(gap.paired.difference),
+            "Ahead": f"{names[gap.paired.difference < 0]} ahead",
+            "Test": f"p {p_text(gap.paired.p_value)}",
+            "clear": gap.clear,
+        }
+        for gap in shown
+    ]
+    reach = [value for gap in shown for value in gap.paired.interval]
+    across = {
+        "type": "quantitative",
+        "title": f"{names[0]} minus {names[1]}, in points",
+        "scale": {"domain": [100 * min(0, *reach) - 2, 100 * max(0, *reach) + 2], "nice": False},
+        "axis": {"tickCount": 6},
+    }
+    down = {"field": "slice", "type": "nominal", "sort": None, "axis": None}
+    colour = _models("Ahead", [f"{name} ahead" for name in names]) | {"legend": _LEGEND}
+    return {
+        "data": {"values": rows},
+        "height": 110 + 42 * len(rows),
+        "layer": [
+            {
+                "mark": {"type": "rule", "color": palette.NEUTRAL, "strokeDash": [3, 3]},
+                "encoding": {"x": {"datum": 0, **across}},
+            },
+            {
+                "mark": {"type": "rule", "strokeWidth": 2, "yOffset": 8},
+                "encoding": {
+                    "x": {"field": "low", **across},
+                    "x2": {"field": "high"},
+                    "y": down,
+                    "color": colour,
+                },
+            },
+            {
+                "mark": {"type": "point", "size": 110, "yOffset": 8, "opacity": 1, "filled": True},
+                "encoding": {
+                    "x": {"field": "difference", **across},
+                    "y": down,
+                    "color": colour,
+                    "shape": {
+                        "condition": {"test": "datum.clear", "value": "diamond"},
+                        "value": "circle",
+                    },
+                    "size": {"condition": {"test": "datum.clear", "value": 220}, "value": 60},
+                },
+            },
+            {
+                "transform": [{"calculate": "datum.Slice + '   ' + datum.Points", "as": "label"}],
+                "mark": {
+                    "type": "text",
+                    "align": "left",
+                    "dy": -9,
+                    "fontSize": 13,
+                    "fontWeight": 500,
+                },
+                "encoding": {
+                    "x": {"value": 0},
+                    "y": down,
+                    "text": {"field": "label"},
+                    "color": colour,
+                },
+            },
+            {
+                "params": [_pick("slice")],
+                "mark": {"type": "rect", "opacity": 0, "cursor": "pointer"},
+                "encoding": {
+                    "y": down,
+                    "tooltip": [{"field": field} for field in ("Slice", "Points", "Test")],
+                },
+            },
+        ],
+    }
+
+
+def reliability(runs: Sequence[Calibration], names: tuple[str, str]) -> Spec:
+    rows = [
+        {
+            "Run": run.model,
+            "Confidence": group.confidence,
+            "Accuracy": group.accuracy.value,
+            "low": group.accuracy.interval[0],
+            "high": group.accuracy.interval[1],
+            "Cases": group.accuracy.total,
+        }
+        for run in runs
+        for group in run.bins
+    ]
+    x, y = _share("Confidence", "Stated confidence"), _share("Accuracy", "Share that is right")
+    diagonal = {
+        "data": {"values": [{"Confidence": end, "Accuracy": end} for end in (0, 1)]},
+        "mark": {"type": "line", "color": palette.NEUTRAL, "strokeDash": [4, 4], "strokeWidth": 1},
+        "encoding": {"x": x, "y": y},
+    }
+    encoding = {"x": x, "y": y, "color": _models("Run", names) | {"legend": _LEGEND}}
+    bars = encoding | {"y": y | {"field": "low"}, "y2": {"field": "high"}}
+    tooltip = [{"field": "Run"}, *map(_percent, ("Confidence", "Accuracy")), {"field": "Cases"}]
+    shape = {"field": "Run", "scale": {"domain": names, "range": ["circle", "square"]}}
+    return {
+        "data": {"values": rows},
+        "height": 380,
+        "layer": [
+            diagonal,
+            {"mark": {"type": "rule", "opacity": 0.5}, "encoding": bars},
+            {"mark": "line", "encoding": encoding},
+            {
+                "mark": {"type": "point", "filled": True, "size": 80, "opacity": 1},
+                "encoding": encoding | {"tooltip": tooltip, "shape": shape | {"legend": _LEGEND}},
+            },
+        ],
+    }
+
+
+def coverage(runs: Sequence[Calibration], names: tuple[str, str]) -> Spec:
+    rows = [
+        {
+            "Run": run.model,
+            "Answered": group.accuracy.total / run.total,
+            "Accuracy": group.accuracy.value,
+            "Least confidence": group.confidence,
+        }
+        for run in runs
+        for group in run.coverage
+    ]
+    y = _share("Accuracy", "Share of those that is right") | {"scale": {"zero": False}}
+    dash = {"field": "Run", "scale": {"domain": names, "range": [[1, 0], [6, 3]]}}
+    tooltip = [{"field": "Run"}, *map(_percent, ("Answered", "Accuracy", "Least confidence"))]
+    return {
+        "data": {"values": rows},
+        "height": 380,
+        "mark": {"type": "line", "strokeWidth": 2.5, "point": {"size": 12}},
+        "encoding": {
+            "x": _share("Answered", "Cases answered, surest first"),
+            "y": y,
+            "color": _models("Run", names) | {"legend": _LEGEND},
+            "strokeDash": dash | {"legend": None},
+            "tooltip": tooltip,
+        },
+    }
+
+
+def _pick(field: str) -> Spec:
+    return {"name": PICK, "select": {"type": "point", "fields": [field], "toggle": False}}
+
+
+def _models(field: str, domain: Sequence[str]) -> Spec:
+    scale = {"domain": list(domain), "range": [palette.series(0), palette.series(1)]}
+    return {"field": field, "type": "nominal", "scale": scale}
+
+
+def _share(field: str, title: str) -> Spec:
+    axis = {"format": "%", "tickCount": 5}
+    scale = {"domain": [0, 1]}
+    return {"field": field, "type": "quantitative", "title": title, "axis": axis, "scale": scale}
+
+
+def _percent(field: str) -> Spec:
+    return {"field": field, "type": "quantitative", "format": ".1%"}

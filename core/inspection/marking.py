@@ -1,0 +1,115 @@
+"""How each subject asks its questions of an outside model, and marks what comes back."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ..data.decimals import read_numbers
+from ..data.tables import Table
+
+EXPECTS = {
+    "stories": "a number",
+    "programs": "an option's letter",
+    "bitext": "a candidate's number (from 0) or its text",
+}
+_MOST_COLUMNS = 26
+
+
+@dataclass(frozen=True)
+class Mark:
+    label: str  # the prediction, as a run of this subject records it
+    correct: bool
+
+
+@dataclass(frozen=True)
+class Sheet:
+    header: Sequence[str]
+    questions: Mapping[str, Sequence[str]]  # by id, the cells under `header`
+    expects: str
+    marks: Callable[[Table, Sequence[str]], list[Mark | None]]  # for each row, given its id
+
+
+def sheet(subject: str, dataset: str) -> Sheet:
+    return {"stories": _stories, "programs": _programs, "bitext": _bitext}[subject](dataset)
+
+
+def _stories(dataset: str) -> Sheet:
+    from ..stories import sets
+    from ..stories.labels import is_right
+
+    problems = {problem.id: problem for problem in sets.problems(dataset)}
+
+    def mark(id: str, value: Fraction | None) -> Mark | None:
+        if value is None or id not in problems:
+            return None
+        tidy = value.limit_denominator(10**6)  # 91.30000000000001 is a float's way to say 91.3
+        value = tidy if abs(tidy - value) <= min(abs(value) / 10**12, Fraction(1, 10**7)) else value
+        return Mark(str(value), is_right(value, problems[id].answer))
+
+    return Sheet(
+        ["question"],
+        {id: [problem.text] for id, problem in problems.items()},
+        EXPECTS["stories"],
+        lambda table, ids: list(map(mark, ids, read_numbers(table, "prediction"))),
+    )
+
+
+def _programs(dataset: str) -> Sheet:
+    from ..programs import sets
+
+    problems = {problem.id: problem for problem in sets.problems(dataset) if problem.correct}
+
+    def mark(id: str, cell: str) -> Mark | None:
+        found = re.fullmatch(r"\(?([a-z])\s*(?:[).:].*)?", cell.lower(), re.DOTALL)
+        if not found or id not in problems:
+            return None
+        # A problem keeps the options that it has read, so a copy reads them and is let go.
+        offered = found[1] in "abcde" or len(replace(problems[id]).options) > ord(found[1]) - ord(
+            "a"
+        )
+        return Mark(found[1], found[1] == problems[id].correct) if offered else None
+
+    return Sheet(
+        ["problem", "options"],
+        {id: [problem.text, problem.written_options] for id, problem in problems.items()},
+        EXPECTS["programs"],
+        lambda table, ids: list(map(mark, ids, table.column("prediction"))),
+    )
+
+
+def _bitext(dataset: str) -> Sheet:
+    """A few candidates stand beside their query. A pool is one column, counted down from 0."""
+    from ..bitext import sets
+
+    task = sets.task(dataset)
+    asked, offered = (language.lower() for language in task.corpus.languages)
+    width, answers = task.options.shape[1], task.answers
+    pooled = width > _MOST_COLUMNS
+    places: dict[str, list[int]] = {}
+    for place, sentence in enumerate(task.sentences):
+        places.setdefault(" ".join(sentence.split()), []).append(place)
+    questions = {
+        str(i): [pair.query, *(task.sentences[k] for k in ([i] if pooled else task.options[i]))]
+        for i, pair in enumerate(task.corpus.pairs)
+    }
+
+    def mark(id: str, cell: str) -> Mark | None:
+        if id not in questions:
+            return None
+        options = task.options[int(id)]
+        if number := re.fullmatch(r"([0-9]{1,9})(?:\.0)?", cell):
+            chosen = [options[int(number[1])]] if int(number[1]) < width else []
+        else:
+            chosen = [k for k in places.get(" ".join(cell.split()), []) if k in options]
+        right = options[answers[int(id)]]
+        return (
+            Mark(str(right if right in chosen else chosen[0]), right in chosen) if chosen else None
+        )
+
+    return Sheet(
+        [asked, *(["pool"] if pooled else (f"{offered}_{k}" for k in range(width)))],
+        questions,
+        EXPECTS["bitext"],
+        lambda table, ids: list(map(mark, ids, table.column("prediction"))),
+    )

@@ -1,0 +1,4 @@
+"""Behaviour tests: change a story in a way whose effect is known, and see what the answer does.
+
+After CheckList (Ribeiro et al., 2020) and the probes of SVAMP's paper (Patel et al., 2021).
+"""

@@ -1,0 +1,51 @@
+"""The five changes, and what each should do to an answer."""
+
+import re
+from difflib import SequenceMatcher
+from enum import StrEnum
+
+
+class Change(StrEnum):
+    NAMES = "names"
+    NUMBERS = "numbers"
+    ASIDE = "irrelevant"
+    QUESTION_FIRST = "question-first"
+    NO_QUESTION = "no-question"
+
+    @property
+    def label(self) -> str:
+        return _WORDS[self][0]
+
+    @property
+    def expectation(self) -> str:
+        return _WORDS[self][1]
+
+
+_WORDS = {
+    Change.NAMES: ("Change the names", "The answer should stay."),
+    Change.NUMBERS: (
+        "Change the numbers",
+        "The answer should follow: the same equation, on the new numbers.",
+    ),
+    Change.ASIDE: ("Add an irrelevant sentence", "The answer should stay."),
+    Change.QUESTION_FIRST: ("Move the question to the front", "The answer should stay."),
+    Change.NO_QUESTION: (
+        "Remove the question",
+        "The answer should not survive: if it does, the model did not need the question.",
+    ),
+}
+
+
+class NotApplicableError(Exception):
+    """A change that cannot be made to a story without spoiling it. The message says why."""
+
+
+def edits(text: str, other: str) -> list[tuple[int, int]]:
+    """The stretches of `text`, as (start, end), whose words `other` lacks in that place."""
+    ours, theirs = (list(re.finditer(r"\d[\d,.]*\d|\w+|\S", each)) for each in (text, other))
+    matcher = SequenceMatcher(None, [m[0] for m in ours], [m[0] for m in theirs], autojunk=False)
+    return [
+        (ours[first].start(), ours[last - 1].end())
+        for kind, first, last, _, _ in matcher.get_opcodes()
+        if kind != "equal" and first < last
+    ]

@@ -1,0 +1,153 @@
+"""One story through the five changes: what a model answered before and after, and the verdict.
+
+A verdict compares the model with itself, so it needs no right answer. Where one is known, a check
+also says whether the change broke it.
+"""
+
+import random
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+
+from ...errors import InputError
+from ..equations import Equation, bind, evaluate
+from ..labels import is_right
+from ..masking import Story, mask
+from ..proposals import Model
+from ..solver import solve
+from . import names, renumbering, sentences
+from .changes import Change, NotApplicableError
+
+
+class Outcome(StrEnum):
+    AS_EXPECTED = "as expected"
+    CHANGED = "changed, and should not have"
+    SWITCHED = "switched to another equation"
+    STAYED = "stayed, and should not have"
+    NOT_APPLICABLE = "does not apply"
+
+    @property
+    def is_fault(self) -> bool:
+        return self not in (Outcome.AS_EXPECTED, Outcome.NOT_APPLICABLE)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A model's answer to one wording of a story."""
+
+    text: str
+    equation: Equation | None
+    answer: Fraction | None
+    confidence: float
+    truth: Fraction | None = None  # the right answer, where there is one and it is known
+
+    @cached_property
+    def story(self) -> Story:
+        return mask(self.text)
+
+    @property
+    def is_right(self) -> bool | None:
+        return None if self.truth is None else is_right(self.answer, self.truth)
+
+
+@dataclass(frozen=True)
+class Check:
+    change: Change
+    before: Attempt
+    after: Attempt | None
+    reason: str = ""  # why the change does not apply, where there is no `after`
+
+    @cached_property
+    def expected(self) -> Fraction | None:
+        """The answer that would agree with the model's first; None without a question."""
+        if self.after is None or self.change is Change.NO_QUESTION:
+            return None
+        if self.change is Change.NUMBERS and self.before.equation is not None:
+            return evaluate(self.before.equation, self.after.story.numbers)
+        return self.before.answer
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.after is None:
+            return Outcome.NOT_APPLICABLE
+        stayed = self.after.answer == self.before.answer
+        if self.change in (Change.NUMBERS, Change.NO_QUESTION) and stayed:
+            return Outcome.STAYED
+        if self.change is Change.NO_QUESTION or self.after.answer == self.expected:
+            return Outcome.AS_EXPECTED
+        return Outcome.SWITCHED if self.change is Change.NUMBERS else Outcome.CHANGED
+
+    @property
+    def broke(self) -> bool:
+        return bool(self.before.is_right and self.after and self.after.is_right is False)
+
+    @property
+    def mended(self) -> bool:
+        return bool(self.before.is_right is False and self.after and self.after.is_right)
+
+
+def changed(story: Story, change: Change, equation: Equation | None) -> Story:
+    """The story after a change, which is the same on every call. New numbers need `equation`."""
+    chance = random.Random(f"{change} {story.text}")
+    match change:
+        case Change.NAMES:
+            text = names.rename(story.text, chance)
+        case Change.NUMBERS:
+            if equation is None:
+                raise NotApplicableError("there is no equation to choose new numbers by")
+            text = renumbering.renumber(story, equation, chance)
+        case Change.ASIDE:
+            text = sentences.add_aside(story.text, chance)
+        case Change.QUESTION_FIRST:
+            text = sentences.question_first(story.text)
+        case Change.NO_QUESTION:
+            text = sentences.without_question(story.text)
+    try:
+        result = mask(text)
+    except InputError as error:
+        raise NotApplicableError("it would become too long, or lose its numbers") from error
+    extra = len(result.numbers) - len(story.numbers)
+    kept = change is Change.NUMBERS or set(story.numbers) <= set(result.numbers)
+    if not kept or extra != (change is Change.ASIDE):
+        raise NotApplicableError("its numbers would be read differently")
+    return result
+
+
+def check_story(
+    text: str,
+    model: Model,
+    filter: str = "auto",
+    *,
+    answer: Fraction | None = None,
+    equation: Equation | None = None,
+) -> list[Check]:
+    """A check for each change. Without the true `equation`, the model's guides the new numbers."""
+
+    def attempt(story: Story, truth: Fraction | None) -> Attempt:
+        solution = solve(story, model, filter)
+        chosen = solution.chosen.equation if solution.chosen else None
+        return Attempt(story.text, chosen, solution.answer, solution.confidence, truth)
+
+    story = mask(text)
+    before, gold = attempt(story, answer), _gold(story, equation, answer)
+    checks = []
+    for change in Change:
+        try:
+            other = changed(story, change, gold or before.equation)
+        except NotApplicableError as why:
+            checks.append(Check(change, before, None, str(why)))
+            continue
+        truth = None if change is Change.NO_QUESTION else answer
+        if change is Change.NUMBERS:
+            truth = evaluate(gold, other.numbers) if gold else None
+        checks.append(Check(change, before, attempt(other, truth)))
+    return checks
+
+
+def _gold(story: Story, equation: Equation | None, answer: Fraction | None) -> Equation | None:
+    """The source's equation over placeholders, unless it misses the source's own answer."""
+    if equation is None or answer is None:
+        return None
+    bound = bind(equation, story.numbers)
+    return bound if is_right(evaluate(bound, story.numbers), answer) else None

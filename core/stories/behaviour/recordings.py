@@ -1,0 +1,170 @@
+"""The checks of a whole set of stories: made by `evaluate behaviour`, stored, and counted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+import pandas as pd
+
+from ... import memory, store
+from ...errors import InputError
+from ...progress import Progress, silent
+from ...scores import Accuracy
+from .. import models, sets
+from ..equations import parse
+from .changes import Change
+from .checks import Attempt, Check, check_story
+
+_ORIGINAL = "original"
+_COLUMNS = ("id", "change", "reason", "text", "equation", "answer", "confidence", "truth")
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One change over a set. Stories that it does not apply to are in no count but their own."""
+
+    faults: Accuracy  # `right` counts the faults
+    not_applicable: int
+    broke: int
+    mended: int
+
+
+@dataclass(frozen=True)
+class Recording:
+    dataset: str
+    model: str
+    manifest: store.Manifest
+    stories: Mapping[str, Sequence[Check]]  # by id; a check for each change, in their order
+
+    def checks(self, change: Change) -> dict[str, Check]:
+        place = list(Change).index(change)
+        return {name: checks[place] for name, checks in self.stories.items()}
+
+    def showcase(self) -> Sequence[Check]:
+        """A story that every change applies to, solved at first and then upset the most."""
+        return max(
+            self.stories.values(),
+            key=lambda checks: (
+                all(check.after for check in checks),
+                any(check.broke for check in checks),
+                sum(check.outcome.is_fault for check in checks),
+            ),
+        )
+
+    def tally(self, change: Change) -> Tally:
+        made = [check for check in self.checks(change).values() if check.after]
+        return Tally(
+            Accuracy.of(check.outcome.is_fault for check in made),
+            len(self.stories) - len(made),
+            sum(check.broke for check in made),
+            sum(check.mended for check in made),
+        )
+
+    def sentence(self, change: Change) -> str:
+        """The tally in plain words."""
+        tally = self.tally(change)
+        fault = {Change.NUMBERS: "did not follow", Change.NO_QUESTION: "survived"}
+        said = (
+            f"With {self.model}, it {fault.get(change, 'changed')} in {tally.faults.right} of "
+            f"{tally.faults.total} stories."
+        )
+        if tally.broke or tally.mended:
+            said += f" From right to wrong: {tally.broke}. From wrong to right: {tally.mended}."
+        if tally.not_applicable:
+            said += f" Not counted, since the change does not apply: {tally.not_applicable}."
+        return said
+
+
+def record(name: str, dataset: str, progress: Progress = silent) -> Recording:
+    problems, filter = sets.problems(dataset), sets.usual_filter(dataset).value
+    model = models.load_model(name, progress)
+    stories, unread = {}, {}
+    for done, problem in enumerate(problems, 1):
+        try:
+            stories[problem.id] = check_story(
+                problem.text, model, filter, answer=problem.answer, equation=problem.equation
+            )
+        except InputError as error:
+            unread[problem.id] = str(error)
+        progress(f"Testing {name} on {dataset}", done, len(problems))
+    manifest = store.Manifest(
+        f"evaluate behaviour --model {name} --set {dataset}",
+        {"filter": filter, "unread": unread},
+        data={
+            "model": models.artefact(name).fingerprint,
+            dataset: store.fingerprint(problem.text for problem in problems),
+        },
+    )
+    return Recording(dataset, name, manifest, stories)
+
+
+def artefact_name(dataset: str, model: str) -> str:
+    return f"behaviour/{dataset}/{model}"
+
+
+def save(recording: Recording, *, ship: bool = False) -> Path:
+    """Without `ship`, one that repeats a shipped recording is kept as `MODEL.local`."""
+
+    def row(attempt: Attempt | None) -> tuple[object, ...]:
+        if attempt is None:
+            return "", "", "", 0.0, ""
+        equation, answer, truth = (
+            "" if part is None else str(part)
+            for part in (attempt.equation, attempt.answer, attempt.truth)
+        )
+        return attempt.text, equation, answer, attempt.confidence, truth
+
+    rows = []
+    for story, checks in recording.stories.items():
+        rows.append((story, _ORIGINAL, "", *row(checks[0].before)))
+        rows += [(story, check.change.value, check.reason, *row(check.after)) for check in checks]
+    name = artefact_name(recording.dataset, recording.model)
+    if not ship and (store.SHIPPED / name / store.MANIFEST).is_file():
+        name += ".local"
+    table = store.pack_table(pd.DataFrame(rows, columns=_COLUMNS))
+    return store.save(name, recording.manifest, {"checks.parquet": table}, ship=ship)
+
+
+def recorded() -> dict[str, list[str]]:
+    """The models that have a recording, by set. The examples and the shipped models come first."""
+    stored = {tuple(name.split("/")[1:]) for name in store.names("behaviour")}
+    found: dict[str, list[str]] = {"examples": []}
+    for dataset, model in sorted(stored):
+        if not model.endswith(".local"):
+            found.setdefault(dataset, []).append(model)
+    return {
+        dataset: sorted(names, key=lambda name: name not in models.SHIPPED)
+        for dataset, names in found.items()
+    }
+
+
+def recorded_checks(text: str, model: str) -> Sequence[Check] | None:
+    """The checks of a built-in example under a shipped model, which need no model loaded."""
+    if model not in models.SHIPPED:
+        return None
+    stories = load("examples", model).stories.values()
+    return next((checks for checks in stories if checks[0].before.text == text), None)
+
+
+def load(dataset: str, model: str) -> Recording:
+    key = store.identity(artefact_name(dataset, model))
+    return memory.keep(key, lambda: _read(dataset, model), megabytes=2)
+
+
+def _read(dataset: str, model: str) -> Recording:
+    command = f"evaluate behaviour --model {model} --set {dataset}"
+    artefact = store.load(artefact_name(dataset, model), rebuild=command)
+    originals: dict[str, Attempt] = {}
+    stories: dict[str, list[Check]] = {}
+    for row in artefact.table("checks.parquet").to_dict("records"):
+        answer, truth = (Fraction(row[part]) if row[part] else None for part in ("answer", "truth"))
+        equation = parse(row["equation"]) if row["equation"] else None
+        attempt = Attempt(row["text"], equation, answer, row["confidence"], truth)
+        if row["change"] == _ORIGINAL:
+            originals[row["id"]] = attempt
+            continue
+        after = None if row["reason"] else attempt
+        check = Check(Change(row["change"]), originals[row["id"]], after, row["reason"])
+        stories.setdefault(row["id"], []).append(check)
+    return Recording(dataset, model, artefact.manifest, stories)

@@ -1,0 +1,59 @@
+"""Compare: any two recorded runs on one set, and the results of all models."""
+
+import streamlit as st
+
+from core.inspection import catalogue
+from core.inspection.comparison import compare, open_run
+from pages.ui import navigation, text
+from pages.ui.inspection import boards, outside, picker, versus
+
+navigation.open_page(
+    "Compare",
+    "Is one model really better than another, and where? A *run* is a model's recorded answers to "
+    "a whole set, so nothing here calls a model. You can bring the answers of your own.",
+)
+
+VIEWS = {"two": "Two runs", "results": "All results"}
+PARTS = {"cases": "Cases", "slices": "Where they differ", "confidence": "Confidence"}
+CHOICE = ("slice", "case", "search")
+
+if picker.segments("View", VIEWS, "view", labelled=False) == "results":
+    subject = picker.segments(
+        "Subject", catalogue.SUBJECTS, "subject", ("set", "run", "against", *CHOICE)
+    )
+    boards.draw(subject)
+    st.stop()
+
+with st.container(horizontal=True), text.stop_on_error():
+    keys = picker.pick_set(("against", *CHOICE))
+    first = picker.pick_run(keys, "Run", resets=CHOICE)
+    rival = next((key for key in keys if key != first), first)
+    second = picker.pick_run(keys, "Against", name="against", default=rival, resets=CHOICE)
+
+with st.expander(
+    "Load a run made elsewhere",
+    expanded=len(keys) == 1,
+    icon=":material/upload_file:",
+    key=outside.expander_key(),
+):
+    outside.load(first)
+
+if first == second:
+    st.info("Choose two different runs." if len(keys) > 1 else "This set has only one run so far.")
+    if not catalogue.is_ready(first.subject, first.dataset):
+        picker.open_run(first)
+    st.stop()
+
+with text.stop_on_error():
+    pair = compare(open_run(first), open_run(second))
+for run in pair.runs:
+    outside.remarks(run)
+versus.verdict(pair)
+
+part = picker.segments("Look at", PARTS, "show", labelled=False)
+if part == "confidence":
+    versus.confidence(pair)
+else:
+    draw = versus.cases if part == "cases" else versus.slices
+    draw(pair, picker.open_run(first), picker.open_run(second))
+    picker.credit(first)

@@ -1,0 +1,204 @@
+"""The Behaviour page's two views: the recorded tests, and the tests of one typed story."""
+
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+
+import streamlit as st
+
+from core.charts import behaviour as charts
+from core.charts import palette
+from core.stories import mask, models
+from core.stories.behaviour import recordings
+from core.stories.behaviour.changes import Change, edits
+from core.stories.behaviour.checks import Attempt, Check, Outcome, check_story
+from core.stories.notation import percent, readable
+
+from . import address, guessing, navigation, stories, text
+
+_SHOWN: Mapping[str, tuple[str, Callable[[Outcome], bool]]] = {
+    "faults": ("Faults", lambda outcome: outcome.is_fault),
+    "expected": ("As expected", lambda outcome: outcome is Outcome.AS_EXPECTED),
+    "skipped": ("Does not apply", lambda outcome: outcome is Outcome.NOT_APPLICABLE),
+    "all": ("All stories", lambda outcome: True),
+}
+_TYPED = "behaviour.typed"
+
+
+def recorded(model: str) -> None:
+    found = recordings.recorded()
+    if len(found) > 1:
+        dataset = address.select("Stories", list(found), name="set", resets=["case"], width=300)
+    else:
+        dataset = address.get("set", list(found))
+    change = address.get("change", list(Change), Change.ASIDE)
+    _chart([recordings.load(dataset, name) for name in found[dataset]], change, model)
+    if model not in found[dataset]:
+        command = f"showwork evaluate behaviour --model {model} --set {dataset}"
+        st.info(f"This model has no recording here. Test it on one story, or run `{command}`.")
+        return
+
+    recording = recordings.load(dataset, model)
+    checks = recording.checks(change)
+    groups = {
+        key: {name: check for name, check in checks.items() if belongs(check.outcome)}
+        for key, (_, belongs) in _SHOWN.items()
+    }
+    left, right = st.columns(2)
+    with left:
+        address.select(
+            "Change", list(Change), lambda each: each.label, name="change", default=change,
+            resets=["case", "show"],
+        )  # fmt: skip
+    with right:
+        shown = address.select(
+            "Show", list(_SHOWN), lambda key: f"{_SHOWN[key][0]} ({len(groups[key])})", name="show",
+            default="faults" if groups["faults"] else "all", resets=["case"],
+        )  # fmt: skip
+    st.markdown(f"{change.expectation} {text.literal(recording.sentence(change))}", width=820)
+    if not (listed := groups[shown]):
+        st.info("No story is in this group.")
+        return
+    case = address.get("case", list(checks), next(iter(listed)))
+    _table(listed, case, f"behaviour.{dataset}.{model}.{change}.{shown}.{case}")
+    st.subheader(text.literal(f"Story {case}"), anchor=False)
+    _pair(checks[case], model)
+
+
+def typed(model: str) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    opening = recordings.load("examples", models.DEFAULT).showcase()[0].before.text
+    story = left.text_area("Word problem", opening, height=120, key="story", bind="query-params")
+    left.button("Test it", type="primary", icon=":material/science:")  # leaving the box sends it
+    with right:
+        stories.example_picker(lambda problem: st.session_state.update(story=problem.text))
+    checks = _checks(story, model)
+    hidden = guessing.hides((story, model), "What is the answer, and which changes will upset it?")
+    if not hidden:
+        st.subheader("As typed", anchor=False)
+        _answer(checks[0].before)
+    for check in checks:
+        with st.container(border=True):
+            verdict = "" if hidden and check.after else _badge(check.outcome)
+            st.markdown(f"**{check.change.label}** &nbsp; {verdict}")
+            if check.after is None:
+                st.caption(f"This story is left as it is, since {check.reason}.")
+                continue
+            _story(check.after, check.before)
+            if not hidden:
+                _answer(check.after)
+                st.caption(_expectation(check))
+
+
+def _checks(story: str, model: str) -> Sequence[Check]:
+    if checks := recordings.recorded_checks(story, model):
+        return checks
+    mask(story)  # a story that cannot be read is refused before a model is loaded
+    key = story, models.identity(model)
+    if st.session_state.get(_TYPED, (None,))[0] != key:
+        loaded = stories.model(model)
+        with st.spinner("Solving the story and its changes"):
+            st.session_state[_TYPED] = key, check_story(story, loaded)
+    return list(st.session_state[_TYPED][1])
+
+
+def _chart(recorded: Sequence[recordings.Recording], change: Change, model: str) -> None:
+    key = f"behaviour.chart.{change}.{model}"
+
+    def follow() -> None:
+        for point in st.session_state[key].selection.get(charts.PICK, []):
+            address.put(change=point["change"], show=None, case=None)
+            st.session_state["solver_model"] = point["model"]
+
+    st.vega_lite_chart(charts.faults(recorded, change, model), key=key, on_select=follow)
+    st.caption(
+        "A *fault* is an answer that did not do what the change calls for; shorter is better. Thin "
+        "lines are 95% intervals. Click a bar to see its stories."
+    )
+
+
+def _table(checks: Mapping[str, Check], case: str, key: str) -> None:
+    def row(check: Check) -> dict[str, str]:
+        after = check.after
+        if guessing.is_on():
+            return {"Story": (after or check.before).text}
+        return {
+            "Before": readable(check.before.answer),
+            "After": readable(after.answer) if after else "",
+            "Outcome": check.outcome if after else check.reason,
+            "Story": (after or check.before).text,
+        }
+
+    names = list(checks)
+
+    def follow() -> None:
+        for place in st.session_state[key].selection.rows:
+            address.put(case=names[place])
+
+    st.dataframe(
+        [{"ID": name} | row(check) for name, check in checks.items()],
+        height=min(38 + 35 * len(names), 250),
+        key=key,
+        on_select=follow,
+        selection_mode="single-row",
+        selection_default={"selection": {"rows": [names.index(case)] if case in checks else []}},
+    )
+
+
+def _pair(check: Check, model: str) -> None:
+    columns = st.columns(2, border=True)
+    sides = [
+        ("As written", check.before, check.after),
+        (check.change.label, check.after, check.before),
+    ]
+    for column, (title, attempt, other) in zip(columns, sides, strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            if attempt is None:
+                st.markdown(f"This change does not apply, since {check.reason}.")
+            else:
+                _story(attempt, other)
+    if guessing.hides((check.before.text, check.change, model), "Will the answer change?"):
+        return
+    for column, (_, attempt, _) in zip(columns, sides, strict=True):
+        with column:
+            if attempt is not None:
+                _answer(attempt)
+                navigation.link(
+                    "solver", "Open in the Solver", story=attempt.text, solver_model=model
+                )
+    if check.after:
+        st.markdown(f"{_badge(check.outcome)} {_expectation(check)}")
+
+
+def _story(attempt: Attempt, other: Attempt | None) -> None:
+    spans = edits(attempt.text, other.text) if other else []
+    text.highlight(attempt.text, (text.Span(*span, palette.NEUTRAL) for span in spans), size=1.0)
+
+
+def _answer(attempt: Attempt) -> None:
+    working = "no equation"
+    if attempt.equation is not None:
+        equation = stories.equation_html(attempt.equation, attempt.story.numbers)
+        working = f"{equation} = <b>{escape(readable(attempt.answer))}</b>"
+    notes = [f"confidence {percent(attempt.confidence)}"]
+    if attempt.is_right is not None:
+        notes.append("✓ right" if attempt.is_right else f"✗ wrong, it is {readable(attempt.truth)}")
+    st.html(
+        f'<span style="font-size:1.15rem;margin-right:.8em">{working}</span> '
+        f'<span style="font-size:.88rem;opacity:.75">{escape(" · ".join(notes))}</span>'
+    )
+
+
+def _badge(outcome: Outcome) -> str:
+    colour, icon = ("red", "close") if outcome.is_fault else ("green", "check")
+    if outcome is Outcome.NOT_APPLICABLE:
+        colour, icon = "gray", "remove"
+    return f":{colour}-badge[:material/{icon}: {outcome.capitalize()}]"
+
+
+def _expectation(check: Check) -> str:
+    if check.change is Change.NO_QUESTION:
+        return check.change.expectation
+    if check.change is Change.NUMBERS:
+        return f"The first equation, on the new numbers, gives {readable(check.expected)}."
+    return f"The answer should stay at {readable(check.expected)}."
