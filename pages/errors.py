@@ -36,8 +36,7 @@ overview.headline(view)
 overview.charts(view, case)
 rules.panel(view, rule)
 listing.cases(view, show, case)
-if case is not None:
-    listing.opened(view, show, case)
+if case is not None and listing.opened(view, show, case):
     notebook.editor(key, case, all_notes)
 notebook.exports(view, show, all_notes)
 picker.credit(key)

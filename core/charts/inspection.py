@@ -16,12 +16,12 @@ Spec = dict[str, Any]
 
 CLICK = "click"
 MOST_SLICES = 12
-_ROW = 30  # pixels
+_ROW = 28  # pixels
 _LABEL = "slice(datum.label, 3)"  # rows are keyed by their place, as labels may repeat
 
 
 def funnel(stages: Sequence[Stage], chosen: str = "", marked: str = "") -> Spec:
-    """The wrong answers, from the top down: each stage accounts for some, and passes on the rest."""
+    """The wrong answers, from the top down: each stage accounts for some, and leaves the rest."""
     wrong = left = sum(stage.lost for stage in stages)
     rows = []
     for stage in stages:
@@ -100,13 +100,14 @@ def accuracy_at_k(curve: pd.DataFrame) -> Spec:
         for row in curve.to_dict("records")
         for key, name in names.items()
     ]
-    line = {"field": "Line", "type": "nominal", "legend": {"orient": "top", "title": None}}
+    legend = {"orient": "top", "title": None, "symbolType": "stroke", "symbolSize": 500}
+    line = {"field": "Line", "type": "nominal", "legend": legend}
     order = {"domain": list(names.values())}
     share = {"field": "Accuracy", "type": "quantitative"}
     return {
         "data": {"values": rows},
         "height": 270,
-        "mark": {"type": "line", "point": True},
+        "mark": {"type": "line", "point": {"size": 25, "shape": "circle"}, "strokeWidth": 2.5},
         "encoding": {
             "x": {
                 "field": "k",
@@ -146,7 +147,8 @@ def _rows(
 
     def y(field: str, side: str) -> Spec:
         axis = {"title": None, "labelExpr": _LABEL, "labelFontSize": 13, "labelLimit": 185}
-        return {"field": field, "type": "nominal", "axis": axis | {"orient": side, "grid": False}}
+        axis |= {"orient": side, "grid": False, "labelFlush": False, "labelBaseline": "middle"}
+        return {"field": field, "type": "nominal", "axis": axis}
 
     faded = {"condition": {"test": "datum.chosen", "value": 1}, "value": 0.35 if chosen else 1}
     marks = [
@@ -171,7 +173,7 @@ def _rows(
     }
     return {
         "data": {"values": values},
-        "height": _ROW * len(rows) + 55,
+        "height": _ROW * len(rows) + 80,
         "layer": [{"layer": marks}, target],
         "resolve": {"scale": {"y": "independent"}},
     }

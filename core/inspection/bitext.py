@@ -14,7 +14,17 @@ from ..bitext.tasks import CHOICES, Task
 from ..bitext.tokens import plain_tokens
 from ..bitext.weights import TIE
 from ..runs import Run
-from .cases import NO_WORKING, Cases, Cause, Facet, banded, candidates_of, in_run_order, tabulate
+from .cases import (
+    NO_WORKING,
+    Cases,
+    Cause,
+    Facet,
+    banded,
+    candidates_of,
+    check_current,
+    in_run_order,
+    tabulate,
+)
 from .rules import Grid, Judgement, Rule, at
 from .working import Row, Working
 
@@ -53,6 +63,7 @@ def signals_of(run: Run) -> tuple[Signal, ...]:
 
 def examine(run: Run, task: Task) -> Cases:
     items, signals = run.items, signals_of(run)
+    check_current(run, "pairs", task.corpus.fingerprint)
     places = in_run_order(run, {str(i): i for i in range(len(task.corpus))})
     pairs = [task.corpus.pairs[place] for place in places]
     replay = WeightReplay(run, task) if signals and len(run.candidates) else None

@@ -98,10 +98,16 @@ def in_run_order(run: Run, by_id: Mapping[str, T]) -> list[T]:
     try:
         return [by_id[id] for id in run.items["id"].tolist()]
     except KeyError as error:
-        raise stale(run, f"it has no item {error}") from error
+        raise _stale(run, f"it has no item {error}") from error
 
 
-def stale(run: Run, sign: str) -> ArtefactError:
+def check_current(run: Run, source: str, fingerprint: str) -> None:
+    """Refuse to show a run beside other text than it was made from."""
+    if run.manifest.data.get(source, fingerprint) != fingerprint:
+        raise _stale(run, "its text differs")
+
+
+def _stale(run: Run, sign: str) -> ArtefactError:
     return ArtefactError(
         f"The set {run.dataset!r} has changed since the run {run.model!r} was made: {sign}. "
         "Evaluate the model on it again."

@@ -77,7 +77,7 @@ def put(place: Place, note: Note) -> None:
 
 
 def merge(incoming: Notes) -> Import:
-    """Add notes to the person's own. Nothing of either is lost, and a second time changes nothing."""
+    """Add notes to the person's own. Nothing is lost, and doing it again changes nothing."""
     with _writing:
         own = load()
         joined = {place: own.get(place, Note()).merged(note) for place, note in incoming.items()}
@@ -108,7 +108,7 @@ def read(content: bytes, name: str) -> dict[Place, Note]:
         raise InputError(f"{name} is not a notes file: it lacks the format {FORMAT!r}.")
     if (version := record.get("format_version")) != FORMAT_VERSION:
         raise InputError(
-            f"{name} has format {str(version)[:20]}, and this release reads format {FORMAT_VERSION}."
+            f"{name} has format {str(version)[:20]}, and this release reads {FORMAT_VERSION}."
         )
     if not isinstance(record.get("notes"), list):
         raise InputError(f"{name} has no list of notes.")

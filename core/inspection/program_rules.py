@@ -108,6 +108,10 @@ class ProgramReplay:
         return np.where(merits.argmax(axis=1) == own, 0, behind)
 
     def _limits(self) -> str:
+        unexplained = (
+            f" For {np.count_nonzero(self._start):,} of the problems, what was kept does not "
+            "explain the model's choice, which is given just the head start that it needs."
+        )
         voting = (
             " This model's programs vote with scores that already take the options into account, "
             "so here the tolerance only says which of them may vote."
@@ -116,8 +120,7 @@ class ProgramReplay:
             f"The run keeps each problem's first {self.depth} programs, and the best later one for "
             f"each option, with rounded scores. A tolerance above {self._edge:.0%} could let in "
             "programs that were not kept, so its result is an estimate."
-            f"{voting * self._votes} In {np.count_nonzero(self._start):,} problems what was kept "
-            "does not explain the model's choice, which is given just the head start that it needs."
+            f"{voting * self._votes}{unexplained * bool(self._start.any())}"
         )
 
 

@@ -13,10 +13,20 @@ from ..programs.arithmetic import show
 from ..programs.executor import Trace, trace
 from ..programs.language import parse
 from ..programs.options import TOLERANCE
-from ..programs.problems import Problem
+from ..programs.problems import Problem, data_fingerprint
 from ..programs.solution import Model, Verdict
 from ..runs import Run
-from .cases import NO_WORKING, Cases, Cause, Facet, banded, candidates_of, in_run_order, tabulate
+from .cases import (
+    NO_WORKING,
+    Cases,
+    Cause,
+    Facet,
+    banded,
+    candidates_of,
+    check_current,
+    in_run_order,
+    tabulate,
+)
 from .program_rules import ProgramReplay, option_values
 from .working import Derivation, Mark, Row, Working
 
@@ -100,6 +110,7 @@ FACETS = (
 def examine(run: Run, problems: Sequence[Problem]) -> Cases:
     by_id = {problem.id: problem for problem in problems}
     listed, items = in_run_order(run, by_id), run.items
+    check_current(run, run.dataset, data_fingerprint(listed))
     worked = "option" in run.candidates and "guess" in items
     wrong = items[~items["correct"]]
     if worked:
@@ -250,7 +261,7 @@ def _working(problem: Problem, rows: Sequence[Record], prediction: str, detail: 
         tuple(Derivation(title, _steps(each)) for title, each in traces.items()),
         ("Program", "Value", "Nearest option", "Score", "Verdict"),
         tuple(listed),
-        "The model's programs, best first. n0 is the text's first number, #0 the first step's value.",
+        "The model's programs, best first. n0 is the first number, #0 the first step's value.",
     )
 
 

@@ -16,9 +16,19 @@ from ..stories.filters import Verdict
 from ..stories.grammar import Grammar
 from ..stories.labels import is_right, matching_equations
 from ..stories.masking import Story, mask
-from ..stories.notation import exact, percent, readable, steps, written
+from ..stories.notation import SIGN_MEANINGS, exact, percent, readable, steps, written
 from ..stories.number_words import SMALL
-from .cases import NO_WORKING, Cases, Cause, Facet, banded, candidates_of, in_run_order, tabulate
+from .cases import (
+    NO_WORKING,
+    Cases,
+    Cause,
+    Facet,
+    banded,
+    candidates_of,
+    check_current,
+    in_run_order,
+    tabulate,
+)
 from .story_rules import StoryReplay
 from .working import Derivation, Mark, Row, Working
 
@@ -77,6 +87,7 @@ _NAMES = {"+": "addition", "-": "subtraction", "*": "multiplication"}
 def examine(run: Run, problems: Sequence[Problem]) -> Cases:
     by_id = {problem.id: problem for problem in problems}
     listed = in_run_order(run, by_id)
+    check_current(run, run.dataset, store.fingerprint(problem.text for problem in listed))
     stories = [_read(problem) for problem in listed]
     extended, worked = _is_extended(run.model), "value" in run.candidates and len(run.candidates)
     predictions = dict(zip(run.items["id"], run.items["prediction"], strict=True))
@@ -170,6 +181,7 @@ def _without_quantities(story: Story) -> str:
 def _working(problem: Problem, beams: Beams, prediction: str, detail: str) -> Working:
     story, chosen = _read(problem), _chosen(beams)
     numbers, quantities = (story.numbers, story.quantities) if story else ((), ())
+    signs = " ".join(written(parse(beam["label"])) for beam in beams)
     sums = {
         "The model's equation": parse(chosen["label"]) if chosen else None,
         "The set's equation": problem.equation,
@@ -201,7 +213,10 @@ def _working(problem: Problem, beams: Beams, prediction: str, detail: str) -> Wo
             )
             for beam in beams
         ),
-        legend="The model's beams, likeliest first. The first that the filter keeps is the answer.",
+        legend="The model's beams, likeliest first. The first that the filter keeps is the answer."
+        + "".join(
+            f" {sign} is {meaning}." for sign, meaning in SIGN_MEANINGS.items() if sign in signs
+        ),
     )
 
 

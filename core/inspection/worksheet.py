@@ -1,4 +1,4 @@
-"""Cases as one HTML file for a class, each answer folded away. It has no script and loads nothing."""
+"""Cases as one HTML file for a class, answers folded away. It has no script and loads nothing."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -12,7 +12,8 @@ from .working import Working
 
 _STYLE = """
 :root { color-scheme: light dark }
-body { font: 1.05rem/1.55 system-ui, sans-serif; max-width: 50rem; margin: 2rem auto; padding: 0 1rem }
+body { font: 1.05rem/1.55 system-ui, sans-serif }
+body { max-width: 50rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-family: Georgia, serif }
 p, li, td { overflow-wrap: anywhere }
 .typed { white-space: pre-wrap }
@@ -23,7 +24,8 @@ details { margin-top: .6rem; padding: .4rem .8rem; border-radius: .5rem; backgro
 summary { cursor: pointer; font-weight: 600 }
 .scroll { overflow-x: auto }
 table { border-collapse: collapse; font-size: .9rem }
-th, td { text-align: left; vertical-align: top; padding: .2rem .5rem; border-bottom: 1px solid #8884 }
+th, td { text-align: left; vertical-align: top; padding: .2rem .5rem }
+tr { border-bottom: 1px solid #8884 }
 td:not(:nth-child(3)) { white-space: nowrap }
 td:nth-child(3) { min-width: 10rem }
 small, footer { opacity: .75 }

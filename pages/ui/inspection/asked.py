@@ -1,4 +1,4 @@
-"""What the Errors page's address asks for. A part that this run lacks is dropped, with a warning."""
+"""What the Errors page's address asks for. What the run lacks is dropped, with a warning."""
 
 import math
 from collections.abc import Mapping

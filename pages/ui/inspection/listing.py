@@ -34,7 +34,8 @@ def cases(view: View, show: str, opened: str | None) -> None:
         _table(view, rows, opened)
 
 
-def opened(view: View, show: str, id: str) -> None:
+def opened(view: View, show: str, id: str) -> bool:
+    """Draw a case, and tell whether its answer is showing."""
     cases, ids = view.cases, view.lists[show].index
     place = ids.get_loc(id) if id in ids else None
     with st.container(border=True):
@@ -57,7 +58,7 @@ def opened(view: View, show: str, id: str) -> None:
                 )
         case.question(cases, id, with_options=guessing.is_on())
         if guessing.hides((cases.run.subject, cases.run.dataset, id)):
-            return
+            return False
         case.working(cases, id)
         row = view.table.loc[id]
         if view.judgement and row["new_prediction"] != row["prediction"]:
@@ -82,6 +83,7 @@ def opened(view: View, show: str, id: str) -> None:
                     "case": id,
                 },
             )
+    return True
 
 
 def _filters(view: View) -> None:
@@ -126,12 +128,12 @@ def _filters(view: View) -> None:
 
 def _table(view: View, rows: pd.DataFrame, opened: str | None) -> None:
     causes = {cause.key: f"✗ {cause.title}" for cause in view.cases.causes} | {"": "✓ right"}
-    sentences = 220 if view.cases.run.subject == "bitext" else 85
-    columns = {"id": ("Id", None), "text": (view.cases.heading, 300 if sentences > 85 else 480)}
+    text, sentences = (230, 180) if view.cases.run.subject == "bitext" else (380, 80)
+    columns = {"id": ("Id", None), "text": (view.cases.heading, None if guessing.is_on() else text)}
     if not guessing.is_on():
         columns |= {"answer": ("Answer", sentences), "prediction": ("Model", sentences)}
         columns |= {"new_prediction": ("Your rule", sentences)} if view.judgement else {}
-        columns |= {"cause": ("Cause", 210)}
+        columns |= {"cause": ("Cause", 205)}
     shown = rows.assign(cause=rows["cause"].map(causes))[list(columns)]
     if view.notes and not guessing.is_on():
         columns["note"] = "Tags and note", 200

@@ -16,17 +16,27 @@ from . import asked
 
 def headline(view: View) -> None:
     score, whole = slices.accuracy(view.selected), slices.accuracy(view.table)
-    if not score.total:
-        st.markdown(f"**None** of the {whole.total:,} cases is in this selection.")
-        return
     low, high = score.interval
     line = (
         f"**{score.total - score.right:,} wrong** of {score.total:,} · accuracy "
         f"**{score.value:.1%}** :gray[(95% interval {low:.1%} to {high:.1%})]"
+        if score.total
+        else "**No case** is in this selection"
     )
     if score.total < whole.total:
-        line += f" in this selection, against {whole.value:.1%} on all {whole.total:,}"
+        line += f", against {whole.value:.1%} on all {whole.total:,}" * bool(score.total)
     st.markdown(line)
+    selection = view.selection
+    chips: dict[str, dict[str, object]] = {
+        f"{facet.title}: {' or '.join(values)}": {"slice": selection.without(facet).written}
+        for facet in view.cases.facets
+        if (values := selection.slices.get(facet.key))
+    }
+    chips |= {f"Search: {selection.search[:60]}": {"find": None}} if selection.search else {}
+    chips |= {f"Tag: {view.tag}": {"tag": None}} if view.tag else {}
+    with st.container(horizontal=True):  # always there, so that what follows keeps its place
+        for label, change in chips.items():
+            st.button(literal(label), icon=":material/close:", on_click=asked.narrow, kwargs=change)
 
 
 def charts(view: View, case: str | None) -> None:
@@ -36,6 +46,7 @@ def charts(view: View, case: str | None) -> None:
         _funnel(view, None if guessing.is_on() else case)
     with right:
         _slices(view, case)
+    _worst(view)
 
 
 def _funnel(view: View, case: str | None) -> None:
@@ -82,22 +93,25 @@ def _slices(view: View, case: str | None) -> None:
         st.caption("Nothing known about these cases tells them apart. Try a search below.")
         return
     _slice_chart(view, facets[by], case)
-    if worst := slices.worst(view.cases, view.selected):
+
+
+def _worst(view: View) -> None:
+    if not (worst := slices.worst(view.cases, view.selected)):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             "**Worst slices**",
-            help="Those whose whole 95% interval is below the selection's accuracy, lowest first, "
-            "so that a small slice must do much worse to be named. Many slices are tried, so take "
-            "these as leads, not as findings.",
+            width="content",
+            help="Those whose whole 95% interval is below the selection's accuracy. The lowest "
+            "interval comes first, so a small slice must do much worse to be named. Many slices "
+            "are tried, so take these as leads, not as findings.",
         )
-    with st.container(gap=None):
         for each in worst:
             keys = {facet.key for facet, _ in each.parts}
             others = [w for w in view.selection.written if w.partition(":")[0] not in keys]
             st.button(
-                f"**{each.accuracy.value:.0%}** of {each.accuracy.total:,} · {literal(each.title)}",
+                f"{literal(each.title)} · **{each.accuracy.value:.0%}** of {each.accuracy.total:,}",
                 key=f"worst.{each.written}",
-                type="tertiary",
-                icon=":material/filter_alt:",
                 on_click=asked.narrow,
                 kwargs={"slice": others + each.written, "by": each.parts[0][0].key},
             )

@@ -45,8 +45,8 @@ def panel(view: View, rule: Rule) -> None:
             if len(view.selected):
                 _results(view, rule, view.judgement or replay.judge(rule))
         st.caption(
-            f"**What the record cannot tell.** {literal(replay.limits)} The causes and slices above "
-            "stay those of the recorded rule. A rule tuned on a test set flatters its score there."
+            f"**What the record cannot tell.** {literal(replay.limits)} The causes and slices "
+            "above stay those of the recorded rule. Tuning on a test set flatters the score."
         )
 
 

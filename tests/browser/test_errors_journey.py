@@ -1,0 +1,51 @@
+"""The Errors page by mouse: charts, the table, notes and downloads."""
+
+import csv
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+SAMPLE = Path(__file__).parents[1] / "formats" / "notes-1.json"
+
+
+def address(tab):
+    return parse_qs(urlsplit(tab.page.url).query)
+
+
+def click_row(tab, label):
+    tab.page.locator(f'path[aria-label*="{label}"]').click()
+    tab.page.wait_for_timeout(300)
+    return tab.settle()
+
+
+def test_charts_narrow_the_table_and_the_address_restores_them(visit):
+    tab = click_row(visit("errors", {"run": "small"}), "Cause: Outranked: wrong operation")
+    tab.page.wait_for_url("**cause=wrong-operation*")
+    click_row(tab, "Slice: 2 numbers").page.wait_for_url("**slice=size*")
+    table = tab.page.get_by_test_id("stDataFrame")
+    table.click(position={"x": 300, "y": 35 * 2.5})  # the second row's text
+    tab.page.wait_for_url("**case=*")
+    with tab.settle().page.expect_download() as download:
+        tab.page.get_by_role("button", name="as CSV").last.click()
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert {(row["cause"], row["size"]) for row in rows} == {("wrong-operation", "2 numbers")}
+    assert address(tab)["case"] == [rows[1]["id"]]
+
+    again = visit("errors", {name: value for name, (value,) in address(tab).items()})
+    assert f"Case {rows[1]['id']} · 2 of {len(rows)}" in again.text
+    click_row(again, "Cause: Outranked: wrong operation")
+    again.page.wait_for_url(lambda url: "cause=" not in url)
+    assert address(again)["slice"] == ["size:2 numbers"]
+
+
+def test_a_note_survives_a_reload_and_an_import(visit):
+    tab = visit("errors", {"case": "change-10"})
+    box = tab.page.get_by_role("textbox", name="Your note")
+    box.fill("Mine: 2*3*4")
+    box.blur()
+    tab.page.get_by_text("Noted · 1").wait_for()
+    tab.page.reload()
+    tab.settle().page.get_by_role("button", name="Import notes").click()
+    tab.page.locator("input[type=file]").set_input_files(SAMPLE)
+    tab.page.get_by_text("1 merged with yours").wait_for()
+    tab.settle()
+    assert box.input_value().startswith("Mine: 2*3*4\n\nA model-written note.")

@@ -1,0 +1,94 @@
+"""Another rule over the record, against the subjects' own code for that rule."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import store
+from core.bitext.evaluation import rejudge
+from core.inspection import catalogue
+from core.inspection.catalogue import RunKey
+from core.inspection.program_rules import ProgramReplay
+from core.inspection.rules import Rule
+from core.runs import CANDIDATE_COLUMNS, Run
+from core.stories.corpora import examples
+from core.stories.equations import parse
+from core.stories.filters import Filter
+from core.stories.labels import is_right
+from core.stories.masking import mask
+from core.stories.proposals import Proposal, Search
+from core.stories.solution import decide
+
+
+@pytest.mark.parametrize(("choice", "beams"), list(zip(Filter, (1, 3, None, 5, None), strict=True)))
+def test_another_filter_agrees_with_the_solver(choice, beams):
+    cases = catalogue.load(RunKey("stories", "examples", "small"))
+    labels = cases.run.candidates.groupby("id")["label"].agg(list)
+    right, reachable = [], 0
+    for problem in examples():
+        search = Search(tuple(Proposal(parse(label), 0.1) for label in labels[problem.id][:beams]))
+        solution = decide(mask(problem.text), search, choice, "small")
+        right.append(is_right(solution.answer, problem.answer))
+        reachable += any(is_right(beam.value, problem.answer) for beam in solution.beams)
+    rule = Rule(beams, choice.value)
+    judged = cases.replay.judge(rule)
+    assert list(judged.correct) == right
+    assert judged.scores(np.ones(len(right), bool), rule)[1].right == reachable
+    names = {(False, True): "fixed", (True, False): "broken"}
+    changes = [names.get(pair, "") for pair in zip(cases.table["correct"], right, strict=True)]
+    assert list(judged.applied(cases.table)["change"]) == changes
+
+
+@pytest.mark.parametrize("weights", [(1, 0, 0, 0), (0.5, 1, 2, 0.1), (0, 0, 1, 0), (0, 0, 0, 0)])
+def test_other_weights_agree_with_the_retrieval_code(weights):
+    cases = catalogue.load(RunKey("bitext", "test", "classic"))
+    rule = Rule(weights=dict(zip(cases.replay.recorded.weights, weights, strict=True)))
+    assert list(cases.replay.judge(rule).correct) == list(rejudge(cases.run, weights)["correct"])
+
+
+def test_a_trimmed_pool_says_that_it_is_an_upper_bound():
+    limits = {
+        s: catalogue.load(RunKey("bitext", s, "classic")).replay.limits
+        for s in ("test", "test-pool")
+    }
+    assert "upper bound" in limits["test-pool"] and "upper bound" not in limits["test"]
+
+
+def replay(model, prediction, programs):
+    """One problem, with the options a) 100 and b) 200, of which a is correct."""
+    item = {"id": "p", "prediction": prediction, "correct": prediction == "a", "confidence": 0.5}
+    item |= {"guess": False, "option_a": 100.0, "option_b": 200.0}
+    rows = [
+        ("p", rank, "add(n0,n1)", score, verdict, value == 100, value, "ab"[value > 150])
+        for rank, (score, value, verdict) in enumerate(programs)
+    ]
+    manifest = store.Manifest("", {"tolerance": 0.01, "recorded": 20})
+    listed = pd.DataFrame(rows, columns=[*CANDIDATE_COLUMNS, "value", "option"])
+    run = Run("programs", "mine", model, manifest, pd.DataFrame([item]), listed)
+    return ProgramReplay(run, np.array([0]), np.array([["a", "b"]], object))
+
+
+def test_a_wider_tolerance_lets_in_a_loose_match():
+    made = replay("seq2prog", "b", [(-0.1, 103.0, "matches no option"), (-9.0, 200.0, "chosen")])
+    rules = [
+        Rule(tolerance=0.01),
+        Rule(tolerance=0.05),
+        Rule(tolerance=None),
+        Rule(1, tolerance=0.01),
+    ]
+    assert [made.judge(rule).prediction[0] for rule in rules] == ["b", "a", "a", "a"]
+
+
+def test_fewer_programs_change_a_vote():
+    made = replay(
+        "combined", "b", [(1.0, 100.0, "outranked"), (0.9, 200.0, "chosen"), (0.8, 200.0, "agrees")]
+    )
+    judged = made.judge(made.recorded)
+    assert list(judged.correct_at[0]) == [True, True, False, False]
+    assert judged.reachable_at.all() and "head start" not in made.limits
+
+
+def test_a_choice_that_rests_on_trimmed_programs_stands_and_is_owned_up_to():
+    made = replay("combined", "b", [(1.0, 100.0, "outranked"), (0.9, 200.0, "chosen")])
+    assert made.judge(made.recorded).prediction[0] == "b" and "For 1 of the" in made.limits
+    assert made.judge(Rule(2)).prediction[0] == "a"

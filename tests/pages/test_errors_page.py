@@ -1,0 +1,70 @@
+import pytest
+
+from core.inspection import catalogue, notes
+
+
+def listed(app):
+    return list(app.dataframe[0].value["id"])
+
+
+def shown(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def test_it_opens_on_a_wrong_answer_with_nothing_downloaded(run_page, no_datasets):
+    app = run_page("errors")
+    table = catalogue.load(catalogue.RunKey("stories", "examples", "base")).table
+    assert not app.exception and listed(app) == list(table.index[~table["correct"]])
+    assert "The cause" in shown(app)
+    assert listed(run_page("errors", subject="bitext"))
+
+
+def test_a_set_that_is_not_here_is_offered(run_page, no_datasets):
+    app = run_page("errors", subject="programs", set="test")
+    assert not app.exception and [b.label for b in app.main.button] == ["Download MathQA"]
+
+
+def test_a_link_restores_a_changed_rule_and_lists_what_it_broke(run_page, cache):
+    app = run_page("errors", keep="integer", show="broken")
+    rows = app.dataframe[0].value
+    assert len(rows) and (rows["answer"] == rows["prediction"]).all()
+    assert (rows["answer"] != rows["new_prediction"]).all()
+    next(b for b in app.button if b.label == "Back to the recorded rule").click().run()
+    assert not app.exception and not app.warning and "keep" not in app.query_params
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {name: "nonsense"}
+        for name in ("subject", "set", "run", "cause", "slice", "by", "show", "tag")
+    ]
+    + [{"beams": "0"}, {"keep": "odd"}, {"case": "nonsense"}]
+    + [{"subject": "bitext", "weights": each} for each in ("1,2", "nan,1,1,1,1,1,1", "x")],
+    ids=str,
+)
+def test_a_bad_parameter_gives_a_warning(run_page, cache, query):
+    app = run_page("errors", **query)
+    assert not app.exception and len(app.warning) == 1 and listed(app)
+    assert ("The cause" in shown(app)) == ("case" not in query)
+
+
+def test_an_empty_selection_says_so(run_page, cache):
+    app = run_page("errors", find="zzzz", beams="2")
+    assert not app.exception and "No case is left" in app.info[0].value
+
+
+def test_a_note_is_there_for_a_new_visit_and_another_model(run_page, cache):
+    app = run_page("errors", case="change-10")
+    app.text_area[0].set_value("2*3*4 <b>").run()
+    app.multiselect[1].select("for class").run()
+    assert list(notes.load().values()) == [notes.Note(("for class",), "2*3*4 <b>")]
+    again = run_page("errors", run="tfidf", tag="for class", show="all")
+    assert listed(again) == ["change-10"] and again.text_area[0].value == "2*3*4 <b>"
+
+
+def test_guess_first_keeps_the_answer_back(run_page, cache):
+    app = run_page("errors", case="change-10", guess="true")
+    assert list(app.dataframe[0].value) == ["id", "text"] and "1625" not in shown(app)
+    next(b for b in app.button if b.label == "Reveal").click().run()
+    assert "1625" in shown(app)
