@@ -41,7 +41,7 @@ def check_name(group: str, name: str, reserved: Collection[str] = ()) -> None:
             "'-', '_' or '.' between them."
         )
     shipped = [path.name for path in (store.SHIPPED / group).glob("*")]
-    stem = _RUN_LABEL.sub("", name.lower())
+    stem = model_of(name.lower())
     if stem != name.lower():
         raise InputError(f"{name!r} cannot be a name: its ending is kept for runs. Choose another.")
     if stem in (each.lower() for each in (*shipped, *reserved)):
@@ -71,6 +71,23 @@ def listing(subject: str) -> list[Belonging]:
     return found
 
 
+def find(kind: Kind, subject: str | None, name: str) -> Belonging:
+    own = [thing for each in SUBJECTS for thing in listing(each) if thing.kind is kind]
+    found = [thing for thing in own if thing.name == name and subject in (None, thing.subject)]
+    if len(found) == 1:
+        return found[0]
+    choices = ", ".join(f"{thing.subject}/{thing.name}" for thing in found or own)
+    problem = f"several {kind}s" if found else f"no {kind} of your own"
+    raise InputError(
+        f"You have {problem} called {name!r}." + f" Choose from {choices}." * bool(own)
+    )
+
+
+def model_of(label: str) -> str:
+    """The model behind a run: `mine` for `mine.held-out`."""
+    return _RUN_LABEL.sub("", label)
+
+
 def runs_of(thing: Belonging) -> list[Belonging]:
     """The runs on a data set or by a model, which cannot be opened without it."""
 
@@ -78,7 +95,7 @@ def runs_of(thing: Belonging) -> list[Belonging]:
         dataset, _, model = run.name.partition("/")
         if thing.kind is Kind.DATA_SET:
             return dataset == thing.name
-        return thing.kind is Kind.MODEL and _RUN_LABEL.sub("", model) == thing.name
+        return thing.kind is Kind.MODEL and thing.name in (model, model_of(model))
 
     return [run for run in listing(thing.subject) if run.kind is Kind.RUN and depends(run)]
 

@@ -15,6 +15,7 @@ LAYERS = {
     "data": 1,
     **dict.fromkeys(SUBJECTS, 2),
     "inspection": 3,
+    "bundles": 3,
     "charts": 4,
     "cli": 5,
     "__main__": 6,

@@ -27,9 +27,11 @@ def evaluate() -> None:
 for name in (
     "app",
     "data",
+    "belongings",
     "stories",
     "behaviour",
     "programs",
+    "programs_training",
     "bitext",
     "inspection",
     "comparison",

@@ -55,19 +55,20 @@ class Report:
         return messages
 
 
-def load(source: Source) -> Upload:
+def load(source: Source, limit: int | None = None) -> Upload:
     """The bytes of `source`. One that is too large is refused before it is read."""
+    limit = limit or MAX_BYTES
     if isinstance(source, tuple):
         source = Upload(*source)
     if not isinstance(source, Upload):
         path = Path(source)
         try:
-            check_limit(path.name, path.stat().st_size, MAX_BYTES, "bytes")
+            check_limit(path.name, path.stat().st_size, limit, "bytes")
             with path.open("rb") as file:
-                source = Upload(path.name, file.read(MAX_BYTES + 1))  # a pipe tells no size
+                source = Upload(path.name, file.read(limit + 1))  # a pipe tells no size
         except OSError as error:
             raise InputError(f"Could not read {path}: {error.strerror}.") from error
-    check_limit(source.name, len(source.content), MAX_BYTES, "bytes")
+    check_limit(source.name, len(source.content), limit, "bytes")
     return source
 
 

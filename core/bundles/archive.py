@@ -1,0 +1,144 @@
+"""The file format: a zip archive of `bundle.json` and an artefact's files.
+
+No name in the archive is ever used as a path, and every size is checked before it is unpacked,
+down to the arrays inside an npz file.
+"""
+
+import hashlib
+import io
+import json
+import math
+import re
+import zipfile
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, NoReturn
+
+import numpy as np
+
+from .. import store
+from ..belongings import SUBJECTS
+from ..data.files import Source, load
+from ..errors import InputError
+
+FORMAT_VERSION = 1
+SUFFIX = ".showwork"
+INDEX = "bundle.json"
+MAX_BYTES = 1_000_000_000  # packed, and unpacked
+MAX_MEMBERS = 40
+MAX_INDEX_BYTES = 100_000
+_FILE = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}\.(?:json|npz|safetensors)")
+_FIELDS: dict[str, Any] = {
+    "command": str,
+    "settings": dict,
+    "seed": int | None,
+    "data": dict,
+    "base_model": str | None,
+    "scores": dict,
+}
+
+
+@dataclass(frozen=True)
+class Bundle:
+    subject: str
+    name: str  # the one it was saved under, which is only a suggestion
+    manifest: store.Manifest
+    files: Mapping[str, bytes] = field(repr=False)
+
+
+def pack(bundle: Bundle) -> bytes:
+    index = {
+        "format_version": FORMAT_VERSION,
+        "subject": bundle.subject,
+        "name": bundle.name,
+        "manifest": asdict(bundle.manifest),
+        "files": {name: hashlib.sha256(part).hexdigest() for name, part in bundle.files.items()},
+    }
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in {INDEX: store.pack_json(index), **bundle.files}.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+    return buffer.getvalue()
+
+
+def read(source: Source, limit: int = MAX_BYTES) -> Bundle:
+    """Unpack a model file, into at most `limit` bytes."""
+    file = load(source, limit)
+    try:
+        return _Reader(file.name, limit).bundle(file.content)
+    except InputError:
+        raise
+    except Exception as error:  # zip, zlib, JSON and numpy each raise errors of their own
+        raise InputError(
+            f"{file.name} is not a model file of this app, or it is damaged or cut short. "
+            f"A model file is made by the Download button or `model export`, and ends in {SUFFIX}."
+        ) from error
+
+
+@dataclass
+class _Reader:
+    name: str
+    limit: int
+    spent: int = 0
+
+    def bundle(self, content: bytes) -> Bundle:
+        archive = self.opened(content)
+        if archive.getinfo(INDEX).file_size > MAX_INDEX_BYTES:
+            raise ValueError("the index is too long")
+        index = json.loads(self.member(archive, INDEX))
+        if index["format_version"] > FORMAT_VERSION:
+            self.refuse("was made by a newer release. Update the app to open it")
+        manifest, files = index["manifest"], {}
+        sound = all(isinstance(manifest[key], kind) for key, kind in _FIELDS.items())
+        if not (sound and index["subject"] in SUBJECTS and isinstance(index["name"], str)):
+            raise ValueError("the index has a value of the wrong kind")
+        store.pack_json(index)  # which half of a surrogate pair would stop later
+        for name in archive.namelist():
+            if not _FILE.fullmatch(name) or name not in (INDEX, *index["files"]):
+                self.refuse(f"holds {name[:60]!r}, which is no part of a model")
+        for name, digest in index["files"].items():
+            files[name] = part = self.member(archive, name)
+            if hashlib.sha256(part).hexdigest() != digest:
+                self.refuse(f"is damaged: the checksum of {name} is wrong")
+            if name.endswith(".npz"):
+                self.check_arrays(part)
+            elif name.endswith(".json"):  # in memory, `[],` is twenty times its size
+                self.spend(20 * (part.count(b"[") + part.count(b"{")))
+        return Bundle(index["subject"], index["name"], store.Manifest(**manifest), files)
+
+    def opened(self, content: bytes) -> zipfile.ZipFile:
+        if content.count(b"PK\x01\x02") > 10 * MAX_MEMBERS:  # before their list is built
+            self.refuse("holds too many files to be a model")
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        members = archive.infolist()
+        usual = {m.compress_type for m in members} <= {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
+        if len(members) > MAX_MEMBERS or len(set(archive.namelist())) < len(members) or not usual:
+            raise ValueError("this is not how a model is packed")
+        self.spend(sum(member.file_size for member in members))
+        return archive
+
+    def member(self, archive: zipfile.ZipFile, name: str) -> bytes:
+        with archive.open(name) as stream:  # `archive.read` would unpack past a false size
+            return stream.read(archive.getinfo(name).file_size)
+
+    def check_arrays(self, content: bytes) -> None:
+        archive, npy = self.opened(content), np.lib.format
+        for member in archive.infolist():
+            with archive.open(member) as stream:
+                head = io.BytesIO(stream.read(4096))
+            is_first = npy.read_magic(head) == (1, 0)
+            shape, _, kind = (npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0)(
+                head
+            )
+            if kind.kind not in "biuf":
+                self.refuse("holds an array of something other than numbers")
+            if head.tell() + math.prod(shape) * kind.itemsize != member.file_size:
+                raise ValueError("an array is not of the size that it declares")
+
+    def spend(self, size: int) -> None:
+        self.spent += size
+        if self.spent > self.limit:
+            self.refuse(f"unpacks to more than {self.limit / 1e6:g} MB, which is the limit")
+
+    def refuse(self, problem: str) -> NoReturn:
+        raise InputError(f"{self.name} {problem}.")

@@ -1,0 +1,56 @@
+"""Exporting a person's model, and taking one in. It is tried out before anything is replaced."""
+
+import tempfile
+from pathlib import Path
+
+from .. import belongings, store
+from ..errors import ArtefactError, InputError, ShowWorkError
+from . import trials
+from .archive import Bundle, pack
+
+
+def export(subject: str, name: str) -> bytes:
+    """The file of one of the person's own models."""
+    model = belongings.find(belongings.Kind.MODEL, subject, name)
+    stored = store.load(model.artefact, rebuild="train")
+    return pack(Bundle(subject, name, stored.manifest, stored.files))
+
+
+def install(bundle: Bundle, name: str | None = None, *, replace: bool = False) -> str:
+    """Store the model under `name`, or else its own, and return that name."""
+    name = name or bundle.name
+    if bundle.subject == "programs":
+        trials.check_part(bundle, name)
+    else:
+        belongings.check_name(bundle.subject, name)
+    artefact = f"{bundle.subject}/{name}"
+    if store.exists(artefact) and not replace:
+        raise InputError(f"You have a model {name!r} already. Choose a --name, or add --replace.")
+    try:
+        with tempfile.TemporaryDirectory(dir=_scratch()) as folder, store.owned_by(Path(folder)):
+            store.save(artefact, bundle.manifest, bundle.files)
+            _try_out(bundle, name)
+    except OSError as error:
+        raise ArtefactError(f"Could not unpack the model: {error.strerror or error}.") from error
+    store.save(artefact, bundle.manifest, bundle.files)
+    belongings.forget_runs(bundle.subject, name)
+    return name
+
+
+def _scratch() -> Path:
+    folder = store.writable_cache() / "trials"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _try_out(bundle: Bundle, name: str) -> None:
+    try:
+        trials.TRIALS[bundle.subject](bundle, name)
+    except trials.UnfitError as error:
+        raise InputError(f"This model cannot be used: {error}.") from error
+    except Exception as error:  # a stranger's numbers and lists can fail in any way
+        is_stale = isinstance(error, ShowWorkError) and "is stale" in str(error)
+        cause = "it was made from another version of its corpus" if is_stale else trials.MISFIT
+        raise InputError(
+            f"This model cannot be used: {cause}. Train or export it again."
+        ) from error
