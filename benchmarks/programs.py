@@ -13,9 +13,12 @@ from collections.abc import Callable
 from functools import partial
 from itertools import cycle
 
-from core.programs import Model, Problem, Solver, Split, load_split
-from core.programs.batch import answer_file
-from core.programs.solver import BEAMS
+from core.programs import sets
+from core.programs.batch import answer_sheet
+from core.programs.files import read_sheet
+from core.programs.problems import Problem, Split
+from core.programs.solution import Model
+from core.programs.solver import BEAMS, Solver
 
 from .timing import measure, print_table
 
@@ -50,13 +53,15 @@ def main() -> None:
     parser.add_argument("--whole", action="store_true", help="solve the whole test set")
     arguments = parser.parse_args()
     split = Split.TEST if Split.TEST.available else Split.EXAMPLES
-    problems, solver = load_split(split), Solver()
+    problems, solver = sets.problems(split), Solver()
     count = len(problems) if arguments.whole else min(arguments.problems, len(problems))
     some = problems[: min(count, 40)]
 
     content = json.dumps(json.loads(split.path.read_bytes())[:count]).encode()
     loading = measure(partial(solver.solve, problems[0]), repeats=1, warm_up=0)
-    batch = measure(partial(answer_file, solver, content, split), repeats=1, warm_up=0)
+    batch = measure(
+        lambda: answer_sheet(solver, read_sheet((split, content))), repeats=1, warm_up=0
+    )
 
     def one_at_a_time(model: Model) -> Callable[[], object]:
         turn = cycle(some)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.programs.annotations import Work
-from pages.ui import mathqa, navigation, workbench_modes, workbench_review
+from core.programs.annotations import PUBLIC_ANNOTATIONS, Work
+from pages.ui import address, mathqa_picker, navigation, visitor, workbench_modes, workbench_review
 
 navigation.open_page(
     "Workbench",
@@ -17,26 +17,35 @@ MODES = {
     "review": ("Review and files", workbench_review.review),
 }
 
-if not st.query_params and "workbench.work" not in st.session_state:
-    st.query_params.update(workbench_modes.WORKED_EXAMPLE)
-work: Work = st.session_state.setdefault("workbench.work", Work())
+if (
+    not {"problem", "mode", "steps"} & set(st.query_params)
+    and "workbench.work" not in st.session_state
+):
+    address.put(**workbench_modes.WORKED_EXAMPLE)
+work: Work = st.session_state.setdefault(
+    "workbench.work", Work(PUBLIC_ANNOTATIONS) if visitor.is_public() else Work()
+)
 
-left, right = st.columns([3, 1], gap="medium")
-mode = left.segmented_control(
+
+def change_mode() -> None:
+    left_behind = dict.fromkeys(("problem", "text", "options", "find"))
+    mathqa_picker.move(mode=st.session_state["workbench.mode"], **left_behind)
+
+
+mode = st.session_state["workbench.mode"] = address.get("mode", list(MODES))
+left, right = st.columns([4, 1], gap="medium")
+left.segmented_control(
     "Mode",
     list(MODES),
-    default=mathqa.recalled("mode", list(MODES)),
     format_func=lambda name: MODES[name][0],
     required=True,
     key="workbench.mode",
-    on_change=st.query_params.clear,
+    on_change=change_mode,
 )
-mathqa.remember("mode", mode, "annotate")
 name = right.text_input(
     "Your name",
-    st.session_state.get("workbench.person", ""),
     key="workbench.name",
+    persist_state="session",
     help="It signs your programs and your votes.",
 )
-st.session_state["workbench.person"] = name
 MODES[mode][1](work, name)

@@ -4,31 +4,25 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ..errors import InputError
-from ..programs import OPERATIONS, Program, Solution, Trace, Verdict
 from ..programs.arithmetic import Value, show
+from ..programs.executor import Trace
 from ..programs.language import fixed_value
-from ..programs.operations import COMMUTATIVE
+from ..programs.operations import COMMUTATIVE, OPERATIONS
 from ..programs.report import reached
+from ..programs.solution import Solution, Verdict
 from . import palette
 
 _INK = "#20242F"  # nodes are pale on both themes, so their text is always dark
+_LAYOUT = '%%{init: {"flowchart": {"nodeSpacing": 22, "rankSpacing": 26, "padding": 7}}}%%'
 _MARKS = {Verdict.CHOSEN: "★", Verdict.AGREES: "✓", Verdict.FAILED: "✗"}
 
 
 def dataflow(working: Trace, numbers: Sequence[Value], differs: int | None = None) -> str:
-    """Graphviz source, from the text's numbers down to the answer. `differs` marks one step.
+    """Mermaid source, from the text's numbers down to the answer. `differs` marks one step.
 
     Labels hold only operation names and numbers, never a person's text.
     """
-    program = working.program
-    lines = [
-        'graph [bgcolor="transparent" ranksep=0.3 nodesep=0.3 ordering="in"]',
-        f'node [style="filled,rounded" shape=box fontname="Helvetica" fontsize=12 '
-        f'fontcolor="{_INK}" penwidth=1.6 margin="0.16,0.07"]',
-        f'edge [color="{palette.NEUTRAL}" fontcolor="{palette.NEUTRAL}" fontname="Helvetica" '
-        "fontsize=11 arrowsize=0.7]",
-    ]
+    program, lines = working.program, [_LAYOUT, "flowchart TB"]
     given = {f"n{k}": k for k in range(len(numbers))}
     for name in dict.fromkeys(symbol for symbol in program.symbols if symbol in given):
         lines.append(_node(name, name, show(numbers[given[name]]), palette.series(given[name])))
@@ -46,33 +40,26 @@ def dataflow(working: Trace, numbers: Sequence[Value], differs: int | None = Non
             title += " (unused)"
         elif k == len(program.steps) - 1 and not working.error:
             colour = palette.ACCENT
-        lines.append(_node(f"#{k}", title, value, colour))
+        lines.append(_node(f"s{k}", title, value, colour))
         roles = OPERATIONS[step.operation].arguments
         roles = ("1st", "2nd") if roles == ("a", "b") else roles
         for i, argument in enumerate(step.arguments):
-            source = argument
+            source = argument.replace("#", "s")
             if argument[0] != "#" and argument not in given:
-                source, constant = f"{k}.{i}", fixed_value(argument)
+                source, constant = f"c{k}_{i}", fixed_value(argument)
                 shown = "missing" if constant is None else show(constant)
                 lines.append(_node(source, argument[:20], shown, palette.NEUTRAL, dashed=True))
-            role = "" if len(roles) == 1 or step.operation in COMMUTATIVE else f" {roles[i]}"
-            lines.append(f'"{source}" -> "#{k}" [label="{role}"]')
-    return "digraph {\n" + "\n".join(lines) + "\n}"
+            role = "" if len(roles) == 1 or step.operation in COMMUTATIVE else f"|{roles[i]}|"
+            lines.append(f"{source} -->{role} s{k}")
+    return "\n".join([*lines, f"linkStyle default stroke:{palette.NEUTRAL}"])
 
 
 def _node(name: str, title: str, value: str, colour: str, dashed: bool = False) -> str:
     pale = "".join(f"{round(255 - (255 - c) * 0.18):02X}" for c in bytes.fromhex(colour[1:]))
-    style = ' style="filled,rounded,dashed"' if dashed else ""
-    look = f'color="{colour}" fillcolor="#{pale}" tooltip=" "{style}'
-    return f'"{name}" [label="{title}\\n{value}" {look}]'
-
-
-def in_numbers(program: Program, numbers: Sequence[Value]) -> str:
-    """The nested notation with the text's numbers put in; the linear one if that is too long."""
-    try:
-        return program.nested(numbers)
-    except InputError:
-        return str(program)
+    look = f"fill:#{pale},stroke:{colour},stroke-width:1.6px,color:{_INK}"
+    dashes = ",stroke-dasharray:4 3" if dashed else ""
+    title = title.replace("#", "#35;")
+    return f'{name}("{title}<br>{value}")\nstyle {name} {look}{dashes}'
 
 
 def candidate_table(solution: Solution) -> pd.DataFrame:
@@ -84,7 +71,7 @@ def candidate_table(solution: Solution) -> pd.DataFrame:
             "Option": reached(candidate),
             "Verdict": f"{_MARKS.get(candidate.verdict, '')} {candidate.verdict}".strip(),
             "Proposed by": ", ".join(candidate.sources).replace("seq2prog-", ""),
-            "Program": in_numbers(candidate.program, solution.reading.numbers),
+            "Program": candidate.program.in_numbers(solution.reading.numbers),
         }
         for rank, candidate in enumerate(solution.candidates, start=1)
     )

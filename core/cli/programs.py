@@ -1,4 +1,4 @@
-"""The MathQA commands: `program …`, and their stages under `train` and `evaluate`."""
+"""The MathQA commands: `program …`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,14 +14,15 @@ from .shared import (
     note,
     out_option,
     progress_bars,
-    ship_option,
 )
 
 if TYPE_CHECKING:
-    from ..programs import Model, Solver
+    from ..programs.batch import Answers
+    from ..programs.files import Sheet
+    from ..programs.solution import Model
+    from ..programs.solver import Solver
 
 MODELS = ("combined", "seq2prog", "seq2prog-cat", "neighbours")
-SPLITS = ("dev", "test", "challenge", "aqua-dev", "aqua-test", "examples")
 
 local_option = click.option(
     "--local", is_flag=True, help="Use the parts that you trained, in place of the shipped ones."
@@ -55,7 +56,8 @@ class _ManyNumbers(click.Command):
 @out_option
 def run(text: str, numbers: tuple[str, ...], as_json: bool, out: Path | None) -> None:
     """Print the value of each step of a linear or nested PROGRAM."""
-    from ..programs import parse, report, trace
+    from ..programs import parse, report
+    from ..programs.executor import trace
     from ..programs.language import read_number
 
     working = trace(parse(text), [read_number(number) for number in numbers])
@@ -70,7 +72,8 @@ def run(text: str, numbers: tuple[str, ...], as_json: bool, out: Path | None) ->
 @program.command()
 @click.argument("text", required=False)
 @click.option("--options", default="", help='Such as "a) 12, b) 15, c) 18" or "12; 15; 18".')
-@click.option("--file", type=INPUT_FILE, help="A MathQA or AQuA file: print a letter a problem.")
+@click.option("--file", type=INPUT_FILE, help="MathQA, AQuA or a table: print an answer a row.")
+@click.option("--csv", "as_csv", is_flag=True, help="With --file: print a table, with programs.")
 @click.option("--model", type=click.Choice(MODELS), default=MODELS[0], show_default=True)
 @click.option("--beams", type=click.IntRange(1, 1000), help="[default: 100; 200 for AQuA files]")
 @click.option("--top", type=click.IntRange(1), default=5, help="How many programs to print.")
@@ -81,6 +84,7 @@ def solve(
     text: str | None,
     options: str,
     file: Path | None,
+    as_csv: bool,
     model: str,
     beams: int | None,
     top: int,
@@ -89,17 +93,22 @@ def solve(
     out: Path | None,
 ) -> None:
     """Solve the problem TEXT and show the working, or answer a whole file."""
-    from ..programs import Model, Problem, Solver, report
-    from ..programs.solver import BEAMS
+    from ..programs import report
+    from ..programs.problems import Problem
+    from ..programs.solution import Model
+    from ..programs.solver import Solver
 
     if file and (text is not None or options or as_json):
-        raise InputError("--file takes no TEXT, --options or --json: it prints a letter a line.")
+        raise InputError("--file takes no TEXT, --options or --json: it prints an answer a line.")
     if file:
-        emit(_answer_file(Solver(local), file, Model(model), beams), out)
+        answers = _answer_file(Solver(local), file, Model(model), beams)
+        emit(answers.csv() if as_csv else answers.lines(), out)
         return
+    if as_csv:
+        raise InputError("--csv goes with --file. For one problem there is --json.")
     if text is None:
         raise InputError("Give a problem as TEXT, or a file with --file.")
-    solution = Solver(local).solve(Problem(text, options), Model(model), beams or BEAMS)
+    solution = Solver(local).solve(Problem(text, options), Model(model), beams)
     if as_json:
         emit_json(report.solution_json(solution), out)
     else:
@@ -108,21 +117,25 @@ def solve(
         note(line)
 
 
-def _answer_file(solver: "Solver", file: Path, model: "Model", beams: int | None) -> str:
-    from ..programs.batch import answer_file
+def read_file(file: Path) -> "Sheet":
+    """A file's problems, with its import report on standard error."""
+    from ..programs.files import read_sheet
 
-    with progress_bars() as progress:
-        answers = answer_file(solver, _read(file), file.name, model, beams, progress)
-    for line in answers.notes:
+    sheet = read_sheet(file)
+    for line in sheet.report.messages():
         note(line)
-    return "".join(f"{letter}\n" for letter in answers.letters)
+    return sheet
 
 
-def _read(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except OSError as error:
-        raise InputError(f"Could not read {file}: {error.strerror}.") from error
+def _answer_file(solver: "Solver", file: Path, model: "Model", beams: int | None) -> "Answers":
+    from ..programs.batch import answer_sheet
+
+    sheet = read_file(file)
+    with progress_bars() as progress:
+        answers = answer_sheet(solver, sheet, model, beams, progress)
+    for line in (*answers.notes[:20], answers.summary):
+        note(line)
+    return answers
 
 
 @program.command("print")
@@ -154,113 +167,10 @@ def merge(files: tuple[Path, ...], standing: bool, out: Path | None) -> None:
 
     work = Work()
     for file in files:
-        for line in work.merge(_read(file), file.name):
+        for line in work.merge(file).messages():
             note(line)
     emit(work.export([Status.STANDS] if standing else Status), out)
-    statuses = [annotation.status for annotation in work.annotations]
-    note(
-        "; ".join(f"{status}: {statuses.count(status)}" for status in Status if status in statuses)
-    )
-
-
-@click.command("categories")
-@ship_option
-def train_categories(ship: bool) -> None:
-    """MathQA: choose each category's n-grams."""
-    from ..programs.training import stages
-
-    note(f"Saved {stages.train_categories(ship)}")
-
-
-def _network_command(model: str, epochs: int, summary: str) -> click.Command:
-    @click.command(model, help=summary)
-    @click.option("--epochs", type=click.IntRange(1), default=epochs, show_default=True)
-    @click.option("--seed", type=click.IntRange(0, 2**32), default=0, show_default=True)
-    @click.option("--restart", is_flag=True, help="Ignore the checkpoint of a stopped run.")
-    @ship_option
-    def train(epochs: int, seed: int, restart: bool, ship: bool) -> None:
-        from ..programs import Model
-        from ..programs.training import stages
-
-        with progress_bars() as progress:
-            saved = stages.train_network(Model(model), epochs, seed, ship, restart, progress)
-        note(f"Saved {saved}")
-
-    return train
-
-
-@click.command("ranker")
-@ship_option
-def train_ranker(ship: bool) -> None:
-    """MathQA: fit the weights of `combined` on dev."""
-    from ..programs.training import stages
-
-    with progress_bars() as progress:
-        saved = stages.train_ranker(ship, progress)
-    note(f"Saved {saved}")
-
-
-@click.command("programs")
-@click.option("--split", type=click.Choice(SPLITS), default="test", show_default=True)
-@click.option("--model", "models", type=click.Choice(MODELS), multiple=True, help="[default: all]")
-@click.option(
-    "--limit", type=click.IntRange(1), help="Score the first problems only; record nothing."
-)
-@local_option
-@ship_option
-@out_option
-def evaluate_programs(
-    split: str,
-    models: tuple[str, ...],
-    limit: int | None,
-    local: bool,
-    ship: bool,
-    out: Path | None,
-) -> None:
-    """MathQA: score the models on a split, and record their runs."""
-    from .. import runs, store
-    from ..programs import Model, Solver, Split, evaluation, report
-    from ..programs.solver import SHIPPED_ONLY
-
-    if ship and (local or limit):
-        raise InputError(
-            "--ship records whole runs of the shipped models; drop --local and --limit."
-        )
-    store.check_writable("runs/programs", ship=ship)
-    chosen = [Model(model) for model in dict.fromkeys(models or MODELS)]
-    if not models and not Split.TRAIN.available:
-        chosen.remove(Model.NEIGHBOURS)
-        note(SHIPPED_ONLY)
-    with progress_bars() as progress:
-        made = evaluation.evaluate(Solver(local), Split(split), chosen, limit, progress)
-    rows = []
-    for model, recorded in zip(chosen, made, strict=True):
-        rows += [[model, name, str(s)] for name, s in evaluation.summary(recorded.items).items()]
-        if published := evaluation.PUBLISHED.get((Split(split), model)):
-            rows.append([model, "published (Amini et al., 2019)", f"{published:.3f}"])
-        if limit is None:
-            note(f"Recorded {runs.save_run(recorded, ship=ship)}")
-    emit(report.aligned(rows), out)
-
-
-@click.command("gold")
-@click.option(
-    "--split", type=click.Choice(("train", *SPLITS[:3])), default="dev", show_default=True
-)
-@out_option
-def evaluate_gold(split: str, out: Path | None) -> None:
-    """MathQA: check the executor, the readers and the categories against the gold labels."""
-    from ..programs import Solver, Split, evaluation, report
-
-    scores = evaluation.check_language(Solver(), Split(split))
-    emit(report.aligned([[name, str(score)] for name, score in scores.items()]), out)
+    note("; ".join(work.tally))
 
 
 COMMANDS = [program]
-TRAIN = [
-    train_categories,
-    _network_command("seq2prog", 24, "MathQA: train the network from scratch."),
-    _network_command("seq2prog-cat", 14, "MathQA: train a decoder for each category."),
-    train_ranker,
-]
-EVALUATE = [evaluate_programs, evaluate_gold]

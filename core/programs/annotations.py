@@ -6,21 +6,28 @@ JSON, with a few fields added.
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from ..data.files import Report, Skipped, Source, check_limit
+from ..data.tables import Row
 from ..errors import InputError
 from ..scores import Accuracy
 from .drafts import Draft
-from .language import Program, parse
+from .files import open_table, sheet_of
+from .language import Program
 from .operations import Category
 from .options import write_options
-from .problems import Problem, problem_from, read_records
+from .problems import Problem
 
+FORMAT_VERSION = 1
 PASS_MARK = 0.8
+MAX_ANNOTATIONS = 10_000
+PUBLIC_ANNOTATIONS = 500  # on a shared host, whose memory holds every visitor's work
 
 
 class Reason(StrEnum):
@@ -79,8 +86,8 @@ class Annotation:
             "Problem": reading.text,
             "Rationale": problem.rationale,
             "options": write_options(problem.options),
-            "correct": problem.correct or "",
-            "annotated_formula": _nested(program, problem),
+            "correct": problem.correct or problem.written_answer,
+            "annotated_formula": program.in_numbers(reading.numbers) if program else "",
             "linear_formula": f"{program}|" if program else "",
             "category": problem.category or "",
         }
@@ -91,18 +98,30 @@ class Annotation:
             "annotator_score": self.score,
             "votes": dict(self.votes) or None,
             "status": self.status,
+            "format_version": FORMAT_VERSION,
         }
         return record | {name: value for name, value in added.items() if value is not None}
 
 
 class Work:
-    def __init__(self) -> None:
+    def __init__(self, limit: int = MAX_ANNOTATIONS) -> None:
+        self._limit = limit  # on what files may add
         self._annotations: dict[tuple[object, ...], Annotation] = {}
         self.marks: dict[str, bool] = {}  # by practice problem; the first attempt counts
 
     @property
     def annotations(self) -> list[Annotation]:
         return list(self._annotations.values())
+
+    @property
+    def queue(self) -> list[Problem]:
+        return [a.problem for a in self.annotations if a.status is Status.QUEUED]
+
+    @property
+    def tally(self) -> list[str]:
+        """Such as `stands: 3`, for each status that occurs."""
+        counts = Counter(annotation.status for annotation in self.annotations)
+        return [f"{status}: {counts[status]}" for status in Status if status in counts]
 
     @property
     def score(self) -> Accuracy:
@@ -146,49 +165,57 @@ class Work:
         records = [a.record() for a in self.annotations if a.status in wanted]
         return json.dumps(records, ensure_ascii=False, indent=1)
 
-    def merge(self, content: bytes, name: str) -> list[str]:
-        """Add a file's work and votes. Returns a line for each entry skipped or vote changed."""
-        notes = []
-        for number, record in enumerate(read_records(content, name), start=1):
+    def merge(self, source: Source) -> Report:
+        """Add a file's work and votes. A problem without a program joins the queue."""
+        table = open_table(source)
+        name, unit = table.report.name, table.report.unit
+        check_limit(name, len(table.rows), self._limit, "problems to annotate")
+        versions = {row.get("format_version") for row in table.rows}
+        if newer := versions - {"", str(FORMAT_VERSION)}:
+            raise InputError(
+                f"{name} has format {max(newer)[:20]}, and this release reads up to "
+                f"{FORMAT_VERSION}; a newer release opens it."
+            )
+        sheet = sheet_of(table)
+        skipped, notes = list(sheet.report.skipped), list(sheet.report.notes)
+        for row, item in zip(table.rows, sheet.items, strict=True):
             try:
-                new = _annotation(record, f"{number}")
+                changed = [] if item.trouble else self._add(_annotation(item.problem, row))
             except InputError as error:
-                notes.append(f"{name}, entry {number}, was skipped. {error}")
+                skipped.append(Skipped(row.line, str(error).rstrip(".")))
                 continue
-            known = self._annotations.get(new.key, new)
             notes += [
-                f"{name}, entry {number}: {validator} voted both ways; this file's vote is kept."
-                for validator, vote in new.votes.items()
-                if known.votes.get(validator, vote) != vote
+                f"{unit} {row.line}: {who} voted both ways; this vote is kept." for who in changed
             ]
-            if new.program or new.reason:
-                self._annotations.pop((new.problem.key, None, None), None)
-            self._annotations[new.key] = replace(known, votes={**known.votes, **new.votes})
-        return notes
+        return Report(name, tuple(sorted(skipped)), tuple(notes), unit)
+
+    def _add(self, new: Annotation) -> list[str]:
+        """Returns the validators whose vote it changes."""
+        if new.key not in self._annotations and len(self._annotations) >= self._limit:
+            raise InputError(f"the work holds {self._limit:,} problems, which is the limit")
+        known = self._annotations.get(new.key, new)
+        if new.program or new.reason:
+            self._annotations.pop((new.problem.key, None, None), None)
+        self._annotations[new.key] = replace(known, votes={**known.votes, **new.votes})
+        return [who for who, vote in new.votes.items() if known.votes.get(who, vote) != vote]
 
 
-def _nested(program: Program | None, problem: Problem) -> str:
-    try:
-        return program.nested(problem.reading.numbers) if program else ""
-    except InputError:
-        return ""  # too long to nest; `linear_formula` holds it
-
-
-def _annotation(record: Any, id: str) -> Annotation:
-    problem = problem_from(record, id)
-    if isinstance(typed := record.get("as_typed"), str):
-        problem = replace(problem, text=typed)
-    votes, score = record.get("votes") or {}, record.get("annotator_score")
+def _annotation(problem: Problem, row: Row) -> Annotation:
+    votes, score = _value(row.get("votes") or "{}"), _value(row.get("annotator_score") or "null")
     if not isinstance(votes, dict) or not all(isinstance(v, bool) for v in votes.values()):
-        raise InputError("Its 'votes' must give true or false for each validator's name.")
+        raise InputError("its 'votes' must give true or false for each validator's name")
     if score is not None and not (isinstance(score, int | float) and 0 <= score <= 1):
-        raise InputError("Its 'annotator_score' must be a number from 0 to 1.")
-    if (reason := record.get("unsolvable")) and reason not in list(Reason):
-        raise InputError(f"Its 'unsolvable' must be one of: {', '.join(Reason)}.")
-    program = parse(problem.formula) if problem.formula else None
-    annotator = str(record.get("annotator") or "")
-    annotation = Annotation(
-        problem, program, Reason(reason) if reason else None, annotator, score, votes
-    )
-    hash(annotation.key)  # reads the text and options now, so that a bad one is refused here
-    return annotation
+        raise InputError("its 'annotator_score' must be a number from 0 to 1")
+    if (reason := row.get("unsolvable")) and reason not in list(Reason):
+        raise InputError(f"its 'unsolvable' must be one of: {', '.join(Reason)}")
+    problem = replace(problem, text=row.get("as_typed") or problem.text)
+    why = Reason(reason) if reason else None
+    return Annotation(problem, problem.program, why, row.get("annotator"), score, votes)
+
+
+def _value(cell: str) -> object:
+    """What a cell holds, for the fields that are not text."""
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError):
+        return cell

@@ -138,3 +138,9 @@ def show(x: Value) -> str:
     if size(x) < 1e15 and x == int(x):
         return str(int(x))
     return f"{float(x):.2f}".rstrip("0").rstrip(".") if 1e4 <= size(x) < 1e15 else f"{float(x):.6g}"
+
+
+def written(x: Value) -> str:
+    """Exactly, so that it has the same value when it is read again."""
+    short = show(x)
+    return short if "e" not in short and Fraction(short) == x else str(Fraction(x))

@@ -1,71 +1,115 @@
-"""Answering a whole MathQA or AQuA file. One bad entry never shifts or loses the others."""
+"""Answering a whole file. One bad row never shifts or loses the others."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from ..data.exports import to_csv
 from ..errors import InputError
 from ..progress import Progress, silent
-from .problems import Problem, problem_from, read_records
+from ..scores import Accuracy
+from .files import Item, Sheet
+from .problems import Problem, Split
 from .ranking import fallback
-from .solution import Model
-from .solver import AQUA_BEAMS, BEAMS, SHIPPED_ONLY, Solver, in_parallel, sources
+from .solution import Model, Solution
+from .solver import SHIPPED_ONLY, Solver, beams_for, in_parallel, sources
+
+COLUMNS = ("ID", "answer", "value", "program", "confidence", "right", "note")
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str  # an option's letter; without options, a number; empty when there is none
+    value: str = ""
+    program: str = ""
+    confidence: float | None = None
+    right: bool | None = None  # None when the file gives no answer
+    guess: bool = False
+    note: str = ""
+
+    @classmethod
+    def of(cls, problem: Problem, solution: Solution) -> "Answer":
+        chosen = solution.chosen
+        return cls(
+            solution.prediction,
+            solution.decimal,
+            str(chosen.program) if chosen else "",
+            round(solution.confidence, 3),
+            solution.solves(problem) if problem.answer else None,
+            solution.guess,
+            "a guess" if solution.guess else "" if chosen else "no program could be run",
+        )
 
 
 @dataclass(frozen=True)
 class Answers:
-    letters: list[str]  # one an entry; empty for an entry that has no options to choose from
-    notes: list[str]
+    """An answer for each row of a file, in its order."""
+
+    labels: Sequence[str]
+    answers: Sequence[Answer]
+    notes: Sequence[str]
+
+    @property
+    def summary(self) -> str:
+        given = sum(bool(answer.text) for answer in self.answers)
+        parts = [f"Answered {given:,} of {len(self.answers):,} rows."]
+        if guesses := sum(answer.guess for answer in self.answers):
+            parts.append(f"Guesses, where no likely program matched an option: {guesses:,}.")
+        if (score := Accuracy.of(a.right for a in self.answers if a.right is not None)).total:
+            parts.append(f"Right: {score.right:,} of the {score.total:,} that have an answer.")
+        return " ".join(parts)
+
+    def lines(self) -> str:
+        return "".join(f"{answer.text}\n" for answer in self.answers)
+
+    def csv(self) -> str:
+        marks = {True: "yes", False: "no", None: ""}
+        rows = (
+            [label, a.text, a.value, a.program, a.confidence, marks[a.right], a.note]
+            for label, a in zip(self.labels, self.answers, strict=True)
+        )
+        return to_csv(COLUMNS, rows)
 
 
-@dataclass(frozen=True)
-class _Answer:
-    letter: str
-    guess: bool = False
-    trouble: str = ""
-
-
-def answer_file(
+def answer_sheet(
     solver: Solver,
-    content: bytes,
-    name: str,
+    sheet: Sheet,
     model: Model = Model.COMBINED,
     beams: int | None = None,
     progress: Progress = silent,
+    known: Mapping[str, Answer] | None = None,
 ) -> Answers:
-    records = read_records(content, name)
-
-    found: dict[int, _Answer] = {}
+    """`known` holds, by id, the answers that have been worked out already."""
+    found, problems = dict(known or {}), sheet.problems
     # Proposals depend on the wording alone, so problems that differ only in numbers share them.
-    groups: dict[tuple[tuple[str, ...], int], dict[int, Problem]] = defaultdict(dict)
-    for number, record in enumerate(records, start=1):
-        pick = None
-        try:
-            problem = problem_from(record, str(number))
-            if (pick := fallback(problem.options)) is None:
-                raise InputError("It has no options.")
-            width = beams or (AQUA_BEAMS if "question" in record else BEAMS)
-            groups[problem.reading.wording, width][number] = problem
-        except InputError as error:
-            trouble = f"Line {number} is {'a blind guess' if pick else 'left blank'}. {error}"
-            found[number] = _Answer(pick.letter if pick else "", bool(pick), trouble)
+    groups: dict[tuple[tuple[str, ...], int], list[Problem]] = defaultdict(list)
+    for problem in problems:
+        if problem.id not in found:
+            groups[problem.reading.wording, beams or beams_for(problem)].append(problem)
 
-    def answer(key: tuple[tuple[str, ...], int]) -> dict[int, _Answer]:
-        group = groups[key]
-        proposals = solver.propose(next(iter(group.values())).reading, sources(model), key[1])
-        solved = {k: solver.decide(problem, model, proposals) for k, problem in group.items()}
-        return {k: _Answer(s.option.letter if s.option else "", s.guess) for k, s in solved.items()}
+    def answer(key: tuple[tuple[str, ...], int]) -> dict[str, Answer]:
+        proposals = solver.propose(groups[key][0].reading, sources(model), key[1])
+        return {p.id: Answer.of(p, solver.decide(p, model, proposals)) for p in groups[key]}
 
     for answered in in_parallel(answer, list(groups)):
         found |= answered
-        progress("Solving", len(found), len(records))
-    answers = [found[number] for number in sorted(found)]
-    if not any(each.letter for each in answers):
-        raise InputError(f"No entry of {name} could be answered. {answers[0].trouble}")
-    notes = [each.trouble for each in answers if each.trouble]
-    if model is Model.COMBINED and Model.NEIGHBOURS not in sources(model):
-        notes.append(SHIPPED_ONLY)
-    if guesses := sum(each.guess for each in answers):
-        notes.append(
-            f"Guesses, where no likely program matched an option: {guesses} of {len(answers)}."
-        )
-    return Answers([each.letter for each in answers], notes)
+        progress("Solving", len(found), len(problems))
+    answers = [_blind(item) if item.trouble else found[item.problem.id] for item in sheet.items]
+    notes = [SHIPPED_ONLY] if model is Model.COMBINED and not Split.TRAIN.available else []
+    notes += [
+        f"Problem {item.label} is {'' if answer.text else 'left blank: '}{answer.note}."
+        for item, answer in zip(sheet.items, answers, strict=True)
+        if item.trouble
+    ]
+    return Answers([item.label for item in sheet.items], answers, notes)
+
+
+def _blind(item: Item) -> Answer:
+    """A problem whose text cannot be used still gets a letter, if it has options."""
+    try:
+        pick = fallback(item.problem.options) if item.problem.text else None
+    except InputError:
+        pick = None
+    if pick is None:
+        return Answer("", note=item.trouble)
+    return Answer(pick.letter, guess=True, note=f"a blind guess: {item.trouble}")

@@ -21,7 +21,6 @@ def proposals_for(
     kept = {m: _beams(solver, problems, m, beams, progress) for m in models if m in NETWORKS}
     others = [model for model in models if model not in kept]
     for i, problem in enumerate(problems):
-        progress("Running the programs", i, len(problems))
         decoded = {model: _unpacked(kept[model][i]) for model in kept}
         yield {**decoded, **solver.propose(problem.reading, others, beams)}
 

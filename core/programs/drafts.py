@@ -4,16 +4,17 @@ A person picks an operation of the problem's category, then arguments from the v
 A program is accepted when it uses a number of the problem and ends close to the correct answer.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from . import sets
 from .arithmetic import Value, show
 from .executor import Trace, trace
 from .language import Program, Step, fixed_value, parse
 from .neighbours import Index, carried_over
 from .operations import OPERATIONS, SYNONYMS, Category, Operation
 from .options import TOLERANCE
-from .problems import Problem
+from .problems import Problem, Split
 
 NEAR_DUPLICATE = 4  # words of edit distance, once numbers are masked
 
@@ -36,8 +37,10 @@ def operations_for(category: Category) -> list[Operation]:
     return [o for o in OPERATIONS.values() if o.category in offered and o.name not in SYNONYMS]
 
 
-def known_problems(problems: Iterable[Problem]) -> Iterator[Problem]:
-    """Those fit for practice: their gold program passes the checks itself."""
+def known_problems(wanted: Callable[[str], bool]) -> Iterator[Problem]:
+    """Those fit for practice, with a `wanted` id: their gold program passes the checks itself."""
+    splits = (split for split in (Split.EXAMPLES, Split.DEV) if split.available)
+    problems = (p for split in splits for p in sets.problems(split) if wanted(p.id))
     return (problem for problem in problems if Draft(problem, problem.program).accepted)
 
 

@@ -1,7 +1,11 @@
-"""Scoring the models on a split, as recorded runs; and checking the language against the data."""
+"""Scoring the models on a set, as recorded runs; and checking the language against the data.
+
+An item's `answer` and `prediction` are letters. For a problem without options they are numbers, as
+text, its `option_…` columns are empty, and it is right when it comes within the tolerance.
+"""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,19 +14,22 @@ import pandas as pd
 from .. import store
 from ..errors import InputError
 from ..progress import Progress, silent
-from ..runs import Run
+from ..runs import CANDIDATE_COLUMNS, Run
 from ..scores import Accuracy
+from . import sets
 from .arithmetic import Value
 from .decoded import proposals_for
+from .files import open_table
 from .language import fixed_value, parse
 from .operations import Category
 from .options import TOLERANCE
-from .problems import Problem, Split, data_fingerprint, load_split, read_records
+from .problems import Problem, Split, data_fingerprint
 from .solution import Model, Proposals, Solution, Verdict
-from .solver import AQUA_BEAMS, BEAMS, NETWORKS, Solver, sources
+from .solver import NETWORKS, Solver, beams_for, in_parallel, index, sources
 
 RECORDED = 20  # the best candidates; also the chosen one, and the best that matches each option
-PUBLISHED = {  # Amini et al., 2019
+_CANDIDATE_COLUMNS = (*CANDIDATE_COLUMNS, "value", "option")
+PUBLISHED: Mapping[tuple[str, str], float] = {  # Amini et al., 2019
     (Split.TEST, Model.SEQ2PROG): 0.519,
     (Split.TEST, Model.SEQ2PROG_CAT): 0.542,
     (Split.AQUA_TEST, Model.SEQ2PROG): 0.330,
@@ -32,37 +39,49 @@ PUBLISHED = {  # Amini et al., 2019
 
 def evaluate(
     solver: Solver,
-    split: Split,
+    name: str,
     models: Sequence[Model],
     limit: int | None = None,
     progress: Progress = silent,
+    observe: Callable[[Problem, Solution], None] = lambda problem, solution: None,
 ) -> list[Run]:
-    """A run for each model. They share their proposals, so each network decodes once."""
-    problems, beams = load_split(split)[:limit], AQUA_BEAMS if split.is_aqua else BEAMS
+    """A run for each model, on the problems that have an answer. Each network decodes once."""
+    built_in = name in list(Split)
+    problems = [problem for problem in sets.problems(name) if built_in or problem.answer][:limit]
+    if not problems:
+        raise InputError(f"No problem of {name} has an answer, so there is nothing to score.")
+    beams = max(map(beams_for, problems))
     proposers = [m for m in Model if any(m in sources(model) for model in models)]
     items: dict[Model, list[dict[str, Any]]] = {model: [] for model in models}
     candidates: dict[Model, list[dict[str, Any]]] = {model: [] for model in models}
-    proposed = proposals_for(solver, problems, proposers, beams, progress)
-    for problem, proposals in zip(problems, proposed, strict=True):
-        facts = _facts(solver, problem)
+    if built_in:
+        proposed = proposals_for(solver, problems, proposers, beams, progress)
+    else:
+        proposed = in_parallel(
+            lambda p: solver.propose(p.reading, proposers, beams_for(p)), problems
+        )
+    for done, (problem, proposals) in enumerate(zip(problems, proposed, strict=True), start=1):
+        facts = _facts(problem)
         for model in models:
             solution = solver.decide(problem, model, proposals)
             items[model].append(facts | _outcome(solver, problem, solution, proposals))
             candidates[model] += _candidates(problem, solution)
+            observe(problem, solution)
+        progress("Running the programs", done, len(problems))
 
     runs = []
     for model in models:
-        table, listed = _compact(items[model]), _compact(candidates[model])
-        data = {"model": solver.fingerprint(model), split.value: data_fingerprint(problems)}
+        table, listed = _compact(items[model]), _compact(candidates[model], _CANDIDATE_COLUMNS)
+        data = {"model": solver.fingerprint(model), str(name): data_fingerprint(problems)}
         if Model.NEIGHBOURS in sources(model):
-            data["train"] = data_fingerprint(load_split(Split.TRAIN))
+            data["train"] = data_fingerprint(sets.problems(Split.TRAIN))
         manifest = store.Manifest(
-            f"evaluate programs --split {split} --model {model}",
+            f"evaluate programs --set {name} --model {model}",
             {"beams": beams, "tolerance": TOLERANCE, "recorded": RECORDED},
             data=data,
-            scores={name: round(score.value, 4) for name, score in summary(table).items()},
+            scores={key: round(score.value, 4) for key, score in summary(table).items()},
         )
-        runs.append(Run("programs", split.value, model.value, manifest, table, listed))
+        runs.append(Run("programs", str(name), model.value, manifest, table, listed))
     return runs
 
 
@@ -70,7 +89,7 @@ def summary(items: pd.DataFrame) -> Mapping[str, Accuracy]:
     """A run's accuracy as a whole and by slice. Empty slices are left out."""
     right = items["correct"]
     marks = {
-        "right option": right,
+        "right option" if items["answer"].str.isalpha().all() else "right answer": right,
         "seen wording": right[items["wording"] == "seen"],
         "new wording": right[items["wording"] == "new"],
         **{category.value: right[items["category"] == category.value] for category in Category},
@@ -83,8 +102,8 @@ def summary(items: pd.DataFrame) -> Mapping[str, Accuracy]:
 
 def check_language(solver: Solver, split: Split) -> Mapping[str, Accuracy]:
     """How well the executor, the readers and the category extractor agree with a MathQA file."""
-    problems = load_split(split)
-    records = read_records(split.path.read_bytes(), split.path.name)
+    problems = sets.problems(split)
+    records = open_table(split.path).rows
     annotated = [(p, r.get("annotated_formula")) for p, r in zip(problems, records, strict=True)]
     marks = {
         "gold program runs": [bool(p.gold and not p.gold.error) for p in problems],
@@ -114,13 +133,13 @@ def _numbers_agree(problem: Problem, annotated: str) -> bool:
     return written == {numbers.get(s) for s in symbols if s[0] == "n" and s[1].isdigit()}
 
 
-def _facts(solver: Solver, problem: Problem) -> dict[str, Any]:
+def _facts(problem: Problem) -> dict[str, Any]:
     wording = None
     if Split.TRAIN.available:
-        wording = "seen" if problem.reading.wording in solver.index.wordings else "new"
+        wording = "seen" if problem.reading.wording in index().wordings else "new"
     return {
         "id": problem.id,
-        "answer": problem.correct,
+        "answer": problem.correct or problem.written_answer,
         "category": problem.category and problem.category.value,
         "wording": wording,
         "gold_steps": len(problem.program.steps) if problem.program else 0,
@@ -132,12 +151,9 @@ def _facts(solver: Solver, problem: Problem) -> dict[str, Any]:
 def _outcome(
     solver: Solver, problem: Problem, solution: Solution, proposals: Proposals
 ) -> dict[str, Any]:
-    def letter(found: Solution) -> str:
-        return found.option.letter if found.option else ""
-
     row: dict[str, Any] = {
-        "prediction": letter(solution),
-        "correct": letter(solution) == problem.correct,
+        "prediction": solution.prediction,
+        "correct": solution.solves(problem),
         "confidence": round(solution.confidence, 3),
         "guess": solution.guess,
         "predicted_category": solution.categorisation.category.value,
@@ -147,7 +163,7 @@ def _outcome(
     if solution.model is Model.COMBINED:
         value = solver.decide(replace(problem, written_options=""), Model.COMBINED, proposals).value
         shipped = solver.decide(problem, Model.COMBINED, {m: proposals[m] for m in NETWORKS})
-        row["correct_without_training_set"] = letter(shipped) == problem.correct
+        row["correct_without_training_set"] = shipped.solves(problem)
     else:
         value = solution.candidates[0].value if solution.candidates else None
     return row | {"correct_without_options": problem.is_reached(value)}
@@ -183,6 +199,6 @@ def _number(value: Value | None) -> float:
     return math.nan if value is None else float(f"{float(value):.7g}")
 
 
-def _compact(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    table = pd.DataFrame(rows)
+def _compact(rows: list[dict[str, Any]], columns: Sequence[str] | None = None) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=columns)
     return table.astype(dict.fromkeys(table.select_dtypes("int64"), "int16"))

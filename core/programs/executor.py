@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from .arithmetic import MAX_DIGITS, Undefined, Value, bounded, show
 from .language import Program, ProgramError, Step, fixed_value
@@ -103,7 +104,7 @@ def trace(program: Program, numbers: Sequence[Value]) -> Trace:
     return Calculator(numbers).trace(program)
 
 
-def execute(program: Program, numbers: Sequence[Value]) -> Value:
+def execute(program: Program, numbers: Sequence[Value | int]) -> Value:
     """A program's value. Raises `ProgramError`, which names the step, when it has none."""
-    calculator = Calculator(numbers)
+    calculator = Calculator([Fraction(n) if isinstance(n, int) else n for n in numbers])
     return calculator.values[calculator.expressions(program)[-1]]

@@ -15,7 +15,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..errors import InputError
-from .arithmetic import MAX_DIGITS, Undefined, Value, bounded, show
+from .arithmetic import MAX_DIGITS, Undefined, Value, bounded, written
 from .operations import OPERATIONS
 
 MAX_STEPS = 200
@@ -75,14 +75,21 @@ class Program:
 
     def nested(self, numbers: Sequence[Value] = ()) -> str:
         """The nested notation; with `numbers`, as MathQA's `annotated_formula` writes it."""
-        written = {f"n{k}": _written(number) for k, number in enumerate(numbers)}
+        texts = {f"n{k}": written(number) for k, number in enumerate(numbers)}
         for k in sorted(self.live):
             step = self.steps[k]
-            text = f"{step.operation}({', '.join(written.get(a, a) for a in step.arguments)})"
+            text = f"{step.operation}({', '.join(texts.get(a, a) for a in step.arguments)})"
             if len(text) > MAX_CHARACTERS:
                 raise ProgramError(k, str(step), "it is too long to write in the nested notation")
-            written[f"#{k}"] = text
+            texts[f"#{k}"] = text
         return text
+
+    def in_numbers(self, numbers: Sequence[Value]) -> str:
+        """The nested notation with the numbers put in; the linear one if that is too long."""
+        try:
+            return self.nested(numbers)
+        except ProgramError:
+            return str(self)
 
     def renumbered(self, names: dict[str, str]) -> "Program":
         return Program(
@@ -206,12 +213,6 @@ def _check(step: Step, position: int) -> None:
             raise refuse(f"{_clip(argument)!r} is not a number, nK, #K or a constant")
         if argument[0] == "#" and int(argument[1:]) >= position:
             raise refuse(f"{argument} is not the result of an earlier step")
-
-
-def _written(number: Value) -> str:
-    """Exactly, so that the nested form has the same value when it is read again."""
-    short = show(number)
-    return short if fixed_value(short) == number else str(Fraction(number))
 
 
 def _clip(text: str) -> str:

@@ -26,20 +26,23 @@ class Family:
     """Training problems that differ in their numbers alone."""
 
     problems: tuple[Problem, ...]
-
-    @cached_property
-    def sound(self) -> float:
-        """The share of them whose answer the program reaches."""
-        return float(np.mean([p.gold_is_sound for p in self.problems[:_CHECKED]]))
-
-    @cached_property
-    def nearest(self) -> float:
-        """The share of them whose answer is at least the nearest option to the program's value."""
-        return float(np.mean([p.gold_is_nearest for p in self.problems[:_CHECKED]]))
+    words: tuple[str, ...]
 
     @property
-    def words(self) -> tuple[str, ...]:
-        return self.problems[0].reading.wording
+    def sound(self) -> float:
+        """The share of them whose answer the program reaches."""
+        return self._shares[0]
+
+    @property
+    def nearest(self) -> float:
+        """The share of them whose answer is at least the nearest option to the program's value."""
+        return self._shares[1]
+
+    @cached_property
+    def _shares(self) -> tuple[float, float]:
+        checked = self.problems[:_CHECKED]
+        right = [match for p in checked if (match := p.gold_match) and p.is_answer(match)]
+        return sum(match.close for match in right) / len(checked), len(right) / len(checked)
 
 
 @dataclass(frozen=True)
@@ -56,25 +59,23 @@ class Neighbour:
 
 class Index:
     def __init__(self, problems: Sequence[Problem]) -> None:
-        from scipy.sparse import csr_array
+        from scipy.sparse import csc_array
 
-        groups = defaultdict(list)
-        for problem in problems:
-            if problem.formula:
-                groups[without_numbers(problem.text), problem.formula.rstrip("|")].append(problem)
-        ordered = sorted(groups.values(), key=len, reverse=True)  # ties go to the larger family
-        self.families = [Family(tuple(group)) for group in ordered]
+        self.families = _families(problems)
         self.wordings = frozenset(family.words for family in self.families)
         words = dict.fromkeys(word for family in self.families for word in family.words)
         self._word_ids = {word: i for i, word in enumerate(words, start=1)}
 
         terms = [self._terms_of(family.words) for family in self.families]
-        columns = np.repeat(np.arange(len(terms)), [len(t) for t in terms])
-        self._terms, rows = np.unique(np.concatenate(terms), return_inverse=True)
-        self._idf = np.log((1 + len(terms)) / (1 + np.bincount(rows))) + 1
-        lengths = np.sqrt(np.bincount(columns, self._idf[rows] ** 2))
-        entries = self._idf[rows] / lengths[columns]
-        self._vectors = csr_array((entries, (rows, columns)))  # (terms, families)
+        sizes = [len(each) for each in terms]
+        self._terms, counts = np.unique(np.concatenate(terms), return_counts=True)
+        self._idf = np.log((1 + len(terms)) / (1 + counts)) + 1
+        rows = np.concatenate([np.searchsorted(self._terms, t) for t in terms], dtype=np.int32)
+        del terms  # the peak of memory is what limits a small host
+        starts = np.cumsum([0, *sizes], dtype=np.int32)
+        entries = self._idf[rows]
+        entries /= np.repeat(np.sqrt(np.add.reduceat(entries**2, starts[:-1])), sizes)
+        self._vectors = csc_array((entries, rows, starts)).tocsr()  # (terms, families)
 
     def _terms_of(self, words: Sequence[str]) -> NDArray[np.int64]:
         """A number for each distinct word and pair of words."""
@@ -106,6 +107,15 @@ class Index:
                 closeness = min(1.0, float(similarity[row]))
                 found.append(Neighbour(family, closeness, family.words == words, program))
         return found
+
+
+def _families(problems: Sequence[Problem]) -> list[Family]:
+    """The largest first, so that ties go to it."""
+    groups = defaultdict(list)
+    for problem in problems:
+        groups[without_numbers(problem.text), (problem.formula or "").rstrip("|")].append(problem)
+    ordered = sorted(groups.values(), key=len, reverse=True)
+    return [Family(tuple(group), group[0].reading.wording) for group in ordered]
 
 
 def carried_over(program: Program, old: Sequence[str], new: Sequence[str]) -> Program:

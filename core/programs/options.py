@@ -80,13 +80,18 @@ def read_options(written: str | Sequence[str]) -> tuple[Option, ...]:
     """Read ``a ) 1 , b ) 2``, ``A) 1 B) 2``, a list, a printed list, or ``1; 2; 3``."""
     if sum(map(len, written)) > MAX_CHARACTERS:
         raise InputError(f"The options have more than {MAX_CHARACTERS:,} characters.")
-    texts = _split(written) if isinstance(written, str) else _unlabelled(written)
+    texts = split_options(written)
     if len(texts) > len(ascii_lowercase):
         raise InputError(f"There are {len(texts)} options; the letters a to z name 26 at most.")
     return tuple(
         Option(letter, text, option_value(text))
         for letter, text in zip(ascii_lowercase, texts, strict=False)
     )
+
+
+def split_options(written: str | Sequence[str]) -> list[str]:
+    """Each option's text, without its label."""
+    return _split(written) if isinstance(written, str) else _unlabelled(written)
 
 
 def write_options(options: Sequence[Option]) -> str:

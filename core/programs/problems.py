@@ -1,12 +1,11 @@
-"""Problems, and the files that hold them: MathQA's JSON and AQuA's JSON Lines."""
+"""A problem with what is known of its answer, and where the built-in sets of them lie."""
 
-import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from ..data.registry import locate
 from ..errors import DataError, InputError
@@ -15,8 +14,13 @@ from .arithmetic import Value
 from .executor import Trace, trace
 from .language import Program, parse
 from .operations import Category
-from .options import TOLERANCE, Match, Option, nearest, read_options, relative_error
+from .options import TOLERANCE, Match, Option, nearest, option_value, read_options, relative_error
 from .text import Reading, read
+
+# Problems come in tens of thousands and are shared, so none of them keeps what is read from it.
+_read = lru_cache(maxsize=256)(read)
+_read_options = lru_cache(maxsize=256)(read_options)
+_parse = lru_cache(maxsize=1024)(parse)
 
 
 class Split(StrEnum):
@@ -47,7 +51,7 @@ class Split(StrEnum):
             return False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Problem:
     """Only `text` and `written_options` are ever read to solve it; the rest is for marking."""
 
@@ -58,29 +62,33 @@ class Problem:
     category: Category | None = None
     id: str = ""
     rationale: str = ""
+    written_answer: str = ""  # a number, for a problem without options
 
-    @cached_property
+    @property
     def reading(self) -> Reading:
-        return read(self.text)
+        return _read(self.text)
 
-    @cached_property
+    @property
     def options(self) -> tuple[Option, ...]:
-        return read_options(self.written_options)
+        return _read_options(self.written_options)
 
     @property
     def key(self) -> tuple[str, ...]:
         """The same for the same problem, whichever file it came from."""
         return self.reading.text, *(option.text for option in self.options)
 
-    @cached_property
+    @property
     def answer(self) -> Option | None:
+        """The correct option. Without options, the answer is one that has no letter."""
+        if self.written_answer:
+            return Option("", self.written_answer, option_value(self.written_answer))
         return next((option for option in self.options if option.letter == self.correct), None)
 
-    @cached_property
+    @property
     def program(self) -> Program | None:
         """The gold program, when there is one that can be read."""
         try:
-            return parse(self.formula) if self.formula else None
+            return _parse(self.formula) if self.formula else None
         except InputError:
             return None
 
@@ -88,11 +96,11 @@ class Problem:
     def gold(self) -> Trace | None:
         return trace(self.program, self.reading.numbers) if self.program else None
 
-    @cached_property
+    @property
     def gold_match(self) -> Match | None:
         """The option nearest to the gold program's value."""
-        gold = self.gold
-        return None if gold is None or gold.value is None else nearest(gold.value, self.options)
+        gold, options = self.gold, self.options or [*filter(None, [self.answer])]
+        return None if gold is None or gold.value is None else nearest(gold.value, options)
 
     @property
     def gold_is_nearest(self) -> bool:
@@ -101,7 +109,8 @@ class Problem:
     @property
     def gold_is_sound(self) -> bool:
         """Whether the gold program comes within the tolerance of its own answer."""
-        return self.gold_match is not None and self.gold_match.close and self.gold_is_nearest
+        match = self.gold_match
+        return match is not None and match.close and self.is_answer(match)
 
     def is_reached(self, value: Value | None) -> bool:
         """Whether a value is within the tolerance of the correct option's."""
@@ -115,60 +124,16 @@ class Problem:
         return bool(match and self.answer and match.option.value == self.answer.value)
 
 
-@lru_cache(maxsize=len(Split))
-def _load(path: Path, split: Split, changed: int) -> tuple[Problem, ...]:
-    records = read_records(path.read_bytes(), path.name)
-    return tuple(problem_from(record, f"{split}-{i}") for i, record in enumerate(records))
-
-
-def load_split(split: Split) -> tuple[Problem, ...]:
-    """A split's problems, each with an id such as `dev-17`. Nothing is downloaded."""
-    return _load(split.path, split, split.path.stat().st_mtime_ns)
+def containing(problems: Sequence[Problem], query: str) -> Sequence[Problem]:
+    """The problems that have all the words of `query`, or for `#12` the one of that number."""
+    if number := re.fullmatch(r"\s*#\s*(\d+)\s*", query):
+        return [problem for problem in problems if problem.id.endswith(f"-{number[1]}")]
+    for word in query.lower().split():
+        problems = [problem for problem in problems if word in problem.text.lower()]
+    return problems
 
 
 def data_fingerprint(problems: Sequence[Problem]) -> str:
-    return fingerprint(f"{p.text}{p.written_options}{p.correct}{p.formula}" for p in problems)
-
-
-def read_records(content: bytes, name: str) -> list[Any]:
-    """The entries of a JSON list, a single JSON object, or JSON Lines."""
-    try:
-        text = content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name} is not JSON: byte {error.start} is not Unicode.") from error
-    records: list[Any] = []
-    decoder, position, end = json.JSONDecoder(), 0, len(text.rstrip())
-    try:
-        while position < end:
-            while text[position].isspace():
-                position += 1
-            value, position = decoder.raw_decode(text, position)
-            records += value if isinstance(value, list) else [value]
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not MathQA's or AQuA's JSON: {error}.") from error
-    if not records:
-        raise InputError(f"{name} holds no problems.")
-    return records
-
-
-def problem_from(record: Any, id: str) -> Problem:
-    """One entry of a MathQA or AQuA file."""
-    if not isinstance(record, Mapping):
-        raise InputError(f"Entry {id} is not a JSON object.")
-    fields = {str(key).lower(): value for key, value in record.items()}
-    text = fields.get("problem", fields.get("question"))
-    if not isinstance(text, str):
-        raise InputError(f"Entry {id} has no text under 'Problem' or 'question'.")
-    options = fields.get("options") or ""
-    if not isinstance(options, str | list):
-        raise InputError(f"Entry {id} has 'options' that are neither text nor a list.")
-    formula = fields.get("linear_formula") or fields.get("annotated_formula")
-    return Problem(
-        text,
-        options if isinstance(options, str) else tuple(map(str, options)),
-        str(fields.get("correct") or "").strip().lower() or None,
-        formula if isinstance(formula, str) else None,
-        next((category for category in Category if category == fields.get("category")), None),
-        id,
-        str(fields.get("rationale") or ""),
+    return fingerprint(
+        f"{p.text}{p.written_options}{p.correct}{p.formula}{p.written_answer}" for p in problems
     )

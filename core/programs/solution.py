@@ -10,6 +10,7 @@ from .executor import Trace, trace
 from .language import Program
 from .neighbours import Neighbour
 from .options import Match, Option
+from .problems import Problem
 from .text import Reading
 
 
@@ -79,6 +80,21 @@ class Solution:
         if self.option:
             return f"{self.option.letter}) {self.option.text}"
         return "none" if self.value is None else show(self.value)
+
+    @property
+    def decimal(self) -> str:
+        """The value for files, to twelve figures."""
+        return "" if self.value is None else f"{float(self.value):.12g}"
+
+    @property
+    def prediction(self) -> str:
+        """The answer for files: an option's letter, or without options the value."""
+        return self.option.letter if self.option else self.decimal
+
+    def solves(self, problem: Problem) -> bool:
+        return (
+            self.option.letter == problem.correct if self.option else problem.is_reached(self.value)
+        )
 
     def working(self, candidate: Candidate) -> Trace:
         return trace(candidate.program, self.reading.numbers)

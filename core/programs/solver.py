@@ -1,22 +1,21 @@
 """From a problem to its solution: propose programs, execute them, and choose."""
 
 import os
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
-from .. import store
+from .. import memory, store
 from ..errors import InputError
-from . import ranking
+from . import ranking, sets
 from .beam import beam_search
 from .categories import Extractor
 from .neighbours import Index
 from .operations import Category
 from .options import TOLERANCE, Option
 from .pool import Entry, pool
-from .problems import Problem, Split, load_split
+from .problems import Problem, Split
 from .ranking import Ranker, Ranking, outcome
 from .seq2prog import Seq2Prog
 from .solution import Candidate, Model, Proposal, Proposals, Solution, Verdict
@@ -40,27 +39,25 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+@dataclass(frozen=True)
 class Solver:
-    """Loads each part once, when it is first needed. Threads may share one.
+    """Each part is loaded once for all solvers and threads, when it is first needed.
 
     With `local`, a part that was trained on this machine takes the place of the shipped one.
     """
 
-    def __init__(self, local: bool = False) -> None:
-        self._local = local
-        self._parts: dict[object, Any] = {}
-        self._lock = threading.Lock()
+    local: bool = False
 
-    def _part(self, key: object, load: Callable[[], T]) -> T:
-        with self._lock:
-            if key not in self._parts:
-                self._parts[key] = load()
-            part: T = self._parts[key]
-            return part
+    def _name(self, part: str) -> str:
+        own = self.local and store.exists(f"programs/{part}.local")
+        return f"programs/{part}{'.local' if own else ''}"
+
+    def _part(self, part: str, unpack: Callable[[store.Artefact], T], megabytes: float) -> T:
+        key = store.identity(self._name(part)) if self.local else store.SHIPPED / self._name(part)
+        return memory.keep(key, lambda: unpack(self.artefact(part)), megabytes)
 
     def artefact(self, part: str) -> store.Artefact:
-        own = self._local and store.exists(f"programs/{part}.local")
-        return store.load(f"programs/{part}{'.local' if own else ''}", rebuild=f"train {part}")
+        return store.load(self._name(part), rebuild=f"train {part}")
 
     def fingerprint(self, model: Model) -> str:
         """Of all the trained parts that the model's choice depends on."""
@@ -68,29 +65,20 @@ class Solver:
 
     @property
     def extractor(self) -> Extractor:
-        return self._part("categories", lambda: Extractor.unpack(self.artefact("categories")))
-
-    @property
-    def index(self) -> Index:
-        """The training set's index. Raises `DataError` when that is not downloaded."""
-        return self._part(Split.TRAIN.path, lambda: Index(load_split(Split.TRAIN)))
-
-    def indexes(self) -> list[Index]:
-        """Where to look for near-duplicates: the examples, and the training set if it is here."""
-        examples = self._part(Split.EXAMPLES, lambda: Index(load_split(Split.EXAMPLES)))
-        return [examples, self.index] if Split.TRAIN.available else [examples]
+        return self._part("categories", Extractor.unpack, 0.2)
 
     @property
     def ranker(self) -> Ranker:
-        return self._part("ranker", lambda: Ranker.unpack(self.artefact("ranker")))
+        return self._part("ranker", Ranker.unpack, 0.1)
 
     def network(self, model: Model) -> Seq2Prog:
-        return self._part(model, lambda: Seq2Prog.unpack(self.artefact(model)))
+        return self._part(model, Seq2Prog.unpack, 10)
 
     def solve(
-        self, problem: Problem, model: Model = Model.COMBINED, beams: int = BEAMS
+        self, problem: Problem, model: Model = Model.COMBINED, beams: int | None = None
     ) -> Solution:
-        return self.decide(problem, model, self.propose(problem.reading, sources(model), beams))
+        width = beams_for(problem) if beams is None else beams
+        return self.decide(problem, model, self.propose(problem.reading, sources(model), width))
 
     def propose(self, reading: Reading, models: Sequence[Model], beams: int = BEAMS) -> Proposals:
         if not 1 <= beams <= MAX_BEAMS:
@@ -98,7 +86,7 @@ class Solver:
         proposals: dict[Model, list[Proposal]] = {}
         for model in models:
             if model is Model.NEIGHBOURS:
-                found = self.index.search(reading, beams)
+                found = index().search(reading, beams)
                 proposals[model] = [Proposal(n.program, n.similarity, n) for n in found]
             elif model is Model.SEQ2PROG_CAT:
                 decoder = list(Category).index(self.extractor.categorise(reading).category)
@@ -163,9 +151,25 @@ class Solver:
             yield "No option could be read as a number."
 
 
-@cache
-def shared_solver() -> Solver:
-    return Solver()
+def index(name: str = Split.TRAIN) -> Index:
+    """A set's index. Raises `DataError` when the set is not downloaded."""
+    problems = sets.problems(name)
+    return memory.keep(
+        ("index", sets.identity(name)), lambda: Index(problems), len(problems) / 1000
+    )
+
+
+def indexes(problem: Problem) -> list[Index]:
+    """Where its near-duplicates may be: a person's set or the examples, and the training set."""
+    home = sets.name_of(problem.id)
+    near = index(home if home in sets.own() else Split.EXAMPLES)
+    return [near, index()] if Split.TRAIN.available else [near]
+
+
+def beams_for(problem: Problem) -> int:
+    """As in the paper, a problem in AQuA's form, a list of `A)…`, `B)…`, gets a wider beam."""
+    options = problem.written_options
+    return AQUA_BEAMS if isinstance(options, tuple) and "".join(options)[:2] == "A)" else BEAMS
 
 
 def solve(
@@ -175,7 +179,7 @@ def solve(
     if model not in list(Model):
         raise InputError(f"There is no model {model!r}; choose from {', '.join(Model)}.")
     problem = Problem(text, options if isinstance(options, str) else tuple(options))
-    return shared_solver().solve(problem, Model(model), beams)
+    return Solver().solve(problem, Model(model), beams)
 
 
 def sources(model: Model) -> tuple[Model, ...]:

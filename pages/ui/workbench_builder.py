@@ -3,26 +3,19 @@
 import streamlit as st
 
 from core.errors import InputError
-from core.programs import OPERATIONS, Category, Problem, parse
+from core.programs import parse
 from core.programs.arithmetic import show
 from core.programs.drafts import Draft, operations_for
 from core.programs.language import Step
-from core.programs.solver import shared_solver
+from core.programs.operations import OPERATIONS, Category
+from core.programs.problems import Problem
+from core.programs.solver import Solver
 
-from . import mathqa, text
+from . import address, mathqa, text
 
 
 def keep(draft: Draft) -> None:
-    mathqa.remember("steps", str(draft.program or ""))
-
-
-def clear() -> None:
-    st.query_params.pop("steps", None)
-
-
-def new_problem() -> None:
-    clear()
-    st.query_params.pop("category", None)
+    address.put(steps=draft.program)
 
 
 def current(problem: Problem) -> Draft:
@@ -40,6 +33,7 @@ def build(draft: Draft) -> Category:
     with controls:
         st.markdown(f"**Next step, #{len(draft.steps)}**")
         category = _next_step(draft)
+        st.caption(mathqa.NOTATION)
     with so_far:
         st.markdown("**Your program**")
         if working := draft.working:
@@ -52,19 +46,16 @@ def build(draft: Draft) -> Category:
 
 def _next_step(draft: Draft) -> Category:
     with text.stop_on_error():
-        extracted = shared_solver().extractor.categorise(draft.problem.reading).category
-    suggested, names = draft.problem.category or extracted, [c.value for c in Category]
+        extracted = Solver().extractor.categorise(draft.problem.reading).category
     left, right = st.columns([2, 3])
-    category = Category(
-        left.selectbox(
+    with left:
+        category = address.select(
             "Category",
-            names,
-            names.index(mathqa.recalled("category", [suggested.value, *names])),
-            key=f"workbench.category.{hash(draft.problem.text)}",
+            list(Category),
+            name="category",
+            default=draft.problem.category or extracted,
             help="It decides which operations and constants are offered. `other` offers them all.",
         )
-    )
-    mathqa.remember("category", category.value, suggested)
     offered = [operation.name for operation in operations_for(category)]
     operation = OPERATIONS[right.selectbox("Operation", offered, key="workbench.operation")]
     hint = f"{operation.explain()}: {operation.formula}"
@@ -103,7 +94,7 @@ def _next_step(draft: Draft) -> Category:
         st.button(
             "Undo", icon=":material/undo:", disabled=empty, on_click=keep, args=[draft.undone()]
         )
-        st.button("Clear", disabled=empty, on_click=clear)
+        st.button("Clear", disabled=empty, on_click=keep, args=[Draft(draft.problem)])
     return category
 
 

@@ -1,16 +1,16 @@
 """The Workbench's two ways of writing programs: annotating, and practising for a score."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from core.programs import Category, Problem, Split, load_split
-from core.programs.annotations import PASS_MARK, Reason, Status, Work
+from core.programs.annotations import PASS_MARK, Reason, Work
 from core.programs.arithmetic import show
 from core.programs.drafts import NEAR_DUPLICATE, Draft, known_problems
-from core.programs.solver import shared_solver
+from core.programs.files import with_answer
+from core.programs.operations import Category
+from core.programs.problems import Problem
+from core.programs.solver import indexes
 
-from . import mathqa, text
+from . import address, guessing, mathqa, mathqa_picker, text
 from . import workbench_builder as builder
 
 WORKED_EXAMPLE = {"problem": "examples-0", "steps": "add(n0,n2)|multiply(n1,const_0_2778)"}
@@ -24,22 +24,20 @@ _REASONS = {
 
 
 def annotate(work: Work, name: str) -> None:
-    queue = [a.problem for a in work.annotations if a.status is Status.QUEUED]
-    label = f"Work through your queue ({len(queue)} left)"
-    if queue and st.toggle(label, key="workbench.queue", on_change=builder.new_problem):
-        problem = st.selectbox(
-            "Problem", queue, format_func=lambda p: p.text[:150], on_change=builder.new_problem
-        )
-    else:
-        problem = mathqa.pick_problem("workbench", builder.new_problem)
+    problem = _from_queue(work) or mathqa_picker.pick()
     with text.stop_on_error():
-        if problem.id == mathqa.TYPED or problem.answer is None:
+        case, given = problem.key, problem.answer is not None
+        if not given:
             problem = _with_answer(problem)
-        with st.container(border=True):
-            mathqa.draw_problem(problem)
-            mathqa.credit(problem)
+    shown = st.container(border=True)
     draft = builder.current(problem)
     category = builder.build(draft)
+    hidden = given and guessing.hides(case, "Write your program, then see whether it is accepted.")
+    with shown:
+        mathqa.draw_problem(problem, reveal=not hidden)
+        mathqa.credit(problem)
+    if hidden:
+        return
 
     st.header("Acceptance checks", anchor=False)
     builder.draw_checks(draft)
@@ -61,41 +59,55 @@ def annotate(work: Work, name: str) -> None:
     _extend(work, name, draft, category)
 
 
+def _from_queue(work: Work) -> Problem | None:
+    if not (queue := work.queue):
+        return None
+    label = f"Work through your queue ({len(queue):,} left)"
+    about = "Imported problems without a program, and programs written below the pass mark."
+    if not st.toggle(label, key="workbench.queue", on_change=mathqa_picker.move, help=about):
+        return None
+    place: int = st.number_input(
+        "Place in the queue", 1, len(queue), on_change=mathqa_picker.move, width=200
+    )
+    return queue[place - 1]
+
+
 def _saved(news: str) -> None:
     st.session_state["workbench.news"] = news
     if st.session_state.get("workbench.queue"):
-        builder.new_problem()
+        mathqa_picker.move()
     st.rerun()
 
 
 def _with_answer(problem: Problem) -> Problem:
-    """The checks need the correct answer, which a typed problem does not bring."""
-    given = st.query_params.get("answer", "")
-    if letters := [option.letter for option in problem.options]:
-        index = letters.index(given) if given in letters else None
-        letter = st.selectbox("Correct option", letters, index, key="workbench.letter", width=250)
-        mathqa.remember("answer", letter or "")
-        return replace(problem, correct=letter)
-    answer = st.text_input("Correct answer", given, key="workbench.answer", width=250)
-    mathqa.remember("answer", answer)
-    return replace(problem, written_options=(answer,), correct="a") if answer.strip() else problem
+    """The checks need the correct answer, which not every problem brings."""
+    given = st.session_state["workbench.answer"] = st.query_params.get("answer", "")
+    st.text_input(
+        "Correct answer",
+        key="workbench.answer",
+        placeholder="An option's letter" if problem.options else "A number",
+        on_change=lambda: address.put(answer=st.session_state["workbench.answer"] or None),
+        width=250,
+    )
+    answered = with_answer(problem, given)
+    if given.strip() and not answered.answer:
+        st.warning("That is none of the options." if problem.options else "That is not a number.")
+    return answered
 
 
 def _extend(work: Work, name: str, draft: Draft, category: Category) -> None:
     st.header("Near-duplicates", anchor=False)
     st.caption(
         f"An accepted program extends to problems within {NEAR_DUPLICATE} words of this one, once "
-        "numbers are masked, if it passes their checks too."
+        "their numbers are left aside, if it passes their checks too. They are looked for in your "
+        "set or the examples, and in MathQA's training set if that is downloaded."
     )
     if not draft.accepted:
         return
     mathqa.load_index()
-    others = [
-        other for index in shared_solver().indexes() for other in draft.near_duplicates(index)
-    ]
+    others = [other for index in indexes(draft.problem) for other in draft.near_duplicates(index)]
     if not others:
-        where = "MathQA's training set or the examples" if Split.TRAIN.available else "the examples"
-        st.markdown(f"There are none in {where}.")
+        st.markdown("None was found.")
         return
     rows = [
         {
@@ -115,12 +127,13 @@ def _extend(work: Work, name: str, draft: Draft, category: Category) -> None:
 
 
 def practise(work: Work, name: str) -> None:
-    splits = [split for split in (Split.EXAMPLES, Split.DEV) if split.available]
-    with text.stop_on_error():
-        known = [problem for split in splits for problem in load_split(split)]
-    unmarked = next((p for p in known_problems(known) if p.id not in work.marks), None)
     wanted = st.query_params.get("problem")
-    problem = next(known_problems(p for p in known if p.id == wanted), unmarked)
+    with text.stop_on_error():
+        asked = next(known_problems(lambda id: id == wanted), None) if wanted else None
+        problem = asked or next(known_problems(lambda id: id not in work.marks), None)
+    if wanted and not asked:
+        st.warning("The link asks for a problem that is not set for practice. Here is the next.")
+        mathqa_picker.move()
 
     score = work.score
     standing = f"**Score: {score.right} of {score.total}.** " if score.total else ""
@@ -131,7 +144,7 @@ def practise(work: Work, name: str) -> None:
     if problem is None:
         st.success("You have tried every known problem. Download MathQA for thousands more.")
         return
-    mathqa.remember("problem", problem.id)
+    address.put(problem=problem.id)
     marked = problem.id in work.marks
     with st.container(border=True):
         mathqa.draw_problem(problem, reveal=marked)
@@ -151,6 +164,5 @@ def practise(work: Work, name: str) -> None:
         builder.draw_checks(draft)
         mathqa.draw_working(working, problem, "Your program")
     if st.button("Next problem", type="primary"):
-        builder.new_problem()
-        mathqa.remember("problem", "")
+        mathqa_picker.move(problem=None)
         st.rerun()

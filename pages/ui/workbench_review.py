@@ -4,11 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+from core.data.files import Report
 from core.errors import InputError
 from core.programs.annotations import Annotation, Status, Work
 
 from . import mathqa, text
 from . import workbench_builder as builder
+from .yours import uploads
 
 
 def review(work: Work, name: str) -> None:
@@ -24,7 +26,7 @@ def review(work: Work, name: str) -> None:
         return
     st.header("The work", anchor=False)
     statuses = [annotation.status for annotation in annotations]
-    st.caption(" · ".join(f"{s}: {statuses.count(s)}" for s in Status if s in statuses))
+    st.caption(" · ".join(work.tally))
     rows = [
         {
             "Status": f"{status}: {a.reason}" if a.reason else status.value,
@@ -58,21 +60,20 @@ def review(work: Work, name: str) -> None:
 
 
 def _import(work: Work) -> None:
-    files = st.file_uploader(
-        "Import work or problems, in MathQA's JSON", ["json", "jsonl"], accept_multiple_files=True
+    files = uploads.files_box(
+        "Import exported work, or problems to annotate", key="workbench.files"
     )
-    reports: dict[str, list[str]] = st.session_state.setdefault("workbench.imported", {})
-    for file in files:
-        if file.file_id not in reports:
-            try:
-                with st.spinner("Reading the file…"):
-                    reports[file.file_id] = work.merge(file.getvalue(), file.name)
-            except InputError as error:
-                reports[file.file_id] = [str(error)]
-    if notes := [line for file in files for line in reports[file.file_id]]:
-        st.warning("Not everything could be taken as it was:")
-        with st.container(height=200 if len(notes) > 6 else "content"):
-            text.show("\n".join(notes))
+    earlier = st.session_state.get("workbench.imported", {})
+    reports: dict[str, Report] = {}
+    for digest, file in {uploads.digest(file): file for file in files}.items():
+        try:
+            with st.spinner("Reading the file…"):
+                reports[digest] = earlier.get(digest) or work.merge(file)
+        except InputError as error:
+            text.show_error(error)
+        else:
+            uploads.report(reports[digest], key=digest, summary=f"{file.name} was read.")
+    st.session_state["workbench.imported"] = reports
 
 
 def _validate(work: Work, name: str, annotation: Annotation) -> None:

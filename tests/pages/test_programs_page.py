@@ -11,9 +11,9 @@ def test_it_opens_on_a_solved_example(run_page):
     app = run_page("programs")
     assert not app.exception
     assert "b) 18 sec" in html(app) and "The sum of 45 and 225" in html(app)
-    assert any("physics" in m.value and "N-gram hits" in m.value for m in app.markdown)
+    assert any("physics" in m.value and "Telling phrases" in m.value for m in app.markdown)
     assert "★ chosen" in list(app.dataframe[0].value["Verdict"])
-    assert len(app.get("graphviz_chart")) == 2
+    assert sum("flowchart" in m.value for m in app.markdown) == 2
     assert "only the shipped models" in app.info[0].value
 
 
@@ -42,4 +42,4 @@ def test_an_empty_problem_gets_a_message(run_page):
 
 @pytest.mark.parametrize("query", [{"model": "neighbours"}, {"problem": "dev-3"}])
 def test_what_needs_the_data_asks_for_the_download(run_page, query):
-    assert [button.label for button in run_page("programs", **query).button] == ["Download MathQA"]
+    assert "Download MathQA" in [button.label for button in run_page("programs", **query).button]

@@ -3,13 +3,15 @@ import json
 import pytest
 
 from core.errors import InputError
-from core.programs import Category, Problem, ProgramError, Split, execute, load_split, parse
+from core.programs import ProgramError, execute, parse, sets
 from core.programs.annotations import Reason, Status, Work
 from core.programs.drafts import Draft, known_problems, operations_for
 from core.programs.language import Step
 from core.programs.neighbours import Index
+from core.programs.operations import Category
+from core.programs.problems import Problem, Split
 
-EXAMPLES = load_split(Split.EXAMPLES)
+EXAMPLES = sets.problems(Split.EXAMPLES)
 TRAM = EXAMPLES[0]
 SOLVED = Draft(TRAM, TRAM.program)
 
@@ -78,7 +80,7 @@ def test_practice_counts_first_attempts_and_requeues_poor_work():
 
 
 def test_only_the_example_that_says_so_has_a_wrong_gold_program():
-    wrong = set(EXAMPLES) - set(known_problems(EXAMPLES))
+    wrong = set(EXAMPLES) - set(known_problems(lambda id: id.startswith("examples")))
     assert wrong == {p for p in EXAMPLES if "wrong on purpose" in p.rationale} != set()
 
 
@@ -101,7 +103,7 @@ def test_votes_from_several_files_merge_by_two_of_three(votes, status):
         own = submitted()
         own.vote(own.annotations[0], f"validator {k}", vote)
         for _ in range(2):  # the same file twice is still one vote
-            assert merged.merge(own.export().encode(), "votes.json") == []
+            assert merged.merge(("votes.json", own.export().encode())).messages() == []
     assert [annotation.status for annotation in merged.annotations] == [status]
 
 
@@ -114,7 +116,7 @@ def test_the_export_is_mathqa_json_and_comes_back_whole():
     assert execute(parse(record["annotated_formula"]), []) == SOLVED.value
     assert (aside["unsolvable"], aside["as_typed"]) == ("sequence", "=2*3*4 <b>next</b>: 1, 4, 9?")
     again = Work()
-    again.merge(work.export().encode(), "work.json")
+    again.merge(("work.json", work.export().encode()))
     assert again.export() == work.export()
 
 
@@ -128,8 +130,9 @@ def test_bad_entries_and_changed_votes_are_reported():
         good | {"linear_formula": "add(n0,n1)"},
     ]
     work = Work()
-    notes = work.merge(json.dumps(entries).encode(), "f.json")
-    assert [note[:15] for note in notes] == [f"f.json, entry {k}" for k in (2, 3, 4)]
+    report = work.merge(("f.json", json.dumps(entries).encode()))
+    assert [skipped.line for skipped in report.skipped] == [3]
+    assert [note[:20] for note in report.notes] == ["record 2: the progra", "record 4: v voted bo"]
     assert [a.status for a in work.annotations] == [Status.AWAITING_VOTES, Status.FAILS_CHECKS]
-    with pytest.raises(InputError, match="not MathQA's"):
-        work.merge(b"[{", "cut.json")
+    with pytest.raises(InputError, match="not valid JSON"):
+        work.merge(("cut.json", b"[{"))

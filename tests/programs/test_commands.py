@@ -5,10 +5,13 @@ import sys
 import pytest
 
 from core import runs, store
-from core.programs import Model, Solver, Split, load_split
+from core.programs import sets
 from core.programs.evaluation import check_language, summary
+from core.programs.problems import Split
+from core.programs.solution import Model
+from core.programs.solver import Solver
 
-EXAMPLES = load_split(Split.EXAMPLES)
+EXAMPLES = sets.problems(Split.EXAMPLES)
 MATHQA = ("mathqa/train.json", "mathqa/dev.json", "mathqa/test.json")
 
 
@@ -71,7 +74,7 @@ def test_a_file_gets_a_line_for_every_entry(showwork, no_datasets, tmp_path):
     (file := tmp_path / "mixed.jsonl").write_text("\n".join(map(json.dumps, entries)), "utf-8-sig")
     done = showwork("program", "solve", "--file", file)
     assert done.out == "c\n\na\na\n"
-    assert "Line 2 is left blank" in done.err and "Line 3 is a blind guess" in done.err
+    assert "line 2: skipped" in done.err and "Problem 3 is a blind guess" in done.err
 
 
 def test_merge_keeps_what_two_of_three_accept(showwork, tmp_path):
@@ -116,9 +119,9 @@ def test_the_shipped_runs_are_those_of_the_shipped_models(model):
 
 @pytest.mark.datasets(*MATHQA)
 def test_a_sample_of_the_shipped_runs_is_recomputed():
-    if len(load_split(Split.TRAIN)) != 29_660:
+    if len(sets.problems(Split.TRAIN)) != 29_660:
         pytest.skip("the runs were recorded with another copy of the training set")
-    solver, sample = Solver(), load_split(Split.TEST)[::300]
+    solver, sample = Solver(), sets.problems(Split.TEST)[::300]
     for model in Model:
         recorded = runs.load_run("programs", "test", model).items.set_index("id")["prediction"]
         assert [solver.solve(p, model).option.letter for p in sample] == [

@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.programs import OPERATIONS, ProgramError, execute, parse, trace
+from core.programs import ProgramError, execute, parse
 from core.programs.comparison import compare
+from core.programs.executor import trace
 from core.programs.language import MAX_STEPS, read_number
+from core.programs.operations import OPERATIONS
 
 
 def value(text, *numbers):

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 import torch
 
-from core.programs import Problem, Split, load_split, parse
+from core.programs import parse, sets
 from core.programs.beam import beam_search
+from core.programs.problems import Problem, Split
 from core.programs.text import read
 from core.programs.training import descent, networks
 from core.programs.training.descent import Example
@@ -54,7 +55,7 @@ def test_beam_search_finds_what_exhaustive_scoring_finds(tiny):
 @pytest.mark.parametrize("text", ["No number here.", "Just 1.", "Sum " + "7 " * 40])
 def test_every_beam_is_well_formed_even_untrained(text):
     reading = read(text)
-    model = networks.fresh_network(load_split(Split.EXAMPLES)).export()
+    model = networks.fresh_network(sets.problems(Split.EXAMPLES)).export()
     beams = beam_search(model, reading, 30)
     assert len({found.program for found in beams}) == 30
     for found in beams:

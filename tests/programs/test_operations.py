@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from core.data.registry import locate
-from core.programs import OPERATIONS, execute, parse
-from core.programs.operations import operations_table
+from core.programs import execute, parse
+from core.programs.operations import OPERATIONS, operations_table
 
 # fmt: off
 WORKED = {

@@ -4,18 +4,21 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from core import store
+from core import memory, store
 from core.errors import ArtefactError, DataError
-from core.programs import Category, Model, Problem, Solver, Split, Verdict, load_split, parse, solve
+from core.programs import parse, sets, solve
 from core.programs.categories import Extractor
 from core.programs.neighbours import Index
+from core.programs.operations import Category
+from core.programs.problems import Problem, Split
 from core.programs.signals import NAMES
-from core.programs.solution import Proposal
+from core.programs.solution import Model, Proposal, Verdict
+from core.programs.solver import Solver
 from core.programs.text import read
 from core.programs.training.ngrams import fit_extractor
 from core.programs.training.weighing import Lists, fit_weights
 
-EXAMPLES = load_split(Split.EXAMPLES)
+EXAMPLES = sets.problems(Split.EXAMPLES)
 TRAM = EXAMPLES[0]
 
 
@@ -111,6 +114,7 @@ def test_a_problem_outside_the_models_gets_a_warning(no_datasets, text, warning)
 def test_visitors_at_once_get_their_own_answers_from_one_model(no_datasets, monkeypatch):
     loads, load = [], store.load
     monkeypatch.setattr(store, "load", lambda name, **k: loads.append(name) or load(name, **k))
+    memory.clear()
     solver = Solver()
     with ThreadPoolExecutor(4) as threads:
         together = list(threads.map(solver.solve, EXAMPLES[:4]))

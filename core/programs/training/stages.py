@@ -11,8 +11,9 @@ from typing import Any
 from ... import store
 from ...progress import Progress, silent
 from ...scores import Accuracy
+from .. import sets
 from ..decoded import proposals_for
-from ..problems import Split, data_fingerprint, load_split
+from ..problems import Split, data_fingerprint
 from ..solution import Model
 from ..solver import BEAMS, NETWORKS, Solver
 from . import ngrams, weighing
@@ -20,7 +21,7 @@ from . import ngrams, weighing
 
 def train_categories(ship: bool) -> Path:
     _check("categories", ship)
-    dev, extractor = load_split(Split.DEV), ngrams.fit_extractor(load_split(Split.TRAIN))
+    dev, extractor = sets.problems(Split.DEV), ngrams.fit_extractor(sets.problems(Split.TRAIN))
     agreement = Accuracy.of(extractor.categorise(p.reading).category is p.category for p in dev)
     manifest = store.Manifest(
         _command("categories", ship),
@@ -37,7 +38,7 @@ def train_network(
     from . import networks
 
     _check(model, ship)
-    solver, problems, data = Solver(local=not ship), load_split(Split.TRAIN), _data(Split.TRAIN)
+    solver, problems, data = Solver(local=not ship), sets.problems(Split.TRAIN), _data(Split.TRAIN)
     if model is Model.SEQ2PROG:
         network, extractor = networks.fresh_network(problems, seed), None
     else:
@@ -59,10 +60,10 @@ def train_network(
 
 def train_ranker(ship: bool, progress: Progress = silent) -> Path:
     _check("ranker", ship)
-    solver, dev = Solver(local=not ship), load_split(Split.DEV)
+    solver, dev = Solver(local=not ship), sets.problems(Split.DEV)
     data = _data(Split.TRAIN, Split.DEV) | {m.value: solver.fingerprint(m) for m in NETWORKS}
     proposed = proposals_for(solver, dev, (*NETWORKS, Model.NEIGHBOURS), BEAMS, progress)
-    ranker = weighing.fit_ranker(dev, proposed)
+    ranker = weighing.fit_ranker(dev, proposed, progress)
     settings = {"beams": BEAMS, "ridge": weighing.RIDGE}
     return _save(
         "ranker", store.Manifest(_command("ranker", ship), settings, data=data), ranker.pack(), ship
@@ -82,7 +83,7 @@ def _check(part: str, ship: bool) -> None:
 
 
 def _data(*splits: Split) -> dict[str, str]:
-    return {split.value: data_fingerprint(load_split(split)) for split in splits}
+    return {split.value: data_fingerprint(sets.problems(split)) for split in splits}
 
 
 def _save(part: str, manifest: store.Manifest, files: Mapping[str, bytes], ship: bool) -> Path:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
+from ...progress import Progress, silent
 from ..pool import pool
 from ..problems import Problem
 from ..ranking import Ranker, setting
@@ -35,9 +36,12 @@ class Lists:
             self.right.append(np.array(right))
 
 
-def collect(problems: Sequence[Problem], proposed: Iterable[Proposals]) -> dict[str, Lists]:
+def collect(
+    problems: Sequence[Problem], proposed: Iterable[Proposals], progress: Progress
+) -> dict[str, Lists]:
     lists = {setting(*flags): Lists() for flags in product((True, False), repeat=2)}
-    for problem, proposals in zip(problems, proposed, strict=True):
+    for done, (problem, proposals) in enumerate(zip(problems, proposed, strict=True)):
+        progress("Running the programs", done, len(problems))
         shipped = {model: proposals[model] for model in NETWORKS}
         for neighbours, given in ((True, proposals), (False, shipped)):
             entries = [e for e in pool(given, problem.reading, problem.options) if e.match]
@@ -79,5 +83,8 @@ def fit_weights(lists: Lists) -> NDArray[np.float64]:
     return weights
 
 
-def fit_ranker(problems: Sequence[Problem], proposed: Iterable[Proposals]) -> Ranker:
-    return Ranker({key: fit_weights(lists) for key, lists in collect(problems, proposed).items()})
+def fit_ranker(
+    problems: Sequence[Problem], proposed: Iterable[Proposals], progress: Progress = silent
+) -> Ranker:
+    collected = collect(problems, proposed, progress)
+    return Ranker({key: fit_weights(lists) for key, lists in collected.items()})

@@ -1,0 +1,131 @@
+"""MathQA's stages under `train` and `evaluate`."""
+
+from pathlib import Path
+
+import click
+
+from ..errors import InputError
+from .inspection import causes_and_slices
+from .programs import MODELS, local_option, read_file
+from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
+
+
+@click.command("categories")
+@ship_option
+def train_categories(ship: bool) -> None:
+    """MathQA: choose each category's n-grams."""
+    from ..programs.training import stages
+
+    note(f"Saved {stages.train_categories(ship)}")
+
+
+def _network_command(model: str, epochs: int, summary: str) -> click.Command:
+    @click.command(model, help=summary)
+    @click.option("--epochs", type=click.IntRange(1), default=epochs, show_default=True)
+    @click.option("--seed", type=click.IntRange(0, 2**32), default=0, show_default=True)
+    @click.option("--restart", is_flag=True, help="Ignore the checkpoint of a stopped run.")
+    @ship_option
+    def train(epochs: int, seed: int, restart: bool, ship: bool) -> None:
+        from ..programs.solution import Model
+        from ..programs.training import stages
+
+        with progress_bars() as progress:
+            saved = stages.train_network(Model(model), epochs, seed, ship, restart, progress)
+        note(f"Saved {saved}")
+
+    return train
+
+
+@click.command("ranker")
+@ship_option
+def train_ranker(ship: bool) -> None:
+    """MathQA: fit the weights of `combined` on dev."""
+    from ..programs.training import stages
+
+    with progress_bars() as progress:
+        saved = stages.train_ranker(ship, progress)
+    note(f"Saved {saved}")
+
+
+@click.command("programs")
+@click.option(
+    "--set",
+    "--split",
+    "name",
+    metavar="NAME",
+    help="test (the default), dev, challenge, aqua-test, aqua-dev, examples, or a set of yours.",
+)
+@click.option("--file", type=INPUT_FILE, help="Problems with answers, to keep as the set NAME.")
+@click.option("--model", "models", type=click.Choice(MODELS), multiple=True, help="[default: all]")
+@click.option(
+    "--limit", type=click.IntRange(1), help="Score the first problems only; record nothing."
+)
+@local_option
+@ship_option
+@out_option
+def evaluate_programs(
+    name: str | None,
+    file: Path | None,
+    models: tuple[str, ...],
+    limit: int | None,
+    local: bool,
+    ship: bool,
+    out: Path | None,
+) -> None:
+    """MathQA: score the models on a set, and record their runs."""
+    from .. import runs, store
+    from ..programs import evaluation, report, sets
+    from ..programs.problems import Split
+    from ..programs.solution import Model
+    from ..programs.solver import SHIPPED_ONLY, Solver
+
+    if file and not name:
+        raise InputError("--file needs --set NAME, the name under which to keep its problems.")
+    name = name or Split.TEST
+    if ship and (local or limit or name not in list(Split)):
+        raise InputError("--ship records whole runs of the shipped models on a built-in set.")
+    store.check_writable("runs/programs", ship=ship)
+    if file:
+        sets.save(name, read_file(file))
+    chosen = [Model(model) for model in dict.fromkeys(models or MODELS)]
+    if not models and not Split.TRAIN.available:
+        chosen.remove(Model.NEIGHBOURS)
+        note(SHIPPED_ONLY)
+    with progress_bars() as progress:
+        made = evaluation.evaluate(Solver(local), name, chosen, limit, progress)
+    rows = []
+    for model, recorded in zip(chosen, made, strict=True):
+        rows += [[model, part, str(s)] for part, s in evaluation.summary(recorded.items).items()]
+        if published := evaluation.PUBLISHED.get((name, model)):
+            rows.append([model, "published (Amini et al., 2019)", f"{published:.3f}"])
+        if limit is None:
+            note(f"Recorded {runs.save_run(recorded, ship=ship)}")
+    inspected = [f"{run.model}: {causes_and_slices(run)}" for run in made]
+    emit("\n\n".join([report.aligned(rows), *inspected]), out)
+
+
+@click.command("gold")
+@click.option(
+    "--split",
+    type=click.Choice(("train", "dev", "test", "challenge")),
+    default="dev",
+    show_default=True,
+)
+@out_option
+def evaluate_gold(split: str, out: Path | None) -> None:
+    """MathQA: check the executor, the readers and the categories against the gold labels."""
+    from ..programs import evaluation, report
+    from ..programs.problems import Split
+    from ..programs.solver import Solver
+
+    scores = evaluation.check_language(Solver(), Split(split))
+    emit(report.aligned([[name, str(score)] for name, score in scores.items()]), out)
+
+
+TRAIN = [
+    train_categories,
+    _network_command("seq2prog", 24, "MathQA: train the network from scratch."),
+    _network_command("seq2prog-cat", 14, "MathQA: train a decoder for each category."),
+    train_ranker,
+]
+EVALUATE = [evaluate_programs, evaluate_gold]

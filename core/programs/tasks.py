@@ -1,0 +1,41 @@
+"""Solving a person's own set, as a job."""
+
+from .. import jobs
+from ..data.exports import for_download
+from ..runs import save_run
+from . import sets
+from .batch import Answer, answer_sheet
+from .evaluation import evaluate, summary
+from .problems import Problem
+from .solution import Model, Solution
+from .solver import Solver
+
+PUBLIC_PROBLEMS = 500  # on a shared host, where a job should not take over a minute
+_SHOWN = ("right option", "right answer", "seen wording", "new wording")
+
+
+@jobs.task
+def solve(work: jobs.Work, *, dataset: str, model: str) -> jobs.Outcome:
+    """Answer every row, and record a run on the problems that have an answer."""
+    solver, sheet = Solver(), sets.sheet(dataset)
+    problems, known, scores = sheet.problems, dict[str, Answer](), {}
+    first = {"problem": problems[0].id}
+    links = [
+        jobs.Link("programs", "Step through them", first | {"model": model}),
+        jobs.Link("workbench", "Annotate them", first),
+    ]
+
+    def keep(problem: Problem, solution: Solution) -> None:
+        known[problem.id] = Answer.of(problem, solution)
+        work.progress("Solving", len(known), len(problems))
+
+    if any(problem.answer for problem in problems):
+        [run] = evaluate(solver, dataset, [Model(model)], observe=keep)
+        save_run(run)
+        found = summary(run.items)
+        scores = {name.capitalize(): str(found[name]) for name in _SHOWN if name in found}
+        query = {"subject": "programs", "set": dataset, "run": model}
+        links.insert(0, jobs.Link("errors", "Inspect the errors", query))
+    answers = answer_sheet(solver, sheet, Model(model), progress=work.progress, known=known)
+    files = {"answers.csv": for_download(answers.csv()), "answers.txt": answers.lines().encode()}
+    return jobs.Outcome(answers.summary, scores, answers.notes, files, links)
