@@ -84,7 +84,7 @@ def accuracy_by_slice(
 
     line = {"type": "rule", "color": palette.NEUTRAL, "strokeDash": [3, 3]}
     interval = {"type": "rule", "color": palette.ACCENT, "strokeWidth": 2.5, "strokeCap": "round"}
-    layers = [
+    layers: list[tuple[Spec, Spec]] = [
         (line, {"x": x("overall"), "y": None}),
         (interval, {"x": x("low"), "x2": {"field": "high"}}),
         ({"type": "circle", "color": palette.ACCENT, "size": 110}, {"x": x("value")}),

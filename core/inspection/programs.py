@@ -1,17 +1,14 @@
-"""MathQA: the stage that lost each wrong answer, the slices, and a case's working."""
+"""MathQA: the stage that lost each wrong answer, and the slices."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_lowercase
-from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
 from ..programs.arithmetic import show
-from ..programs.executor import Trace, trace
-from ..programs.language import parse
 from ..programs.options import TOLERANCE
 from ..programs.problems import Problem, data_fingerprint
 from ..programs.solution import Model, Verdict
@@ -28,9 +25,8 @@ from .cases import (
     tabulate,
 )
 from .program_rules import ProgramReplay, option_values
-from .working import Derivation, Mark, Row, Working
-
-Record = Mapping[str, Any]
+from .program_working import Record, program_working
+from .working import Working
 
 LABEL = Cause("label", "Label suspect", "The chosen option has the same value as the correct one.")
 MISREAD = Cause(
@@ -144,7 +140,7 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
 
     def explain(id: str) -> Working:
         detail = found[id][1] if id in found else ""
-        return _working(replace(by_id[id]), candidates_of(run, id), predictions[id], detail)
+        return program_working(replace(by_id[id]), candidates_of(run, id), predictions[id], detail)
 
     table, facets = tabulate(run, columns, FACETS)
     if not worked:
@@ -222,49 +218,3 @@ def _option_names(run: Run, problems: Sequence[Problem]) -> list[list[str]]:
 
 def _name(letter: str, names: Sequence[str]) -> str:
     return next((name for name in names if name[0] == letter), letter or "none")
-
-
-def _working(problem: Problem, rows: Sequence[Record], prediction: str, detail: str) -> Working:
-    try:
-        reading = problem.reading
-    except InputError:
-        return Working(problem.text, problem.correct or "", prediction or "none", detail=detail)
-    options = {option.letter: f"{option.letter}) {option.text}" for option in problem.options}
-    listed = [
-        Row(
-            row["rank"],
-            (
-                row["label"].replace("|", " | "),
-                "" if np.isnan(row["value"]) else show(row["value"]),
-                row["option"],
-                "" if np.isnan(row["score"]) else f"{row['score']:.2f}",
-                row["verdict"],
-            ),
-            row["verdict"] == Verdict.CHOSEN,
-            row["correct"] and row["option"] == problem.correct,
-        )
-        for row in rows
-    ]
-    chosen = next((row for row in listed if row.chosen), None)
-    right = next((row for row in listed if row.right and prediction != problem.correct), None)
-    programs = {"The model's program": chosen, "Its best right program": right}
-    traces = {t: trace(parse(r.cells[0]), reading.numbers) for t, r in programs.items() if r}
-    if gold := problem.gold:
-        traces["The gold program"] = gold
-    return Working(
-        reading.text,
-        options.get(problem.correct or "", ""),
-        options.get(prediction, prediction or "none"),
-        tuple(Mark(start, end, f"n{k}") for k, (start, end) in enumerate(reading.spans)),
-        tuple(options.values()),
-        detail,
-        tuple(Derivation(title, _steps(each)) for title, each in traces.items()),
-        ("Program", "Value", "Nearest option", "Score", "Verdict"),
-        tuple(listed),
-        "The model's programs, best first. n0 is the first number, #0 the first step's value.",
-    )
-
-
-def _steps(run: Trace) -> tuple[str, ...]:
-    lines = [f"{result.in_words} = {show(result.value)}" for result in run.results]
-    return (*lines, str(run.error)) if run.error else tuple(lines)

@@ -1,10 +1,10 @@
-"""Word problems: the stage that lost each wrong answer, the slices, and a case's working."""
+"""Word problems: the stage that lost each wrong answer, and the slices."""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 from .. import store
 from ..errors import InputError, ShowWorkError
@@ -14,9 +14,9 @@ from ..stories.corpora import Problem
 from ..stories.equations import Equation, Literal, Operation, Operator, Placeholder, parse
 from ..stories.filters import Verdict
 from ..stories.grammar import Grammar
-from ..stories.labels import is_right, matching_equations
+from ..stories.labels import is_right
 from ..stories.masking import Story, mask
-from ..stories.notation import SIGN_MEANINGS, exact, percent, readable, steps, written
+from ..stories.notation import exact, percent, readable, written
 from ..stories.number_words import SMALL
 from .cases import (
     NO_WORKING,
@@ -29,10 +29,10 @@ from .cases import (
     in_run_order,
     tabulate,
 )
+from .reach import is_reachable
 from .story_rules import StoryReplay
-from .working import Derivation, Mark, Row, Working
-
-Beams = Sequence[Mapping[str, Any]]
+from .story_working import Beams, chosen_beam, shown, story_of, story_working
+from .working import Working
 
 CAUSES = LABEL, MISREAD, UNREACHABLE, UNPROPOSED, FILTERED, NUMBERS, OPERATION = (
     Cause("label", "Label suspect", "The set's own equation does not give the set's own answer."),
@@ -85,10 +85,10 @@ _NAMES = {"+": "addition", "-": "subtraction", "*": "multiplication"}
 
 
 def examine(run: Run, problems: Sequence[Problem]) -> Cases:
-    by_id = {problem.id: problem for problem in problems}
+    by_id = {problem.id: _usable(problem) for problem in problems}
     listed = in_run_order(run, by_id)
     check_current(run, run.dataset, store.fingerprint(problem.text for problem in listed))
-    stories = [_read(problem) for problem in listed]
+    stories = [story_of(problem) for problem in listed]
     extended, worked = _is_extended(run.model), "value" in run.candidates and len(run.candidates)
     predictions = dict(zip(run.items["id"], run.items["prediction"], strict=True))
     wrong = set(run.items.loc[~run.items["correct"], "id"])
@@ -105,7 +105,7 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
     columns = {
         "text": [p.text for p in listed],
         "answer": [readable(p.answer) for p in listed],
-        "prediction": [_shown(predictions[p.id]) for p in listed],
+        "prediction": [shown(predictions[p.id]) for p in listed],
         "cause": [found[p.id][0].key if p.id in found else "" for p in listed],
         "size": banded((len(equations.operands(g)) if g else nan for g in golds), (1, 2, 3), SIZE),
         "operation": [_operation(gold) if gold else "" for gold in golds],
@@ -116,7 +116,7 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
 
     def explain(id: str) -> Working:
         detail = found[id][1] if id in found else ""
-        return _working(by_id[id], candidates_of(run, id), _shown(predictions[id]), detail)
+        return story_working(by_id[id], candidates_of(run, id), shown(predictions[id]), detail)
 
     table, facets = tabulate(run, columns, FACETS)
     if not worked:
@@ -127,7 +127,7 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
 def diagnose(problem: Problem, beams: Beams, *, extended: bool = True) -> tuple[Cause, str]:
     """The first stage at which a wrong answer was lost, and a sentence on how."""
     gold, answer = problem.equation, problem.answer
-    if gold and not is_right(value := _value(gold, _read(problem)), answer):
+    if gold and not is_right(value := _value(gold, story_of(problem)), answer):
         return LABEL, f"{written(gold)} is {readable(value)}, and the label is {readable(answer)}."
     try:
         story = mask(problem.text)
@@ -137,7 +137,7 @@ def diagnose(problem: Problem, beams: Beams, *, extended: bool = True) -> tuple[
     if not right:
         return _never_proposed(problem, story, extended)
     best = next((beam for beam in right if beam["verdict"] == Verdict.KEPT), None)
-    chosen = _chosen(beams)
+    chosen = chosen_beam(beams)
     if best is None or chosen is None:
         return FILTERED, f"Beam {right[0]['rank'] + 1} was dropped: {right[0]['verdict']}."
     winner, loser = parse(chosen["label"]), parse(best["label"])
@@ -156,8 +156,8 @@ def _never_proposed(problem: Problem, story: Story, extended: bool) -> tuple[Cau
     unread = _unread(story)
     needed = [o.value for o in equations.operands(gold) if isinstance(o, Literal)] if gold else []
     lost = [number for number in unread if number in needed]
-    if not lost and (matches := matching_equations(story, problem.answer, wide=extended)):
-        return UNPROPOSED, f"{written(matches[0], story.numbers)} would have reached it."
+    if not lost and is_reachable(story, problem.answer, wide=extended):
+        return UNPROPOSED, f"No beam has the value {readable(problem.answer)}."
     if lost := lost or ([] if gold else unread):
         return MISREAD, f"The story has {exact(lost[0])}, which was not read as that number."
     numbers = ", ".join(map(exact, story.numbers))
@@ -178,53 +178,6 @@ def _without_quantities(story: Story) -> str:
     return " ".join(segment.text for segment in story.segments() if segment.index is None)
 
 
-def _working(problem: Problem, beams: Beams, prediction: str, detail: str) -> Working:
-    story, chosen = _read(problem), _chosen(beams)
-    numbers, quantities = (story.numbers, story.quantities) if story else ((), ())
-    signs = " ".join(written(parse(beam["label"])) for beam in beams)
-    sums = {
-        "The model's equation": parse(chosen["label"]) if chosen else None,
-        "The set's equation": problem.equation,
-    }
-    return Working(
-        problem.text,
-        readable(problem.answer),
-        prediction,
-        tuple(Mark(q.start, q.end, f"n{k}") for k, q in enumerate(quantities)),
-        detail=detail,
-        derivations=tuple(
-            Derivation(title, tuple(steps(equation, numbers) or [written(equation, numbers)]))
-            for title, equation in sums.items()
-            if equation
-        ),
-        header=("Equation", "With the numbers", "Value", "Probability", "Filter"),
-        rows=tuple(
-            Row(
-                beam["rank"],
-                (
-                    written(parse(beam["label"])),
-                    written(parse(beam["label"]), numbers),
-                    _shown(beam["value"]),
-                    percent(beam["score"]),
-                    "kept" if beam["verdict"] == Verdict.KEPT else f"dropped: {beam['verdict']}",
-                ),
-                beam is chosen,
-                beam["correct"],
-            )
-            for beam in beams
-        ),
-        legend="The model's beams, likeliest first. The first that the filter keeps is the answer."
-        + "".join(
-            f" {sign} is {meaning}." for sign, meaning in SIGN_MEANINGS.items() if sign in signs
-        ),
-    )
-
-
-def _chosen(beams: Beams) -> Mapping[str, Any] | None:
-    kept = (beam for beam in beams if beam["verdict"] == Verdict.KEPT)
-    return next(kept, next((beam for beam in beams if beam["value"]), None))
-
-
 def _is_extended(model: str) -> bool:
     """Whether the model writes constants and long equations; supposed so if it is not here."""
     name = model.removesuffix(".local").removesuffix(".float32")
@@ -235,22 +188,18 @@ def _is_extended(model: str) -> bool:
     return bool(stages and stages[-1]["recipe"]["extended"])
 
 
-def _read(problem: Problem) -> Story | None:
-    try:
-        return mask(problem.text)
-    except InputError:
-        return None
+def _usable(problem: Problem) -> Problem:
+    """Without its equation, if that names a number that the story lacks."""
+    used = equations.operands(problem.equation) if problem.equation else ()
+    if places := [operand.index for operand in used if isinstance(operand, Placeholder)]:
+        story = story_of(problem)
+        if not story or max(places) >= len(story.numbers):
+            return replace(problem, equation=None)
+    return problem
 
 
 def _value(gold: Equation, story: Story | None) -> Fraction | None:
     return equations.evaluate(gold, story.numbers if story else ())
-
-
-def _shown(value: str) -> str:
-    try:
-        return readable(Fraction(value)) if re.fullmatch(r"[-\d./]+", value) else value or "none"
-    except (ValueError, ZeroDivisionError):
-        return value
 
 
 def _shape(equation: Equation) -> str:

@@ -12,12 +12,14 @@ from core.bitext.corpus import Corpus, Pair
 from core.bitext.tasks import pool
 from core.errors import ArtefactError
 from core.inspection import bitext, catalogue, programs, slices, stories
+from core.inspection.reach import is_reachable
 from core.programs.operations import Category
 from core.programs.problems import Problem as ProgramProblem
 from core.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
 from core.stories.corpora import Problem
 from core.stories.equations import parse
 from core.stories.filters import Filter
+from core.stories.labels import matching_equations
 from core.stories.masking import mask
 from core.stories.proposals import Proposal, Search
 from core.stories.solution import decide
@@ -62,6 +64,17 @@ def test_what_can_be_reached_depends_on_the_language_of_the_model():
     case = "Ana walks 3 miles a day for a week. How many miles is that?", "3 * 7", 21, ["n0"]
     assert story_cause(*case, extended=True) == "not-proposed"
     assert story_cause(*case, extended=False) == "unreachable"
+
+
+@pytest.mark.parametrize("wide", [False, True])
+@pytest.mark.parametrize(
+    "text", [PEARS, "A week has 2.5 wet days and 0 dry ones.", "Add 3, 50, 11 and 0.1."]
+)
+def test_the_quick_search_for_a_value_agrees_with_the_exact_one(text, wide):
+    story = mask(text)
+    for answer in map(Fraction, ("0", "1", "2.33", "17.5", "23", "64.1", "-14", "997")):
+        exact = bool(matching_equations(story, answer, wide=wide))
+        assert is_reachable(story, answer, wide=wide) == exact, answer
 
 
 def program(label, value, option, verdict):

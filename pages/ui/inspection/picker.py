@@ -52,7 +52,7 @@ def open_run(key: RunKey) -> Cases:
     purpose = "The runs are shipped, but without the set's text."
     if needed and not datasets.offer_download(needed, purpose):
         st.stop()
-    with text.stop_on_error():
+    with text.stop_on_error(), st.spinner("Reading the run…"):
         return catalogue.load(key)
 
 
