@@ -7,6 +7,7 @@ import click
 
 from .. import store
 from ..errors import InputError
+from .inspection import causes_and_slices
 from .shared import INPUT_FILE, emit, note, progress_bars, ship_option
 
 if TYPE_CHECKING:
@@ -109,6 +110,7 @@ def evaluate(names: tuple[str, ...], datasets: tuple[str, ...], ship: bool) -> N
                     rows |= {f"{title}: alone": score for title, score in result.alone.items()}
             emit(f"{name} ({model.fingerprint[:8]}) · {tasks.TITLES[dataset]}")
             emit("\n".join(f"  {label:<34}{value}" for label, value in rows.items()))
+            emit(causes_and_slices(result.run))
 
 
 TRAIN = [

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..scores import Accuracy
+from .inspection import causes_and_slices
 from .shared import (
     INPUT_FILE,
     emit,
@@ -223,6 +224,7 @@ def evaluate_stories(
     note(f"Recorded in {save_run(run, ship=ship)}")
     _report(f"{run.model} ({run.manifest.data['model']}) on {dataset}", summary(run))
     emit(f"  {'calibration error':32}{calibration_error(run):.3f}")
+    emit(causes_and_slices(run))
 
 
 @click.command("baselines")
