@@ -2,23 +2,25 @@
 
 import streamlit as st
 
-from pages.ui import behaviour, navigation, stories, text
+from pages.ui import address, behaviour, navigation, stories, text
+from pages.ui.inspection import picker
 
 navigation.open_page(
     "Behaviour",
     "Does a model understand a story, or only its looks? New names, an idle sentence or a moved "
-    "question should leave its answer alone. New numbers should move it. And an answer that "
-    "survives the loss of the question was never based on the question.",
+    "question should leave its answer alone, and new numbers should move it. An answer that "
+    "survives the loss of the question did not need the question.",
 )
 
+VIEWS = {"recorded": "Recorded tests", "story": "One story"}
+
+if "story" in st.query_params and "view" not in st.query_params:
+    address.put(view="story")
 with text.stop_on_error():
-    model = stories.model_picker()
-    many, one = st.tabs(
-        ["Recorded tests", "One story"], key="tests", on_change="rerun", bind="query-params"
-    )
-    if one.open:
-        with one:
-            behaviour.typed(model)
+    with st.container(horizontal=True, gap="medium"):
+        view = picker.segments("View", VIEWS, "view", resets=("set", "change", "show", "case"))
+        model = stories.model_picker()
+    if view == "story":
+        behaviour.typed(model)
     else:
-        with many:
-            behaviour.recorded(model)
+        behaviour.recorded(model)

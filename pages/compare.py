@@ -17,15 +17,18 @@ VIEWS = {"two": "Two runs", "results": "All results"}
 PARTS = {"cases": "Cases", "slices": "Where they differ", "confidence": "Confidence"}
 CHOICE = ("slice", "case", "search")
 
-if picker.segments("View", VIEWS, "view", labelled=False) == "results":
-    subject = picker.segments(
-        "Subject", catalogue.SUBJECTS, "subject", ("set", "run", "against", *CHOICE)
-    )
+with st.container(horizontal=True), text.stop_on_error():
+    view = picker.segments("View", VIEWS, "view")
+    if view == "results":
+        resets = ("set", "run", "against", *CHOICE)
+        subject = picker.segments("Subject", catalogue.SUBJECTS, "subject", resets)
+    else:
+        keys = picker.pick_set(("against", *CHOICE))
+if view == "results":
     boards.draw(subject)
     st.stop()
 
-with st.container(horizontal=True), text.stop_on_error():
-    keys = picker.pick_set(("against", *CHOICE))
+with st.container(horizontal=True):
     first = picker.pick_run(keys, "Run", resets=CHOICE)
     rival = next((key for key in keys if key != first), first)
     second = picker.pick_run(keys, "Against", name="against", default=rival, resets=CHOICE)

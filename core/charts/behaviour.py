@@ -7,8 +7,6 @@ from ..stories.behaviour.changes import Change
 from ..stories.behaviour.recordings import Recording
 from . import palette
 
-PICK = "pick"
-
 
 def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[str, Any]:
     """A bar for each change and model, with its interval. A click gives `change` and `model`."""
@@ -42,7 +40,7 @@ def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[
     }
     lines = r"split(replace(datum.label, /^(\S+ \S+) /, '$1|'), '|')"
     pick = {
-        "name": PICK,
+        "name": "pick",
         "select": {"type": "point", "fields": ["change", "model"], "toggle": False},
     }
     caption = "(datum.chosen ? '▶ ' : '') + datum.model + ': ' + datum.Faults"

@@ -9,14 +9,13 @@ from ..inspection.paired import Paired, p_text, points
 from . import palette
 
 Spec = dict[str, Any]
-PICK = "pick"
 _CELLS = {
     Cell.BOTH: ("right", "right", palette.RIGHT),
     Cell.FIRST: ("right", "wrong", palette.series(0)),
     Cell.SECOND: ("wrong", "right", palette.series(1)),
     Cell.NEITHER: ("wrong", "wrong", palette.WRONG),
 }
-_LEGEND = {"orient": "top", "title": None, "labelLimit": 240}
+_LEGEND = {"orient": "top", "title": None, "labelLimit": 240, "symbolOpacity": 1}
 
 
 def four_way(paired: Paired, names: tuple[str, str], chosen: str) -> Spec:
@@ -69,7 +68,8 @@ def gaps(shown: Sequence[Gap], names: tuple[str, str]) -> Spec:
     rows = [
         {
             "slice": gap.written,
-            "Slice": f"{gap.title} ({gap.paired.total:,})",
+            "Slice": gap.title,
+            "label": f"{gap.facet.title} ({gap.paired.total:,})\n{gap.value}",
             "difference": 100 * gap.paired.difference,
             "low": 100 * gap.paired.interval[0],
             "high": 100 * gap.paired.interval[1],
@@ -87,53 +87,31 @@ def gaps(shown: Sequence[Gap], names: tuple[str, str]) -> Spec:
         "scale": {"domain": [100 * min(0, *reach) - 2, 100 * max(0, *reach) + 2], "nice": False},
         "axis": {"tickCount": 6},
     }
-    down = {"field": "slice", "type": "nominal", "sort": None, "axis": None}
+    labels = {"labelExpr": "split(datum.label, '\\n')", "labelLimit": 150, "labelOverlap": False}
+    labels |= {"labelOffset": -6, "labelFlush": False}
+    down = {"field": "label", "type": "nominal", "sort": None, "title": None, "axis": labels}
     colour = _models("Ahead", [f"{name} ahead" for name in names]) | {"legend": _LEGEND}
+    placed = {"x": {"field": "difference", **across}, "y": down, "color": colour}
     return {
         "data": {"values": rows},
-        "height": 110 + 42 * len(rows),
+        "height": 130 + 40 * len(rows),
         "layer": [
             {
                 "mark": {"type": "rule", "color": palette.NEUTRAL, "strokeDash": [3, 3]},
                 "encoding": {"x": {"datum": 0, **across}},
             },
             {
-                "mark": {"type": "rule", "strokeWidth": 2, "yOffset": 8},
-                "encoding": {
-                    "x": {"field": "low", **across},
-                    "x2": {"field": "high"},
-                    "y": down,
-                    "color": colour,
-                },
+                "mark": {"type": "rule", "strokeWidth": 2},
+                "encoding": placed | {"x": {"field": "low", **across}, "x2": {"field": "high"}},
             },
             {
-                "mark": {"type": "point", "size": 110, "yOffset": 8, "opacity": 1, "filled": True},
-                "encoding": {
-                    "x": {"field": "difference", **across},
-                    "y": down,
-                    "color": colour,
-                    "shape": {
-                        "condition": {"test": "datum.clear", "value": "diamond"},
-                        "value": "circle",
-                    },
-                    "size": {"condition": {"test": "datum.clear", "value": 220}, "value": 60},
-                },
+                "mark": {"type": "point", "opacity": 1, "filled": True},
+                "encoding": placed
+                | {"shape": _if_clear("diamond", "circle"), "size": _if_clear(220, 50)},
             },
             {
-                "transform": [{"calculate": "datum.Slice + '   ' + datum.Points", "as": "label"}],
-                "mark": {
-                    "type": "text",
-                    "align": "left",
-                    "dy": -9,
-                    "fontSize": 13,
-                    "fontWeight": 500,
-                },
-                "encoding": {
-                    "x": {"value": 0},
-                    "y": down,
-                    "text": {"field": "label"},
-                    "color": colour,
-                },
+                "mark": {"type": "text", "dy": -14, "fontSize": 12, "fontWeight": 600},
+                "encoding": placed | {"text": {"field": "Points", "type": "nominal"}},
             },
             {
                 "params": [_pick("slice")],
@@ -166,23 +144,14 @@ def reliability(runs: Sequence[Calibration], names: tuple[str, str]) -> Spec:
         "mark": {"type": "line", "color": palette.NEUTRAL, "strokeDash": [4, 4], "strokeWidth": 1},
         "encoding": {"x": x, "y": y},
     }
-    encoding = {"x": x, "y": y, "color": _models("Run", names) | {"legend": _LEGEND}}
-    bars = encoding | {"y": y | {"field": "low"}, "y2": {"field": "high"}}
-    tooltip = [{"field": "Run"}, *map(_percent, ("Confidence", "Accuracy")), {"field": "Cases"}]
-    shape = {"field": "Run", "scale": {"domain": names, "range": ["circle", "square"]}}
-    return {
-        "data": {"values": rows},
-        "height": 380,
-        "layer": [
-            diagonal,
-            {"mark": {"type": "rule", "opacity": 0.5}, "encoding": bars},
-            {"mark": "line", "encoding": encoding},
-            {
-                "mark": {"type": "point", "filled": True, "size": 80, "opacity": 1},
-                "encoding": encoding | {"tooltip": tooltip, "shape": shape | {"legend": _LEGEND}},
-            },
-        ],
+    colour = _models("Run", names) | {"legend": _LEGEND}
+    intervals = {
+        "mark": {"type": "rule", "opacity": 0.6},
+        "encoding": {"x": x, "y": y | {"field": "low"}, "y2": {"field": "high"}, "color": colour},
     }
+    tooltip = [{"field": "Run"}, *map(_percent, ("Confidence", "Accuracy")), {"field": "Cases"}]
+    layers = [diagonal, intervals, *_lines(x, y, names, tooltip, 80)]
+    return {"data": {"values": rows}, "height": 380, "layer": layers}
 
 
 def coverage(runs: Sequence[Calibration], names: tuple[str, str]) -> Spec:
@@ -197,24 +166,30 @@ def coverage(runs: Sequence[Calibration], names: tuple[str, str]) -> Spec:
         for group in run.coverage
     ]
     y = _share("Accuracy", "Share of those that is right") | {"scale": {"zero": False}}
-    dash = {"field": "Run", "scale": {"domain": names, "range": [[1, 0], [6, 3]]}}
+    x = _share("Answered", "Cases answered, surest first")
     tooltip = [{"field": "Run"}, *map(_percent, ("Answered", "Accuracy", "Least confidence"))]
-    return {
-        "data": {"values": rows},
-        "height": 380,
-        "mark": {"type": "line", "strokeWidth": 2.5, "point": {"size": 12}},
-        "encoding": {
-            "x": _share("Answered", "Cases answered, surest first"),
-            "y": y,
-            "color": _models("Run", names) | {"legend": _LEGEND},
-            "strokeDash": dash | {"legend": None},
-            "tooltip": tooltip,
+    return {"data": {"values": rows}, "height": 380, "layer": _lines(x, y, names, tooltip, 22)}
+
+
+def _lines(x: Spec, y: Spec, names: Sequence[str], tooltip: list[Spec], size: int) -> list[Spec]:
+    """A line for each run, whose points differ in shape as well as in colour."""
+    line = {"x": x, "y": y, "color": _models("Run", names) | {"legend": _LEGEND}}
+    shape = {"field": "Run", "scale": {"domain": names, "range": ["circle", "square"]}}
+    return [
+        {"mark": "line", "encoding": line},
+        {
+            "mark": {"type": "point", "filled": True, "size": size, "opacity": 1},
+            "encoding": line | {"tooltip": tooltip, "shape": shape | {"legend": _LEGEND}},
         },
-    }
+    ]
+
+
+def _if_clear(value: object, otherwise: object) -> Spec:
+    return {"condition": {"test": "datum.clear", "value": value}, "value": otherwise}
 
 
 def _pick(field: str) -> Spec:
-    return {"name": PICK, "select": {"type": "point", "fields": [field], "toggle": False}}
+    return {"name": "pick", "select": {"type": "point", "fields": [field], "toggle": False}}
 
 
 def _models(field: str, domain: Sequence[str]) -> Spec:

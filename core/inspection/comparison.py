@@ -88,8 +88,9 @@ class Comparison:
             for code, value in enumerate(facet.values):
                 if value != UNKNOWN and (inside := codes == code).sum() >= SMALLEST:
                     found.append((facet, value, Paired.of(a[inside], b[inside])))
+        found.sort(key=lambda each: (each[2].p_value, each[2].total))
         gaps, clear = [], True
-        for done, (facet, value, paired) in enumerate(sorted(found, key=lambda f: f[2].p_value)):
+        for done, (facet, value, paired) in enumerate(found):
             clear = clear and paired.p_value < LEVEL / (len(found) - done)
             gaps.append(Gap(facet, value, paired, clear))
         return gaps
@@ -108,7 +109,7 @@ def compare(first: Run, second: Run) -> Comparison:
         raise InputError("Only runs on the same set can be compared.")
     for name in (first.dataset, "pairs"):  # where a run keeps the fingerprint of its set
         prints = {run.manifest.data.get(name) for run in (first, second)} - {None}
-        if len(prints) > 1 and len(first.items) == len(second.items):
+        if len(prints) > 1 and set(first.items["id"]) == set(second.items["id"]):
             raise InputError(
                 f"The set {first.dataset!r} changed between the runs {first.model!r} and "
                 f"{second.model!r}. Evaluate the older one again."

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ..data.decimals import read_numbers
+from ..data.decoding import tidy
 from ..data.tables import Table
 
 EXPECTS = {
@@ -72,10 +73,17 @@ def _programs(dataset: str) -> Sheet:
 
     return Sheet(
         ["problem", "options"],
-        {id: [problem.text, problem.written_options] for id, problem in problems.items()},
+        {
+            id: [problem.text, _in_one_cell(problem.written_options)]
+            for id, problem in problems.items()
+        },
         EXPECTS["programs"],
         lambda table, ids: list(map(mark, ids, table.column("prediction"))),
     )
+
+
+def _in_one_cell(options: str | tuple[str, ...]) -> str:
+    return options if isinstance(options, str) else " , ".join(options)
 
 
 def _bitext(dataset: str) -> Sheet:
@@ -88,7 +96,7 @@ def _bitext(dataset: str) -> Sheet:
     pooled = width > _MOST_COLUMNS
     places: dict[str, list[int]] = {}
     for place, sentence in enumerate(task.sentences):
-        places.setdefault(" ".join(sentence.split()), []).append(place)
+        places.setdefault(_loose(sentence), []).append(place)
     questions = {
         str(i): [pair.query, *(task.sentences[k] for k in ([i] if pooled else task.options[i]))]
         for i, pair in enumerate(task.corpus.pairs)
@@ -101,7 +109,7 @@ def _bitext(dataset: str) -> Sheet:
         if number := re.fullmatch(r"([0-9]{1,9})(?:\.0)?", cell):
             chosen = [options[int(number[1])]] if int(number[1]) < width else []
         else:
-            chosen = [k for k in places.get(" ".join(cell.split()), []) if k in options]
+            chosen = [k for k in places.get(_loose(cell), []) if k in options]
         right = options[answers[int(id)]]
         return (
             Mark(str(right if right in chosen else chosen[0]), right in chosen) if chosen else None
@@ -113,3 +121,8 @@ def _bitext(dataset: str) -> Sheet:
         EXPECTS["bitext"],
         lambda table, ids: list(map(mark, ids, table.column("prediction"))),
     )
+
+
+def _loose(sentence: str) -> str:
+    """As it comes back from a spreadsheet and the table reader."""
+    return " ".join(tidy(sentence.replace("\ufeff", "")).split())

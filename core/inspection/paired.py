@@ -79,8 +79,8 @@ class Paired:
     def explanation(self, first: str, second: str) -> str:
         low, high = self.interval
         said = (
-            f"{first} minus {second} is {points(self.difference)} percentage points (95% interval "
-            f"{points(low)} to {points(high)})."
+            f"The difference, {first} minus {second}, is {points(self.difference)} percentage "
+            f"points (95% interval {points(low)} to {points(high)})."
         )
         if not (split := self.first + self.second):
             return said

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
+from operator import attrgetter
 
+import pandas as pd
 import streamlit as st
 
 from core.charts import behaviour as charts
@@ -13,7 +15,7 @@ from core.stories.behaviour.changes import Change, edits
 from core.stories.behaviour.checks import Attempt, Check, Outcome, check_story
 from core.stories.notation import percent, readable
 
-from . import address, guessing, navigation, stories, text
+from . import address, clicks, guessing, navigation, stories, text
 
 _SHOWN: Mapping[str, tuple[str, Callable[[Outcome], bool]]] = {
     "faults": ("Faults", lambda outcome: outcome.is_fault),
@@ -43,25 +45,25 @@ def recorded(model: str) -> None:
         key: {name: check for name, check in checks.items() if belongs(check.outcome)}
         for key, (_, belongs) in _SHOWN.items()
     }
+    titles = {key: f"{_SHOWN[key][0]} ({len(group)})" for key, group in groups.items()}
+    usual = "faults" if groups["faults"] and not guessing.is_on() else "all"
     left, right = st.columns(2)
     with left:
-        address.select(
-            "Change", list(Change), lambda each: each.label, name="change", default=change,
-            resets=["case", "show"],
-        )  # fmt: skip
+        label, resets = attrgetter("label"), ["case", "show"]
+        address.select("Change", list(Change), label, name="change", default=change, resets=resets)
     with right:
         shown = address.select(
-            "Show", list(_SHOWN), lambda key: f"{_SHOWN[key][0]} ({len(groups[key])})", name="show",
-            default="faults" if groups["faults"] else "all", resets=["case"],
-        )  # fmt: skip
+            "Show", list(titles), titles.__getitem__, name="show", default=usual, resets=["case"]
+        )
     st.markdown(f"{change.expectation} {text.literal(recording.sentence(change))}", width=820)
     if not (listed := groups[shown]):
         st.info("No story is in this group.")
         return
     case = address.get("case", list(checks), next(iter(listed)))
-    _table(listed, case, f"behaviour.{dataset}.{model}.{change}.{shown}.{case}")
+    clicks.cases(pd.DataFrame([_row(*item) for item in listed.items()]), case)
+    st.caption("Click a row to open its story below.")
     st.subheader(text.literal(f"Story {case}"), anchor=False)
-    _pair(checks[case], model)
+    _pair(checks[case], model, recording.manifest.settings["filter"])
 
 
 def typed(model: str) -> None:
@@ -102,49 +104,28 @@ def _checks(story: str, model: str) -> Sequence[Check]:
 
 
 def _chart(recorded: Sequence[recordings.Recording], change: Change, model: str) -> None:
-    key = f"behaviour.chart.{change}.{model}"
+    def follow(point: Mapping[str, str]) -> None:
+        address.put(change=point["change"], show=None, case=None)
+        st.session_state["solver_model"] = point["model"]
 
-    def follow() -> None:
-        for point in st.session_state[key].selection.get(charts.PICK, []):
-            address.put(change=point["change"], show=None, case=None)
-            st.session_state["solver_model"] = point["model"]
-
-    st.vega_lite_chart(charts.faults(recorded, change, model), key=key, on_select=follow)
+    clicks.chart(charts.faults(recorded, change, model), follow, key="behaviour.chart")
     st.caption(
         "A *fault* is an answer that did not do what the change calls for; shorter is better. Thin "
         "lines are 95% intervals. Click a bar to see its stories."
     )
 
 
-def _table(checks: Mapping[str, Check], case: str, key: str) -> None:
-    def row(check: Check) -> dict[str, str]:
-        after = check.after
-        if guessing.is_on():
-            return {"Story": (after or check.before).text}
-        return {
-            "Before": readable(check.before.answer),
-            "After": readable(after.answer) if after else "",
-            "Outcome": check.outcome if after else check.reason,
-            "Story": (after or check.before).text,
-        }
-
-    names = list(checks)
-
-    def follow() -> None:
-        for place in st.session_state[key].selection.rows:
-            address.put(case=names[place])
-
-    st.dataframe(
-        [{"ID": name} | row(check) for name, check in checks.items()],
-        height=min(38 + 35 * len(names), 250),
-        key=key,
-        on_select=follow,
-        selection_mode="single-row",
-        selection_default={"selection": {"rows": [names.index(case)] if case in checks else []}},
-    )
+def _row(name: str, check: Check) -> dict[str, str]:
+    after = check.after
+    told = {
+        "Before": readable(check.before.answer),
+        "After": readable(after.answer) if after else "",
+        "Outcome": check.outcome.value if after else check.reason,
+    }
+    return {"ID": name, **({} if guessing.is_on() else told), "Story": (after or check.before).text}
 
 
-def _pair(check: Check, model: str) -> None:
+def _pair(check: Check, model: str, filter: str) -> None:
     columns = st.columns(2, border=True)
     sides = [
         ("As written", check.before, check.after),
@@ -164,7 +145,11 @@ def _pair(check: Check, model: str) -> None:
             if attempt is not None:
                 _answer(attempt)
                 navigation.link(
-                    "solver", "Open in the Solver", story=attempt.text, solver_model=model
+                    "solver",
+                    "Open in the Solver",
+                    story=attempt.text,
+                    solver_model=model,
+                    filter=filter,
                 )
     if check.after:
         st.markdown(f"{_badge(check.outcome)} {_expectation(check)}")

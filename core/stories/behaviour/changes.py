@@ -31,7 +31,8 @@ _WORDS = {
     Change.QUESTION_FIRST: ("Move the question to the front", "The answer should stay."),
     Change.NO_QUESTION: (
         "Remove the question",
-        "The answer should not survive: if it does, the model did not need the question.",
+        "The answer should not survive, since nothing is asked. If it does, the model guessed "
+        "the question from the story, as a reader often could too.",
     ),
 }
 

@@ -66,8 +66,8 @@ class Recording:
         tally = self.tally(change)
         fault = {Change.NUMBERS: "did not follow", Change.NO_QUESTION: "survived"}
         said = (
-            f"With {self.model}, it {fault.get(change, 'changed')} in {tally.faults.right} of "
-            f"{tally.faults.total} stories."
+            f"With {self.model}, the answer {fault.get(change, 'changed')} in "
+            f"{tally.faults.right} of {tally.faults.total} stories."
         )
         if tally.broke or tally.mended:
             said += f" From right to wrong: {tally.broke}. From wrong to right: {tally.mended}."

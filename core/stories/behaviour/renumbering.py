@@ -7,9 +7,10 @@ its exactness, a price its two decimal places.
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
+from operator import eq
 
 from .. import number_words
 from ..equations import BASIC, Equation, Placeholder, evaluate, operands, operations
@@ -33,15 +34,18 @@ def renumber(story: Story, equation: Equation, chance: random.Random) -> str:
     if not free or answer is None:
         raise NotApplicableError("its equation uses no plain number that could be changed")
     bounds = [Fraction(constant.value) for constant in story.constants if constant.value > 10]
-    steps, order = _steps(equation, old), _order(old, bounds)
+    steps, order = _steps(equation, old), list(_order(old, bounds))
+    units, tried = {value: _unit(value) for value in free}, set()
     for draw in range(DRAWS):
         # Late draws leave some numbers alone, which is easier than changing them all.
         moved = [value for value in free if draw < DRAWS // 2 or chance.random() < 0.6]
-        drawn = {value: _near(value, chance) for value in moved}
+        drawn = {value: _near(value, units[value], chance) for value in moved}
         new = tuple(drawn.get(value, value) for value in old)
-        if evaluate(equation, new) == answer or _steps(equation, new) != steps:
+        if new in tried:
             continue
-        if _order(new, bounds) == order:
+        tried.add(new)
+        in_order = all(map(eq, _order(new, bounds), order))
+        if in_order and evaluate(equation, new) != answer and _steps(equation, new) == steps:
             text = _rewritten(story, new)
             if tuple(quantity.value for quantity in read_quantities(text)) == new:
                 return text
@@ -63,13 +67,18 @@ def _is_free(quantity: Quantity, story: Story) -> bool:
     )
 
 
-def _near(value: Fraction, chance: random.Random) -> Fraction:
-    """Another number of the same sign, about as large and about as round."""
+def _unit(value: Fraction) -> Fraction:
+    """How round a number is: 0.01 for 4.75, 1 for 40, 10 for 250."""
     size = abs(value)
     unit = Fraction(1, 10 ** (_places(size) or 0))
     while size % (unit * 10) == 0 and size >= unit * 100:
         unit *= 10
-    count = int(size / unit)
+    return unit
+
+
+def _near(value: Fraction, unit: Fraction, chance: random.Random) -> Fraction:
+    """Another number of the same sign, about as large and as round."""
+    count = int(abs(value) / unit)
     reach = max(4, count // 2)
     other = chance.randint(max(2, count - reach), count + reach - 1)
     return (other + (other >= count)) * unit * (1 if value > 0 else -1)
@@ -97,13 +106,13 @@ def _steps(equation: Equation, numbers: Sequence[Fraction]) -> list[object]:
     return kinds
 
 
-def _order(numbers: Sequence[Fraction], bounds: Sequence[Fraction]) -> list[int]:
+def _order(numbers: Sequence[Fraction], bounds: Sequence[Fraction]) -> Iterator[int]:
     """Which of any two numbers is larger, and whether any two together exceed a third.
 
     The bounds keep a percentage under 100, and the minutes after the hour under 60.
     """
-    pairs = [_sign(a - b) for a, b in combinations([*numbers, *bounds], 2)]
-    return pairs + [_sign(a + b - c) for a, b, c in map(sorted, combinations(numbers, 3))]
+    yield from ((a > b) - (a < b) for a, b in combinations([*numbers, *bounds], 2))
+    yield from (_sign(a + b - c) for a, b, c in map(sorted, combinations(numbers, 3)))
 
 
 def _rewritten(story: Story, numbers: Sequence[Fraction]) -> str:

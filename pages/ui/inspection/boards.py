@@ -30,7 +30,7 @@ def _board(subject: str, board: Board) -> None:
         if sum(line.accuracy is not None for line in board.lines) > 1:
             navigation.link("compare", "Compare two of these", subject=subject, set=board.dataset)
     theirs = [line.published for line in board.lines if line.published]
-    header = ["Model", "Accuracy", "Published" * bool(theirs), "95%\u00a0interval", "Cases"]
+    header = ["Model", "Accuracy", "95%\u00a0interval", "Cases", "Published" * bool(theirs)]
     table(header, map(_cells, board.lines), text={0})
     for remark in dict.fromkeys("† " * bool(p.other_split) + p.remark for p in theirs):
         st.caption(f"{text.literal(remark)}.")
@@ -41,13 +41,14 @@ def _cells(line: Line) -> list[str]:
     figure = ""
     if theirs := line.published:
         figure = f"<i>{theirs.figure}</i>{'†' * bool(theirs.other_split)}".replace(" ", "\u00a0")
+    figure = f'<div style="min-width:clamp(0px,10vw - 40px,6.5em)">{figure}</div>'
     if not (score := line.accuracy):
-        return [f"<i>{name}</i>" if theirs else name, "", figure, "", ""]
+        return [f"<i>{name}</i>" if theirs else name, "", "", "", figure]
     fill = f"{palette.ACCENT} {score.value:.1%},{palette.tint(palette.NEUTRAL)} 0"
     bar = (
-        '<span style="display:inline-block;width:min(16em,14vw);height:.55em;border-radius:.3em;'
-        f'margin-right:.7em;background:linear-gradient(90deg,{fill})"></span>'
+        '<span style="display:inline-block;width:clamp(0px,30vw - 170px,22em);height:.55em;'
+        f'border-radius:.3em;margin-right:.7em;background:linear-gradient(90deg,{fill})"></span>'
     )
     accuracy = f'<span style="white-space:nowrap">{bar}<b>{score.value:.3f}</b></span>'
     interval = "{:.3f}\u00a0to\u00a0{:.3f}".format(*score.interval)
-    return [name, accuracy, figure, interval, f"{score.total:,}"]
+    return [name, accuracy, interval, f"{score.total:,}", figure]

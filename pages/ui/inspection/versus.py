@@ -1,10 +1,7 @@
 """Two runs: the verdict, the cases side by side, the slices where they differ, and confidence."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from core.charts import comparison as charts
@@ -15,10 +12,11 @@ from core.inspection.cases import Cases
 from core.inspection.comparison import Cell, Comparison
 from core.inspection.slices import Selection
 
-from .. import address, guessing, navigation, text
+from .. import address, clicks, guessing, navigation, text
 from . import case
 
 _GROUPS = ("differ", *Cell, "all")
+_AFRESH = dict.fromkeys(("show", "cases", "slice", "search", "case"))
 
 
 def verdict(pair: Comparison) -> None:
@@ -36,10 +34,10 @@ def verdict(pair: Comparison) -> None:
             st.caption(f":material/info: {text.literal(note)}")
     with table:
         chosen = address.get("cases", _GROUPS)
-        _clickable(
+        clicks.chart(
             charts.four_way(paired, names, chosen),
-            "cell",
-            lambda cell: address.put(cases=cell, show=None, slice=None, search=None, case=None),
+            lambda point: address.put(**_AFRESH | {"cases": point["cell"]}),
+            key="versus.cells",
         )
         st.caption("Who is right. Click a square to read its cases.", text_alignment="center")
 
@@ -64,9 +62,12 @@ def cases(pair: Comparison, first: Cases, second: Cases) -> None:
     }
     with who:
         chosen = address.select(
-            "Cases", _GROUPS, lambda g: f"{labels[g]} ({len(groups[g]):,})", name="cases",
+            "Cases",
+            _GROUPS,
+            lambda g: f"{labels[g]} ({len(groups[g]):,})",
+            name="cases",
             resets=["case"],
-        )  # fmt: skip
+        )
     if (listed := groups[chosen]).empty:
         st.info("No case fits this choice.", icon=":material/search_off:")
         return
@@ -74,8 +75,10 @@ def cases(pair: Comparison, first: Cases, second: Cases) -> None:
     headings = {"id": "ID", "cell": "Who is right", "answer": "Answer"}
     headings |= {"first": f"{names[0]} says", "second": f"{names[1]} says", "text": first.heading}
     shown = listed.assign(cell=listed["cell"].map(labels))[list(headings)].rename(columns=headings)
-    _table(shown[["ID", first.heading]] if guessing.is_on() else shown, id)
-    st.download_button(
+    clicks.cases(shown[["ID", first.heading]] if guessing.is_on() else shown, id)
+    under = st.container(horizontal=True, vertical_alignment="center")
+    under.caption("Click a row to open its case below.")
+    under.download_button(
         f"Download these {len(shown):,} as CSV",
         lambda: for_download(to_csv(list(shown), shown.itertuples(index=False))),
         f"{first.run.dataset}-{names[0]}-{names[1]}.csv",
@@ -93,15 +96,15 @@ def slices(pair: Comparison, first: Cases, second: Cases) -> None:
         return
     st.markdown(
         f"A *slice* is the cases that share a property. Of {len(gaps)} slices, these differ most "
-        "surely; each has its size in brackets and a line for its 95% interval. Among so many, "
+        "surely; each has its number of cases, and a line for its 95% interval. Among so many, "
         "some differ by chance: a large **◆** marks those that hold once that is allowed for "
         "(Holm's correction). Click a slice to read its cases.",
         width=820,
     )
-    _clickable(
+    clicks.chart(
         charts.gaps(shown, pair.names),
-        "slice",
-        lambda part: address.put(slice=part, show=None, cases=None, search=None, case=None),
+        lambda point: address.put(**_AFRESH | {"slice": point["slice"]}),
+        key="versus.slices",
     )
     with st.expander(f"All {len(gaps)} slices"):
         share = st.column_config.NumberColumn(format="%.3f")
@@ -140,19 +143,6 @@ def confidence(pair: Comparison) -> None:
         )
 
 
-def _clickable(chart: dict[str, Any], field: str, follow: Callable[[str], None]) -> None:
-    """A chart that starts afresh after each click, so that the same mark can be clicked again."""
-    clicks = st.session_state.setdefault("versus.clicks", 0)
-    key = f"versus.{field}.{clicks}"
-
-    def clicked() -> None:
-        for point in st.session_state[key].selection.get(charts.PICK, []):
-            follow(point[field])
-            st.session_state["versus.clicks"] = clicks + 1
-
-    st.vega_lite_chart(chart, key=key, on_select=clicked)
-
-
 def _search_box() -> str:
     words = st.query_params.get("search", "")
     key = f"versus.search.{words}"
@@ -164,28 +154,6 @@ def _search_box() -> str:
         on_change=lambda: address.put(search=st.session_state[key] or None, case=None),
     )
     return words
-
-
-def _table(shown: pd.DataFrame, id: str) -> None:
-    """The key holds still while rows are clicked, so that the table keeps its scroll and order."""
-    ids = shown["ID"].tolist()
-    key = f"versus.table.{hash((*ids, *shown))}"
-
-    def follow() -> None:
-        for place in st.session_state[key].selection.rows:
-            address.put(case=ids[place])
-
-    st.dataframe(
-        shown,
-        height=min(38 + 35 * len(ids), 285),
-        hide_index=True,
-        key=key,
-        on_select=follow,
-        selection_mode="single-row",
-        selection_default={"selection": {"rows": [ids.index(id)] if id in ids else []}},
-        column_config={name: {"width": 190} for name in shown if shown[name].str.len().max() > 30}
-        | {shown.columns[-1]: {"width": "large"}},
-    )
 
 
 def _side_by_side(first: Cases, second: Cases, id: str, names: tuple[str, str]) -> None:

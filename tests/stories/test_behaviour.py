@@ -1,0 +1,246 @@
+"""The behaviour tests: each change, the verdicts, the recordings and the commands."""
+
+import json
+import random
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core import store
+from core.errors import InputError
+from core.stories import corpora, load_model, mask, models
+from core.stories.behaviour import names, recordings
+from core.stories.behaviour.changes import Change, NotApplicableError, edits
+from core.stories.behaviour.checks import Outcome, changed, check_story
+from core.stories.equations import bind, evaluate, operations, parse
+from core.stories.proposals import Proposal, Search
+
+STORY = "Ana has 24 pens. She shares them among 6 friends. How many does each friend get?"
+
+
+def after(text, change, equation=None):
+    story = mask(text)
+    return changed(story, change, equation and bind(parse(equation), story.numbers))
+
+
+class InOrder(random.Random):
+    def sample(self, population, k):
+        return list(reversed(population))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Zbigniew has 3. He gave Ngozi 2.", "Alex has 3. He gave Avery 2."),
+        ("If Mrs. Oduya and Élodie's dog ran 3 km", "If Mrs. Adeyemi and Alex's dog ran 3 km"),
+        ("Tom and Ike picked 4 in Paris on Friday.", "Alex and Avery picked 4 in Paris on Friday."),
+        ("James' mum paid $3. James has 2.", "Alex's mum paid $3. Alex has 2."),
+        ("amy had 3. how many did amy eat?", "alex had 3. how many did alex eat?"),
+        ("Alex has 3 more than Mark. Find the mark.", "Avery has 3 more than Mark. Find the mark."),
+    ],
+)
+def test_names_are_found_by_what_they_do(text, expected):
+    assert names.rename(text, InOrder()) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "change", "why"),
+    [
+        ("Apples cost $2. Milk costs $3. Team Red won 4.", Change.NAMES, "no person"),
+        ("There are 9 seats. How many can be filled?", Change.NAMES, "no person"),
+        ("How many is 3 and 4?", Change.QUESTION_FIRST, "first already"),
+        ("It lasts 6 weeks. How many days is that?", Change.QUESTION_FIRST, "points back"),
+        ("Al has 3. How many? And 2 more?", Change.QUESTION_FIRST, "more than one"),
+        ("Al has 3 and gets 2.", Change.NO_QUESTION, "no question"),
+        ("A pen is $2. What do 7 pens cost?", Change.NO_QUESTION, "holds a number"),
+        ("Add " + ", ".join(map(str, range(101, 113))) + ".", Change.ASIDE, "too long"),
+    ],
+)
+def test_a_change_that_would_spoil_a_story_says_why(text, change, why):
+    with pytest.raises(NotApplicableError, match=why):
+        after(text, change)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "without"),
+    [
+        (
+            "Mr. Li paid $2.50 and $4. What did he spend?",
+            "What did he spend? Mr. Li paid $2.50 and $4.",
+            "Mr. Li paid $2.50 and $4.",
+        ),
+        (
+            "If Al has 8 and eats 3, how many are left?",
+            "How many are left, if Al has 8 and eats 3?",
+            "Al has 8 and eats 3.",
+        ),
+        (
+            "Al has 8. If he eats 3. How many are left?",
+            "How many are left? Al has 8. He eats 3.",
+            "Al has 8. He eats 3.",
+        ),
+        (
+            "i have 8 and eat 3 How many are left",
+            "How many are left? i have 8 and eat 3.",
+            "i have 8 and eat 3.",
+        ),
+    ],
+)
+def test_the_question_is_moved_and_removed(text, first, without):
+    assert after(text, Change.QUESTION_FIRST).text == first
+    assert after(text, Change.NO_QUESTION).text == without
+
+
+def test_an_aside_never_parts_a_pronoun_from_what_it_means():
+    told = "A plant was 8 cm tall and grew 3 cm."
+    assert after(f"{told} How tall is it?", Change.ASIDE).text.endswith(f"{told} How tall is it?")
+    other = after(f"{told} How tall is the plant?", Change.ASIDE)
+    assert other.text.startswith(told) and other.text.endswith(". How tall is the plant?")
+    assert other.numbers[:2] == (8, 3) and other.numbers[2] not in (8, 3)
+
+
+def test_new_numbers_keep_their_form_and_leave_the_rest_alone():
+    text = "Bo, who is 9, has 1,250 stamps worth $0.35 each and sells half. What does he get?"
+    other = after(text, Change.NUMBERS, "1250 * 0.35 * 0.5")
+    age, stamps, price, half = other.numbers
+    assert (age, half) == (9, Fraction(1, 2)) and (stamps, price) != (1250, Fraction("0.35"))
+    assert f"has {int(stamps):,} stamps worth ${float(price):.2f} each and sells half" in other.text
+
+
+def keeps_its_sense(problem):
+    story = mask(problem.text)
+    gold = bind(problem.equation, story.numbers)
+    try:
+        other = changed(story, Change.NUMBERS, gold)
+    except NotApplicableError:
+        return False
+    assert other.prompt == story.prompt
+    assert evaluate(gold, other.numbers) != evaluate(gold, story.numbers)
+    for step in operations(gold):
+        old, new = evaluate(step, story.numbers), evaluate(step, other.numbers)
+        assert (old > 0, old.denominator == 1) == (new > 0, new.denominator == 1), other.text
+    return True
+
+
+def test_new_numbers_keep_divisions_exact_and_differences_positive():
+    assert sum(map(keeps_its_sense, corpora.examples())) >= 140
+
+
+@pytest.mark.datasets("stories/SVAMP.json")
+def test_the_changes_apply_to_other_writers():
+    problems = corpora.svamp("validation")[:60]
+    assert sum(map(keeps_its_sense, problems)) >= 50
+    for change, least in {Change.NAMES: 35, Change.ASIDE: 60, Change.NO_QUESTION: 45}.items():
+        made = 0
+        for problem in problems:
+            try:
+                made += after(problem.text, change).text != problem.text
+            except NotApplicableError:
+                continue
+        assert made >= least, change
+
+
+WORDS = "Ana|Mr.|If|how|many|3|0|-4|1,000|2.50|half|,|.|?|'s|\n|é|7%|５|twelve|has|and"
+
+
+@settings(max_examples=100)
+@given(st.lists(st.sampled_from(WORDS.split("|")), max_size=14).map(" ".join))
+def test_any_text_gives_checks_or_a_plain_error(text):
+    try:
+        checks = check_story(text, Scripted(lambda story: "n0"))
+    except InputError:
+        return
+    assert [check.change for check in checks] == list(Change)
+    assert all(bool(check.after) != bool(check.reason) for check in checks)
+
+
+class Scripted:
+    name, calibration = "scripted", ()
+
+    def __init__(self, write):
+        self.write = write
+
+    def search(self, story):
+        return Search((Proposal(parse(self.write(story)), 0.9),))
+
+
+def outcomes(write):
+    checks = check_story(STORY, Scripted(write), answer=Fraction(4), equation=parse("24 / 6"))
+    return {check.change: check for check in checks}
+
+
+def test_a_model_that_ignores_the_words_fails_only_without_the_question():
+    faults = [c.outcome for c in outcomes(lambda story: "n0 / n1").values() if c.outcome.is_fault]
+    assert faults == [Outcome.STAYED]
+
+
+def test_a_model_that_reads_the_wrong_things_is_caught():
+    names = outcomes(lambda story: "n0 / n1" if "Ana" in story.text else "n0")[Change.NAMES]
+    assert (names.outcome, names.broke, names.mended) == (Outcome.CHANGED, True, False)
+    numbers = outcomes(lambda story: "n0" if story.text == STORY else "n0 / n1")[Change.NUMBERS]
+    assert (numbers.outcome, numbers.mended) == (Outcome.SWITCHED, True)
+    assert numbers.expected == numbers.after.story.numbers[0]
+    assert outcomes(lambda story: "4")[Change.NUMBERS].outcome is Outcome.STAYED
+    asked = outcomes(lambda story: "n0 / n1" if "?" in story.text else "n0")[Change.NO_QUESTION]
+    assert asked.outcome is Outcome.AS_EXPECTED and not asked.broke
+
+
+def test_edits_are_whole_words_and_numbers():
+    assert edits("Bo has 1,250 pens.", "Al has 1,300 pens.") == [(0, 2), (7, 12)]
+
+
+@pytest.mark.parametrize(("name", "step"), [("tfidf", 3), ("small", 150), ("base", 150)])
+def test_a_sample_of_each_recording_is_recomputed(name, step, request):
+    recording = recordings.load("examples", name)
+    assert recording.manifest.data["model"] == models.artefact(name).fingerprint
+    for problem in corpora.examples()[::10]:  # the wording does not depend on the model
+        for change, check in zip(Change, recording.stories[problem.id], strict=True):
+            twin = recordings.load("examples", "tfidf").checks(change)[problem.id]
+            assert (check.after and check.after.text) == (twin.after and twin.after.text)
+    if name != "tfidf":
+        request.getfixturevalue("flan_t5")
+    for problem in corpora.examples()[::step]:
+        again = check_story(
+            problem.text, load_model(name), answer=problem.answer, equation=problem.equation
+        )
+        for new, old in zip(again, recording.stories[problem.id], strict=True):
+            assert (new.reason, new.after and new.after.text) == (
+                old.reason,
+                old.after and old.after.text,
+            )
+            # Arithmetic in int8 differs a little between processors, which can tip a close call.
+            if old.after and (name == "tfidf" or old.after.confidence > 0.8):
+                assert new.after.answer == old.after.answer
+                assert new.after.confidence == pytest.approx(old.after.confidence, abs=0.1)
+
+
+def test_a_story_that_a_change_does_not_apply_to_is_not_counted():
+    recording = recordings.load("examples", "tfidf")
+    skipped = [c for c in recording.checks(Change.NAMES).values() if c.reason]
+    tally = recording.tally(Change.NAMES)
+    assert 0 < tally.not_applicable == len(skipped) == 150 - tally.faults.total
+
+
+def test_the_commands(showwork, cache):
+    result = json.loads(showwork("behaviour", STORY, "--model", "tfidf", "--json").out)
+    assert [each["change"] for each in result["changes"]] == list(Change)
+    assert result["changes"][0]["expected"] == result["answer"]
+    assert "does not apply, since" in showwork("behaviour", "Add 3 and 4.", "--model", "tfidf").out
+    assert showwork("behaviour", "No numbers here.").code == 2
+    assert showwork("evaluate", "behaviour", "--set", "svamp-all", "--ship").code == 2
+    runs = store.names("runs")
+    fresh = showwork("evaluate", "behaviour", "--model", "tfidf")
+    assert fresh.out == showwork("behaviour", "--model", "tfidf").out
+    assert store.exists("behaviour/examples/tfidf.local") and store.names("runs") == runs
+
+
+def test_a_recording_of_format_1_opens(cache):
+    sample = Path(__file__).parents[1] / "formats" / "behaviour-1"
+    shutil.copytree(sample, cache / "behaviour" / "sample" / "tfidf")
+    checks = recordings.load("sample", "tfidf").stories["change-01"]
+    assert checks[0].before.truth == 73 and checks[1].after.story.numbers == (36, 20)
+    assert recordings.recorded()["sample"] == ["tfidf"]
