@@ -1,70 +1,70 @@
-"""Home: what each part of the app does, and whose work it rests on."""
+"""Home: the idea behind all three subjects, a short tour, and whose work it rests on."""
+
+from html import escape
 
 import streamlit as st
 
-from core.data.registry import DATA_SETS
-from pages.ui import navigation
-from pages.ui.text import literal
+from core.data.credits import credits
+from pages.ui import navigation, tour
+from pages.ui.tables import table
 
 navigation.open_page(
     "Show Your Work",
-    "Three small language models that show every step behind their answer. Each one proposes "
-    "several candidates, exact code works them out, and a plain rule picks one. So you can see "
-    "why an answer is right, and where a wrong one went astray.",
+    "Small language models that show every step behind their answer. Each **model proposes** "
+    "several candidates, **exact code** works them out, and a **plain rule** picks one. So you can "
+    "see why an answer is right, and where a wrong one went astray.",
 )
 
-PARTS = [
-    (
-        "Word problems",
-        "Type an arithmetic story, and watch it become an equation.",
-        ("equations over the story's numbers", "computes each value", "the first sensible value"),
-        {"solver": "Solve a story", "weak_labels": "Learn from answers alone"},
-    ),
-    (
-        "MathQA",
-        "Follow an exam question as a program, one step at a time.",
-        ("programs of named operations", "runs every step", "the option that a value matches"),
-        {"programs": "Step through a program", "workbench": "Write one yourself"},
-    ),
-    (
-        "Nahuatl",
-        "Find a sentence's Spanish translation, word by word.",
-        ("which word translates which", "scores each candidate", "the best score"),
-        {
-            "retrieval": "Match a sentence",
-            "lexicon": "Look up a word",
-            "search": "Search the corpus",
-        },
-    ),
-]
-STAGES = ("The model proposes", "Exact code", "The rule picks")
+st.header("A two-minute tour", anchor=False)
+stops = list(enumerate(tour.stops(), 1))
+for row in (stops[:3], stops[3:]):
+    for column, (number, stop) in zip(st.columns(3, border=True), row, strict=True):
+        with column, st.container(height="stretch", vertical_alignment="distribute"):
+            with st.container(gap="xsmall"):
+                st.caption(f"{number} · {stop.subject}")
+                st.subheader(stop.title, anchor=False)
+                st.markdown(stop.text)
+            with st.container(gap="xxsmall"):
+                for place, link in enumerate(stop.links):
+                    label = link.label if place else f":primary[**{link.label}**]"
+                    navigation.link(link.page, label, **link.query)
+st.caption(
+    "Teaching? Turn on **Guess first** in the sidebar, and answers stay hidden until you reveal "
+    "them. The address of any page is a link to exactly what you see."
+)
 
-for column, (title, pitch, steps, links) in zip(st.columns(3, border=True), PARTS, strict=True):
-    with column:
-        st.header(title, anchor=False)
-        st.markdown(pitch)
-        st.markdown(
-            "\n".join(f"1. **{stage}** {step}." for stage, step in zip(STAGES, steps, strict=True))
-        )
-        with st.container(gap=None):
-            for name, label in links.items():
-                navigation.link(name, label)
+st.header("The same three steps, three times", anchor=False)
+table(
+    ["", "The model proposes", "Exact code then", "The rule picks"],
+    [
+        [
+            "<b>Word problems</b>",
+            "equations over the story's numbers",
+            "computes each value",
+            "the first value that can be an answer",
+        ],
+        [
+            "<b>MathQA</b>",
+            "programs of named operations",
+            "runs each step",
+            "the option that a value matches",
+        ],
+        [
+            "<b>Nahuatl</b>",
+            "which word translates which",
+            "scores each Spanish sentence",
+            "the best score",
+        ],
+    ],
+    text=range(4),
+)
 
 st.header("Credits", anchor=False)
 st.markdown(
     "The built-in stories and exam questions are model-written. The rest is other people's work:"
 )
-SOURCES = [
-    ("flan-t5 (small and base)", "Chung et al., 2022", "Apache-2.0"),
-    ("Multilingual MiniLM", "Reimers and Gurevych, 2020", "Apache-2.0"),
-    ("Axolotl corpus, from elotl", "Gutierrez-Vasques, Sierra and Pompa, 2016", "MPL-2.0"),
-    *((each.title, each.credit, each.licence) for each in DATA_SETS.values()),
-]
-st.table(
-    [
-        dict(zip(("Model or data set", "By", "Licence"), map(literal, row), strict=True))
-        for row in SOURCES
-    ],
-    border="horizontal",
-    hide_index=True,
+table(
+    ["Model or data set", "By", "Licence"],
+    ([escape(each.title), escape(each.by), escape(each.licence)] for each in credits()),
+    text=range(3),
 )

@@ -21,7 +21,7 @@ def use_example(problem: Problem) -> None:
     working.forget_what_ifs()
 
 
-left, right = st.columns([3, 2], gap="large")
+left, right = st.columns([3, 2], gap="medium")
 with left, text.stop_on_error():
     typed = st.text_area(
         "Word problem",
@@ -58,7 +58,7 @@ with right, text.stop_on_error():
 
 with text.stop_on_error():
     story = mask(typed)
-    read, masked = st.columns(2, gap="large")
+    read, masked = st.columns(2, gap="medium")
     with st.expander("Correct or ignore a number", icon=":material/edit:"):
         changes = working.corrections(story)
     story = mask(typed, changes)

@@ -52,6 +52,7 @@ def show_matches(story: Story, matches: list[ambiguity.Match]) -> None:
             for place, match in enumerate(matches)
         ),
         chosen=matches.index(best) if best else None,
+        spare=[0],
     )
 
 
@@ -79,7 +80,7 @@ def one_story() -> None:
     st.markdown(
         "The **rule** picks the simplest: fewest numbers, then no repeats, then alphabetical "
         "order. The **model** has read the words. Its share among the matches is how much each "
-        "would count in training by marginal likelihood."
+        "would count in training."
     )
     status, slot = st.container(), st.empty()
     with slot:  # the search needs no model, so its result need not wait for one

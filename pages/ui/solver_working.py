@@ -77,11 +77,11 @@ def beams(solution: Solution, *, narrow: bool) -> None:
         if beam.also:
             merged = escape("Also written " + "; ".join(map(written, beam.also)))
             equation += f' <small title="{merged}">({len(beam.also) + 1} forms)</small>'
-        mark = "✓ kept" if kept else f"✗ dropped: {beam.verdict}"
-        mark += ": the answer" if kept and rank == solution.rank else ""
+        why = f": {beam.verdict}" if not kept else ": the answer" * (rank == solution.rank)
+        mark = f'{"✓ kept" if kept else "✗ dropped"}<span class="spare">{why}</span>'
         bar = stories.bar_html(beam.probability)
         rows.append([str(rank + 1), bar, equation, filled, value, mark])
-    table(header, rows, chosen=solution.rank)
+    table(header, rows, chosen=solution.rank, spare=() if narrow else (0, 2))
     stories.explain_signs(solution.story, (beam.equation for beam in solution.beams))
 
 
@@ -94,7 +94,7 @@ def headline(solution: Solution) -> str:
 
 def answer(solution: Solution, *, named: bool) -> None:
     with st.container(border=True):
-        with st.container(horizontal=True, gap="small" if named else "large"):
+        with st.container(horizontal=True, gap="small" if named else "medium"):
             label = f"Answer of {text.literal(solution.model)}" if named else "Answer"
             st.metric(label, readable(solution.answer), width="content")
             st.metric(

@@ -95,8 +95,8 @@ def equation_html(equation: Equation, numbers: Sequence[Fraction] | None = None)
 def bar_html(probability: float) -> str:
     fill = f"{palette.ACCENT} {probability:.1%},{palette.tint(palette.NEUTRAL)} 0"
     return (
-        '<span style="display:inline-block;width:3.2em;height:.55em;border-radius:.3em;'
-        f'margin-right:.5em;background:linear-gradient(90deg,{fill})"></span>'
+        '<span class="spare" style="display:inline-block;width:3.2em;height:.55em;'
+        f'border-radius:.3em;margin-right:.5em;background:linear-gradient(90deg,{fill})"></span>'
         + escape(percent(probability))
     )
 

@@ -9,6 +9,10 @@ from core.charts import palette
 _RULE = f"border-bottom:1px solid {palette.tint(palette.NEUTRAL, 0.25)}"
 _FIGURE = "text-align:right;font-variant-numeric:tabular-nums;width:1%"
 _HEADING = "font-size:.8em;font-weight:600;opacity:.75;vertical-align:bottom"
+_PHONE = """<style>@media (max-width: 640px) {
+    table .spare { display: none !important }
+    table:has(.spare) { font-size: .76rem !important }
+}</style>"""
 _CHOSEN = f"background:{palette.tint(palette.RIGHT, 0.13)};font-weight:600"
 
 
@@ -18,18 +22,21 @@ def table(
     text: Container[int] | None = None,
     *,
     chosen: int | None = None,
+    spare: Container[int] = (),
 ) -> None:
     """Draw cells of HTML that is safe already, with the row `chosen` picked out.
 
     The columns in `text` hold sentences, which wrap, and the others figures. Without `text`, every
-    cell stays on one line, as an equation should.
+    cell stays on one line, as an equation should. A phone leaves out the columns in `spare`, and
+    anything else of the class "spare".
     """
 
     def line(cells: Sequence[str], tag: str, style: str) -> str:
         aligned = ["" if text is None or k in text else _FIGURE for k in range(len(cells))]
         inner = "".join(
-            f'<{tag} style="padding:.35em .5em;text-align:left;{style};{align}">{cell}</{tag}>'
-            for cell, align in zip(cells, aligned, strict=True)
+            f'<{tag} class="{"spare" * (k in spare)}" '
+            f'style="padding:.35em .5em;text-align:left;{style};{aligned[k]}">{cell}</{tag}>'
+            for k, cell in enumerate(cells)
         )
         return f'<tr style="{_RULE}">{inner}</tr>'
 
@@ -39,6 +46,7 @@ def table(
     )
     flow = "white-space:nowrap" if text is None else "font-size:.92rem"
     st.html(
-        f'<div style="overflow-x:auto"><table style="width:100%;border-collapse:collapse;{flow}">'
+        f'<div style="overflow-x:auto">{_PHONE}'
+        f'<table style="width:100%;border-collapse:collapse;{flow}">'
         f"<thead>{line(header, 'th', _HEADING)}</thead><tbody>{body}</tbody></table></div>"
     )

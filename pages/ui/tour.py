@@ -43,7 +43,7 @@ def stops() -> list[Stop]:
         ),
         Stop(
             "MathQA",
-            "When the answer key is wrong",
+            "A wrong gold program",
             "A *gold program* is the solution that a data set calls correct. Run this one step by "
             "step, and it misses its own answer.",
             (

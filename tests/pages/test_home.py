@@ -1,11 +1,44 @@
-from core.data.registry import DATA_SETS
+from html import escape
+from pathlib import Path
+
+import pytest
+
+from core.data.credits import credits
+from core.stories import mask
+from core.stories.filters import Filter
+from core.stories.recorded import recorded_solution
+from pages.ui import tour
+
+README = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
 
 
-def test_home_introduces_each_part_and_credits_every_data_set(run_page, no_datasets):
+def test_the_app_and_the_readme_credit_every_model_and_data_set(run_page, no_datasets):
     app = run_page("home")
     assert not app.exception
-    assert [h.value for h in app.header][:3] == ["Word problems", "MathQA", "Nahuatl"]
-    credits = app.table[0].value.to_csv().replace("\\", "")
-    for data_set in DATA_SETS.values():
-        assert data_set.title in credits
-        assert data_set.licence in credits
+    shown = app.get("html")[-1].proto.body
+    for credit in credits():
+        assert all(escape(part) in shown for part in (credit.title, credit.by, credit.licence))
+        assert f"| {credit.title} | {credit.by} | {credit.licence} |" in README
+
+
+@pytest.mark.parametrize(
+    "link", [link for stop in tour.stops() for link in stop.links], ids=lambda link: link.label
+)
+def test_a_link_of_the_tour_works_with_nothing_downloaded(run_page, no_datasets, link):
+    app = run_page(link.page, **link.query)
+    assert not app.exception
+    assert not app.error
+    assert not [w for w in app.warning if "The link asks for" in w.value]
+
+
+def test_the_filter_rescues_the_story_of_the_tour():
+    story = tour.story(tour.FILTER_RESCUE)
+    solution = recorded_solution(mask(story.text), "base", Filter.AUTO)
+    assert "comic" in story.text
+    assert solution.beams[0].value % 1 * 3 == 2
+    assert (solution.rank, solution.answer) == (1, story.answer)
+
+
+def test_the_gold_program_of_the_tour_misses_its_answer(run_page, no_datasets):
+    app = run_page("programs", problem=tour.WRONG_GOLD)
+    assert any("misses its own answer" in warning.value for warning in app.warning)
