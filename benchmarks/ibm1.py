@@ -9,8 +9,9 @@ from pathlib import Path
 
 import click
 
-from core.bitext import Side, axolotl
-from core.bitext.classic import ROUNDS, Direction
+from core.bitext import Side, ibm1
+from core.bitext.classic import ROUNDS, matrices
+from core.bitext.elotl import axolotl
 from core.bitext.tokens import Sentences, plain_tokens
 
 from .timing import Timing, measure, print_table
@@ -50,7 +51,9 @@ def main(pairs: int, full: bool) -> None:
     targets, sources = (
         [plain_tokens(t) for t in axolotl().training.texts(s)[:pairs]] for s in Side
     )
-    ours = measure(lambda: Direction(Sentences(sources), Sentences(targets)), repeats=3)
+    ours = measure(
+        lambda: ibm1.fit(*matrices(Sentences(sources), Sentences(targets)), ROUNDS), repeats=3
+    )
     timings = {"Show Your Work": ours, "eflomal, Model 1": eflomal_timing(sources, targets)}
     label = "NLTK" if full else f"NLTK (one round, times {ROUNDS})"
     timings[label] = nltk_timing(sources, targets, ROUNDS if full else 1)

@@ -55,14 +55,16 @@ def first_result(page: str) -> Cost:
 
 
 def training(kind: str, pairs: int) -> Cost:
-    from core.bitext import axolotl, train
+    from core.bitext import train
+    from core.bitext.elotl import axolotl
 
     corpus = axolotl().training
     return cost(lambda: train(kind, corpus.with_pairs(corpus.pairs[:pairs]), axolotl().validation))
 
 
 def tables(pairs: int) -> Cost:
-    from core.bitext import Pair, axolotl
+    from core.bitext import Pair
+    from core.bitext.elotl import axolotl
     from core.bitext.piece_training import fit_subword
 
     corpus, letters = axolotl().training, string.ascii_lowercase
@@ -76,7 +78,9 @@ def tables(pairs: int) -> Cost:
 
 
 def searches(count: int) -> list[list[object]]:
-    from core.bitext import Index, Side, axolotl, load
+    from core.bitext import Side, load
+    from core.bitext.elotl import axolotl
+    from core.bitext.search import Index
 
     index, rows = Index(load(), axolotl().whole), list[list[object]]()
     for side in Side:

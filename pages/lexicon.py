@@ -1,24 +1,22 @@
-"""Lexicon: a word's translations in both models, the pairs behind them, and how EM found them."""
+"""Lexicon: a word's translations in each model, the pairs behind them, and how EM found them."""
 
 from collections.abc import Sequence
 from functools import partial
-from html import escape
 
 import streamlit as st
 
-from core import bitext
-from core.bitext import Entry, Side, UnknownWordError
-from core.charts import bitext as charts
+from core.bitext import Lexicon, Side
+from core.bitext.elotl import is_axolotl
+from core.bitext.entries import Entry, WordError
+from core.bitext.files import lexicon_tsv
 from core.data.exports import for_download
-from pages.ui import entries, nahuatl, navigation
-from pages.ui.nahuatl import LANGUAGES
-from pages.ui.tables import table
+from pages.ui import address, controls, entries, guessing, lexicon_lessons, nahuatl, navigation
 from pages.ui.text import literal, stop_on_error
 
 navigation.open_page(
     "Lexicon",
-    "Nobody gave these models a dictionary: they worked one out from 10,000 translated sentences. "
-    "Look up a word, with or without its accents, and see the sentences that taught it.",
+    "Nobody gave these models a dictionary: they worked one out from translated sentences. Look "
+    "up a word, and see the sentences that taught it.",
 )
 
 EXAMPLES = ("agua", "dios", "casa", "tierra", "corazón")
@@ -28,138 +26,92 @@ METHODS = {
 }
 
 
-def look_up(word: str, language: str) -> None:
-    st.session_state.update(word=word, language=language)
-    nahuatl.go(translation=None)
-
-
 def offer(words: Sequence[str], language: str, key: str) -> None:
     for word in words:
-        st.button(literal(word), key=f"{key}.{word}", on_click=look_up, args=(word, language))
+        asked = {"word": word, "language": language, "translation": None}
+        st.button(literal(word), key=f"{key}.{word}", on_click=address.put, kwargs=asked)
 
 
-def as_file(lexicon: bitext.Lexicon, side: Side) -> bytes:
-    return for_download(bitext.lexicon_tsv(lexicon, side))
+def as_file(lexicon: Lexicon, side: Side) -> bytes:
+    return for_download(lexicon_tsv(lexicon, side))
 
 
-forget = {"translation": None}
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    word = st.text_input(
-        "Word",
-        "agua",
-        key="word",
-        bind="query-params",
-        on_change=nahuatl.go,
-        kwargs=forget,
-        width=220,
-    )
-    language = st.segmented_control(
-        "Its language",
-        LANGUAGES[::-1],
-        default="Spanish",
-        required=True,
-        key="language",
-        bind="query-params",
-        on_change=nahuatl.go,
-        kwargs=forget,
-    )
-    st.space("small")
-    offer(EXAMPLES, "Spanish", "example")
-side = Side(LANGUAGES.index(language))
+with stop_on_error(), st.container(horizontal=True, vertical_alignment="bottom"):
+    chosen, alike = nahuatl.corpus_choice(nahuatl.LEXICAL)
+    by_kind = {each.kind: each for each in (*reversed(alike), chosen)}
+    shown = [by_kind[kind] for kind in METHODS if kind in by_kind]
+    lexicons = {each.name: nahuatl.lexicon(each.name) for each in shown}
+    corpus, own = lexicons[chosen.name].corpus, lexicons[chosen.name].words[Side.CANDIDATE]
+    examples = EXAMPLES if is_axolotl(corpus) else own.examples()
+    box = partial(controls.text, resets=["translation"], width=200)
+    word = box("Word", "".join(examples[:1]), name="word")
+    names = {name: name for name in corpus.languages[::-1]}
+    language = controls.buttons("Its language", names, name="language", resets=["translation"])
+    with st.container(horizontal=True, width="content", gap="xsmall"):
+        offer(examples, corpus.languages[Side.CANDIDATE], "example")
+side = Side(corpus.languages.index(language))
+if not word.strip():
+    st.info(f"Type a word in {literal(language)}, or choose one of the examples.")
+    st.stop()
 
 found: dict[str, Entry] = {}
-with stop_on_error():
-    if not word.strip():
-        st.info(f"Type a {language} word, or choose one of the examples.")
-        st.stop()
-    for (name, method), column in zip(METHODS.items(), st.columns(2, border=True), strict=True):
-        with column:
-            st.subheader(name, anchor=False)
-            try:
-                with st.spinner("Reading the training pairs…"):
-                    found[name] = entry = nahuatl.lexicon(name).look_up(word, side)
-            except UnknownWordError as error:
-                near = " These are spelled most like it:" * bool(error.suggestions)
-                st.info(f"Training never saw the {language} word **{literal(word)}**.{near}")
-                with st.container(horizontal=True):
-                    offer(error.suggestions, language, name)
-                continue
+missing: dict[str, WordError] = {}
+for name, lexicon in lexicons.items():
+    try:
+        with st.spinner("Reading the training pairs…"):
+            found[name] = lexicon.look_up(word, side)
+    except WordError as error:
+        missing[name] = error
+
+question = f"Which {literal(corpus.languages[side.other])} word or root means *{literal(word)}*?"
+if found and guessing.hides((chosen.pairs, word, side), question):
+    name = next(iter(found))
+    entries.clues(lexicons[name], found[name])
+    nahuatl.credit(corpus)
+    st.stop()
+
+for each, column in zip(shown, st.columns(len(shown), border=True), strict=True):
+    with column:
+        st.subheader(literal(each.name), anchor=False)
+        if entry := found.get(each.name):
             seen = f"It never stands alone, but {len(entry.keys):,} words contain it."
-            st.caption(
-                f"{method} {seen if entry.is_root else f'Seen {entry.occurrences:,} times.'}"
-            )
+            seen = seen if entry.is_root else f"Seen {entry.occurrences:,} times."
+            st.caption(f"{METHODS[each.kind]} {seen}")
             entries.translations(entry)
+        else:
+            near = missing[each.name].suggestions
+            st.info(literal(missing[each.name].problem) + " Try one of these:" * bool(near))
+            with st.container(horizontal=True):
+                offer(near, language, each.name)
 
 found = {name: entry for name, entry in found.items() if entry.translations}
-if len(found) == 2:
-    family = found["subword"].translations[0]
-    scatter = nahuatl.lexicon("classic").scatter(
-        found["classic"], family, nahuatl.lexicon("subword")
-    )
-    if scatter:
-        winner, root = literal(scatter.winner.word), literal(scatter.root)
-        st.info(
-            f"**Why does `classic` say *{winner}*?** The count of *{root}* is shared among "
-            f"{scatter.forms} written forms, and {scatter.once} of them stand with "
-            f"*{literal(word)}* only once. The best, *{literal(scatter.best.word)}*, gets "
-            f"{scatter.best.probability:.2f}. But *{winner}* is one form that stands in "
-            f"{scatter.winner_share:.0%} of those pairs, so it gets "
-            f"{scatter.winner.probability:.2f}. `subword` pools the forms, and *{root}* gets "
-            f"{family.probability:.2f}.",
-            icon=":material/lightbulb:",
-        )
-
 if found:
+    st.caption(entries.terms(corpus, side))
+    if len(found) == 2:
+        lexicon_lessons.scatter(*((lexicons[name], entry) for name, entry in found.items()))
+
     st.header("The evidence", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.segmented_control(
-            "Model",
-            list(found),
-            default=list(found)[-1],
-            required=True,
-            key="lexicon",
-            bind="query-params",
-            on_change=nahuatl.go,
-            kwargs=forget,
-        )
-        ranked = found[name].translations
-        asked = [i for i in range(len(ranked)) if str(i) == st.query_params.get("translation")]
-        with st.container(width=260):
-            place = nahuatl.choose(
-                "Translation",
-                sorted({*range(min(len(ranked), 30)), *asked}),
-                lambda i: f"{ranked[i].word} · {ranked[i].probability:.4f}",
-                parameter="translation",
-                default=0,
-            )
-        dialect = nahuatl.dialect_choice(nahuatl.lexicon(name).corpus)
-        best = st.selectbox("Pairs", [5, 20, 100], key="pairs", bind="query-params", width=100)
-    entries.evidence(nahuatl.lexicon(name), found[name], ranked[place], dialect, best)
+        able = [each for each in alike if each.name in found or each.name not in lexicons]
+        chosen = chosen if chosen in able else next(each for each in able if each.name in found)
+        name = nahuatl.model_choice(chosen, able, resets=["translation"])
+        translation = entries.translation_choice(found[name])
+        dialect = nahuatl.dialect_choice(corpus)
+        best = address.select("Pairs", [5, 20, 100], name="pairs", width=100)
+    entries.evidence(lexicons[name], found[name], translation, dialect, best)
 
-if "classic" in found:
-    st.header("Watch classic learn it", anchor=False)
-    st.markdown(
-        "EM (expectation maximisation) starts with every translation equally likely. Each round "
-        "shares every word among the words beside it, then counts again. Common words lead at "
-        "first, and fall back as other words explain them better.",
-        width=820,
-    )
-    history = nahuatl.lexicon("classic").history(found["classic"])
-    last = len(history.likelihood) - 1
-    done = st.slider("EM rounds", 0, last, last, key="rounds", bind="query-params", width=420)
-    standings, curves, likelihood = st.columns([3, 4, 3], gap="medium")
-    with standings:
-        leaders = sorted(history.probabilities.items(), key=lambda item: -item[1][done])
-        rows = [[escape(each), entries.bar(curve[done])] for each, curve in leaders]
-        table([f"After {done} of {last}", found["classic"].direction], rows, text=[0])
-    curves.altair_chart(charts.rounds(history, done, found["classic"].direction), width="stretch")
-    likelihood.altair_chart(charts.likelihood(history, done), width="stretch")
+if shown[0].kind == "classic" and shown[0].name in found:
+    lexicon_lessons.rounds(lexicons[shown[0].name], found[shown[0].name])
 
-with st.expander(f"Export every {language} word as TSV", icon=":material/download:"):
+with st.expander(f"Export every {literal(language)} word as TSV", icon=":material/download:"):
     st.caption("Each translation with a probability of at least 0.01. It takes some seconds.")
     with st.container(horizontal=True):
-        for name in METHODS:
-            whole = partial(as_file, nahuatl.lexicon(name), side)
-            file = f"{name}.{language.lower()}.tsv"
-            st.download_button(name, whole, file, on_click="ignore", icon=":material/download:")
-nahuatl.credit()
+        for name, lexicon in lexicons.items():
+            st.download_button(
+                literal(name),
+                partial(as_file, lexicon, side),
+                f"{name}{'.reverse' * (side is Side.QUERY)}.tsv",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+nahuatl.credit(corpus)

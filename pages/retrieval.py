@@ -1,71 +1,51 @@
-"""Retrieval: rank the Spanish candidates of a Nahuatl sentence, and see what decided it."""
+"""Retrieval: rank the candidate translations of a sentence, and see what decided it."""
 
 import streamlit as st
 
 from core import bitext
+from core.bitext import sets
 from core.bitext.minilm import MiniLM, download
-from pages.ui import alignments, datasets, nahuatl, navigation
+from pages.ui import alignments, controls, datasets, guessing, nahuatl, navigation
 from pages.ui import retrieval_cases as cases
 from pages.ui import retrieval_views as views
+from pages.ui import retrieval_weights as weights
 from pages.ui.progress import progress_bar
-from pages.ui.text import stop_on_error
+from pages.ui.text import literal, stop_on_error
 
 navigation.open_page(
     "Retrieval",
-    "Which of these Spanish sentences translates the Nahuatl one? Each score is a sum of a few "
-    "signals, so you can follow it down to single words, and to the sentences that taught them.",
+    "Which of these sentences translates the query? Each score is a sum of a few *signals*, or "
+    "kinds of evidence. Follow it down to single words, and to the sentences that taught them.",
 )
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    name = st.segmented_control(
-        "Model",
-        bitext.MODELS,
-        default="subword",
-        required=True,
-        key="retriever",
-        bind="query-params",
-        on_change=nahuatl.go,
-        kwargs={"cell": None},
-        help="`subword` learns from pieces of words and `classic` from whole words. `minilm` is a "
-        "pretrained encoder; choosing it downloads about 500 MB, once.",
-    )
-    origin = st.segmented_control(
-        "Sentences",
-        ["Benchmark", "Your own"],
-        default="Benchmark",
-        required=True,
-        key="sentences",
-        bind="query-params",
-        on_change=nahuatl.go,
-        kwargs=dict.fromkeys(cases.DEPENDS_ON_QUERY),
-    )
-    dataset = cases.benchmark_choice() if origin == "Benchmark" else None
+with stop_on_error():
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        resets = "weights", *alignments.PARAMETERS
+        name = nahuatl.model_choice(*nahuatl.corpus_choice(), resets=resets)
+        fitted = nahuatl.model(name)
+        held_out = sets.held_out_from(fitted.corpus)
+        origins = {"benchmark": "Benchmark", "own": "Your own"} if held_out else {"own": "Your own"}
+        origin = controls.buttons("Sentences", origins, name="sentences", resets=cases.OF_QUERY)
+        dataset = cases.benchmark_choice(held_out) if origin == "benchmark" else None
 
-# The sliders stand last on the page, but all that is above them depends on their values.
-body = st.container()
-st.header("Weights, over all queries" if dataset else "Weights", anchor=False)
-sliders, overview = st.columns([1, 2], gap="large")
-
-with body, stop_on_error():
-    fitted = nahuatl.model(name)
-    with sliders:
-        model = cases.with_sliders(fitted)
+    model = weights.in_address(fitted)
     if dataset:
-        benchmark = cases.benchmark(dataset, model)
+        benchmark = cases.benchmark(dataset, name, model)
         query = cases.query_choice(benchmark)
         case = cases.case(benchmark, query)
-        with overview:
-            cases.overview(benchmark, query)
     else:
-        case = cases.typed()
-        overview.caption("Choose Benchmark, at the top, to see the accuracy over many queries.")
-
+        case = cases.typed(model.corpus)
     if isinstance(model.scorer, MiniLM):
         with progress_bar() as progress:
             download(progress)
     with st.spinner("Scoring…"):
         ranking = bitext.rank(model, case.query, case.candidates, case.dropped)
-    views.query(ranking, case.source)
+
+views.query(ranking, case.origin)
+first, second = map(literal, model.corpus.languages)
+if guessing.hides((case.query, *case.candidates), f"Which {second} sentence translates it?"):
+    views.unranked(case.candidates)
+else:
     views.verdict(ranking, case.right)
     views.candidates(ranking, case.right)
 
@@ -73,10 +53,10 @@ with body, stop_on_error():
     a, b = views.pair_choice(ranking, case.right)
     if isinstance(model.scorer, MiniLM):
         st.markdown(
-            "The encoder gives one number, which cannot be split by word. It was never taught "
-            "Nahuatl, so it shreds each word into scraps that it knows from other languages:"
+            "The encoder gives one number, which cannot be split by word. It shreds each word of "
+            "a language that it was never taught into scraps that it knows from others:"
         )
-        views.shreds(model.scorer, ranking, a, b)
+        views.shreds(model.scorer, model.corpus.languages, ranking, a, b)
     else:
         views.waterfall(model, ranking, a, b)
         st.header("Word by word", anchor=False)
@@ -84,13 +64,21 @@ with body, stop_on_error():
             "Each word is shared out among the words of the other sentence and NULL, which stands "
             "for no word; ° marks an unseen word. **Click a cell** to see where it comes from."
         )
-        aligned = views.heatmaps(model, ranking, a, b)
+        aligned = views.heatmaps(name, model, ranking, a, b)
         with st.expander("Export alignments in Pharaoh form", icon=":material/download:"):
-            st.caption("For A. `i-j` links Nahuatl word i to Spanish word j, by spaces, from 0.")
+            st.caption(f"For A. `i-j` links {first} word i to {second} word j, by spaces, from 0.")
             alignments.pharaoh(aligned[0])
             if dataset:
                 cases.downloads(benchmark, model)
 
-if dataset == "americasnlp":
-    datasets.credit(dataset)
-nahuatl.credit()
+    st.header("Weights, over all queries" if dataset else "Weights", anchor=False)
+    sliders, overview = st.columns([1, 2], gap="large")
+    with sliders:
+        weights.sliders(fitted, model)
+    if dataset:
+        with overview:
+            weights.overview(benchmark, query)
+
+if dataset and (source := sets.download(dataset)):
+    datasets.credit(source)
+nahuatl.credit(model.corpus)

@@ -2,84 +2,85 @@
 
 import streamlit as st
 
-from core import bitext
 from core.bitext import Side
+from core.bitext.alignment import align_all
+from core.bitext.elotl import is_axolotl
 from core.charts import palette
-from pages.ui import alignments, nahuatl, navigation
-from pages.ui.nahuatl import LANGUAGES
+from pages.ui import address, alignments, controls, nahuatl, navigation
 from pages.ui.tables import table
 from pages.ui.text import Span, highlight, literal, show, stop_on_error
 
 navigation.open_page(
     "Search",
-    "Type Spanish to find Nahuatl, or Nahuatl to find Spanish. `subword` scores your sentence "
-    "against every sentence of the other language, and marks the words that it links.",
+    "Type in either language to find sentences in the other. The model scores your sentence "
+    "against every one of them, and marks the words that it links to yours.",
 )
 
 EXAMPLE = "Mi corazón quiere flores y cantos."
-forget = {"cell": None}
+OF_RESULTS = ("match", *alignments.PARAMETERS)
 
 with stop_on_error():
-    index = nahuatl.index()
+    box = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        text = st.text_input(
-            "Sentence",
-            EXAMPLE,
-            key="text",
-            bind="query-params",
-            on_change=nahuatl.go,
-            kwargs=forget,
-        )
-        language = st.segmented_control(
-            "Its language",
-            ["Detect", *LANGUAGES[::-1]],
-            default="Detect",
-            required=True,
-            key="typed_in",
-            bind="query-params",
-        )
+        name = nahuatl.model_choice(*nahuatl.corpus_choice(nahuatl.LEXICAL), resets=OF_RESULTS)
+        index = nahuatl.index(name)
+        languages, built_in = index.corpus.languages, is_axolotl(index.model.corpus)
+        options = {"auto": "Detect"} | {each: each for each in languages[::-1]}
+        language = controls.buttons("Typed in", options, name="language", resets=OF_RESULTS)
         dialect = nahuatl.dialect_choice(index.corpus)
+    with box:
+        example = EXAMPLE if built_in else index.corpus.short_pairs(1)[0].translation
+        text = controls.text("Sentence", example, name="text", resets=OF_RESULTS)
     with st.spinner("Reading the corpus…"):
-        given = Side(LANGUAGES.index(language)) if language in LANGUAGES else None
+        given = Side(languages.index(language)) if language in languages else None
         results = index.search(text, given, dialect=dialect)
 
 typed, found = results.side, results.side.other
 st.caption(
-    f"Read as {LANGUAGES[typed]}; {results.searched:,} {LANGUAGES[found]} sentences scored. "
-    "The corpus's own translation stands under each, and was not scored."
-    + " The example is model-written."
-    * (text == EXAMPLE)
+    literal(
+        f"Read as {languages[typed]}; {results.searched:,} {languages[found]} sentences scored."
+    )
+    + " The corpus's own translation stands under each, and was not scored."
+    + " The example is model-written." * (text == EXAMPLE)
 )
 if not results.has_evidence:
     st.warning(
         "**No evidence.** The model knows no word of this, so only spelling and length count."
     )
 
-for place, match in enumerate(results.matches, start=1):
-    alignment = bitext.align(index.model, match.compared.query, match.compared.translation)
+opened = address.get("match", range(len(results.matches) + 1), default=1)
+aligned = align_all(index.model, [match.compared for match in results.matches])
+for place, (match, alignment) in enumerate(zip(results.matches, aligned, strict=True), start=1):
     spans = [
         Span(word.start, word.end, palette.series(linked), alignment.words[typed][linked].text)
         for word, linked in alignment.firm(found)
     ]
     with st.container(border=True, gap="xsmall"):
-        source = literal(f"{match.pair.document} · Dialect: {match.pair.dialect}")
-        st.caption(f"**#{place}** · score {match.score:.2f} · {source}")
+        origin = map(literal, match.pair.origin)
+        st.caption(" · ".join([f"**#{place}**", f"score {match.score:.2f}", *origin]))
         highlight(match.pair.text(found), spans)
         show(match.pair.text(typed), muted=True)
-        name = str(match.index)
-        details = st.expander(
-            "Alignment and score", expanded=place == 1, key=f"match.{name}", on_change="rerun"
+        is_open = place == opened
+        st.button(
+            "Alignment and score",
+            key=f"match.{place}",
+            type="tertiary",
+            icon=f":material/expand_{'less' if is_open else 'more'}:",
+            on_click=address.put,
+            kwargs=dict.fromkeys(OF_RESULTS) | {"match": 0 if is_open else place},
         )
-        if details.open:
-            with details:
-                chart, figures = st.columns([2, 1], gap="large")
-                with chart:
-                    alignments.heatmap(alignment, found, name)
-                with figures:
-                    parts = zip(index.model.signals, match.parts, strict=True)
-                    rows = [[signal.title, f"{part:z.2f}"] for signal, part in parts]
-                    table(["Signal", "Part"], rows, text=[0])
-                    st.caption("Click a cell of the heatmap for its evidence. In Pharaoh form:")
-                    alignments.pharaoh(alignment)
-                alignments.opened_cell("subword", alignment, found, name)
-nahuatl.credit()
+        if is_open:
+            chart, figures = st.columns([2, 1], gap="large")
+            with chart:
+                alignments.heatmap(alignment, found, "M")
+            with figures:
+                parts = zip(index.model.signals, match.parts, strict=True)
+                rows = [[alignments.signal_title(signal), f"{part:z.2f}"] for signal, part in parts]
+                table(["Signal", "Adds"], rows, text=[0])
+                st.caption(
+                    "Click a cell of the heatmap for its evidence. NULL stands for no word, and ° "
+                    "marks an unseen one. The links, as word numbers from 0 (Pharaoh form):"
+                )
+                alignments.pharaoh(alignment)
+            alignments.opened_cell(name, alignment, found, "M")
+nahuatl.credit(index.corpus)

@@ -30,6 +30,7 @@ class Alignment:
     """Each tuple goes by `Side`. `shares[side]` is (its words, NULL + the other side's words)."""
 
     pair: Pair
+    languages: tuple[str, str]
     words: tuple[Sequence[Word], ...]
     familiarity: tuple[Sequence[Familiarity], ...]
     shares: tuple[Floats, ...]
@@ -81,4 +82,4 @@ def align_all(
         for pair, forward, reverse in zip(batch, *both, strict=True):
             words = tuple(scorer.words(pair.text(side), side) for side in Side)
             known = tuple([scorer.familiarity(word, side) for word in words[side]] for side in Side)
-            yield Alignment(pair, words, known, (forward, reverse))
+            yield Alignment(pair, model.corpus.languages, words, known, (forward, reverse))

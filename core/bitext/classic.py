@@ -1,21 +1,25 @@
 """`classic`: IBM Model 1 between whole words, both ways, with shared words and length.
 
-The recipe is a solution to task 2 of Bulgaria's 2026 national AI final, kept as it was. Every
-inflected form is a word of its own, which is the weakness that `subword` mends.
+The recipe is a solution to task 2 of Bulgaria's 2026 national AI final, kept as it was for Latin
+script. Every inflected form is a word of its own, which is the weakness that `subword` mends.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from . import ibm1
 from .corpus import Corpus, Side
-from .ibm1 import Floats, Ints
+from .ibm1 import Floats, Ints, OnRound
+from .limits import DENSE_CELLS
 from .model import Familiarity, Signal
-from .surface import Features, Lengths, log_lengths
+from .replay import Replay
+from .surface import Lengths, log_lengths
 from .tokens import Sentences, Word, plain_tokens, plain_words
+from .watching import UNWATCHED, Arrays, Watch
 
 ROUNDS = 8
 FLOOR = np.float32(1e-7)
@@ -32,7 +36,6 @@ SIGNALS = (
 class Text:
     sentences: Sentences
     known: Ints  # (types,) each type's number in training, or -1
-    long_words: Features
     distinct: Ints  # (sentences,)
     log_lengths: Floats  # (sentences,)
 
@@ -40,58 +43,62 @@ class Text:
 class Direction:
     """t(target word | source word). The table's last row is NULL's."""
 
-    def __init__(self, sources: Sentences, targets: Sentences, rounds: int = ROUNDS) -> None:
-        null = sparse.csr_array(np.ones((len(sources), 1), np.float32))
-        self._source = ibm1.normalised(sparse.hstack([sources.counts(), null], format="csr"))
-        self._target = targets.counts()
-        self.table, self._explained = ibm1.fit(self._source, self._target, rounds)
+    def __init__(self, sources: Sentences, targets: Sentences, scales: Floats) -> None:
+        self.replay = Replay(*matrices(sources, targets), scales)
+        null, words = np.array([len(sources.types)]), np.arange(len(targets.types), dtype=np.int32)
+        self._null = self.replay.table(null, words).toarray()[0]
 
-    def history(self, source: int) -> list[ibm1.Round]:
-        return list(ibm1.replay(source, self._source, self._target, self._explained))
-
-    def lookup(self, sources: Ints, targets: Ints) -> sparse.csr_array:
-        """(1 + sources, targets) with NULL first. An unseen word has probability 0 throughout."""
-        t = self.table.probabilities
-        rows = _picker(np.append(t.shape[0] - 1, sources), t.shape[0])
-        return rows @ t @ _picker(targets, t.shape[1]).T
+    def lookup(self, sources: Ints, targets: Ints) -> tuple[sparse.csr_array, Floats]:
+        """(sources, targets), and NULL's (targets,). An unseen word, -1, has 0 throughout."""
+        (rows, down), (columns, across) = _distinct(sources), _distinct(targets)
+        t = down @ self.replay.table(rows, columns) @ across.T
+        return t, across @ self._null[columns]
 
     def mean_log(self, targets: Text, sources: Text) -> Floats:
         """(targets, sources) the mean over target words of log p(word | source sentence)."""
-        t = self.lookup(sources.known, targets.known)
-        p = (sources.sentences.matrix() @ t[1:]).toarray() + t[[0]].toarray()  # (sources, types)
-        p /= sources.sentences.lengths[:, None] + 1
-        means = ibm1.normalised(targets.sentences.matrix()) @ np.log(p + FLOOR).T
+        t, null = self.lookup(sources.known, targets.known)
+        theirs, mine = sources.sentences.matrix(), ibm1.normalised(targets.sentences.matrix())
+        means = np.empty((mine.shape[0], theirs.shape[0]), np.float32)
+        step = max(1, DENSE_CELLS // max(len(null), 1))
+        for part in (slice(start, start + step) for start in range(0, theirs.shape[0], step)):
+            p = (theirs[part] @ t).toarray() + null  # (sources, target types)
+            p /= sources.sentences.lengths[part, None] + 1
+            means[:, part] = mine @ np.log(p + FLOOR).T
         means[targets.sentences.lengths == 0] = np.log(FLOOR)
-        return np.asarray(means)
+        return means
+
+
+def matrices(sources: Sentences, targets: Sentences) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """What EM takes: an equal chance for each source word and NULL, and the target's counts."""
+    null = sparse.csr_array(np.ones((len(sources), 1), np.float32))
+    return ibm1.normalised(sparse.hstack([sources.counts(), null], format="csr")), targets.counts()
 
 
 class Classic:
-    """EM is as quick as reading its millions of cells from a file, so the tables are not stored."""
+    """Trained on `corpus`, unless the `scales` of an earlier training are given, by `Side`."""
 
     signals = SIGNALS
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.training = [Sentences(map(plain_tokens, corpus.texts(side))) for side in Side]
+    def __init__(
+        self, corpus: Corpus, scales: Sequence[Floats] = (), watch: Watch = UNWATCHED
+    ) -> None:
+        self.training = words = [Sentences(map(plain_tokens, corpus.texts(s))) for s in Side]
         self.lengths = Lengths.fit(corpus)
+        if not scales:
+            key, fits = f"classic-{corpus.fingerprint}", [partial(_fit, words, s) for s in Side]
+            scales = [watch.table(key, s, len(Side), ROUNDS, fits[s])["scales"] for s in Side]
         # By the side that each explains: forward, then reverse.
-        self.directions = [Direction(self.training[s.other], self.training[s]) for s in Side]
+        self.directions = [Direction(words[s.other], words[s], scales[s]) for s in Side]
 
     def read(self, texts: Sequence[str], side: Side) -> Text:
         sentences = Sentences(map(plain_tokens, texts))
-        present = sentences.counts().sign()
-        long = {w: i for w, i in sentences.index.items() if len(w) >= SHORTEST_SHARED}
-        return Text(
-            sentences,
-            self._numbers(sentences.types, side),
-            Features(long, present.tocsc()),
-            np.diff(present.indptr),
-            log_lengths(texts),
-        )
+        distinct = np.diff(sentences.counts().indptr)
+        return Text(sentences, self._numbers(sentences.types, side), distinct, log_lengths(texts))
 
     def compare(self, queries: Text, candidates: Text) -> Floats:
         forward = self.directions[Side.QUERY].mean_log(queries, candidates)
         reverse = self.directions[Side.CANDIDATE].mean_log(candidates, queries).T
-        shared = queries.long_words.dot(candidates.long_words) / np.sqrt(1 + candidates.distinct)
+        shared = _shared(queries.sentences, candidates.sentences) / np.sqrt(1 + candidates.distinct)
         length = -(self.lengths.z(queries.log_lengths, candidates.log_lengths) ** 2) / 2
         return np.stack([forward, reverse, shared, length], axis=-1, dtype=np.float32)
 
@@ -115,13 +122,17 @@ class Classic:
         """(target words, 1 + source words) the cells of t that a pair uses, NULL's first."""
         targets = self._numbers(plain_tokens(target), side)
         sources = self._numbers(plain_tokens(source), side.other)
-        return np.asarray(self.directions[side].lookup(sources, targets).toarray().T)
+        t, null = self.directions[side].lookup(sources, targets)
+        return np.column_stack([null, t.toarray().T])
 
     def shares(
         self, targets: Sequence[str], sources: Sequence[str], side: Side
     ) -> Iterator[Floats]:
-        for target, source in zip(targets, sources, strict=True):
-            t = self.probabilities(target, source, side)
+        mine, theirs = self.read(targets, side), self.read(sources, side.other)
+        table, null = self.directions[side].lookup(theirs.known, mine.known)
+        for pair in range(len(targets)):
+            rows, columns = theirs.sentences.words(pair), mine.sentences.words(pair)
+            t = np.column_stack([null[columns], table[rows][:, columns].toarray().T])
             t[:, 0] += FLOOR * t.shape[1]  # what no word explains goes to NULL
             yield t / t.sum(axis=1, keepdims=True)
 
@@ -130,9 +141,23 @@ class Classic:
         return np.array([index.get(word, -1) for word in words], np.int32)
 
 
-def _picker(numbers: Ints, size: int) -> sparse.csr_array:
-    """(numbers, size) a row with a 1 at each number, and an empty row for -1."""
+def _fit(words: Sequence[Sentences], side: Side, on_round: OnRound) -> Arrays:
+    source, target = matrices(words[side.other], words[side])
+    return {"scales": ibm1.fit(source, target, ROUNDS, np.inf, on_round)[1]}  # no cell is kept
+
+
+def _shared(queries: Sentences, candidates: Sentences) -> Floats:
+    """(queries, candidates) how many distinct long words each two have in common."""
+    here, there = queries.common(candidates)
+    long = [len(queries.types[word]) >= SHORTEST_SHARED for word in here.tolist()]
+    mine, theirs = queries.matrix()[:, here[long]], candidates.matrix()[:, there[long]]
+    return np.asarray(((mine > 0).astype(np.float32) @ (theirs > 0).T).toarray())
+
+
+def _distinct(numbers: Ints) -> tuple[Ints, sparse.csr_array]:
+    """The distinct numbers but for -1, and (numbers, those) with a 1 where each one stands."""
     known = numbers >= 0
+    distinct, places = np.unique(numbers[known], return_inverse=True)
     bounds = np.append(0, np.cumsum(known)).astype(np.int32)
-    cells = np.ones(bounds[-1], np.float32), numbers[known].astype(np.int32), bounds
-    return sparse.csr_array(cells, shape=(len(numbers), size))
+    cells = np.ones(len(places), np.float32), places.astype(np.int32), bounds
+    return distinct, sparse.csr_array(cells, shape=(len(numbers), len(distinct)))

@@ -1,24 +1,28 @@
-"""Parallel text, and the project's split of the Axolotl corpus.
+"""Parallel text, and holding some of it out.
 
-One language is that of the queries (Nahuatl) and the other that of the candidates (Spanish).
-Nothing outside this module and `spelling` knows which languages those are.
+One language is that of the queries (such as Nahuatl) and the other that of the candidates (such as
+Spanish). No model knows which languages those are.
 """
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import compress, islice
+from math import prod
 
+from ..errors import InputError
 from ..store import fingerprint
 from .spelling import Spelling
-from .tokens import plain_tokens
+from .tokens import has_letters, plain_tokens, written_tokens
 
 CREDIT = (
     "Text from the Axolotl corpus (Gutierrez-Vasques, Sierra and Pompa, 2016), "
     "distributed in elotl under MPL-2.0."
 )
 UNSTATED = "Not stated"
+UNNAMED = ("Source", "Target")
 
 
 class Side(IntEnum):
@@ -36,6 +40,14 @@ class Pair:
     translation: str
     document: str = UNSTATED
     dialect: str = UNSTATED
+    line: int = 0  # in the document, if that is a person's file
+
+    @property
+    def origin(self) -> list[str]:
+        """What is known of where it comes from."""
+        document = self.document + f", line {self.line}" * bool(self.line)
+        known = self.document != UNSTATED, self.dialect != UNSTATED
+        return list(compress([document, f"Dialect: {self.dialect}"], known))
 
     def text(self, side: Side) -> str:
         return self.translation if side else self.query
@@ -43,18 +55,53 @@ class Pair:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    pairs: tuple[Pair, ...]
-    languages: tuple[str, str] = ("Nahuatl", "Spanish")  # by `Side`
-    spelling: Spelling = Spelling.PLAIN  # of the query language
+    pairs: Sequence[Pair]
+    languages: tuple[str, str] = UNNAMED  # by `Side`
+    spelling: Spelling = Spelling.PLAIN
+    credit: str = ""  # to be shown wherever its text is
 
     def __len__(self) -> int:
         return len(self.pairs)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} {'–'.join(self.languages)} pairs>"
 
     def texts(self, side: Side) -> list[str]:
         return [pair.text(side) for pair in self.pairs]
 
     def with_pairs(self, pairs: Iterable[Pair]) -> "Corpus":
         return replace(self, pairs=tuple(pairs))
+
+    def swapped(self) -> "Corpus":
+        pairs = (replace(p, query=p.translation, translation=p.query) for p in self.pairs)
+        return replace(self.with_pairs(pairs), languages=self.languages[::-1])
+
+    def short_pairs(self, count: int) -> list[Pair]:
+        """Some of the first pairs that are long enough to show, and no longer."""
+        worded = (p for p in self.pairs if has_letters(p.query) and has_letters(p.translation))
+        first = dict.fromkeys(islice(worded, 200)) or self.pairs
+        return sorted(first, key=lambda pair: abs(len(pair.query) - 35))[:count]
+
+    def sample(self, most: int) -> list[Pair]:
+        """Distinct pairs in a fixed order that looks random."""
+        return list(islice(distinct(sorted(self.pairs, key=digest)), most))
+
+    def without(self, pairs: Sequence[Pair]) -> "Corpus":
+        """The pairs that share neither side with any of those."""
+        taken = [{_wording(pair, side) for pair in pairs} for side in Side]
+        return self.with_pairs(
+            pair for pair in self.pairs if not any(_wording(pair, s) in taken[s] for s in Side)
+        )
+
+    def check_words(self) -> None:
+        for side in Side:
+            if not any(plain_tokens(pair.text(side)) for pair in self.pairs):
+                raise InputError(f"The training pairs have no {self.languages[side]} words.")
+
+    @cached_property
+    def meetings(self) -> int:
+        """How many times a word of one side meets a word of the other: what training costs."""
+        return sum(prod(len(written_tokens(p.text(side))) for side in Side) for p in self.pairs)
 
     @cached_property
     def dialects(self) -> list[str]:
@@ -65,44 +112,24 @@ class Corpus:
         return fingerprint(pair.text(side) for pair in self.pairs for side in Side)
 
 
-@dataclass(frozen=True)
-class Split:
-    training: Corpus
-    validation: Corpus
-    test: Corpus
-    whole: Corpus  # the three above, in that order, then the reserved pairs; only searched
-
-
-@cache
-def axolotl() -> Split:
-    """Axolotl without repeats, in hash order: 10,000 pairs, 1,000, 1,000 and a reserved rest."""
-    from elotl.corpus import load
-
-    pairs = distinct(
-        Pair(nahuatl, spanish, " ".join(document.split()) or UNSTATED, dialect or UNSTATED)
-        for spanish, nahuatl, dialect, document, *_ in load("axolotl")
-    )
-    whole = Corpus(tuple(sorted(pairs, key=digest)), spelling=Spelling.NAHUATL)
-    training, validation, test = (
-        whole.with_pairs(whole.pairs[start:stop])
-        for start, stop in ((0, 10_000), (10_000, 11_000), (11_000, 12_000))
-    )
-    return Split(training, validation, test, whole)
-
-
-def distinct(pairs: Iterable[Pair]) -> list[Pair]:
+def distinct(pairs: Iterable[Pair]) -> Iterator[Pair]:
     """The pairs that have words on both sides, and repeat neither side of one already kept."""
-    kept, queries, translations = [], {""}, {""}
+    queries, translations = {fingerprint([])}, {fingerprint([])}
     for pair in pairs:
-        query, translation = (" ".join(plain_tokens(pair.text(side))) for side in Side)
+        query, translation = (_wording(pair, side) for side in Side)
         if query not in queries and translation not in translations:
-            kept.append(pair)
             queries.add(query)
             translations.add(translation)
-    return kept
+            yield pair
 
 
 def digest(pair: Pair) -> str:
     """A fixed order that looks random."""
     text = f"{pair.query}\t{pair.translation}"
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
+def _wording(pair: Pair, side: Side) -> str:
+    """The same for two sentences that differ only in case, accents and punctuation."""
+    words = " ".join(plain_tokens(pair.text(side)))
+    return fingerprint([words] if words else [])

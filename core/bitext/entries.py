@@ -1,6 +1,6 @@
 """What a lexicon answers with."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ..errors import InputError
@@ -9,18 +9,18 @@ from .tokens import Word
 
 THIN = 2  # a translation with no more pairs than this behind it is flagged
 SUPPORT = 0.05  # the count that a pair must give, to be one of those pairs
+Marked = tuple[tuple[Word, ...], ...]  # by `Side`, a word and its translation wherever they stand
 
 
-class UnknownWordError(InputError):
-    def __init__(self, word: str, language: str, suggestions: list[str]) -> None:
-        advice = f" Near words: {', '.join(suggestions)}." if suggestions else ""
-        super().__init__(
-            f"{word!r} is not among the {language} words of the training pairs.{advice}"
-        )
-        self.suggestions = suggestions
+class WordError(InputError):
+    """What was typed is not one word that training saw."""
+
+    def __init__(self, problem: str, suggestions: Iterable[str]) -> None:
+        self.problem, self.suggestions = problem, list(dict.fromkeys(suggestions))[:8]
+        super().__init__(problem + f" Try: {', '.join(self.suggestions)}." * bool(self.suggestions))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Form:
     """A word as it is most often written, and where the root of its family stands in it."""
 
@@ -30,7 +30,7 @@ class Form:
     root: tuple[int, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Translation:
     word: str  # for a family of several forms, their root
     probability: float
@@ -56,6 +56,7 @@ class Entry:
     is_root: bool  # whether those are longer words that contain it
     occurrences: int
     translations: tuple[Translation, ...]  # best first; the probabilities sum to 1
+    unlisted: int = 0  # the least likely of a very common word's, which the sum then lacks
 
     def with_form(self, key: str) -> Translation | None:
         return next((t for t in self.translations if any(f.key == key for f in t.forms)), None)
@@ -67,7 +68,7 @@ class Evidence:
 
     pair: Pair
     count: float
-    marked: tuple[tuple[Word, ...], ...]  # by `Side`, the two words wherever they stand
+    marked: Marked
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,7 @@ class History:
     """How EM arrived at one word's translations. Index 0 is the uniform start."""
 
     probabilities: Mapping[str, tuple[float, ...]]  # for each word that was ever among the best
-    likelihood: tuple[
-        float, ...
-    ]  # the mean log probability of a target word, over the whole corpus
+    likelihood: tuple[float, ...]  # the mean log probability of a target word, in the whole corpus
 
 
 @dataclass(frozen=True)

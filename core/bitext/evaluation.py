@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -11,13 +10,13 @@ import pandas as pd
 from .. import runs, store
 from ..progress import Progress, silent
 from ..scores import Accuracy
-from . import tasks
+from . import sets, tasks
 from .corpus import Corpus, Side
 from .ibm1 import Floats
 from .model import Familiarity, Model
-from .ranking import decide, ordered
+from .ranking import Verdict, decide, ordered
 from .tasks import CHOICES, Task
-from .tokens import plain_tokens
+from .tokens import has_letters, plain_tokens
 from .weights import TIE
 
 SUBJECT = "bitext"
@@ -43,35 +42,31 @@ def evaluate(
     model: Model, name: str, benchmarks: Iterable[tuple[str, Task]], progress: Progress = silent
 ) -> Iterator[Evaluation]:
     """Run the model called `name` on each named task. Tasks on the same sentences share work."""
-
-    @lru_cache(maxsize=8)
-    def read(texts: tuple[str, ...], side: Side) -> Any:
-        return model.scorer.read(texts, side)
-
-    @lru_cache(maxsize=2)
-    def compare(queries: tuple[str, ...], sentences: tuple[str, ...]) -> Floats:
-        return model.scorer.compare(read(queries, Side.QUERY), read(sentences, Side.CANDIDATE))
-
-    benchmarks = list(benchmarks)
+    benchmarks, read = list(benchmarks), tasks.reader(model.scorer)
     for done, (dataset, task) in enumerate(benchmarks):
         progress(f"Evaluating {name}", done, len(benchmarks))
-        queries, size = tuple(task.corpus.texts(Side.QUERY)), len(task.corpus)
-        parts = (task.sentences[i : i + size] for i in range(0, len(task.sentences), size))
-        everything = np.hstack([compare(queries, part) for part in parts])
-        signals = np.take_along_axis(everything, task.options[..., None], axis=1)
-        right = signals[np.arange(size), task.answers]  # (queries, signals)
+        signals = task.measure(model.scorer, read)
+        right = signals[np.arange(len(signals)), task.answers]  # (queries, signals)
         wins = (signals >= right[:, None] - TIE).sum(axis=1) == 1
         alone = {signal.title: Accuracy.of(wins[:, k]) for k, signal in enumerate(model.signals)}
         yield Evaluation(_record(model, name, dataset, task, signals), alone)
 
 
 def recorded(model: Model, name: str, dataset: str) -> runs.Run:
-    """The stored run of a model on a built-in benchmark, or a new one if that is not current."""
+    """The stored run of a model on a benchmark, or a new one if that is not current."""
+    task = sets.task(dataset)
     if store.exists(runs.run_name(SUBJECT, dataset, name)):
         run = runs.load_run(SUBJECT, dataset, name)
-        if run.manifest.data.get("model") == model.fingerprint:
+        if run.manifest.data == {"model": model.fingerprint, "pairs": task.corpus.fingerprint}:
             return run
-    return next(evaluate(model, name, [(dataset, tasks.built_in(dataset))])).run
+    return next(evaluate(model, name, [(dataset, task)])).run
+
+
+def contenders(run: runs.Run, task: Task, query: int) -> list[int]:
+    """A query's candidates, as places in the task's sentences. Of a pool, those in the run."""
+    if task.options.shape[1] <= 2 * CHOICES:
+        return list(task.options[query].tolist())
+    return sorted(map(int, run.candidates["label"][run.candidates["id"] == str(query)]))
 
 
 def rejudge(run: runs.Run, weights: Sequence[float], dropped: Iterable[int] = ()) -> pd.DataFrame:
@@ -85,13 +80,14 @@ def rejudge(run: runs.Run, weights: Sequence[float], dropped: Iterable[int] = ()
     scores = pd.Series(scores, index=rows["id"])
     right = rows["correct"].to_numpy()
     live = ~rows["label"].isin([str(place) for place in dropped]).to_numpy()
+    live &= (rows["verdict"] != Verdict.DROPPED).to_numpy()
     ids = run.items["id"]
     own = scores[right & live].reindex(ids, fill_value=-np.inf)
     margin = (own - scores[~right & live].groupby(level=0).max().reindex(ids)).to_numpy()
     return run.items.assign(margin=margin, correct=np.isfinite(own.to_numpy()) & ~(margin <= TIE))
 
 
-@cache
+@lru_cache(maxsize=1)
 def known_distractors(task: Task, training: Corpus) -> frozenset[int]:
     """The task's sentences that training saw as the translation of something else.
 
@@ -109,8 +105,10 @@ def known_distractors(task: Task, training: Corpus) -> frozenset[int]:
 def _record(model: Model, name: str, dataset: str, task: Task, signals: Floats) -> runs.Run:
     keys = [signal.key for signal in model.signals]
     items, rows = [], []
+    has_words = np.array([has_letters(sentence) for sentence in task.sentences])
     for i, (pair, answer) in enumerate(zip(task.corpus.pairs, task.answers, strict=True)):
         options, scores = task.options[i].tolist(), model.score(signals[i])
+        scores[~has_words[options]] = -np.inf
         texts = [task.sentences[place] for place in options]
         outcome, probabilities = decide(model, pair.query, texts, scores)
         order = ordered(scores)

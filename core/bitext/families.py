@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+import regex
+
 SHORTEST_ROOT = 3
+_LETTERS = regex.compile(r"[\p{L}\p{M}]{1,40}")
 _INNER = 0.5  # for a run that begins none of the words, and so is likelier to be an ending
 
 
@@ -36,7 +39,7 @@ def families(counts: Mapping[str, float]) -> Iterator[tuple[str, list[str]]]:
 
 def _runs(word: str) -> list[str]:
     """The word, and its runs of letters that could be a root, longest first."""
-    if len(word) > 40 or not word.isalpha():
+    if not _LETTERS.fullmatch(word):
         return [word]
     sizes = range(len(word) - 1, SHORTEST_ROOT - 1, -1)
     runs = (word[i : i + size] for size in sizes for i in range(len(word) - size + 1))

@@ -2,46 +2,101 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..data.exports import to_tsv
-from ..data.files import Report, Source
+from ..data.files import Report, Skipped, Source, Upload, load
+from ..data.headers import canonical
 from ..data.pairs import read_pairs
-from ..data.tables import MissingColumnError, read_table
+from ..data.tables import MissingColumnError, Table, read_table
+from ..errors import InputError
 from ..progress import Progress, silent
 from .alignment import Links, align_all
-from .corpus import Corpus, Pair, Side
+from .corpus import UNNAMED, UNSTATED, Corpus, Pair, Side
 from .lexicon import Lexicon
 from .model import Model
+from .own_sets import Queries
 from .spelling import Spelling
+from .tokens import has_letters
 
+_CONTEST = ("nahuatl", "spanish")
+_ID = re.compile(r"id|.*_id")
 _NUMBERED = re.compile(r"(?!unnamed_|column_)(.+?)_?(\d+)")
 _NOT_A_QUERY = re.compile(r"id|index|.*_id|unnamed_\d+|correct_position")
 
 
 @dataclass(frozen=True)
-class Queries:
-    """A row for each row of the file. One that could not be read has empty texts."""
-
-    lines: tuple[int, ...]
-    queries: tuple[str, ...]
-    candidates: tuple[tuple[str, ...], ...]
+class QueryFile:
+    rows: Queries
+    languages: tuple[str, str]  # as its columns name them
+    id_column: str  # if it has one
+    ids: tuple[str, ...]
     report: Report
+
+    def orient(self, corpus: Corpus) -> Corpus:
+        """`corpus`, turned round if it names this file's languages the other way."""
+        if corpus.languages == UNNAMED and len(set(self.languages)) == 2:
+            return replace(corpus, languages=self.languages)
+        return corpus.swapped() if corpus.languages[::-1] == self.languages else corpus
 
 
 def read_corpus(
-    source: Source, second: Source | None = None, spelling: Spelling = Spelling.PLAIN
+    source: Source,
+    second: Source | None = None,
+    *,
+    languages: tuple[str, str] | None = None,
+    spelling: Spelling = Spelling.PLAIN,
 ) -> tuple[Corpus, Report]:
-    """Pairs with the query language first, in any form that `read_pairs` takes."""
-    read = read_pairs(source, second)
-    pairs = tuple(
-        Pair(p.source, p.target, f"{read.report.name}, line {p.line}") for p in read.pairs
-    )
-    first, other = (name.replace("_", " ").capitalize() for name in read.languages)
-    return Corpus(pairs, (first, other), spelling), read.report
+    """Pairs as a table, as `source ||| target` lines, or as two line-aligned files.
+
+    The query language comes first. `languages` names the two, and picks those columns of a table
+    that has them. Without it the file's headings name them, if it has any.
+    """
+    file = load(source)
+    columns = languages or (_CONTEST if second is None and _has_columns(file) else UNNAMED)
+    read = read_pairs(file, second, columns=check_languages(columns))
+    names = languages or (language_name(read.languages[0]), language_name(read.languages[1]))
+    pairs = (Pair(p.source, p.target, read.report.name, line=p.line) for p in read.pairs)
+    return Corpus(tuple(pairs), check_languages(names), Spelling(spelling)), read.report
 
 
-def read_queries(source: Source) -> Queries:
+def table_corpus(table: Table) -> tuple[Corpus, Report]:
+    """The same from a table whose columns are `source`, `target`, and perhaps `dialect`."""
+    report, pairs = table.report, []
+    skipped = {each.line: each for each in report.skipped}
+    for row in table.rows:
+        if row["source"] and row["target"]:
+            dialect = row.get("dialect") or UNSTATED
+            pairs.append(Pair(row["source"], row["target"], report.name, dialect, row.line))
+        else:
+            skipped.setdefault(row.line, Skipped(row.line, "one of its sides is empty"))
+    if not pairs:
+        raise InputError(f"{report.name} has no pair with text on both sides.")
+    return Corpus(tuple(pairs)), replace(report, skipped=tuple(sorted(skipped.values())))
+
+
+def language_name(heading: str) -> str:
+    return heading.replace("_", " ").capitalize()
+
+
+def check_languages(names: tuple[str, str]) -> tuple[str, str]:
+    if not all(has_letters(name) and len(name) <= 40 for name in names):
+        raise InputError("Give each language a name, of up to 40 characters.")
+    if canonical(names[0]) == canonical(names[1]):
+        raise InputError(f"Both languages are called {names[0]!r}. Give them different names.")
+    return names
+
+
+def _has_columns(file: Upload) -> bool:
+    """Whether it is a table of `nahuatl` and `spanish`, in either order and among any others."""
+    try:
+        read_table(file, required=_CONTEST)
+    except InputError:
+        return False
+    return True
+
+
+def read_queries(source: Source) -> QueryFile:
     """A table of `nahuatl,spanish_0,spanish_1,…`, or the same under other languages' names."""
     try:
         table = read_table(source, required=("nahuatl", "spanish_0"))
@@ -63,12 +118,14 @@ def read_queries(source: Source) -> Queries:
             f"such as nahuatl,spanish_0,spanish_1; it has {', '.join(table.columns[:14])}. "
             "For a plain list of queries, give the candidates with --pool."
         )
-    return Queries(
+    rows = Queries(
         tuple(row.line for row in table.rows),
         tuple(table.column(rest[0])),
         tuple(tuple(row[numbered[k]] for k in range(len(numbered))) for row in table.rows),
-        table.report,
     )
+    languages = language_name(rest[0]), language_name(numbered[0].rstrip("0_"))
+    key = next((column for column in table.columns if _ID.fullmatch(column)), "")
+    return QueryFile(rows, languages, key, tuple(table.column(key) if key else ()), table.report)
 
 
 def lexicon_tsv(lexicon: Lexicon, side: Side, progress: Progress = silent) -> str:

@@ -5,29 +5,26 @@ its lexicon aligns the word's training pairs, counts the whole words that it is 
 gathers those into families.
 """
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
-from rapidfuzz import fuzz, process
 
 from ..errors import InputError
 from ..progress import Progress, silent
 from .classic import Classic
 from .corpus import Side
-from .entries import Entry, Evidence, Form, History, Scatter, Translation, UnknownWordError
+from .entries import Entry, Evidence, Form, History, Marked, Scatter, Translation, WordError
 from .families import SHORTEST_ROOT, families
-from .ibm1 import Ints
 from .model import Model
-from .spelling import locate
-from .subword import Subword
-from .tokens import Sentences, Word, has_letters
+from .spelling import fold, locate
+from .subword import PAIRS_AT_ONCE, Subword
+from .tokens import Sentences, has_letters
+from .wordlist import Wordlist
 
 LINKED = 0.25  # the share of a word that counts as a link, in `subword`'s lexicon
-_CHUNK = re.compile(r'[^\s.,;:!?¿¡()"]+')
+MOST_TRANSLATIONS = 5_000
 Support = dict[str, dict[int, float]]  # target word → training pair → count
 
 
@@ -38,15 +35,16 @@ class Lexicon:
         if not isinstance(model.scorer, Classic | Subword):
             raise InputError(f"{model.kind} has no lexicon. Use subword or classic.")
         self.scorer, self.corpus = model.scorer, model.corpus
-        self._entry = lru_cache(maxsize=32)(self._build)
-        self._spellings: dict[Side, dict[str, str]] = {}
+        self._entry = lru_cache(maxsize=8)(self._build)
+        self.words = [Wordlist(model.scorer, model.corpus, side) for side in Side]
+        self._training = [each.sentences for each in self.words]
 
     def look_up(self, word: str, side: Side = Side.CANDIDATE) -> Entry:
         """The translations of one word, typed with or without its accents."""
         words = [each for each in self.scorer.words(word, side) if not each.is_punctuation]
         if len(words) != 1:
-            language = self.corpus.languages[side]
-            raise InputError(f"Give one {language} word; {word[:60]!r} has {len(words)}.")
+            problem = f"Give one {self.corpus.languages[side]} word; {word[:60]!r} is {len(words)}."
+            raise WordError(problem, (each.text for each in words))
         text = words[0].text.lower()
         return self._entry(text, text if words[0].is_folded_away else words[0].key, side)
 
@@ -62,8 +60,7 @@ class Lexicon:
         )
         for index, count in by_count:
             if dialect in (None, pairs[index].dialect):
-                marked = (tuple(w for w in self._words(index, s) if w.key in keys[s]) for s in Side)
-                yield Evidence(pairs[index], count, tuple(marked))
+                yield Evidence(pairs[index], count, self._marked(index, keys))
 
     def history(self, entry: Entry, best: int = 4) -> History:
         """`classic`'s EM rounds, for the words that were ever among an entry's `best`."""
@@ -71,32 +68,30 @@ class Lexicon:
             raise InputError("Only classic's EM rounds can be replayed.")
         (key,), target = entry.keys, entry.side.other
         direction, types = self.scorer.directions[target], self._training[target].types
-        rounds = [r.probabilities for r in direction.history(self._training[entry.side].index[key])]
+        replayed = direction.replay.history(self._training[entry.side].index[key])
+        rounds = [each.probabilities for each in replayed]
         leaders = (np.argsort(-t, kind="stable")[:best].tolist() for t in reversed(rounds))
         words = dict.fromkeys(word for each in leaders for word in each if rounds[0][word])
         start = 1 / len(types)
         return History(
             {
-                self._written(types[w], target): (start, *(float(t[w]) for t in rounds))
+                self.words[target].written(types[w]): (start, *(float(t[w]) for t in rounds))
                 for w in words
             },
-            tuple(direction.table.likelihood.tolist()),
+            tuple(direction.replay.likelihood.tolist()),
         )
 
     def scatter(self, entry: Entry, family: Translation, other: "Lexicon") -> Scatter | None:
         """What became in this lexicon of a `family` from `other`'s, if none of its forms won."""
         target, keys = entry.side.other, {form.key for form in family.forms}
-        members = [
-            translation
-            for translation in entry.translations
-            if any(word.key in keys for word in other.scorer.words(translation.word, target))
-        ]
+        spelling = other.scorer.spelling(target) if isinstance(other.scorer, Subword) else None
+        members = [t for t in entry.translations if spelling and fold(t.word, spelling) in keys]
         winner = entry.translations[0]
         if len(members) < 2 or winner is members[0]:
             return None
         once = sum(len(member.support) == 1 for member in members)
         together = sum(member.probability for member in members)
-        share = len(winner.support) / len(self._pairs_with(entry.keys, entry.side))
+        share = len(winner.support) / len(self.words[entry.side].pairs_with(entry.keys))
         return Scatter(family.word, len(members), once, together, members[0], winner, share)
 
     def rows(
@@ -106,52 +101,51 @@ class Lexicon:
         for key, total, counts in sorted(self._all_counts(side, smallest, progress)):
             for other, count in sorted(counts.items(), key=lambda item: -item[1]):
                 if count >= smallest * total:
-                    words = self._written(key, side), self._written(other, side.other)
+                    words = self.words[side].written(key), self.words[side.other].written(other)
                     yield *words, count / total, count
 
-    def suggestions(self, key: str, side: Side) -> list[str]:
-        """Training words spelled most like `key`, the commoner first among equals."""
-        words = self._training[side]
-        near = process.extract(key, words.types, scorer=fuzz.ratio, score_cutoff=60, limit=30)
-        counts = np.bincount(words.ids)
-        near.sort(key=lambda match: -(match[1] + 2 * np.log(counts[match[2]])))
-        return [self._written(match[0], side) for match in near[:6]]
+    def clues(self, entry: Entry, count: int = 5) -> list[Evidence]:
+        """Short training pairs with the word, from which a person could work out its meaning."""
+        pairs, side = self.corpus.pairs, entry.side
+        holders = self.words[side].pairs_with(entry.keys)
+        shortest = sorted(holders, key=lambda i: abs(len(pairs[i].query) - 35))[:count]
+        keys = {side: entry.keys, side.other: ()}
+        return [Evidence(pairs[index], 0, self._marked(index, keys)) for index in shortest]
 
-    @cached_property
-    def _training(self) -> list[Sentences]:
-        if isinstance(self.scorer, Classic):
-            return self.scorer.training
-        return [self.scorer.sentences(self.corpus.texts(side), side) for side in Side]
+    def _marked(self, pair: int, keys: Mapping[Side, Collection[str]]) -> Marked:
+        return tuple(self.words[side].marked(pair, keys[side]) for side in Side)
 
     def _build(self, word: str, key: str, side: Side) -> Entry:
         words, languages = self._training[side], self.corpus.languages
-        keys = {key} & words.index.keys()
+        keys = {key} if key in words.types else set()
         if not keys and isinstance(self.scorer, Subword) and len(key) > SHORTEST_ROOT:
             keys = {each for each in words.types if key in each}
         if not keys:
-            raise UnknownWordError(word, languages[side], self.suggestions(key, side))
+            problem = f"Training never saw the {languages[side]} word {word[:60]!r}."
+            raise WordError(problem, self.words[side].near(key))
 
         groups: Iterator[tuple[str, list[str]]]
         if isinstance(self.scorer, Classic):
-            support = self._replayed(self.scorer, key, side)
+            support, total, unlisted = self._replayed(self.scorer, key, side)
             groups = ((each, [each]) for each in support)
         else:
             support = defaultdict(dict)
-            links = self._links(self._pairs_with(keys, side), side)
+            links = self._links(self.scorer, self.words[side].pairs_with(keys), side, keys)
             for source in sorted(keys):
                 for index, target, share in links.get(source, []):
                     support[target][index] = support[target].get(index, 0) + share
             groups = families({each: sum(pairs.values()) for each, pairs in support.items()})
-        total = sum(sum(pairs.values()) for pairs in support.values())
+            total, unlisted = sum(sum(pairs.values()) for pairs in support.values()), 0
         translations = [self._translation(*group, support, total, side.other) for group in groups]
         return Entry(
             word,
             side,
             f"t({languages[side.other]} | {languages[side]})",
             frozenset(keys),
-            key not in words.index,
-            int(np.isin(words.ids, [words.index[each] for each in keys]).sum()),
+            keys != {key},
+            len(words.find(keys)),
             tuple(sorted(translations, key=lambda translation: -translation.count)),
+            unlisted,
         )
 
     def _translation(
@@ -159,7 +153,7 @@ class Lexicon:
     ) -> Translation:
         forms, pairs = [], defaultdict[int, float](float)
         for key in keys:
-            written = self._written_in(support[key], key, side)
+            written = self.words[side].written_in(support[key], key)
             span = 0, len(written)
             if isinstance(self.scorer, Subword) and len(keys) > 1:
                 span = locate(root, written, self.scorer.spelling(side))
@@ -170,36 +164,45 @@ class Lexicon:
         name = forms[0].word[slice(*forms[0].root)]
         return Translation(name, count / total, count, tuple(forms), dict(pairs))
 
-    def _replayed(self, scorer: Classic, key: str, side: Side) -> Support:
-        last = scorer.directions[side.other].history(self._training[side].index[key])[-1]
+    def _replayed(self, scorer: Classic, key: str, side: Side) -> tuple[Support, float, int]:
+        """The support of the likeliest translations, the count of all, and how many are left."""
+        *_, last = scorer.directions[side.other].replay.history(self._training[side].index[key])
         shares, types = last.shares.tocoo(), self._training[side.other].types
+        met = np.unique(shares.col)
+        best = met[np.argsort(-last.probabilities[met], kind="stable")[:MOST_TRANSLATIONS]]
+        cells = (each[np.isin(shares.col, best)].tolist() for each in (*shares.coords, shares.data))
         support: Support = defaultdict(dict)
-        cells = zip(shares.row.tolist(), shares.col.tolist(), shares.data.tolist(), strict=True)
-        for index, target, count in cells:
+        for index, target, count in zip(*cells, strict=True):
             support[types[target]][index] = count
-        return support
+        return support, float(shares.data.sum(dtype=float)), len(met) - len(best)
 
     def _links(
-        self, indices: Sequence[int], side: Side, progress: Progress = silent
+        self,
+        scorer: Subword,
+        indices: Sequence[int],
+        side: Side,
+        only: Collection[str] = (),
+        progress: Progress = silent,
     ) -> dict[str, list[tuple[int, str, float]]]:
         """For each word of `side` in these pairs: (pair, a word that it explains, the share).
 
         A word with no firm link anywhere keeps the best link of each of its occurrences.
         """
-        sources, targets = self._training[side], self._training[side.other]
-        texts = [[self.corpus.pairs[i].text(s) for i in indices] for s in (side.other, side)]
-        matrices = self.scorer.shares(texts[0], texts[1], side.other)
         firm: dict[str, list[tuple[int, str, float]]] = {}
         weak: dict[str, list[tuple[int, str, float]]] = {}
-        for done, (index, matrix) in enumerate(zip(indices, matrices, strict=True)):
-            progress("Aligning the training pairs", done, len(indices))
-            mine = [targets.types[each] for each in targets.ids[targets.span(index)].tolist()]
-            theirs = [sources.types[each] for each in sources.ids[sources.span(index)].tolist()]
-            shares = matrix[:, 1:] * np.array([has_letters(word) for word in mine])[:, None]
-            best = shares.max(axis=0, initial=1e-9)
-            for i, j in np.argwhere(shares >= np.minimum(best, LINKED)).tolist():
-                links = firm if best[j] >= LINKED else weak
-                links.setdefault(theirs[j], []).append((index, mine[i], float(shares[i, j])))
+        for start in range(0, len(indices), PAIRS_AT_ONCE):
+            progress("Aligning the training pairs", start, len(indices))
+            batch = indices[start : start + PAIRS_AT_ONCE]
+            targets, sources = ([*map(self._training[s].tokens, batch)] for s in (side.other, side))
+            matrices = scorer.shares_of(Sentences(targets), Sentences(sources), side.other)
+            for index, mine, theirs, matrix in zip(batch, targets, sources, matrices, strict=True):
+                asked = [j for j, word in enumerate(theirs) if not only or word in only]
+                shares = matrix[:, 1:][:, asked]
+                shares[[not has_letters(word) for word in mine]] = 0
+                best = shares.max(axis=0, initial=1e-9)
+                for i, k in np.argwhere(shares >= np.minimum(best, LINKED)).tolist():
+                    links = (firm if best[k] >= LINKED else weak).setdefault(theirs[asked[k]], [])
+                    links.append((index, mine[i], float(shares[i, k])))
         return weak | firm
 
     def _all_counts(
@@ -207,45 +210,21 @@ class Lexicon:
     ) -> Iterator[tuple[str, float, dict[str, float]]]:
         """Each word with its total count, and the counts of its translations."""
         if isinstance(self.scorer, Classic):
-            table = self.scorer.directions[side.other].table
-            t, types = table.probabilities, self._training[side.other].types
+            replay, types = (
+                self.scorer.directions[side.other].replay,
+                self._training[side.other].types,
+            )
+            sources, targets = (np.arange(size, dtype=np.int32) for size in replay.shape)
+            t = replay.table(sources, targets, smallest)
             for row, key in enumerate(self._training[side].types):
-                cells, total = slice(t.indptr[row], t.indptr[row + 1]), float(table.counts[row])
-                kept = t.data[cells] >= smallest
-                found = zip(t.indices[cells][kept], t.data[cells][kept].tolist(), strict=True)
+                cells, total = slice(*t.indptr[row : row + 2]), 1 / float(replay.scales[-1, row])
+                found = zip(t.indices[cells], t.data[cells].tolist(), strict=True)
                 yield key, total, {types[target]: p * total for target, p in found}
             return
-        for key, links in self._links(range(len(self.corpus)), side, progress).items():
+        everything = self._links(self.scorer, range(len(self.corpus)), side, (), progress)
+        for key, links in everything.items():
             counts: dict[str, float] = defaultdict(float)
             for _, target, share in links:
                 counts[target] += share
             if has_letters(key):
                 yield key, sum(counts.values()), counts
-
-    @cached_property
-    def _holders(self) -> list[list[Ints]]:
-        """By side and word, the training pairs that have the word."""
-        columns = (words.counts().tocsc() for words in self._training)
-        return [np.split(each.indices, each.indptr[1:-1]) for each in columns]
-
-    def _pairs_with(self, keys: Collection[str], side: Side) -> list[int]:
-        index = self._training[side].index
-        return sorted({int(pair) for key in keys for pair in self._holders[side][index[key]]})
-
-    def _words(self, pair: int, side: Side) -> list[Word]:
-        return self.scorer.words(self.corpus.pairs[pair].text(side), side)
-
-    def _written_in(self, pairs: Collection[int], key: str, side: Side) -> str:
-        """How these pairs mostly spell a folded word. One key may stand for several words."""
-        if isinstance(self.scorer, Classic):
-            return self._written(key, side)
-        words = (word for pair in islice(pairs, 30) for word in self._words(pair, side))
-        return Counter(w.text.lower() for w in words if w.key == key).most_common(1)[0][0]
-
-    def _written(self, key: str, side: Side) -> str:
-        """The commonest way in which a word is written."""
-        if side not in self._spellings:
-            chunks = Counter(_CHUNK.findall(" ".join(self.corpus.texts(side)).lower()))
-            words = self.scorer.words(" ".join(chunk for chunk, _ in chunks.most_common()), side)
-            self._spellings[side] = {word.key: word.text for word in reversed(words)}
-        return self._spellings[side].get(key, key)

@@ -4,18 +4,18 @@ Each few target words form a small pair of their own, with only the source words
 relative place. That gives EM the diagonal prior, and makes its cost linear in sentence length.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
-from ..progress import Progress, silent
 from . import ibm1
 from .corpus import Corpus, Side
 from .pieces import UNKNOWN, Cut, Direction, Vocabulary, closeness, ngrams
-from .spelling import Spelling
 from .subword import Subword, View
 from .surface import Lengths, Letters, Shapes
-from .tables import decode, encode
 from .tokens import Sentences, folded_sentences
+from .watching import UNWATCHED, Arrays, Watch
 
 PIECE_SIZE = 4
 ROUNDS = 5
@@ -27,20 +27,21 @@ FEWEST = 0.02  # expected count that is kept
 MOST_PIECES = 20_000  # a larger vocabulary loses the pieces that occur once
 
 
-def fit_subword(corpus: Corpus, progress: Progress = silent) -> Subword:
-    spellings = corpus.spelling, Spelling.PLAIN
+def fit_subword(corpus: Corpus, watch: Watch = UNWATCHED) -> Subword:
+    spellings = corpus.spelling, corpus.spelling.of_translations
     sides = [folded_sentences(corpus.texts(side), spellings[side]) for side in Side]
     views: list[View] = []
+    key = f"subword-{corpus.spelling}-{corpus.fingerprint}"
     for size in (PIECE_SIZE, 0):
         vocabularies = tuple(_vocabulary(sentences, size) for sentences in sides)
         cuts = [Cut(*each) for each in zip(sides, vocabularies, strict=True)]
         directions = []
         for side in Side:
-            progress("Training subword", 2 * len(views) + side, 4)
             shape = len(vocabularies[side.other]), len(vocabularies[side])
-            directions.append(_direction(cuts[side], cuts[side.other], shape))
+            fit = partial(_table, cuts[side], cuts[side.other], shape)
+            arrays = watch.table(key, 2 * len(views) + side, 4, ROUNDS, fit)
+            directions.append(Direction.of(arrays, shape))  # so it scores as a stored one does
         views.append(View(vocabularies, tuple(directions)))
-    progress("Training subword", 4, 4)
     return Subword(views[0], views[1], Letters.fit(corpus), Lengths.fit(corpus), Shapes.fit(corpus))
 
 
@@ -53,19 +54,25 @@ def _vocabulary(sentences: Sentences, size: int) -> Vocabulary:
     return Vocabulary([pieces.types[i] for i in order], size)
 
 
-def _direction(targets: Cut, sources: Cut, shape: tuple[int, int]) -> Direction:
-    target_words, source_words = _segments(targets.sentences, sources.sentences)
-    target = target_words @ _weights(targets, shape[1])  # (segments, target pieces)
-    source = ibm1.normalised(source_words @ _weights(sources, shape[0])) * np.float32(1 - NULL)
-    null = sparse.csr_array(np.full((source.shape[0], 1), NULL, np.float32))
-    source = sparse.hstack([source, null], format="csr")
-    table, _ = ibm1.fit(source, target, ROUNDS, SMALLEST)
+def _table(targets: Cut, sources: Cut, shape: tuple[int, int], on_round: ibm1.OnRound) -> Arrays:
+    source, target = _matrices(targets, sources, shape)
+    table, _ = ibm1.fit(source, target, ROUNDS, SMALLEST, on_round)
 
     t, counts = table.probabilities[:-1].tocoo(), table.counts[:-1]
     kept = (t.data * counts[t.row] >= FEWEST) & (t.row != UNKNOWN) & (t.col != UNKNOWN)
     pruned = sparse.csr_array((t.data[kept], (t.row[kept], t.col[kept])), shape=shape)
-    rounded = decode(encode(pruned), shape)  # so that a stored model scores as this one does
-    return Direction(ibm1.Table(rounded, counts, table.likelihood), target.sum(axis=0))
+    return Direction(ibm1.Table(pruned, counts, table.likelihood), target.sum(axis=0)).arrays()
+
+
+def _matrices(
+    targets: Cut, sources: Cut, shape: tuple[int, int]
+) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """What EM takes: (segments, source pieces and NULL), and (segments, target pieces)."""
+    target_words, source_words = _segments(targets.sentences, sources.sentences)
+    source = ibm1.normalised(source_words @ _weights(sources, shape[0]))
+    source.data *= np.float32(1 - NULL)
+    null = sparse.csr_array(np.full((source.shape[0], 1), NULL, np.float32))
+    return sparse.hstack([source, null], format="csr"), target_words @ _weights(targets, shape[1])
 
 
 def _weights(cut: Cut, pieces: int) -> sparse.csr_array:

@@ -9,14 +9,17 @@ It departs from the plain model in three ways:
   place is rounded to one of a few bins, so that all pairs can still be scored by matrix products.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
 
+from . import tables
 from .ibm1 import Floats, Ints, Table, normalised
+from .limits import DENSE_CELLS
 from .tokens import Sentences
+from .watching import Arrays
 
 UNKNOWN = 0  # the number of every piece that is not in the vocabulary
 BINS = 6
@@ -25,7 +28,6 @@ FAR = 0.05  # the prior that is left at any distance
 CHANCE = 0.2  # the share of pieces that are put down to chance, and not to the other sentence
 DOUBT = 3.0  # the count at which a source piece is half trusted
 _AMPLE = 10_000  # pieces; a corpus with fewer cannot afford as much doubt
-_DENSE_CELLS = 4_000_000
 
 
 def ngrams(word: str, size: int) -> list[str]:
@@ -60,31 +62,33 @@ class Cut:
 
     def __init__(self, sentences: Sentences, vocabulary: Vocabulary) -> None:
         self.sentences = sentences
-        numbers = [vocabulary.numbers(word) for word in sentences.types]
-        sizes = np.array([len(each) for each in numbers], np.int32)
-        flat = np.array([number for each in numbers for number in each], np.int32)
+        numbers, ends = array("i"), array("i", [0])
+        for word in sentences.types:
+            numbers.extend(vocabulary.numbers(word))
+            ends.append(len(numbers))
+        flat, bounds = np.frombuffer(numbers, np.int32), np.array(ends, np.int32)
+        occurs = np.zeros(len(vocabulary), bool)
+        occurs[flat] = True
+        self.used = np.flatnonzero(occurs).astype(np.int32)  # the pieces that occur here
+        sizes, columns = np.diff(bounds), (np.cumsum(occurs, dtype=np.int32) - 1)[flat]
         self.heft: Floats = np.sqrt(sizes, dtype=np.float32)  # (types,)
-        self.used, columns = np.unique(flat, return_inverse=True)  # the pieces that occur here
-        bounds = np.append(0, np.cumsum(sizes)).astype(np.int32)
         self.means = sparse.csr_array(  # (types, used) averages over each word's pieces
-            (np.repeat(self.heft**-2, sizes), columns.astype(np.int32), bounds),
-            shape=(len(sizes), len(self.used)),
+            (np.repeat(self.heft**-2, sizes), columns, bounds), shape=(len(sizes), len(self.used))
         )
         self.bins = np.minimum(sentences.positions * BINS, BINS - 1).astype(np.int8)  # (tokens,)
 
-    @cached_property
-    def priors(self) -> list[sparse.csr_array]:
+    def priors(self, bins: Iterable[int] = range(BINS)) -> Iterator[sparse.csr_array]:
         """As a source, for each bin: (sentences, types) the chance of aligning to each word."""
         words = self.sentences
-        lengths, heft = words.lengths[words.owners], self.heft[words.ids]
-        distances = (words.positions - np.float32((k + 0.5) / BINS) for k in range(BINS))
-        return [normalised(words.matrix(heft * (FAR + closeness(d, lengths)))) for d in distances]
+        lengths, heft = np.repeat(words.lengths, words.lengths), self.heft.take(words.ids)
+        for k in bins:
+            distances = words.positions - np.float32((k + 0.5) / BINS)
+            yield normalised(words.matrix(heft * (FAR + closeness(distances, lengths))))
 
-    @cached_property
-    def contents(self) -> list[sparse.csc_array]:
-        """As a target, for each bin: (sentences, used) the weight of each piece in it."""
-        words, heft = self.sentences, self.heft[self.sentences.ids]
-        return [(words.matrix(heft * (self.bins == k)) @ self.means).tocsc() for k in range(BINS)]
+    def contents(self, k: int) -> sparse.csc_array:
+        """As a target: (sentences, used) the weight of each piece in bin `k`."""
+        words = self.sentences
+        return (words.matrix(self.heft[words.ids] * (self.bins == k)) @ self.means).tocsc()
 
 
 class Direction:
@@ -97,19 +101,41 @@ class Direction:
         self.trust[np.diff(table.probabilities.indptr) == 0] = 0
         self.rarity = frequencies.sum() / np.maximum(frequencies, np.float32(0.1))  # (targets,)
 
+    @classmethod
+    def of(cls, arrays: Arrays, shape: tuple[int, int]) -> "Direction":
+        """The reverse of `arrays`."""
+        counts, frequencies = (arrays[k].astype(np.float32) for k in ("counts", "frequencies"))
+        if (counts.shape, frequencies.shape) != (shape[:1], shape[1:]) or not frequencies.any():
+            raise ValueError("a table's counts do not fit its pieces")
+        return cls(Table(tables.decode(arrays, shape), counts, arrays["likelihood"]), frequencies)
+
+    def arrays(self) -> Arrays:
+        """The table as it is stored, which rounds it."""
+        table = self.table
+        return tables.encode(table.probabilities) | {
+            "counts": table.counts,
+            "likelihood": table.likelihood,
+            "frequencies": self.frequencies,
+        }
+
     def lifts(self, sources: Ints, targets: Ints) -> sparse.csr_array:
         """(sources, targets) t over chance, times the trust in the source piece."""
-        rows = self.table.probabilities[sources][:, targets]
+        t = self.table.probabilities
+        rows = t[sources][:, targets] if len(sources) <= len(targets) else t[:, targets][sources]
         rows.data *= np.repeat(self.trust[sources], np.diff(rows.indptr))
         rows.data *= self.rarity[targets][rows.indices]
         return rows
 
     def evidence(self, targets: Cut, sources: Cut) -> Floats:
         """(targets, sources) the summed log lift of the target's pieces, over √(its words)."""
+        if len(sources.sentences) == 1:  # as in a search, where the targets are a whole corpus
+            terms = targets.sentences.matrix(self.by_word(targets, sources))
+            return np.asarray(terms.sum(axis=1)[:, None])
         total = np.zeros((len(targets.sentences), len(sources.sentences)), np.float32)
         by_word, doubt = self._word_lifts(targets, sources)
-        step = max(1, _DENSE_CELLS // max(len(doubt), len(sources.sentences), 1))
-        for prior, contents in zip(sources.priors, targets.contents, strict=True):
+        step = max(1, DENSE_CELLS // max(len(doubt), len(sources.sentences), 1))
+        bins = np.unique(targets.bins).tolist()
+        for prior, contents in zip(sources.priors(bins), map(targets.contents, bins), strict=True):
             here = np.flatnonzero((np.diff(contents.indptr) > 0) & (targets.used != UNKNOWN))
             unsure = prior @ doubt
             for start in range(0, len(here), step):
@@ -120,20 +146,20 @@ class Direction:
         return total
 
     def by_word(self, target: Cut, source: Cut) -> Floats:
-        """`evidence` for one pair of sentences, as a term for each target word."""
+        """`evidence` against one source sentence, as a term for each target word."""
         by_word, doubt = self._word_lifts(target, source)
-        priors = sparse.vstack(source.priors)
+        priors = sparse.vstack(list(source.priors()))
         logs = _log_lift((priors @ by_word).toarray(), priors @ doubt).T  # (pieces, bins)
         logs[target.used == UNKNOWN] = 0
-        ids = target.sentences.ids
+        ids, lengths = target.sentences.ids, target.sentences.lengths
         terms = (target.means @ logs)[ids, target.bins] * target.heft[ids]
-        return np.asarray(terms / np.sqrt(max(len(ids), 1)), np.float32)
+        return np.asarray(terms / np.repeat(np.sqrt(lengths, dtype=np.float32), lengths))
 
     def shares(self, targets: Cut, sources: Cut) -> Iterator[Floats]:
         """For each pair: how a target word's mean lift divides among chance and source words."""
         by_word, doubt = self._word_lifts(targets, sources)
         affinity = (targets.means @ by_word.T).toarray()  # (target types, source types)
-        priors = np.stack([prior.data for prior in sources.priors]) * (1 - CHANCE)  # (bins, tokens)
+        priors = np.stack([each.data for each in sources.priors()]) * (1 - CHANCE)  # (bins, tokens)
         for pair in range(len(targets.sentences)):
             mine, theirs = targets.sentences.span(pair), sources.sentences.span(pair)
             words, prior = sources.sentences.ids[theirs], priors[targets.bins[mine], theirs]

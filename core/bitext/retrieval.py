@@ -55,6 +55,18 @@ def retrieve_from_pool(
     return picks
 
 
+def doubts(file: str, lines: Sequence[int], picks: Sequence[Pick]) -> Iterator[str]:
+    """Which of a file's picks are guesses, and why."""
+    reasons = {
+        Outcome.TIE: "a tie, so the first of the best is given",
+        Outcome.NO_EVIDENCE: "no evidence (no known word, or no candidate), so the pick is a guess",
+    }
+    for outcome, reason in reasons.items():
+        if found := [str(n) for n, p in zip(lines, picks, strict=True) if p.outcome is outcome]:
+            more = f" and {len(found) - 20:,} more" if len(found) > 20 else ""
+            yield f"{file}, line {', '.join(found[:20])}{more}: {reason}."
+
+
 def _batches(candidates: Sequence[Sequence[str]]) -> Iterator[tuple[slice, dict[str, int]]]:
     """Runs of queries, each with its distinct candidates numbered. Benchmarks reuse sentences."""
     start, places = 0, dict[str, int]()

@@ -1,10 +1,12 @@
 """Searching a corpus across its two languages: a sentence in one finds sentences in the other."""
 
+import threading
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from .. import memory
 from ..errors import InputError
 from .corpus import Corpus, Pair, Side
 from .model import Familiarity, Model
@@ -37,7 +39,7 @@ class Index:
 
     def __init__(self, model: Model, corpus: Corpus) -> None:
         self.model, self.corpus = model, corpus
-        self._dialects = np.array([pair.dialect for pair in corpus.pairs])
+        self._turn = threading.Lock()  # so that many searches at once take the memory of one
         self._read: dict[Side, Any] = {}
 
     def search(
@@ -48,13 +50,17 @@ class Index:
             raise InputError("The search has no words. Type a word or a sentence.")
         scorer = self.model.scorer
         side = self.language(text) if side is None else side
-        if side.other not in self._read:
-            self._read[side.other] = scorer.read(self.corpus.texts(side.other), side.other)
-        mine, theirs = scorer.read([text], side), self._read[side.other]
-        signals = scorer.compare(theirs, mine)[:, 0] if side else scorer.compare(mine, theirs)[0]
+        with self._turn:
+            if side.other not in self._read:
+                self._read[side.other] = scorer.read(self.corpus.texts(side.other), side.other)
+                memory.give_back()
+            mine, theirs = scorer.read([text], side), self._read[side.other]
+            signals = (
+                scorer.compare(theirs, mine)[:, 0] if side else scorer.compare(mine, theirs)[0]
+            )
         parts = signals * np.array(self.model.weights)
 
-        allowed = np.flatnonzero(self._dialects == dialect) if dialect else np.arange(len(parts))
+        allowed = np.flatnonzero([not dialect or p.dialect == dialect for p in self.corpus.pairs])
         matches = []
         for i in allowed[np.argsort(-parts[allowed].sum(axis=1), kind="stable")[:best]].tolist():
             pair = self.corpus.pairs[i]

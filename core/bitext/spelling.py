@@ -12,7 +12,8 @@ from functools import lru_cache
 APOSTROPHES = "'’ʼ‘ʻꞌꞋ"
 
 _ONE_APOSTROPHE = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
-_ACCENTS = re.compile("[\u0300-\u036f]")  # not the vowel signs of other scripts
+# Accents, and the optional points of Hebrew and Arabic; not the vowel signs of Indic scripts.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652]")
 _MARKED_LETTERS = str.maketrans({"ç": "s", "č": "ch", "š": "x"})
 _SOUNDS = (  # at each place in a word, the first rule that fits
     ("ch", "č"),
@@ -32,10 +33,16 @@ _DOUBLED = re.compile(r"(\D)(?=\1)")
 
 class Spelling(StrEnum):
     PLAIN = "plain"  # any language: only case, accents and the shape of apostrophes are folded
+    ACCENTS = "accents"  # the same, but accents and tone marks tell words apart
     NAHUATL = "nahuatl"
 
+    @property
+    def of_translations(self) -> "Spelling":
+        """Nahuatl's rules are for the query language alone."""
+        return Spelling.PLAIN if self is Spelling.NAHUATL else self
 
-@lru_cache(maxsize=1 << 16)
+
+@lru_cache(maxsize=1 << 12)
 def fold(word: str, spelling: Spelling) -> str:
     """The key under which `word` is counted. It is never empty unless the word is."""
     return _folded(word, spelling) or word.casefold().translate(_ONE_APOSTROPHE)
@@ -59,9 +66,11 @@ def _folded(word: str, spelling: Spelling) -> str:
         word = unicodedata.normalize("NFKC", word.translate(_ONE_APOSTROPHE)).casefold()
         if spelling is Spelling.NAHUATL:  # before the accents go, or ç would be read as c
             word = word.translate(_MARKED_LETTERS)
-        word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+        if spelling is not Spelling.ACCENTS:
+            word = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
+        word = unicodedata.normalize("NFC", word)
     word = word.lower()
-    if spelling is Spelling.PLAIN:
+    if spelling is not Spelling.NAHUATL:
         return word.strip("'")
     word = _SOUND.sub(lambda match: _SOUNDS[(match.lastindex or 1) - 1][1], word)
     return _DOUBLED.sub("", word)

@@ -1,29 +1,27 @@
 """Saving and loading models. One trained on a person's own pairs carries those pairs with it."""
 
-from dataclasses import asdict, astuple
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from .. import store
-from ..errors import InputError
+from ..errors import ArtefactError, InputError
 from ..progress import Progress, silent
-from . import piece_training, pieces, tables
-from .classic import ROUNDS, Classic
-from .corpus import Corpus, Pair, Side, axolotl
-from .ibm1 import Table
+from . import classic, limits, packing, piece_training, pieces
+from .classic import Classic
+from .elotl import axolotl, is_axolotl
 from .minilm import REPOSITORY, MiniLM
 from .model import Model, Scorer
-from .pieces import Direction, Vocabulary
-from .spelling import Spelling
-from .subword import Subword, View
-from .surface import Lengths, Letters, Shapes
+from .subword import Subword
 from .tasks import SEED
 
 MODELS = ("subword", "classic", "minilm")
-"""The shipped models, the default first."""
+"""The shipped models, the default first. Every model is of one of these kinds."""
 
-_VIEWS = ("pieces", "words")
+GROUP = "bitext"
+_SHIPPED_BYTES = 6_000_000  # of a model like those, stored with its pairs
 _SETTINGS: dict[str, dict[str, Any]] = {
-    "classic": {"rounds": ROUNDS},
+    "classic": {"rounds": classic.ROUNDS},
     "subword": {
         "rounds": piece_training.ROUNDS,
         "piece_size": piece_training.PIECE_SIZE,
@@ -35,95 +33,100 @@ _SETTINGS: dict[str, dict[str, Any]] = {
 }
 
 
+@dataclass(frozen=True)
+class Stored:
+    """What can be told of a model without loading it."""
+
+    name: str
+    kind: str
+    languages: tuple[str, str]
+    pairs: str  # the fingerprint of what it was trained on
+
+
 def artefact_name(name: str) -> str:
-    return f"bitext/{name}"
+    return f"{GROUP}/{name}"
 
 
-def save(model: Model, name: str, command: str, *, ship: bool = False) -> str:
-    """Store `model`, and return where."""
+def listing() -> list[Stored]:
+    """The shipped models, then this person's own, but for any whose manifest cannot be read."""
+    found = []
+    for name in dict.fromkeys([*MODELS, *(n.partition("/")[2] for n in store.names(GROUP))]):
+        with suppress(ArtefactError, *packing.MALFORMED):
+            manifest = store.describe(artefact_name(name), rebuild=_rebuild(name))
+            kind, pairs = MODELS[MODELS.index(manifest.settings["kind"])], manifest.data["pairs"]
+            found.append(Stored(name, kind, packing.languages(manifest.settings), str(pairs)))
+    return found
+
+
+def relative_size(name: str) -> float:
+    """About how many times the memory of a shipped model this one takes."""
+    size = sum(path.stat().st_size for path in (store.own_folder() / GROUP / name).glob("*"))
+    return max(size / _SHIPPED_BYTES, 0.05) if size else 1.0
+
+
+def save(model: Model, name: str, command: str = "", *, ship: bool = False) -> str:
+    """Store `model`, and return where. `command` is the one that would make it again."""
     corpus = model.corpus
-    built_in = corpus is axolotl().training
-    settings = {
-        "kind": model.kind,
-        "built_in": built_in,
-        "languages": corpus.languages,
-        "spelling": corpus.spelling,
-        **_SETTINGS[model.kind],
-    }
+    settings = {"kind": model.kind, "built_in": is_axolotl(corpus), **packing.describe(corpus)}
     weights = dict(zip((signal.key for signal in model.signals), model.weights, strict=True))
     files = {"weights.json": store.pack_json({"weights": weights, "sharpness": model.sharpness})}
-    if not built_in:
-        files["pairs.json"] = store.pack_json([astuple(pair) for pair in corpus.pairs])
-    if isinstance(model.scorer, Subword):
-        files |= _pack(model.scorer)
-    base = REPOSITORY if model.kind == "minilm" else None
-    scores = {"held out, 1 of 10": str(model.held_out)} if model.held_out else {}
-    manifest = store.Manifest(command, settings, SEED, {"pairs": corpus.fingerprint}, base, scores)
+    if not is_axolotl(corpus):
+        files["pairs.json"] = store.pack_json(packing.pair_rows(corpus))
+    if isinstance(model.scorer, Classic | Subword):
+        files |= packing.pack(model.scorer)
+    manifest = store.Manifest(
+        command or _rebuild(name),
+        settings | _SETTINGS[model.kind],
+        SEED,
+        {"pairs": corpus.fingerprint},
+        REPOSITORY if model.kind == "minilm" else None,
+        {"weights' own pairs, 1 of 10": str(model.held_out)} if model.held_out else {},
+    )
     return str(store.save(artefact_name(name), manifest, files, ship=ship))
 
 
 def load(name: str = MODELS[0], progress: Progress = silent) -> Model:
-    """A shipped model, or one that `train` stored under this name."""
-    stored = artefact_name(name)
-    if name not in MODELS and not store.exists(stored):
-        known = dict.fromkeys([*MODELS, *(n.partition("/")[2] for n in store.names("bitext"))])
-        raise InputError(f"There is no model {name!r}. Choose from {', '.join(known)}.")
-    rebuild = f"train {name}" if name in MODELS else f"train subword --pairs PAIRS --name {name}"
+    """A shipped model, or one that was stored under this name."""
+    if name not in MODELS and not store.exists(artefact_name(name)):
+        known = ", ".join(each.name for each in listing())
+        raise InputError(f"There is no model {name!r}. Choose from {known}.")
+    try:
+        return _load(name, progress)
+    except packing.MALFORMED as error:
+        problem = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        raise ArtefactError(
+            f"The model {name!r} is malformed ({problem[:120]}). Get its file again, or train it "
+            "anew."
+        ) from error
+
+
+def _load(name: str, progress: Progress) -> Model:
+    stored, rebuild = artefact_name(name), _rebuild(name)
     settings = store.describe(stored, rebuild=rebuild).settings
+    packing.require(settings["kind"] in MODELS, "it is of no known kind")
     if settings["built_in"]:
         corpus = axolotl().training
         artefact = store.load(stored, rebuild=rebuild, data={"pairs": corpus.fingerprint})
     else:
         artefact = store.load(stored, rebuild=rebuild)
-        pairs = tuple(Pair(*row) for row in artefact.json("pairs.json"))
-        corpus = Corpus(pairs, tuple(settings["languages"]), Spelling(settings["spelling"]))
+        corpus = packing.corpus(artefact.json("pairs.json"), settings)
+        packing.require(corpus.fingerprint == artefact.manifest.data["pairs"], "its pairs changed")
+        corpus.check_words()
+        limits.check(corpus)
+    packing.require(corpus.languages == packing.languages(settings), "its languages are wrong")
 
     scorer: Scorer
     if settings["kind"] == "subword":
-        scorer = _unpack(artefact, corpus.spelling)
+        scorer = packing.unpack_subword(artefact, corpus.spelling)
+    elif settings["kind"] == "classic":
+        scorer = packing.unpack_classic(artefact, corpus)
     else:
-        scorer = Classic(corpus) if settings["kind"] == "classic" else MiniLM(progress)
+        scorer = MiniLM(progress)
     fitted = artefact.json("weights.json")
-    weights = tuple(fitted["weights"][signal.key] for signal in scorer.signals)
-    sharpness = fitted["sharpness"]
+    weights = tuple(packing.number(fitted["weights"][signal.key]) for signal in scorer.signals)
+    sharpness = packing.number(fitted["sharpness"], least=1e-3)
     return Model(settings["kind"], scorer, weights, sharpness, corpus, artefact.fingerprint)
 
 
-def _pack(scorer: Subword) -> dict[str, bytes]:
-    surface = {
-        "letters": [scorer.letters.sentences, scorer.letters.frequencies],
-        "lengths": asdict(scorer.lengths),
-        "shapes": scorer.shapes.counts,
-    }
-    files = {"surface.json": store.pack_json(surface)}
-    for label, view in zip(_VIEWS, scorer.views, strict=True):
-        files[f"{label}.json"] = store.pack_json([[v.pieces, v.size] for v in view.vocabularies])
-        for side, direction in zip(Side, view.directions, strict=True):
-            table = direction.table
-            arrays = tables.encode(table.probabilities) | {
-                "counts": table.counts,
-                "likelihood": table.likelihood,
-                "frequencies": direction.frequencies,
-            }
-            files[_table_file(label, side)] = store.pack_arrays(arrays)
-    return files
-
-
-def _unpack(artefact: store.Artefact, spelling: Spelling) -> Subword:
-    views = []
-    for label in _VIEWS:
-        vocabularies = tuple(Vocabulary(*each) for each in artefact.json(f"{label}.json"))
-        directions = []
-        for side in Side:
-            arrays = artefact.arrays(_table_file(label, side))
-            shape = len(vocabularies[side.other]), len(vocabularies[side])
-            table = Table(tables.decode(arrays, shape), arrays["counts"], arrays["likelihood"])
-            directions.append(Direction(table, arrays["frequencies"]))
-        views.append(View(vocabularies, tuple(directions)))
-    surface = artefact.json("surface.json")
-    letters, lengths = Letters(spelling, *surface["letters"]), Lengths(**surface["lengths"])
-    return Subword(views[0], views[1], letters, lengths, Shapes(surface["shapes"]))
-
-
-def _table_file(label: str, side: Side) -> str:
-    return f"{label}-{'reverse' if side else 'forward'}.npz"
+def _rebuild(name: str) -> str:
+    return f"train {name}" if name in MODELS else f"train subword --pairs PAIRS --name {name}"

@@ -6,7 +6,6 @@ one with the long words.
 """
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +15,7 @@ from .ibm1 import Floats
 from .model import Familiarity, Signal
 from .pieces import UNKNOWN, Cut, Direction, Vocabulary, ngrams
 from .spelling import Spelling
-from .surface import Features, Lengths, Letters, Shapes, log_lengths, traits
+from .surface import Lengths, Letters, Runs, Shapes, log_lengths, traits
 from .tokens import Sentences, Word, folded_sentences, folded_words
 
 SIGNALS = (
@@ -28,7 +27,7 @@ SIGNALS = (
     Signal("length", "Length", "How usual the ratio of the two lengths is."),
     Signal("shape", "Shape", "Whether the capitals and the closing signs go together."),
 )
-_PAIRS_AT_ONCE = 64
+PAIRS_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class View:
 @dataclass(frozen=True)
 class Text:
     cuts: tuple[Cut, ...]  # one for each view
-    letters: Features
+    letters: Runs
     log_lengths: Floats
     traits: Sentences
 
@@ -75,28 +74,27 @@ class Subword:
         return self.pieces, self.whole_words
 
     def spelling(self, side: Side) -> Spelling:
-        return Spelling.PLAIN if side else self.letters.spelling
+        return self.letters.spelling.of_translations if side else self.letters.spelling
 
     def read(self, texts: Sequence[str], side: Side) -> Text:
         sentences = self.sentences(texts, side)
+        spelling = self.letters.spelling
+        alike = sentences if spelling is self.spelling(side) else folded_sentences(texts, spelling)
         return Text(
             tuple(Cut(sentences, view.vocabularies[side]) for view in self.views),
-            self.letters.read(texts),
+            self.letters.read(alike),
             log_lengths(texts),
             Sentences(map(traits, texts)),
         )
 
     def compare(self, queries: Text, candidates: Text) -> Floats:
-        jobs = []
-        with ThreadPoolExecutor(2) as threads:  # sparse products let go of the interpreter lock
-            for view, mine, theirs in zip(self.views, queries.cuts, candidates.cuts, strict=True):
-                forward, reverse = view.directions
-                jobs.append(threads.submit(forward.evidence, mine, theirs))
-                jobs.append(threads.submit(reverse.evidence, theirs, mine))
-        signals = [job.result().T if k % 2 else job.result() for k, job in enumerate(jobs)]
+        signals = []
+        for view, mine, theirs in zip(self.views, queries.cuts, candidates.cuts, strict=True):
+            forward, reverse = view.directions
+            signals += [forward.evidence(mine, theirs), reverse.evidence(theirs, mine).T]
         z = self.lengths.z(queries.log_lengths, candidates.log_lengths)
         signals += [
-            queries.letters.dot(candidates.letters),
+            queries.letters.cosines(candidates.letters),
             -2 * np.log1p(z**2 / 3),  # Student's t: a loose translation is not ruled out
             self.shapes.compare(queries.traits, candidates.traits),
         ]
@@ -130,12 +128,15 @@ class Subword:
     def shares(
         self, targets: Sequence[str], sources: Sequence[str], side: Side
     ) -> Iterator[Floats]:
-        for start in range(0, len(targets), _PAIRS_AT_ONCE):
-            batch = slice(start, start + _PAIRS_AT_ONCE)
-            yield from self.pieces.directions[side].shares(
-                self._cut(targets[batch], side, self.pieces),
-                self._cut(sources[batch], side.other, self.pieces),
-            )
+        for start in range(0, len(targets), PAIRS_AT_ONCE):
+            batch = slice(start, start + PAIRS_AT_ONCE)
+            mine = self.sentences(targets[batch], side)
+            yield from self.shares_of(mine, self.sentences(sources[batch], side.other), side)
+
+    def shares_of(self, targets: Sentences, sources: Sentences, side: Side) -> Iterator[Floats]:
+        """`shares` for a few pairs that are cut into words already."""
+        mine, theirs = (self.pieces.vocabularies[each] for each in (side, side.other))
+        return self.pieces.directions[side].shares(Cut(targets, mine), Cut(sources, theirs))
 
     def links(self, target: Word, source: Word, side: Side) -> list[PieceLink]:
         """The pairs of pieces that make up one cell of an alignment, strongest first."""

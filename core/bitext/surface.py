@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from .corpus import Corpus, Side
-from .ibm1 import Floats
+from .ibm1 import Floats, Ints
+from .limits import DENSE_CELLS
 from .pieces import ngrams
 from .spelling import Spelling
 from .tokens import Sentences, folded_sentences, folded_words, has_letters
@@ -36,18 +38,39 @@ def log_lengths(texts: Sequence[str]) -> Floats:
 
 
 @dataclass(frozen=True)
-class Features:
-    """Sentences as vectors over strings, so that two sets can meet without a fixed vocabulary."""
+class Runs:
+    """Sentences as vectors over runs of letters. Only the columns that are asked for are made."""
 
-    index: Mapping[str, int]
-    vectors: sparse.csc_array  # (sentences, strings)
+    words: Sentences
+    runs: Sentences  # of each of the words' types
+    rarity: Floats  # (runs,)
 
-    def dot(self, other: "Features") -> Floats:
+    def cosines(self, other: "Runs") -> Floats:
         """(these sentences, the other's sentences)"""
-        fewer, more = sorted((self.index, other.index), key=len)
-        common = [key for key in fewer if key in more]
-        mine, theirs = (f.vectors[:, [f.index[key] for key in common]] for f in (self, other))
-        return np.asarray((mine @ theirs.T).toarray(), np.float32)
+        here, there = self.runs.common(other.runs)
+        total = np.zeros((len(self.words), len(other.words)), np.float32)
+        step = max(1, 4 * DENSE_CELLS // max(total.shape))
+        for part in (slice(start, start + step) for start in range(0, len(here), step)):
+            total += (self.vectors(here[part]) @ other.vectors(there[part]).T).toarray()
+        return total
+
+    def vectors(self, runs: Ints) -> sparse.csr_array:
+        """(sentences, runs) those parts of each sentence's unit vector."""
+        vectors = _weighed(self.words.matrix() @ self.runs.matrix()[:, runs], self.rarity[runs])
+        vectors.data /= np.repeat(self._norms, np.diff(vectors.indptr))
+        return vectors
+
+    @cached_property
+    def _norms(self) -> Floats:
+        words, runs = self.words.matrix(), self.runs.matrix()
+        parts = (words[start : start + 1000] @ runs for start in range(0, len(self.words), 1000))
+        squares = [_weighed(part, self.rarity).power(2).sum(axis=1) for part in parts]
+        return np.asarray(np.sqrt(np.concatenate(squares)))
+
+
+def _weighed(counts: sparse.csr_array, rarity: Floats) -> sparse.csr_array:
+    counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
+    return counts
 
 
 @dataclass(frozen=True)
@@ -61,39 +84,34 @@ class Letters:
     @classmethod
     def fit(cls, corpus: Corpus) -> "Letters":
         texts = [pair.text(side) for pair in corpus.pairs[:5000] for side in Side]
-        runs, counts = _count_runs(texts, corpus.spelling)
+        words = folded_sentences(texts, corpus.spelling)
+        runs = Sentences(map(_runs, words.types))
+        counts = words.matrix() @ runs.matrix()
         frequencies = zip(runs.types, np.bincount(counts.indices).tolist(), strict=True)
         return cls(corpus.spelling, len(texts), {run: n for run, n in frequencies if n > 1})
 
-    def read(self, texts: Sequence[str]) -> Features:
-        runs, vectors = _count_runs(texts, self.spelling)
+    def read(self, words: Sentences) -> Runs:
+        """`words` are folded by `spelling`."""
+        runs = Sentences(map(_runs, words.types))
         seen = np.array([self.frequencies.get(run, 1) for run in runs.types], np.float32)
-        rarity = 1 + np.log((1 + self.sentences) / (1 + seen))
-        vectors.data = (1 + np.log(vectors.data)) * rarity[vectors.indices]
-        norms = np.sqrt(vectors.power(2).sum(axis=1))
-        vectors.data /= np.repeat(norms, np.diff(vectors.indptr))
-        return Features(runs.index, vectors.tocsc())
+        return Runs(words, runs, 1 + np.log((1 + self.sentences) / (1 + seen)))
 
     def by_word(self, query: str, candidate: str) -> Floats:
         """The cosine, with each run's term divided among the query words that have it."""
         words = [_runs(word.key) for word in folded_words(query, self.spelling)]
         holders = Counter(run for runs in words for run in runs)
-        mine, theirs = (
-            dict(zip(features.index, features.vectors.toarray()[0], strict=True))
-            for features in (self.read([query]), self.read([candidate]))
-        )
+        mine, theirs = self._vector(query), self._vector(candidate)
         terms = [sum(mine[r] * theirs.get(r, 0) / holders[r] for r in runs) for runs in words]
         return np.array(terms, np.float32)
+
+    def _vector(self, text: str) -> dict[str, float]:
+        read = self.read(folded_sentences([text], self.spelling))
+        values = read.vectors(np.arange(len(read.rarity), dtype=np.int32)).toarray()[0]
+        return dict(zip(read.runs.types, values, strict=True))
 
 
 def _runs(word: str) -> list[str]:
     return list(dict.fromkeys(ngrams(word, 3) + ngrams(word, 4))) if has_letters(word) else []
-
-
-def _count_runs(texts: Sequence[str], spelling: Spelling) -> tuple[Sentences, sparse.csr_array]:
-    words = folded_sentences(texts, spelling)
-    runs = Sentences(map(_runs, words.types))
-    return runs, words.matrix() @ runs.matrix()
 
 
 @dataclass(frozen=True)

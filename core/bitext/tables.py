@@ -30,10 +30,13 @@ def encode(table: sparse.csr_array) -> dict[str, NDArray[Any]]:
 def decode(arrays: Mapping[str, NDArray[Any]], shape: tuple[int, int]) -> sparse.csr_array:
     """The table, with each row summing to 1 again."""
     lengths = arrays["lengths"]
+    if lengths.sum() != len(arrays["levels"]) or arrays["gaps"].shape != (4, lengths.sum()):
+        raise ValueError("a table's rows do not add up to its cells")
     bounds = np.append(0, np.cumsum(lengths)).astype(np.int32)
-    running = np.cumsum(arrays["gaps"].T.copy().view("<u4").ravel(), dtype=np.int64)
-    columns = running - np.repeat(np.append(0, running)[bounds[:-1]], lengths)
+    # Sums may wrap round at 32 bits; their differences are right all the same.
+    running = np.cumsum(arrays["gaps"].T.copy().view("<u4").ravel(), dtype=np.uint32)
+    running -= np.repeat(np.append(np.uint32(0), running)[bounds[:-1]], lengths)
     values = np.exp(-np.arange(256, dtype=np.float32) / _STEPS)[arrays["levels"]]
-    table = sparse.csr_array((values, columns.astype(np.int32), bounds), shape=shape)
+    table = sparse.csr_array((values, running.view(np.int32), bounds), shape=shape)
     table.check_format()
     return normalised(table)

@@ -1,17 +1,19 @@
 """Benchmarks made from held-out pairs: each query, and the candidates that it chooses among."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.pairs import read_pairs
-from ..data.registry import locate
-from ..errors import InputError
-from .corpus import Corpus, Pair, Side, axolotl
+from .corpus import Corpus, Side
+from .ibm1 import Floats
+from .model import Scorer
 
 Indices = NDArray[np.intp]
+Reader = Callable[[tuple[str, ...], Side], Any]
 
 SEED = 2026
 CHOICES = 10
@@ -25,6 +27,7 @@ TITLES = {
     "americasnlp": "AmericasNLP dev, 1 of 10",
     "leak": "The leak (an artefact)",
 }
+_QUERIES_AT_ONCE, _SENTENCES_AT_ONCE = 250, 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,24 @@ class Task:
         """(queries,) the right one's place among each query's options."""
         return np.asarray((self.options == np.arange(len(self.options))[:, None]).argmax(axis=1))
 
+    def measure(self, scorer: Scorer, read: Reader | None = None) -> Floats:
+        """(queries, candidates, signals) a part at a time. `read` may remember other tasks'."""
+        read, queries = read or reader(scorer), tuple(self.corpus.texts(Side.QUERY))
+        signals = np.empty((*self.options.shape, len(scorer.signals)), np.float32)
+        for start in range(0, len(queries), _QUERIES_AT_ONCE):
+            batch = slice(start, start + _QUERIES_AT_ONCE)
+            parts, places = np.divmod(self.options[batch], _SENTENCES_AT_ONCE)
+            for part in np.unique(parts).tolist():
+                texts = self.sentences[part * _SENTENCES_AT_ONCE :][:_SENTENCES_AT_ONCE]
+                both = scorer.compare(read(queries[batch], Side.QUERY), read(texts, Side.CANDIDATE))
+                here = np.nonzero(parts == part)
+                signals[batch][here] = both[here[0], places[here]]
+        return signals
+
+
+def reader(scorer: Scorer) -> Reader:
+    return lru_cache(maxsize=8)(scorer.read)
+
 
 def one_of_ten(corpus: Corpus) -> Task:
     """Nine distractors drawn from the other pairs. None has the right answer's own text."""
@@ -52,7 +73,10 @@ def hard(corpus: Corpus) -> Task:
     sentences = corpus.texts(Side.CANDIDATE)
     lengths = np.log([len(sentence) for sentence in sentences])
     documents = np.unique([pair.document for pair in corpus.pairs], return_inverse=True)[1]
-    apart = np.abs(lengths[:, None] - lengths) + 100 * (documents[:, None] != documents)
+    apart = (
+        np.abs(length - lengths) + 100 * (document != documents)
+        for length, document in zip(lengths, documents, strict=True)
+    )
     return _nearest(corpus, sentences, apart)
 
 
@@ -64,40 +88,27 @@ def pool(corpus: Corpus) -> Task:
 def leaky(corpus: Corpus, training: Corpus) -> Task:
     """Distractors from the training pairs: a flaw, since a model can then tell them by memory."""
     sentences = corpus.texts(Side.CANDIDATE) + training.texts(Side.CANDIDATE)[: len(corpus)]
-    apart = _noise(len(corpus), len(sentences))
-    apart[:, : len(corpus)] = np.inf
+    held_out = np.arange(len(sentences)) < len(corpus)
+    apart = (np.where(held_out, np.inf, row) for row in _noise(len(corpus), len(sentences)))
     return _nearest(corpus, sentences, apart)
 
 
-@cache
-def built_in(name: str) -> Task:
-    """One of the benchmarks in `TITLES`."""
-    if name not in TITLES:
-        raise InputError(f"There is no benchmark {name!r}. Choose from {', '.join(TITLES)}.")
-    split = axolotl()
-    if name == "leak":
-        return leaky(split.validation, split.training)
-    if name == "americasnlp":
-        files = (locate(f"nahuatl/americasnlp-dev.{language}") for language in ("nah", "es"))
-        rows = read_pairs(next(files), next(files)).pairs
-        pairs = (Pair(row.source, row.target, "AmericasNLP 2021") for row in rows)
-        return one_of_ten(split.test.with_pairs(pairs))
-    part, _, kind = name.partition("-")
-    build = {"": one_of_ten, "hard": hard, "pool": pool}[kind]
-    return build(split.test if part == "test" else split.validation)
-
-
-def _noise(rows: int, columns: int, seed: int = SEED) -> NDArray[np.float64]:
+def _noise(rows: int, columns: int, seed: int = SEED) -> Iterator[NDArray[np.float64]]:
     # Recorded runs rest on these draws, and NumPy keeps only RandomState's stream fixed.
-    return np.random.RandomState(seed).random_sample((rows, columns))
+    draw = np.random.RandomState(seed)
+    return (draw.random_sample(columns) for _ in range(rows))
 
 
-def _nearest(corpus: Corpus, sentences: list[str], apart: NDArray[np.float64]) -> Task:
+def _nearest(corpus: Corpus, sentences: list[str], apart: Iterable[NDArray[np.float64]]) -> Task:
+    """`apart` gives, for each query in turn, how far each sentence is from being its distractor."""
     numbers: dict[str, int] = {}
     texts = np.array([numbers.setdefault(sentence, len(numbers)) for sentence in sentences])
-    own = np.arange(len(corpus))
-    apart[texts[own, None] == texts] = np.inf
-    distractors = min(CHOICES - 1, int(np.isfinite(apart).sum(axis=1).min()))
-    options = np.column_stack([own, np.argsort(apart, axis=1, kind="stable")[:, :distractors]])
-    order = np.argsort(_noise(len(own), distractors + 1, SEED + 1), axis=1)
+    rows = []
+    for own, distances in enumerate(apart):
+        distances[texts == texts[own]] = np.inf
+        nearest = np.argsort(distances, kind="stable")[: CHOICES - 1]
+        rows.append([own, *nearest[np.isfinite(distances[nearest])].tolist()])
+    width = min(map(len, rows))
+    order = np.argsort(list(_noise(len(rows), width, SEED + 1)), axis=1)
+    options = np.array([row[:width] for row in rows])
     return Task(corpus, tuple(sentences), np.take_along_axis(options, order, axis=1))

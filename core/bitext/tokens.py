@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 from scipy import sparse
 
 from .ibm1 import Floats, Ints
@@ -17,6 +19,7 @@ from .spelling import APOSTROPHES, Spelling, fold
 _RUN = re.compile(r"\w+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+_ANY_RUN = regex.compile(rf"(?V1){_UNSPACED}\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}_]--{_UNSPACED}]+")
 _TOKEN = regex.compile(
     rf"(?V1){_UNSPACED}\p{{M}}*"  # a script without spaces is read a character at a time
     rf"|[[\p{{L}}\p{{M}}\p{{N}}{APOSTROPHES}\u00ad\u200c\u200d]--{_UNSPACED}]+"
@@ -48,8 +51,13 @@ def has_letters(text: str) -> bool:
 
 
 def plain_tokens(text: str) -> list[str]:
-    """`classic`'s rule: lower case, NFKD without combining marks, then runs of `\\w`."""
-    return _RUN.findall(_plain(text))
+    """`classic`'s rule: lower case, NFKD without combining marks, then runs of `\\w`.
+
+    Beyond the recipe, vowel signs stay in their word, and Chinese is read a character at a time.
+    """
+    plain = _plain(text)
+    tokens: list[str] = (_RUN if plain.isascii() else _ANY_RUN).findall(plain)
+    return tokens
 
 
 def plain_words(text: str) -> list[Word]:
@@ -57,7 +65,7 @@ def plain_words(text: str) -> list[Word]:
     letters = [letter.lower() if letter.isascii() else _plain(letter) for letter in text]
     origin = [index for index, plain in enumerate(letters) for _ in plain] + [len(text)]
     words = []
-    for run, key in zip(_RUN.finditer("".join(letters)), plain_tokens(text), strict=True):
+    for run, key in zip(_ANY_RUN.finditer("".join(letters)), plain_tokens(text), strict=True):
         start, end = origin[run.start()], max(origin[run.end()], origin[run.end() - 1] + 1)
         words.append(Word(text[start:end], start, end, key))
     return words
@@ -68,10 +76,15 @@ def folded_words(text: str, spelling: Spelling) -> list[Word]:
     return [Word(m[0], m.start(), m.end(), fold(m[0], spelling)) for m in _TOKEN.finditer(text)]
 
 
+def written_tokens(text: str) -> list[str]:
+    """The texts of `folded_words`."""
+    return list(_TOKEN.findall(text))
+
+
 def folded_sentences(texts: Iterable[str], spelling: Spelling) -> "Sentences":
     """The keys of `folded_words` for many texts. What stands between two spaces is cut once."""
 
-    @cache
+    @lru_cache(maxsize=1 << 12)
     def keys(chunk: str) -> list[str]:
         return [fold(token, spelling) for token in _TOKEN.findall(chunk)]
 
@@ -87,12 +100,12 @@ class Sentences:
     """Many token lists as arrays. A *type* is a distinct token."""
 
     def __init__(self, sentences: Iterable[Sequence[str]]) -> None:
-        self.index: dict[str, int] = {}
-        ids, bounds = [], [0]
+        index: dict[str, int] = {}
+        ids, bounds = array("i"), array("i", [0])
         for tokens in sentences:
-            ids += [self.index.setdefault(token, len(self.index)) for token in tokens]
+            ids.extend([index.setdefault(token, len(index)) for token in tokens])
             bounds.append(len(ids))
-        self.types = list(self.index)
+        self.types = list(index)
         self.ids: Ints = np.array(ids, np.int32)  # (tokens,) the type of each
         self.bounds: Ints = np.array(bounds, np.int32)  # (sentences + 1,)
         self.lengths: Ints = np.diff(self.bounds)  # (sentences,)
@@ -102,6 +115,30 @@ class Sentences:
 
     def span(self, sentence: int) -> slice:
         return slice(self.bounds[sentence], self.bounds[sentence + 1])
+
+    def words(self, sentence: int) -> Ints:
+        return self.ids[self.span(sentence)]
+
+    def tokens(self, sentence: int) -> list[str]:
+        return [self.types[word] for word in self.words(sentence).tolist()]
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {token: number for number, token in enumerate(self.types)}
+
+    def find(self, tokens: Container[str]) -> NDArray[np.intp]:
+        """The sentence of each occurrence of these tokens."""
+        wanted = np.array([token in tokens for token in self.types], bool)
+        return np.searchsorted(self.bounds, np.flatnonzero(wanted.take(self.ids)), side="right") - 1
+
+    def common(self, other: "Sentences") -> tuple[Ints, Ints]:
+        """The numbers, here and there, of the types in both. The larger needs no `index`."""
+        if len(self.types) < len(other.types):
+            return other.common(self)[::-1]
+        index = other.index
+        both = [(i, index[token]) for i, token in enumerate(self.types) if token in index]
+        here, there = np.array(both, np.int32).reshape(-1, 2).T
+        return here, there
 
     def matrix(self, weights: Floats | None = None) -> sparse.csr_array:
         """(sentences, types) with one entry for each token, in order: its weight, or else 1."""
@@ -114,7 +151,7 @@ class Sentences:
         counts.sum_duplicates()
         return counts
 
-    @cached_property
+    @property
     def owners(self) -> Ints:
         """(tokens,) the sentence that each token is in."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
@@ -122,8 +159,8 @@ class Sentences:
     @cached_property
     def positions(self) -> Floats:
         """(tokens,) how far along its sentence each token's middle is, in letters, from 0 to 1."""
-        widths = np.array([len(each) + 1 for each in self.types], np.int64)[self.ids]
-        ends = np.append(0, np.cumsum(widths))
+        widths = np.array([len(each) + 1 for each in self.types], np.int32)[self.ids]
+        ends = np.append(np.int32(0), np.cumsum(widths, dtype=np.int32))
         starts, totals = ends[self.bounds[:-1]], np.diff(ends[self.bounds])
-        middles = ends[1:] - widths / 2 - starts[self.owners]
-        return np.asarray(middles / totals[self.owners], np.float32)
+        middles = 2 * (ends[1:] - np.repeat(starts, self.lengths)) - widths
+        return np.asarray(middles / np.repeat(2 * totals, self.lengths), np.float32)

@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ..errors import InputError
 from ..progress import Progress, silent
 from ..scores import Accuracy
-from . import tasks
+from . import limits, tasks
 from .classic import Classic
-from .corpus import Corpus, Side, digest, distinct
+from .corpus import Corpus
+from .elotl import is_axolotl
 from .minilm import MiniLM
 from .model import Model, Scorer
 from .piece_training import fit_subword
-from .tokens import has_letters
+from .tasks import Task
+from .watching import Watch
 from .weights import TIE, fit_sharpness, fit_softmax, margins, search_grid
 
 # Where fitting starts, and what a corpus too small to hold pairs out is left with.
@@ -35,41 +35,53 @@ def train(
     Without `validation`, a fifth of the corpus is held out for the weights, and the tables are then
     trained again on all of it.
     """
+    return fit(kind, corpus, tasks.one_of_ten(validation) if validation else None, Watch(progress))
+
+
+def fit(kind: str, corpus: Corpus, validation: Task | None, watch: Watch) -> Model:
+    """`train`, where the validation queries come with their candidates."""
     if kind not in STARTING_WEIGHTS:
         raise InputError(f"There is no model {kind!r}. Choose from {', '.join(STARTING_WEIGHTS)}.")
-    for side in Side:
-        if not any(has_letters(pair.text(side)) for pair in corpus.pairs):
-            raise InputError(f"The training pairs have no {corpus.languages[side]} words.")
-    if validation is not None:
-        return _tuned(_untuned(kind, corpus, progress), validation)
-    pairs = distinct(sorted(corpus.pairs, key=digest))
+    corpus.check_words()
+    if not is_axolotl(corpus):
+        limits.check(corpus)
+    watch = replace(watch, task=f"Training {kind} on {len(corpus):,} pairs")
+    if validation:
+        return _tuned(_untuned(kind, corpus, watch), validation, watch.progress)
+    pairs = corpus.sample(MOST_HELD_OUT + _MOST_FOR_WEIGHTS)
     held = min(len(pairs) // 5, MOST_HELD_OUT)
     if held < FEWEST_HELD_OUT:
-        return _untuned(kind, corpus, progress)
-    rest = corpus.with_pairs(pairs[held : held + _MOST_FOR_WEIGHTS])
-    trial = _tuned(_untuned(kind, rest, progress), corpus.with_pairs(pairs[:held]))
-    return replace(trial, scorer=_scorer(kind, corpus, progress), corpus=corpus)
+        return _untuned(kind, corpus, watch)
+    trial = _tuned(
+        _untuned(kind, corpus.with_pairs(pairs[held:]), replace(watch, task="A trial training")),
+        tasks.one_of_ten(corpus.with_pairs(pairs[:held])),
+        watch.progress,
+    )
+    weights, sharpness, held_out = trial.weights, trial.sharpness, trial.held_out
+    del trial
+    return Model(kind, _scorer(kind, corpus, watch), weights, sharpness, corpus, held_out=held_out)
 
 
-def _scorer(kind: str, corpus: Corpus, progress: Progress) -> Scorer:
+def _scorer(kind: str, corpus: Corpus, watch: Watch) -> Scorer:
     if kind == "minilm":
-        return MiniLM(progress)
-    return fit_subword(corpus, progress) if kind == "subword" else Classic(corpus)
+        return MiniLM(watch.progress)
+    return fit_subword(corpus, watch) if kind == "subword" else Classic(corpus, watch=watch)
 
 
-def _untuned(kind: str, corpus: Corpus, progress: Progress) -> Model:
-    return Model(kind, _scorer(kind, corpus, progress), STARTING_WEIGHTS[kind], 1.0, corpus)
+def _untuned(kind: str, corpus: Corpus, watch: Watch) -> Model:
+    return Model(kind, _scorer(kind, corpus, watch), STARTING_WEIGHTS[kind], 1.0, corpus)
 
 
-def _tuned(model: Model, held_out: Corpus) -> Model:
-    signals = model.measure(held_out.texts(Side.QUERY), held_out.texts(Side.CANDIDATE))
-    task = tasks.one_of_ten(held_out)
-    of_ten = np.take_along_axis(signals, task.options[..., None], axis=1)
+def _tuned(model: Model, task: Task, progress: Progress) -> Model:
+    progress("Fitting the signal weights", 0, 1)
+    read = tasks.reader(model.scorer)
+    signals, answers = task.measure(model.scorer, read), task.answers
     if model.kind == "classic":
-        model = replace(model, weights=search_grid(of_ten, task.answers))
+        model = replace(model, weights=search_grid(signals, answers))
     elif model.kind == "subword":  # on the whole pool, where there are more mistakes to learn from
-        weights = fit_softmax(signals, np.arange(len(held_out)), model.weights)
+        pool = tasks.pool(task.corpus.with_pairs(task.corpus.pairs[:MOST_HELD_OUT]))
+        weights = fit_softmax(pool.measure(model.scorer, read), pool.answers, model.weights)
         model = replace(model, weights=weights)
-    scores = model.score(of_ten)
-    accuracy = Accuracy.of(margins(scores, task.answers) > TIE)
-    return replace(model, sharpness=fit_sharpness(scores, task.answers), held_out=accuracy)
+    scores = model.score(signals)
+    accuracy = Accuracy.of(margins(scores, answers) > TIE)
+    return replace(model, sharpness=fit_sharpness(scores, answers), held_out=accuracy)

@@ -39,11 +39,14 @@ def search_grid(signals: Floats, answers: Indices) -> tuple[float, ...]:
 def fit_softmax(signals: Floats, answers: Indices, start: tuple[float, ...]) -> tuple[float, ...]:
     """The weights, none negative, under which the right candidates are likeliest."""
     prior = np.array(start)
-    gaps = signals - signals[np.arange(len(answers)), answers][:, None]
-    scores = gaps @ prior
-    scores[np.arange(len(answers)), answers] = np.inf
-    best = np.argsort(-scores, axis=1)[:, :_RIVALS]  # the right one comes first
-    rivals = np.take_along_axis(gaps, best[..., None], axis=1) * prior
+
+    def closest(own: Floats, answer: int) -> Scores:
+        gaps = own - own[answer]  # (candidates, signals)
+        scores = gaps @ prior
+        scores[answer] = np.inf  # the right one comes first
+        return np.asarray(gaps[np.argsort(-scores)[:_RIVALS]] * prior)
+
+    rivals = np.array([closest(*each) for each in zip(signals, answers, strict=True)])
 
     def loss(factors: Scores) -> tuple[float, Scores]:
         logs = log_softmax(rivals @ factors, axis=1)

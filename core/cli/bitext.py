@@ -1,6 +1,6 @@
 """The commands for parallel text: retrieve, lexicon, search and align."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,8 +13,9 @@ from .bitext_training import EVALUATE, TRAIN, load_corpus, spelling_option
 from .shared import INPUT_FILE, emit, emit_json, json_option, note, out_option, progress_bars
 
 if TYPE_CHECKING:
-    from ..bitext import Entry, Model
-    from ..bitext.retrieval import Pick
+    from ..bitext.entries import Entry
+    from ..bitext.files import QueryFile
+    from ..bitext.model import Model
 
 __all__ = ["COMMANDS", "EVALUATE", "TRAIN"]
 
@@ -37,11 +38,18 @@ def model_options(command: Callable[..., None]) -> Any:
     return model(pairs(spelling_option(command)))
 
 
-def _model(name: str, pairs: Path | None, spelling: str | None, progress: Progress) -> "Model":
+def _model(
+    name: str,
+    pairs: Path | None,
+    spelling: str | None,
+    progress: Progress,
+    asked: "QueryFile | None" = None,
+) -> "Model":
     from .. import bitext
 
     if pairs is not None:
-        return bitext.train(name, load_corpus(pairs, spelling), progress=progress)
+        corpus = load_corpus([pairs], spelling)
+        return bitext.train(name, asked.orient(corpus) if asked else corpus, progress=progress)
     if spelling is not None:
         raise InputError("--spelling goes with --train; a stored model keeps its own spelling.")
     return bitext.load(name, progress)
@@ -61,43 +69,30 @@ def retrieve(
     out: Path | None,
 ) -> None:
     """Print the index of each query's best translation, from 0, one a line."""
-    from .. import bitext
+    from ..bitext import files, retrieval
     from ..data.lines import read_lines
 
     with progress_bars() as progress:
         if pool is None:
-            table = bitext.read_queries(queries)
-            lines, messages = table.lines, table.report.messages()
-            model = _model(name, pairs, spelling, progress)
-            picks = bitext.retrieve(model, table.queries, table.candidates, progress)
+            table = files.read_queries(queries)
+            lines, messages = table.rows.lines, table.report.messages()
+            model = _model(name, pairs, spelling, progress, table)
+            picks = retrieval.retrieve(model, table.rows.queries, table.rows.candidates, progress)
         else:
             asked, offered = read_lines(queries), read_lines(pool)
             lines = tuple(range(1, len(asked.texts) + 1))
             messages = asked.report.messages() + offered.report.messages()
             model = _model(name, pairs, spelling, progress)
-            picks = bitext.retrieve_from_pool(model, asked.texts, offered.texts, progress)
-    for message in (*messages, *_doubts(queries.name, lines, picks)):
+            picks = retrieval.retrieve_from_pool(model, asked.texts, offered.texts, progress)
+    for message in (*messages, *retrieval.doubts(queries.name, lines, picks)):
         note(message)
     emit("\n".join(str(pick.index) for pick in picks), out)
-
-
-def _doubts(file: str, lines: Sequence[int], picks: Sequence["Pick"]) -> Iterable[str]:
-    from ..bitext import Outcome
-
-    reasons = {
-        Outcome.TIE: "a tie, so the first of the best is given",
-        Outcome.NO_EVIDENCE: "no evidence (no known word, or no candidate), so the pick is a guess",
-    }
-    for outcome, reason in reasons.items():
-        if found := [str(n) for n, p in zip(lines, picks, strict=True) if p.outcome is outcome]:
-            more = f" and {len(found) - 20:,} more" if len(found) > 20 else ""
-            yield f"{file}, line {', '.join(found[:20])}{more}: {reason}."
 
 
 @click.command()
 @click.argument("word", required=False)
 @model_options
-@click.option("--reverse", is_flag=True, help="WORD is Nahuatl (the query language).")
+@click.option("--reverse", is_flag=True, help="WORD is in the query language (Nahuatl).")
 @click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="How many.")
 @click.option("--all", "everything", is_flag=True, help="Print the whole lexicon as TSV.")
 @json_option
@@ -113,8 +108,9 @@ def lexicon(
     as_json: bool,
     out: Path | None,
 ) -> None:
-    """Print the translations of a Spanish WORD, best first."""
+    """Print the translations of a WORD of the candidates' language (Spanish), best first."""
     from .. import bitext
+    from ..bitext.files import lexicon_tsv
 
     if everything == (word is not None) or (everything and as_json):
         raise InputError("Give a WORD, or --all for the whole lexicon as TSV.")
@@ -122,7 +118,7 @@ def lexicon(
     with progress_bars() as progress:
         words = bitext.Lexicon(_model(name, pairs, spelling, progress))
         if word is None:
-            return emit(bitext.lexicon_tsv(words, side, progress), out)
+            return emit(lexicon_tsv(words, side, progress), out)
     entry = words.look_up(word, side)
     if entry.is_root:
         note(f"{word!r} never stands alone; these are the {len(entry.keys)} words that contain it.")
@@ -161,16 +157,16 @@ def search(
 ) -> None:
     """Find the pairs of the corpus that best translate TEXT, which may be in either language."""
     from .. import bitext
-    from ..bitext.corpus import CREDIT
+    from ..bitext import sets
+    from ..bitext.search import Index
 
     with progress_bars() as progress:
         model = _model(name, pairs, spelling, progress)
-        built_in = pairs is None and model.corpus is bitext.axolotl().training
-        corpus = bitext.axolotl().whole if built_in else model.corpus
+        corpus = model.corpus if pairs else sets.whole(model.corpus)
         if dialect and dialect not in corpus.dialects:
             raise InputError(f"No dialect {dialect!r}. Choose from {', '.join(corpus.dialects)}.")
-        results = bitext.Index(model, corpus).search(text, dialect=dialect, best=top)
-    note(f"Read as {corpus.languages[results.side]}. {CREDIT if built_in else ''}".strip())
+        results = Index(model, corpus).search(text, dialect=dialect, best=top)
+    note(f"Read as {corpus.languages[results.side]}. {corpus.credit}".strip())
     if not results.has_evidence:
         note("No word of it is known, so only spelling and length rank these.")
     for match in results.matches:
@@ -196,18 +192,19 @@ def align(
     A row that cannot be read gets an empty line, so the output never shifts.
     """
     from .. import bitext
-    from ..data.pairs import read_pairs
+    from ..bitext.alignment import Links
+    from ..bitext.files import pharaoh_lines
 
-    read = read_pairs(file)
-    for message in read.report.messages():
+    corpus, report = bitext.read_corpus(file)
+    for message in report.messages():
         note(message)
-    rows = {pair.line: bitext.Pair(pair.source, pair.target) for pair in read.pairs}
-    skipped = (each.line for each in read.report.skipped if not each.reason.endswith("the header"))
+    rows = {pair.line: pair for pair in corpus.pairs}
+    skipped = (each.line for each in report.skipped if not each.reason.endswith("the header"))
     rows |= dict.fromkeys(skipped, bitext.Pair("", ""))
     with progress_bars() as progress:
         model = _model(name, pairs, spelling, progress)
         in_order = [rows[line] for line in sorted(rows)]
-        emit(bitext.pharaoh_lines(model, in_order, bitext.Links(links), progress), out)
+        emit(pharaoh_lines(model, in_order, Links(links), progress), out)
 
 
 COMMANDS = [retrieve, lexicon, search, align]

@@ -1,33 +1,89 @@
-"""`train subword|classic|minilm` and `evaluate bitext`."""
+"""`train subword|classic|minilm`, `evaluate bitext` and `evaluate languages`."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from .. import store
 from ..errors import InputError
 from .inspection import causes_and_slices
-from .shared import INPUT_FILE, emit, note, progress_bars, ship_option
+from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
 
 if TYPE_CHECKING:
     from ..bitext import Corpus
 
 spelling_option = click.option(
     "--spelling",
-    type=click.Choice(["plain", "nahuatl"]),
-    help="With your own pairs: fold Nahuatl's spelling variants too.  [default: plain]",
+    type=click.Choice(["plain", "accents", "nahuatl"]),
+    help="For subword on your own pairs: `accents` keeps accents and tone marks, and `nahuatl` "
+    "folds Nahuatl's spelling variants.  [default: plain]",
 )
 
 
-def load_corpus(pairs: Path, spelling: str | None, second: Path | None = None) -> "Corpus":
+def load_corpus(
+    files: Sequence[Path], spelling: str | None, languages: tuple[str, str] | None = None
+) -> "Corpus":
     """Read a person's pairs, and tell them what was skipped."""
-    from .. import bitext
+    from ..bitext import Spelling, read_corpus
 
-    corpus, report = bitext.read_corpus(pairs, second, bitext.Spelling(spelling or "plain"))
+    if len(files) > 2:
+        raise InputError("Give --pairs once, or twice for two line-aligned files.")
+    corpus, report = read_corpus(
+        *files, languages=languages, spelling=Spelling(spelling or "plain")
+    )
     for message in report.messages():
         note(message)
     return corpus
+
+
+@dataclass(frozen=True)
+class _Data:
+    """What the options say to train on. With none of them it is Axolotl."""
+
+    pairs: tuple[Path, ...]
+    contest: Path | None
+    corpus: str | None
+    dataset: str | None
+    spelling: str | None
+    languages: tuple[str, str] | None
+    held_out: int | None
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.pairs, self.contest, self.corpus))) > 1:
+            raise InputError("Give one of --pairs, --contest and --corpus.")
+        if self.spelling and not self.is_new:
+            raise InputError("--spelling goes with --pairs, --contest or --corpus.")
+        if self.languages and not self.pairs:
+            raise InputError("--languages goes with --pairs.")
+        if self.held_out is not None and not (self.pairs or self.corpus):
+            raise InputError("--held-out goes with --pairs or --corpus.")
+
+    @property
+    def is_new(self) -> bool:
+        return bool(self.pairs or self.contest or self.corpus)
+
+    def stored(self) -> str:
+        """Read, divide and store new data, and return the set's name."""
+        from ..bitext import Spelling, contest, elotl, own_sets
+
+        spelling = Spelling(self.spelling or "plain")
+        if self.contest:
+            read = contest.read_contest(contest.files_in(self.contest), spelling)
+            for report in read.reports:
+                for message in report.messages():
+                    note(message)
+            own, label = read.own, self.contest.resolve().name
+        elif self.corpus:
+            own = own_sets.divide(elotl.other(self.corpus, spelling), self.held_out)
+            label = self.corpus
+            note(own.training.credit)
+        else:
+            corpus = load_corpus(self.pairs, self.spelling, self.languages)
+            own, label = own_sets.divide(corpus, self.held_out), self.pairs[0].stem
+        return own_sets.save(own, self.dataset or own_sets.suggested_name(label))
 
 
 def _trainer(kind: str, summary: str) -> click.Command:
@@ -38,36 +94,64 @@ def _trainer(kind: str, summary: str) -> click.Command:
         multiple=True,
         help="Your own pairs instead of Axolotl. Give it twice for two line-aligned files.",
     )
+    @click.option(
+        "--contest",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="A folder with a contest's files. Its submission is the output.",
+    )
+    @click.option("--corpus", type=click.Choice(["otomi", "mixtec"]), help="One of elotl's.")
+    @click.option("--set", "dataset", help="What to call the data; alone, a set stored earlier.")
+    @click.option("--languages", nargs=2, help="The query language, then the candidates'.")
+    @click.option(
+        "--held-out",
+        type=click.IntRange(0),
+        help="How many pairs make the benchmark.  [default: a tenth, at most 1,000]",
+    )
     @spelling_option
-    @click.option("--name", help=f"What to store it as.  [default: {kind}.local]")
+    @click.option("--name", help=f"The model's name.  [default: SET-{kind}, or {kind}.local]")
+    @out_option
     @ship_option
-    def command(
-        pairs: tuple[Path, ...], spelling: str | None, name: str | None, ship: bool
-    ) -> None:
-        from .. import bitext
-        from ..bitext.storage import artefact_name
-
-        if len(pairs) > 2 or (spelling and not pairs) or (ship and pairs):
-            raise InputError("Give --pairs once or twice; --spelling needs it and --ship bars it.")
-        name = name or (kind if ship else f"{kind}.local")
-        store.check_writable(artefact_name(name), ship=ship)
-        if pairs:
-            corpus, validation = load_corpus(pairs[0], spelling, *pairs[1:]), None
-        else:
-            corpus, validation = bitext.axolotl().training, bitext.axolotl().validation
-        with progress_bars() as progress:
-            model = bitext.train(kind, corpus, validation, progress)
-        flags = [f"--pairs {path.name}" for path in pairs] + [f"--spelling {spelling}"] * bool(
-            spelling
-        )
-        made_by = " ".join(["train", kind, *flags, "--ship" if ship else f"--name {name}"])
-        note(f"Stored in {bitext.save(model, name, made_by, ship=ship)}.")
-        note(f"Use it with --model {name}.")
-        for signal, weight in zip(model.signals, model.weights, strict=True):
-            emit(f"{signal.title:<16} {weight:g}")
-        emit(f"Held out, 1 of 10: {model.held_out or 'too few pairs; the weights are defaults'}")
+    def command(name: str | None, out: Path | None, ship: bool, **options: Any) -> None:
+        data = _Data(**options)
+        if not data.is_new and not data.dataset:
+            return _train_on_axolotl(kind, name or (kind if ship else f"{kind}.local"), ship, out)
+        if ship:
+            raise InputError("--ship is for models trained on Axolotl.")
+        _train_on_own(kind, name, data, out)
 
     return command
+
+
+def _train_on_axolotl(kind: str, name: str, ship: bool, out: Path | None) -> None:
+    from ..bitext import elotl, storage, train
+
+    store.check_writable(storage.artefact_name(name), ship=ship)
+    with progress_bars() as progress:
+        model = train(kind, elotl.axolotl().training, elotl.axolotl().validation, progress)
+    made_by = f"train {kind} " + ("--ship" if ship else f"--name {name}")
+    note(f"Stored in {storage.save(model, name, made_by, ship=ship)}. Use it with --model {name}.")
+    lines = [f"{s.title:<16} {w:g}" for s, w in zip(model.signals, model.weights, strict=True)]
+    emit("\n".join([*lines, f"Validation, 1 of 10: {model.held_out}"]), out)
+
+
+def _train_on_own(kind: str, name: str | None, data: _Data, out: Path | None) -> None:
+    from ..belongings import check_name
+    from ..bitext import storage, work
+    from ..jobs import Work
+
+    if name:
+        check_name(storage.GROUP, name)
+    dataset = data.stored() if data.is_new else str(data.dataset)
+    name = name or work.model_name(dataset, kind)
+    with progress_bars() as progress:
+        outcome = work.train_on_set(Work(progress), dataset=dataset, kind=kind, name=name)
+    for message in (*outcome.notes, outcome.summary):
+        note(message)
+    note(f"Use it with --model {name}; its data is the set {dataset}.")
+    scores = "\n".join(f"{label}: {score}" for label, score in outcome.scores.items())
+    if submission := outcome.files.get(work.SUBMISSION):
+        note(scores)
+    emit(submission.decode() if submission else scores, out)
 
 
 @click.command("bitext")
@@ -76,25 +160,27 @@ def _trainer(kind: str, summary: str) -> click.Command:
     "--on",
     "datasets",
     multiple=True,
-    help="validation or test, each also with -hard or -pool; americasnlp; leak.  [default: all]",
+    help="validation or test, each also with -hard or -pool; americasnlp; leak; or a set of yours. "
+    " [default: all that were held out from the model]",
 )
 @ship_option
 def evaluate(names: tuple[str, ...], datasets: tuple[str, ...], ship: bool) -> None:
     """Score the retrieval models, and each signal alone, with 95% intervals."""
     from .. import bitext, runs
-    from ..bitext import evaluation, tasks
+    from ..bitext import evaluation, sets, storage
     from ..data.registry import DATA_SETS
     from ..scores import Accuracy
 
-    if not datasets:
-        datasets = tuple(tasks.TITLES)
-        if not DATA_SETS["americasnlp"].available:
-            note("AmericasNLP dev is left out; `data fetch americasnlp` gets it.")
-            datasets = tuple(each for each in datasets if each != "americasnlp")
-    benchmarks = [(dataset, tasks.built_in(dataset)) for dataset in datasets]
-    for name in names or bitext.MODELS:
+    asked = [(dataset, sets.task(dataset)) for dataset in datasets]
+    for name in names or storage.MODELS:
         with progress_bars() as progress:
             model = bitext.load(name, progress)
+            held_out = [] if asked else sets.held_out_from(model.corpus)
+            if "americasnlp" in held_out and not DATA_SETS["americasnlp"].available:
+                note("AmericasNLP dev is left out; `data fetch americasnlp` gets it.")
+                held_out.remove("americasnlp")
+            if not (benchmarks := asked or [(each, sets.task(each)) for each in held_out]):
+                raise InputError(f"No benchmark was held out from {name}. Name one with --on.")
             results = list(evaluation.evaluate(model, name, benchmarks, progress))
         for (dataset, task), result in zip(benchmarks, results, strict=True):
             runs.save_run(result.run, ship=ship)
@@ -108,9 +194,29 @@ def evaluate(names: tuple[str, ...], datasets: tuple[str, ...], ship: bool) -> N
                 rows["mean confidence"] = f"{result.mean_confidence:.3f}"
                 if len(result.alone) > 1:
                     rows |= {f"{title}: alone": score for title, score in result.alone.items()}
-            emit(f"{name} ({model.fingerprint[:8]}) · {tasks.TITLES[dataset]}")
+            emit(f"{name} ({model.fingerprint[:8]}) · {sets.title(dataset)}")
             emit("\n".join(f"  {label:<34}{value}" for label, value in rows.items()))
             emit(causes_and_slices(result.run))
+
+
+@click.command()
+@spelling_option
+def languages(spelling: str | None) -> None:
+    """Train subword and classic, as they are, on elotl's Otomí and Mixtec, and score them.
+
+    Each corpus is divided as `train --corpus` divides it. Nothing is stored.
+    """
+    from ..bitext import Spelling, elotl, evaluation, own_sets, train
+
+    for name in elotl.OTHERS:
+        own = own_sets.divide(elotl.other(name, Spelling(spelling or "plain")))
+        emit(f"{' to '.join(own.training.languages)}: {own.summary}")
+        for kind in ("subword", "classic"):
+            with progress_bars() as progress:
+                model = train(kind, own.training, progress=progress)
+            benchmarks = [(name, own.benchmark)] if own.benchmark else []
+            for result in evaluation.evaluate(model, kind, benchmarks):
+                emit(f"  {kind}, 1 of 10: {result.run.accuracy}")
 
 
 TRAIN = [
@@ -118,4 +224,4 @@ TRAIN = [
     _trainer("classic", "IBM Model 1 between whole words, for retrieval."),
     _trainer("minilm", "Calibrate the confidence of the pretrained retrieval baseline."),
 ]
-EVALUATE = [evaluate]
+EVALUATE = [evaluate, languages]

@@ -1,32 +1,39 @@
 """An alignment heatmap, and what a click on one of its cells opens."""
 
+from collections.abc import Sequence
 from html import escape
 
 import streamlit as st
 
-from core.bitext import Alignment, Links, Side, UnknownWordError
+from core.bitext import Side
+from core.bitext.alignment import Alignment, Links
+from core.bitext.entries import WordError
+from core.bitext.model import Signal
 from core.bitext.subword import Subword
 from core.charts import bitext as charts
 
-from . import entries, nahuatl, navigation
-from .nahuatl import LANGUAGES
+from . import address, controls, entries, nahuatl, navigation
 from .tables import table
 from .text import literal
 
-_WINDOW = 45  # words of a long sentence that are shown at once
+PARAMETERS = ("cell", *(f"{name}_{way}" for name in "abm" for way in ("down", "across")))
+"""What the address holds of the heatmaps A, B and M (a search's match)."""
+
+_WINDOW = 40  # words of a long sentence that are shown at once
 
 
-def direction_choice() -> Side:
+def signal_title(signal: Signal) -> str:
+    """HTML for a signal's title, which tells its meaning when pointed at."""
+    style = "text-decoration:underline dotted;text-underline-offset:.2em"
+    return f'<span style="{style}" title="{escape(signal.meaning)}">{signal.title}</span>'
+
+
+def direction_choice(languages: Sequence[str]) -> Side:
     """Which side's words are shared out."""
-    choice = st.segmented_control(
-        "Direction",
-        ["forward", "reverse"],
-        default="forward",
-        required=True,
-        key="direction",
-        bind="query-params",
-        help="Forward shares each Nahuatl word among the Spanish ones. Reverse does the opposite.",
-    )
+    first, second = map(literal, languages)
+    about = f"Forward shares each {first} word among the {second} ones. Reverse does the opposite."
+    options = {"forward": "forward", "reverse": "reverse"}
+    choice = controls.buttons("Direction", options, name="direction", help=about)
     return Side.CANDIDATE if choice == "reverse" else Side.QUERY
 
 
@@ -36,16 +43,16 @@ def heatmap(alignment: Alignment, side: Side, name: str) -> None:
         st.caption("This sentence has no words to align.")
         return
     cell = _cell(alignment, name)
-    key = f"heatmap.{name}.{hash(alignment.pair)}.{side}"
-    windows = [_window(len(alignment.words[s]), LANGUAGES[s], f"{key}.{s}") for s in Side]
-    key += f".{cell}"
+    windows = _windows(alignment, name)
+    key = f"heatmap.{name}.{hash((alignment.pair, side, cell, *windows))}"
 
     def remember() -> None:
         for point in st.session_state[key].selection.get(charts.CLICK) or []:
-            nahuatl.go(cell=f"{name}_{point['i']}_{point['j']}")
+            address.put(cell=f"{name}_{point['i']}_{point['j']}")
 
-    chart = charts.heatmap(alignment, side, LANGUAGES, windows, cell)
-    st.altair_chart(chart, key=key, on_select=remember, width="stretch")
+    chart = charts.heatmap(alignment, side, windows, cell)
+    with st.container(horizontal=True, wrap=False):  # cells keep their size, and it scrolls
+        st.vega_lite_chart(chart, key=key, on_select=remember, width="content")
 
 
 def pharaoh(alignment: Alignment) -> None:
@@ -80,19 +87,23 @@ def opened_cell(model_name: str, alignment: Alignment, side: Side, name: str) ->
             try:
                 with st.spinner("Reading the training pairs…"):
                     entry = lexicon.look_up(source.text, side.other)
-            except UnknownWordError as error:
-                st.info(literal(str(error)))
+            except WordError as error:
+                st.info(literal(error.problem))
                 return
             st.caption(f"The lexicon entry of {literal(entry.word)}")
             entries.translations(entry, best=4)
-        address = {"word": entry.word, "language": LANGUAGES[side.other], "lexicon": model_name}
+        link = {
+            "word": entry.word,
+            "language": alignment.languages[side.other],
+            "model": model_name,
+        }
         if translation := entry.with_form(target.key):
             st.caption(f"Training pairs that link it to {literal(translation.word)}")
             entries.evidence(lexicon, entry, translation, None, best=3)
-            address["translation"] = str(entry.translations.index(translation))
+            link["translation"] = str(entry.translations.index(translation))
         else:
             st.caption("No training pair links these two whole words.")
-        navigation.link("lexicon", f"Open {literal(entry.word)} in the Lexicon", **address)
+        navigation.link("lexicon", f"Open {literal(entry.word)} in the Lexicon", **link)
 
 
 def _pieces(scorer: Subword, alignment: Alignment, cell: tuple[int, int], side: Side) -> None:
@@ -102,7 +113,7 @@ def _pieces(scorer: Subword, alignment: Alignment, cell: tuple[int, int], side: 
     if not links:
         st.markdown("No piece of one word is linked to a piece of the other.")
         return
-    mine, theirs = LANGUAGES[side], LANGUAGES[side.other]
+    mine, theirs = (escape(alignment.languages[each]) for each in (side, side.other))
     rows = [
         [
             *(f"<code>{escape(piece)}</code>" for piece in (link.target, link.source)),
@@ -114,7 +125,10 @@ def _pieces(scorer: Subword, alignment: Alignment, cell: tuple[int, int], side: 
     ]
     table([mine, theirs, f"t({mine}&nbsp;|&nbsp;{theirs})", "Lift", "Part"], rows, text=[0, 1])
     more = f"{len(links) - 6} weaker links are not shown. " * (len(links) > 6)
-    st.caption(f"{more}Lift is t over chance; \\< and \\> mark the ends of a word.")
+    st.caption(
+        f"{more}t is the chance of the first piece given the second, and *lift* how many times "
+        "likelier than usual that is; \\< and \\> mark the ends of a word."
+    )
 
 
 def _cell(alignment: Alignment, name: str) -> tuple[int, int] | None:
@@ -127,9 +141,20 @@ def _cell(alignment: Alignment, name: str) -> tuple[int, int] | None:
     return (i, j) if owner == name and inside else None
 
 
-def _window(words: int, language: str, key: str) -> range:
-    if words <= _WINDOW:
-        return range(words)
-    label = f"{language} words from (of {words:,}; {_WINDOW} are shown)"
-    first = st.slider(label, 1, words - _WINDOW + 1, key=key)
-    return range(first - 1, first - 1 + _WINDOW)
+def _windows(alignment: Alignment, name: str) -> list[range]:
+    """By side, the words to show: those of long sentences, the same part of the way along."""
+    spare = [max(len(words) - _WINDOW, 0) for words in alignment.words]
+    starts, labels = [0, 0], [literal(language) for language in alignment.languages]
+    for side in Side:
+        if spare[side]:
+            follows = round(starts[0] / spare[0] * spare[1]) if side and spare[0] else 0
+            parameter = f"{name.lower()}_{'across' if side else 'down'}"
+            first = address.get(parameter, range(1, spare[side] + 2), default=follows + 1)
+            st.slider(
+                f"{labels[side]}: {_WINDOW} of {len(alignment.words[side]):,} words, from word",
+                1,
+                spare[side] + 1,
+                **controls.following(parameter, first, [f"{name.lower()}_across"] * (not side)),
+            )
+            starts[side] = first - 1
+    return [range(len(alignment.words[side]))[starts[side] :][:_WINDOW] for side in Side]

@@ -5,11 +5,11 @@ from itertools import islice
 
 import streamlit as st
 
-from core.bitext import Entry, Lexicon, Side, Translation
-from core.bitext.entries import Form
+from core.bitext import Corpus, Lexicon, Side
+from core.bitext.entries import Entry, Evidence, Form, Translation
 from core.charts import palette
 
-from . import nahuatl
+from . import address, nahuatl
 from .tables import table
 from .text import Span, literal, marked
 
@@ -34,11 +34,36 @@ def translations(entry: Entry, best: int = 6) -> None:
         rows.append([word, bar(each.probability), f"{each.count:,.1f}", f"{each.pairs:,}"])
     table(["Translation", escape(entry.direction), "Count", "Pairs"], rows, text=[0])
     if rest := entry.translations[best:]:
-        st.caption(
-            f"{len(rest):,} more share the remaining {sum(t.probability for t in rest):.4f}."
-        )
+        left = max(0, 1 - sum(each.probability for each in entry.translations[:best]))
+        st.caption(f"{len(rest) + entry.unlisted:,} more share the remaining {left:.4f}.")
     elif not rows:
         st.caption("No word is linked to it firmly enough, in any training pair.")
+
+
+def terms(corpus: Corpus, side: Side) -> str:
+    """Markdown that explains the columns of `translations`."""
+    mine, theirs = (literal(corpus.languages[each]) for each in (side, side.other))
+    return (
+        f"**t({theirs} | {mine})** is the chance that the {mine} word is translated by that "
+        f"{theirs} one. **Count** is how often the model links the two in training, in shares of "
+        "a word, and **Pairs** is how many sentence pairs that comes from."
+    )
+
+
+def translation_choice(entry: Entry) -> Translation:
+    ranked, named = entry.translations, st.query_params.get("translation")
+    places = [i for i in range(len(ranked)) if i < 30 or str(i) == named]
+
+    def describe(place: int) -> str:
+        return f"{ranked[place].word} · {ranked[place].probability:.4f}"
+
+    return ranked[address.select("Translation", places, describe, name="translation", width=240)]
+
+
+def clues(lexicon: Lexicon, entry: Entry) -> None:
+    st.caption("Work it out as the model has to: what do these pairs have in common?")
+    rows = map(_sentences, lexicon.clues(entry))
+    table([*map(escape, lexicon.corpus.languages)], rows, text=[0, 1])
 
 
 def bar(probability: float) -> str:
@@ -64,19 +89,17 @@ def evidence(
         )
     rows = []
     for each in found:
-        texts = [
-            _excerpt(
-                each.pair.text(side),
-                [Span(word.start, word.end, SIDE_COLOURS[side]) for word in each.marked[side]],
-            )
-            for side in Side
-        ]
-        origin = map(nahuatl.muted, (each.pair.document, f"Dialect: {each.pair.dialect}"))
+        origin = map(nahuatl.muted, each.pair.origin)
         source = f'<div style="width:13em;line-height:1.3">{"<br>".join(origin)}</div>'
-        rows.append([*texts, source, f"{each.count:.2f}"])
-    table([*lexicon.corpus.languages, "Source", "Count"], rows, text=[0, 1, 2])
+        rows.append([*_sentences(each), source, f"{each.count:.2f}"])
+    table([*map(escape, lexicon.corpus.languages), "Source", "Count"], rows, text=[0, 1, 2])
     given = sum(each.count for each in found)
     st.caption(f"These pairs gave {given:.1f} of its count of {translation.count:.1f}.")
+
+
+def _sentences(found: Evidence) -> list[str]:
+    spans = [[Span(w.start, w.end, SIDE_COLOURS[s]) for w in found.marked[s]] for s in Side]
+    return [nahuatl.prose(_excerpt(found.pair.text(side), spans[side])) for side in Side]
 
 
 def _form(form: Form) -> str:

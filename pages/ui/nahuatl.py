@@ -1,40 +1,99 @@
-"""What the Nahuatl pages share: cached models, and choices that are kept in the address."""
+"""What the pages on parallel text share: the choice of a model, and all that is kept for one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Hashable
 from html import escape
+from typing import TypeVar
 
 import streamlit as st
 
-from core import bitext
-from core.bitext import evaluation
-from core.bitext.corpus import CREDIT
+from core import bitext, memory, store
+from core.bitext import Corpus, Lexicon, evaluation, own_sets, sets, storage
+from core.bitext.corpus import UNSTATED
+from core.bitext.model import Model
+from core.bitext.search import Index
+from core.bitext.storage import Stored
+from core.bitext.tasks import TITLES
 from core.runs import Run
 
-from . import navigation
+from . import address, controls, navigation
 from .text import literal
 
-LANGUAGES = ("Nahuatl", "Spanish")  # by `Side`
-ALL_DIALECTS = "All dialects"
+T = TypeVar("T")
+
+LEXICAL = ("subword", "classic")
+"""The kinds of model that know which word translates which."""
+
+_KINDS = (
+    "`subword` learns from pieces of words, and `classic` from whole words. `minilm`, where it is "
+    "offered, is a pretrained encoder; choosing it downloads about 500 MB, once."
+)
 
 
-@st.cache_resource(max_entries=3, show_spinner="Loading the model…")
-def model(name: str) -> bitext.Model:
-    return bitext.load(name)
+def corpus_choice(kinds: Collection[str] = storage.MODELS) -> tuple[Stored, list[Stored]]:
+    """The model in the address, and all that learnt from the same pairs.
+
+    Where a person has models of their own, this draws the choice between their corpora.
+    """
+    models = {each.name: each for each in storage.listing() if each.kind in kinds}
+    chosen = models[address.get("model", list(models))]
+    groups: dict[Hashable, list[Stored]] = {}
+    for each in sorted(models.values(), key=lambda each: storage.MODELS.index(each.kind)):
+        groups.setdefault((each.pairs, each.languages), []).append(each)
+    alike = groups[chosen.pairs, chosen.languages]
+    if len(groups) > 1:
+
+        def describe(name: str) -> str:
+            source = (
+                "Axolotl" if name in storage.MODELS else name.removesuffix(f"-{models[name].kind}")
+            )
+            return f"{'–'.join(models[name].languages)} · {source}"
+
+        def move() -> None:
+            address.put(**dict.fromkeys(st.query_params.keys() - {"guess"}))
+            address.put(model=st.session_state["corpus"])
+
+        st.session_state["corpus"] = alike[0].name
+        firsts = [group[0].name for group in groups.values()]
+        labels = {name: describe(name) for name in firsts}
+        st.selectbox(
+            "Corpus",
+            firsts,
+            format_func=labels.__getitem__,
+            key="corpus",
+            on_change=move,
+            width=270,
+        )
+    return chosen, alike
 
 
-@st.cache_resource(max_entries=2, show_spinner=False)
-def lexicon(name: str) -> bitext.Lexicon:
-    return bitext.Lexicon(model(name))
+def model_choice(chosen: Stored, alike: Collection[Stored], resets: Collection[str] = ()) -> str:
+    """The choice among models of one corpus. Each goes by its kind, if that tells it apart."""
+    kinds = [each.kind for each in alike]
+    labels = {each.name: each.kind if kinds.count(each.kind) == 1 else each.name for each in alike}
+    return controls.buttons("Model", labels, chosen.name, name="model", resets=resets, help=_KINDS)
 
 
-@st.cache_resource(max_entries=8, show_spinner="Scoring the benchmark…")
+def model(name: str) -> Model:
+    return _kept("model", name, lambda: bitext.load(name), 45, "Loading the model…")
+
+
+def lexicon(name: str) -> Lexicon:
+    return _kept("lexicon", name, lambda: Lexicon(model(name)), 20, "Reading the training pairs…")
+
+
+def index(name: str) -> Index:
+    def load() -> Index:
+        return Index(model(name), sets.whole(model(name).corpus))
+
+    return _kept("index", name, load, 40, "Loading the model…")
+
+
 def run(name: str, dataset: str) -> Run:
-    return evaluation.recorded(model(name), name, dataset)
+    def load() -> Run:
+        return evaluation.recorded(model(name), name, dataset)
 
-
-@st.cache_resource(show_spinner=False)
-def index() -> bitext.Index:
-    return bitext.Index(model("subword"), bitext.axolotl().whole)
+    key = dataset, store.identity(own_sets.artefact_name(dataset)) * (dataset not in TITLES)
+    return _kept(key, name, load, 2, "Scoring the benchmark…")
 
 
 def case_link(dataset: str, model: str, id: str) -> None:
@@ -42,51 +101,39 @@ def case_link(dataset: str, model: str, id: str) -> None:
     navigation.link("retrieval", "Open in Retrieval", model=model, benchmark=dataset, query=id)
 
 
-def credit() -> None:
-    st.caption(literal(CREDIT))
+def credit(corpus: Corpus) -> None:
+    if corpus.credit:
+        st.caption(literal(corpus.credit))
 
 
-def dialect_choice(corpus: bitext.Corpus) -> str | None:
-    options = [ALL_DIALECTS, *corpus.dialects]
-    choice = st.selectbox("Dialect", options, key="dialect", bind="query-params", width=260)
-    return None if choice == ALL_DIALECTS else choice
-
-
-def go(**parameters: object) -> None:
-    """Change the address. None removes a parameter."""
-    for name, value in parameters.items():
-        if value is None:
-            st.query_params.pop(name, None)
-        else:
-            st.query_params[name] = str(value)
-
-
-def choose(
-    label: str,
-    options: Sequence[int],
-    describe: Callable[[int], str],
-    *,
-    parameter: str,
-    default: int,
-    resets: Sequence[str] = (),
-) -> int:
-    """A select box whose address holds a number. A bound one would hold the whole label."""
-    asked = st.query_params.get(parameter)
-    value = next((option for option in options if str(option) == asked), default)
-    key = f"{parameter}.{value}.{hash(tuple(map(describe, options)))}"
-
-    def remember() -> None:
-        go(**{parameter: st.session_state[key]}, **dict.fromkeys(resets))
-
-    st.selectbox(label, options, options.index(value), describe, key=key, on_change=remember)
-    return value
+def dialect_choice(corpus: Corpus) -> str | None:
+    """Drawn only where the corpus names any dialect."""
+    if corpus.dialects == [UNSTATED]:
+        return None
+    options = ["All dialects", *corpus.dialects]
+    choice = address.select("Dialect", options, name="dialect", width=240)
+    return None if choice == options[0] else choice
 
 
 def shorten(text: str, length: int = 110) -> str:
-    text = " ".join(text.split())
+    text = " ".join(text[: 2 * length].split())
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def prose(html: str) -> str:
+    """HTML that sets a sentence in its own direction, as Arabic needs."""
+    return f'<div dir="auto" style="text-align:start;min-width:11em">{html}</div>'
 
 
 def muted(text: str) -> str:
     """HTML for a small aside."""
     return f'<span style="opacity:.7;font-size:.85em">{escape(text)}</span>'
+
+
+def _kept(what: Hashable, name: str, load: Callable[[], T], megabytes: int, waiting: str) -> T:
+    """`megabytes` is what it takes for a model the size of the shipped ones."""
+    key = "bitext", what, store.identity(storage.artefact_name(name))
+    if memory.holds(key):
+        return memory.keep(key, load, megabytes)
+    with st.spinner(waiting):
+        return memory.keep(key, load, megabytes * storage.relative_size(name))

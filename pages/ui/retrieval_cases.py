@@ -1,22 +1,27 @@
 """Choosing what the Retrieval page works on: a benchmark's query, or a typed one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from core import bitext
-from core.bitext import Links, Model, Side, evaluation, tasks
-from core.charts import bitext as charts
-from core.scores import Accuracy
+from core.bitext import Corpus, evaluation, sets
+from core.bitext.alignment import Links
+from core.bitext.elotl import is_axolotl
+from core.bitext.files import pharaoh_lines
+from core.bitext.model import Model
+from core.bitext.tasks import TITLES, Task
+from core.runs import Run
 
-from . import datasets, nahuatl
+from . import address, alignments, controls, datasets, guessing, nahuatl
+from .text import literal
 
-BENCHMARKS = [name for name in tasks.TITLES if not name.endswith("pool")]
 LENGTHS = {"Any": (0, 10**9), "1": (1, 1), "2–4": (2, 4), "5–15": (5, 15), "16+": (16, 10**9)}
-DEPENDS_ON_QUERY = ("a", "b", "cell")
+OF_QUERY = ("a", "b", *alignments.PARAMETERS)
+"""The parameters that mean nothing once the query changes."""
+
 EXAMPLE = "Noyollo cenca paqui."
 EXAMPLE_CANDIDATES = """Mi casa es muy grande.
 Mi corazón se alegra mucho.
@@ -30,83 +35,55 @@ class Case:
     candidates: Sequence[str]
     right: int | None = None
     dropped: frozenset[int] = frozenset()
-    source: str = ""
+    origin: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Benchmark:
     name: str
-    task: tasks.Task
+    task: Task
+    run: Run  # under the fitted weights, with no filter
     items: pd.DataFrame  # under the weights and the filter in force
-    fitted: Accuracy  # under the fitted weights, with no filter
     dropped: frozenset[int]
 
 
-def typed() -> Case:
+def typed(corpus: Corpus) -> Case:
+    example, offered, about = EXAMPLE, EXAMPLE_CANDIDATES, "This example is model-written."
+    if not is_axolotl(corpus):
+        pairs = corpus.short_pairs(4)
+        example, about = pairs[0].query, "This example is from the training pairs, so it is easy."
+        offered = "\n".join(sorted(" ".join(pair.translation.split()) for pair in pairs))
+    first, second = map(literal, corpus.languages)
+    box = partial(controls.text, resets=OF_QUERY, height="content")
     left, right = st.columns(2)
-    query = left.text_area("Nahuatl sentence", EXAMPLE, key="sentence", bind="query-params")
-    lines = right.text_area(
-        "Spanish candidates, one a line",
-        EXAMPLE_CANDIDATES,
-        key="candidates",
-        bind="query-params",
-        height="content",
-    )
-    if query == EXAMPLE:
-        left.caption("This example is model-written.")
+    with left:
+        query = box(f"{first} sentence", example, name="sentence")
+        if query == example:
+            st.caption(about)
+    with right:
+        lines = box(f"{second} candidates, one a line", offered, name="candidates")
     return Case(query, [line.strip() for line in lines.split("\n") if line.strip()])
 
 
-def with_sliders(model: Model) -> Model:
-    """The model under the weights that the visitor has set."""
-    if len(model.signals) == 1:
-        st.caption("This model has one signal, so there is nothing to weigh.")
-        return model
-    keys = [f"{model.kind}_{signal.key}" for signal in model.signals]
-    fitted = dict(zip(keys, model.weights, strict=True))
-    weights = []
-    with st.container(gap=None):
-        for signal, (key, weight) in zip(model.signals, fitted.items(), strict=True):
-            top = 2.0 if weight <= 1.5 else 3.0 * round(weight)
-            slider = st.slider(
-                signal.title,
-                0.0,
-                top,
-                weight,
-                0.01,
-                key=key,
-                bind="query-params",
-                help=signal.meaning,
-            )
-            weights.append(slider)
-    unchanged = tuple(weights) == model.weights
-    st.button(
-        "Fitted weights",
-        on_click=st.session_state.update,
-        args=[fitted],
-        disabled=unchanged,
-        icon=":material/undo:",
-    )
-    return replace(model, weights=tuple(weights))
-
-
-def benchmark_choice() -> str:
-    return st.selectbox(
+def benchmark_choice(names: Sequence[str]) -> str:
+    return address.select(
         "Benchmark",
-        BENCHMARKS,
-        format_func=tasks.TITLES.__getitem__,
-        key="benchmark",
-        bind="query-params",
-        on_change=nahuatl.go,
-        kwargs=dict.fromkeys(("query", *DEPENDS_ON_QUERY)),
+        names,
+        sets.title,
+        name="benchmark",
+        resets=("query", *OF_QUERY),
+        help="Sentences that were held out from training. *1 of 10*: the translation stands among "
+        "nine others, the distractors. *Hard*: those are of like length and from the same "
+        "document. *Whole pool*: every sentence is a candidate.",
         width=270,
     )
 
 
-def benchmark(name: str, model: Model) -> Benchmark:
-    if name == "americasnlp" and not datasets.offer_download(name, "It is modern everyday text."):
+def benchmark(name: str, model_name: str, model: Model) -> Benchmark:
+    source = sets.download(name)
+    if source and not datasets.offer_download(source, "It is modern everyday text."):
         st.stop()
-    task, run, dropped = tasks.built_in(name), nahuatl.run(model.kind, name), frozenset[int]()
+    task, run, dropped = sets.task(name), nahuatl.run(model_name, name), frozenset[int]()
     if name == "leak":
         st.warning(
             "**An artefact, not a result.** Here the wrong candidates come from the training "
@@ -117,85 +94,56 @@ def benchmark(name: str, model: Model) -> Benchmark:
         label = "Known-distractor filter: drop candidates seen in training with another sentence"
         if st.toggle(label, key="leak_filter", bind="query-params"):
             dropped = evaluation.known_distractors(task, model.corpus)
-    items = evaluation.rejudge(run, model.weights, dropped)
-    return Benchmark(name, task, items, run.accuracy, dropped)
+    elif name.endswith("-pool") and name in TITLES:
+        st.caption(
+            f"Of {len(task.sentences):,} candidates, this shows the ten that scored best under the "
+            "fitted weights, and the right one. Chances and other weights count only those."
+        )
+    return Benchmark(name, task, run, evaluation.rejudge(run, model.weights, dropped), dropped)
 
 
 def query_choice(chosen: Benchmark) -> int:
-    items, pairs = chosen.items, chosen.task.corpus.pairs
+    items, pairs, changed = chosen.items, chosen.task.corpus.pairs, ("query", *OF_QUERY)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        slot = st.container()
-        changed = dict.fromkeys(("query", *DEPENDS_ON_QUERY))
-        length = st.segmented_control(
-            "Words",
-            list(LENGTHS),
-            default="Any",
-            required=True,
-            key="words",
-            bind="query-params",
-            on_change=nahuatl.go,
-            kwargs=changed,
-        )
+        slot = st.container(width=640)
+        length = controls.buttons("Words", {k: k for k in LENGTHS}, name="words", resets=changed)
         wrong = st.toggle(
-            "Wrong only", key="wrong", bind="query-params", on_change=nahuatl.go, kwargs=changed
+            "Wrong only",
+            key="wrong",
+            bind="query-params",
+            on_change=address.put,
+            kwargs=dict.fromkeys(changed),
         )
     fits = items["words"].between(*LENGTHS[length]) & ~(items["correct"] & wrong)
     options = items.index[fits].tolist()
     # A query opened from the plot, or mended by a slider, stays open whatever the filters say.
-    asked = [i for i in range(len(pairs)) if str(i) == st.query_params.get("query")]
+    named = st.query_params.get("query")
+    asked = [i for i in range(len(pairs)) if str(i) == named]
     if not (shown := sorted({*options, *asked})):
         st.info("No query fits these filters.")
         st.stop()
-    marks = items["correct"].map({True: "✓", False: "✗"}).tolist()
+    signs = {True: "", False: ""} if guessing.is_on() else {True: "✓ ", False: "✗ "}
+    marks = items["correct"].map(signs).tolist()
     with slot:
-        return nahuatl.choose(
+        return address.select(
             f"Query ({len(options):,} to choose from; type to search)",
             shown,
-            lambda i: f"{marks[i]} {i} · {nahuatl.shorten(pairs[i].query, 160)}",
-            parameter="query",
-            default=shown[0],
-            resets=DEPENDS_ON_QUERY,
+            lambda i: f"{marks[i]}{i} · {nahuatl.shorten(pairs[i].query)}",
+            name="query",
+            resets=OF_QUERY,
         )
 
 
 def case(chosen: Benchmark, query: int) -> Case:
     task, pair = chosen.task, chosen.task.corpus.pairs[query]
-    places = task.options[query].tolist()
+    places = evaluation.contenders(chosen.run, task, query)
     return Case(
         pair.query,
         [task.sentences[place] for place in places],
         places.index(query),
         frozenset(k for k, place in enumerate(places) if place in chosen.dropped),
-        f"From {pair.document}. Dialect: {pair.dialect}.",
+        pair.origin,
     )
-
-
-def overview(chosen: Benchmark, query: int) -> None:
-    """Accuracy under the weights in force, and every query's margin."""
-    accuracy = Accuracy.of(chosen.items["correct"])
-    low, high = accuracy.interval
-    change = accuracy.right - chosen.fitted.right
-    st.metric(
-        f"Accuracy · {tasks.TITLES[chosen.name]}",
-        f"{accuracy.value:.3f}",
-        f"{change:+d} right, against the model as fitted" if change else None,
-    )
-    st.caption(
-        f"{accuracy.right:,} of {accuracy.total:,}; 95% interval {low:.3f} to {high:.3f}. "
-        "A margin below zero is a mistake. Click a point to open its query at the top of the page."
-    )
-    if chosen.items["margin"].isna().all():
-        st.info("The filter leaves each query with one candidate, so there is no margin to plot.")
-        return
-    key = f"margins.{chosen.name}.{query}"
-
-    def open_query() -> None:
-        for point in st.session_state[key].selection.get(charts.CLICK) or []:
-            nahuatl.go(query=point["id"], **dict.fromkeys(DEPENDS_ON_QUERY))
-            st.toast(f"Query {point['id']} is open at the top.", icon=":material/arrow_upward:")
-
-    chart = charts.margins(chosen.items, chosen.task.corpus.texts(Side.QUERY), query)
-    st.altair_chart(chart, key=key, on_select=open_query, width="stretch")
 
 
 def downloads(chosen: Benchmark, model: Model) -> None:
@@ -203,7 +151,7 @@ def downloads(chosen: Benchmark, model: Model) -> None:
     st.caption(f"The same for this benchmark's {len(pairs):,} right pairs, one a line:")
     with st.container(horizontal=True):
         for kind in Links:
-            lines = partial(bitext.pharaoh_lines, model, pairs, kind)
+            lines = partial(pharaoh_lines, model, pairs, kind)
             file = f"{chosen.name}.{model.kind}.{kind}.txt"
             st.download_button(
                 kind.title(), lines, file, on_click="ignore", icon=":material/download:"

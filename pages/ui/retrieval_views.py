@@ -1,33 +1,40 @@
 """The parts of the Retrieval page that show one ranking."""
 
+from collections.abc import Sequence
+from functools import partial
 from html import escape
 
 import streamlit as st
 
 from core import bitext
-from core.bitext import Model, Outcome, Ranking
+from core.bitext.alignment import Alignment
 from core.bitext.minilm import MiniLM
-from core.bitext.model import Familiarity
-from core.bitext.ranking import Candidate, Verdict
+from core.bitext.model import Familiarity, Model
+from core.bitext.ranking import Candidate, Outcome, Ranking, Verdict
 from core.charts import bitext as charts
 from core.charts import palette
 
-from . import alignments, nahuatl
+from . import address, alignments, nahuatl
 from .tables import table
 from .text import Span, highlight, literal, mark, show
 
-_SIDE_BY_SIDE = 24  # words in a candidate, up to which two heatmaps share a row
+_SIDE_BY_SIDE = 16  # words in a candidate, up to which two heatmaps share a row
 
 
-def query(ranking: Ranking, source: str) -> None:
+def query(ranking: Ranking, origin: Sequence[str]) -> None:
     spans = [
         Span(word.start, word.end, palette.NEUTRAL, "unseen", familiarity.value)
         for word, familiarity in zip(ranking.words, ranking.familiarity, strict=True)
         if familiarity is not Familiarity.SEEN
     ]
     highlight(ranking.query, spans, size=1.4 if len(ranking.words) < 30 else 1.05)
-    if caption := literal(source) + " Training never saw the marked words." * bool(spans):
-        st.caption(caption)
+    if notes := [*map(literal, origin), *["Training never saw the marked words."] * bool(spans)]:
+        st.caption(" · ".join(notes))
+
+
+def unranked(texts: Sequence[str]) -> None:
+    rows = ([f"{k}", nahuatl.prose(escape(text))] for k, text in enumerate(texts, start=1))
+    table(["", "Candidate, in no order"], rows, text=[1])
 
 
 def verdict(ranking: Ranking, right: int | None) -> None:
@@ -69,16 +76,23 @@ def candidates(ranking: Ranking, right: int | None) -> None:
             for part, column in zip(each.parts, columns, strict=True)
         ]
         text = (
-            '<div style="min-width:16em;max-height:4.7em;overflow-y:auto;overflow-wrap:anywhere">'
-            f"{_tag(ranking, each, right)}{escape(each.text)}</div>"
+            '<div style="max-height:4.7em;overflow-y:auto;overflow-wrap:anywhere">'
+            f"{_tag(ranking, each, right)}<bdi>{escape(each.text)}</bdi></div>"
         )
         figures = [escape(_percent(each.probability)), f"<b>{each.score:z.2f}</b>"]
-        rows.append([str(place), text, *figures, *parts])
+        rows.append([str(place), nahuatl.prose(text), *figures, *parts])
     titles = [
-        f'<span title="{escape(signal.meaning)}">{"+" if k else "="}&nbsp;{signal.title}</span>'
+        f"{'+' if k else '='}&nbsp;{alignments.signal_title(signal)}"
         for k, signal in enumerate(ranking.signals)
     ]
     table(["#", "Candidate", "Chance", "Score", *titles], rows, text=[1])
+    with st.expander("What the columns mean", icon=":material/help:"):
+        st.markdown(
+            "The best **score** wins, and its **margin** is its lead over the next. **Chance**, or "
+            "confidence, shares 100% among the candidates by their scores. The other columns are "
+            "the signals, each times its weight:\n"
+            + "".join(f"\n- **{signal.title}.** {signal.meaning}" for signal in ranking.signals)
+        )
 
 
 def pair_choice(ranking: Ranking, right: int | None) -> tuple[int, int]:
@@ -90,16 +104,13 @@ def pair_choice(ranking: Ranking, right: int | None) -> tuple[int, int]:
         return f"#{places[index]}{' ✓' * (index == right)} {text}"
 
     left, other = st.columns(2)
+    choose = partial(
+        address.select, options=list(places), describe=describe, resets=alignments.PARAMETERS
+    )
     with left:
-        start = ranking.winner.index if right is None else right
-        a = nahuatl.choose(
-            "A", list(places), describe, parameter="a", default=start, resets=["cell"]
-        )
+        a = choose("A", name="a", default=ranking.winner.index if right is None else right)
     with other:
-        rival = (ranking.rival(a) or ranking.winner).index
-        b = nahuatl.choose(
-            "B", list(places), describe, parameter="b", default=rival, resets=["cell"]
-        )
+        b = choose("B", name="b", default=(ranking.rival(a) or ranking.winner).index)
     return a, b
 
 
@@ -111,11 +122,11 @@ def waterfall(model: Model, ranking: Ranking, a: int, b: int) -> None:
         (by_signal, "By signal", gap.by_signal),
     ):
         column.caption(title)
-        column.altair_chart(charts.waterfall(steps, ("A", "B")), width="stretch")
+        column.vega_lite_chart(charts.waterfall(steps, ("A", "B")), width="stretch")
 
 
-def heatmaps(model: Model, ranking: Ranking, a: int, b: int) -> list[bitext.Alignment]:
-    side = alignments.direction_choice()
+def heatmaps(model_name: str, model: Model, ranking: Ranking, a: int, b: int) -> list[Alignment]:
+    side = alignments.direction_choice(model.corpus.languages)
     shown = {"A": a} if a == b else {"A": a, "B": b}
     aligned = {
         name: bitext.align(model, ranking.query, ranking.candidate(index).text)
@@ -131,13 +142,14 @@ def heatmaps(model: Model, ranking: Ranking, a: int, b: int) -> list[bitext.Alig
             )
             alignments.heatmap(alignment, side, name)
     for name, alignment in aligned.items():
-        alignments.opened_cell(model.kind, alignment, side, name)
+        alignments.opened_cell(model_name, alignment, side, name)
     return list(aligned.values())
 
 
-def shreds(scorer: MiniLM, ranking: Ranking, a: int, b: int) -> None:
+def shreds(scorer: MiniLM, languages: Sequence[str], ranking: Ranking, a: int, b: int) -> None:
     texts = ranking.query, ranking.candidate(a).text, ranking.candidate(b).text
-    for label, text in zip(("Nahuatl", "Spanish, A", "Spanish, B"), texts, strict=True):
+    first, second = map(literal, languages)
+    for label, text in zip((first, f"{second}, A", f"{second}, B"), texts, strict=True):
         if words := scorer.shreds(text):
             st.caption(f"{label}: {sum(map(len, words)) / len(words):.1f} tokens a word")
             html = (

@@ -6,6 +6,7 @@ import pytest
 
 from core import bitext
 from core.bitext import Corpus, Pair
+from core.bitext.storage import MODELS
 
 ROOTS = {
     "water": "mikalu", "heart": "tosenda", "house": "parvik", "earth": "dolumi", "flower": "xenopa",
@@ -28,6 +29,15 @@ def invented_pairs(count, seed):
         dialect = draw.choice(["North", "South"])
         pairs.append(Pair(" ".join(["in", *forms]), " ".join(words), "Invented", dialect))
     return tuple(pairs)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def file(name, text):
+        (tmp_path / name).write_bytes(text.encode())
+        return tmp_path / name
+
+    return file
 
 
 @pytest.fixture(scope="session")
@@ -57,4 +67,4 @@ def model(request, small):
 
 @pytest.fixture(scope="session")
 def shipped():
-    return {name: bitext.load(name) for name in bitext.MODELS}
+    return {name: bitext.load(name) for name in MODELS}

@@ -8,15 +8,6 @@ from core.data.exports import to_csv
 
 
 @pytest.fixture
-def write(tmp_path):
-    def file(name, text):
-        (tmp_path / name).write_bytes(text.encode())
-        return tmp_path / name
-
-    return file
-
-
-@pytest.fixture
 def pairs(write, invented, roots):
     rows = [(pair.query, pair.translation) for pair in invented.pairs[:90]]
     rows += [(root, word) for word, root in roots.items()]
@@ -68,7 +59,8 @@ def test_a_trained_model_is_stored_and_used_by_name(showwork, write, invented, c
     trained = showwork(
         "train", "subword", "--pairs", files[0], "--pairs", files[1], "--name", "own"
     )
-    assert "Held out, 1 of 10: 1.000" in trained.out
+    assert "Held out, 1 of 10: 1.000" in trained.out and "Source to Target" in trained.err
+    assert "· 0 (Source–Target)" in showwork("evaluate", "bitext", "--model", "own").out
     assert "mikalu" in showwork("lexicon", "water", "--model", "own").out
     assert "water" in showwork("search", "mikalu", "--model", "own", "--top", "1").out
     assert "water\t" in showwork("lexicon", "--all", "--model", "own").out
@@ -98,9 +90,14 @@ def test_evaluate_prints_each_signal_and_records_the_run(showwork, cache, shippe
         (["lexicon", "agua", "--model", "big"], "no model 'big'"),
         (["lexicon", "agua", "--model", "minilm"], "no lexicon"),
         (["lexicon", "agua", "--spelling", "nahuatl"], "goes with --train"),
-        (["lexicon", "watre", "--train", "PAIRS"], "Near words: water"),
+        (["lexicon", "watre", "--train", "PAIRS"], "Try: water"),
         (["retrieve", "--queries", "PAIRS"], "numbered from 0"),
         (["train", "subword", "--name", "subword"], "is shipped"),
+        (["train", "subword", "--pairs", "PAIRS", "--name", "classic"], "built in"),
+        (["train", "classic", "--pairs", "PAIRS", "--set", "test"], "built in"),
+        (["train", "classic", "--pairs", "PAIRS", "--held-out", "100"], "at most half"),
+        (["train", "classic", "--pairs", "PAIRS", "--corpus", "otomi"], "Give one of"),
+        (["train", "classic", "--set", "absent"], "no set"),
         (["evaluate", "bitext", "--on", "reserved"], "no benchmark"),
     ],
 )

@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 
 from core import bitext, runs
-from core.bitext import Side, evaluation, tasks
+from core.bitext import Side, evaluation, sets, tasks
+from core.bitext.elotl import axolotl
 from core.bitext.minilm import REPOSITORY, MiniLM
 from core.data import hub
 from core.errors import ArtefactError, InputError, ModelUnavailableError
 
 
 def test_the_split_has_the_stated_sizes_and_no_shared_sentence():
-    split = bitext.axolotl()
+    split = axolotl()
     parts = split.training, split.validation, split.test
     assert [len(part) for part in (*parts, split.whole)] == [10_000, 1_000, 1_000, 14_599]
     for side in Side:
@@ -20,13 +21,13 @@ def test_the_split_has_the_stated_sizes_and_no_shared_sentence():
 
 @pytest.mark.parametrize("name", ["validation", "validation-hard", "leak"])
 def test_each_query_has_ten_candidates_with_its_own_among_them(name):
-    task = tasks.built_in(name)
+    task = sets.task(name)
     assert all(len(set(row)) == 10 and i in row for i, row in enumerate(task.options.tolist()))
     assert np.bincount(task.answers).min() > 60
 
 
 def test_hard_distractors_come_from_the_same_document():
-    task = tasks.built_in("validation-hard")
+    task = sets.task("validation-hard")
     documents = np.array([pair.document for pair in task.corpus.pairs])
     enough = np.array([np.count_nonzero(documents == each) >= 10 for each in documents])
     assert (documents[task.options] == documents[:, None])[enough].all()
@@ -34,9 +35,9 @@ def test_hard_distractors_come_from_the_same_document():
 
 def test_the_leak_filter_helps_only_where_there_is_a_leak(shipped):
     model = shipped["classic"]
-    assert not evaluation.known_distractors(tasks.built_in("validation"), model.corpus)
+    assert not evaluation.known_distractors(sets.task("validation"), model.corpus)
     run = evaluation.recorded(model, "classic", "leak")
-    known = evaluation.known_distractors(tasks.built_in("leak"), model.corpus)
+    known = evaluation.known_distractors(sets.task("leak"), model.corpus)
     assert evaluation.rejudge(run, model.weights, known)["correct"].all()
     assert not evaluation.rejudge(run, model.weights)["correct"].all()
 
@@ -51,7 +52,7 @@ def test_a_run_can_be_judged_again_under_other_weights(model, unseen):
 
 
 def check_sample(model, dataset, queries):
-    run, task = runs.load_run("bitext", dataset, model.kind), tasks.built_in(dataset)
+    run, task = runs.load_run("bitext", dataset, model.kind), sets.task(dataset)
     assert run.manifest.data == {"model": model.fingerprint, "pairs": task.corpus.fingerprint}
     for query in queries:
         rows = run.candidates[run.candidates["id"] == str(query)]

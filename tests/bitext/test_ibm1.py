@@ -4,8 +4,9 @@ from math import log
 import numpy as np
 import pytest
 
-from core.bitext import Corpus, Pair, Side, ibm1, tables
-from core.bitext.classic import Classic, Direction
+from core.bitext import Corpus, Pair, Side, ibm1, limits, tables
+from core.bitext.classic import Classic, matrices
+from core.bitext.replay import Replay
 from core.bitext.tokens import Sentences, plain_tokens
 
 
@@ -26,7 +27,7 @@ def plain_loop(sources, targets, rounds):
 
 def as_dict(sources, targets, rounds):
     e, f = Sentences(sources), Sentences(targets)
-    table = Direction(e, f, rounds).table.probabilities.tocoo()
+    table = ibm1.fit(*matrices(e, f), rounds)[0].probabilities.tocoo()
     names = [*e.types, None]
     cells = zip(table.row, table.col, table.data, strict=True)
     return {(names[row], f.types[column]): p for row, column, p in cells}
@@ -42,7 +43,9 @@ def test_one_round_worked_on_paper():
 
 
 @pytest.mark.parametrize("block", [7, 1_000_000])
-def test_the_table_equals_a_plain_loop(block, invented, monkeypatch):
+@pytest.mark.parametrize("room", [0, 200, 10**9])
+def test_the_table_equals_a_plain_loop(block, room, invented, monkeypatch):
+    monkeypatch.setattr(limits, "links_in_memory", lambda: room)
     monkeypatch.setattr(ibm1, "LINKS_PER_BLOCK", block)
     targets, sources = ([text.split() for text in invented.texts(side)[:60]] for side in Side)
     sources += [["moon", "moon", "water"], [], ["night"]]
@@ -75,27 +78,46 @@ def test_classic_signals_follow_the_recipe(invented):
     assert found[0, 0] == pytest.approx(expected, rel=1e-3)
 
 
-def test_a_replayed_row_is_the_trained_row_and_likelihood_rises(small):
-    direction = small["classic"].scorer.directions[Side.QUERY]
-    last = direction.history(3)[-1]
-    assert last.probabilities == pytest.approx(
-        direction.table.probabilities[[3]].toarray()[0], abs=1e-5
-    )
-    assert last.shares.sum() == pytest.approx(direction.table.counts[3], rel=1e-4)
-    assert (np.diff(direction.table.likelihood) > 0).all()
+@pytest.fixture(scope="module")
+def trained(small):
+    queries, candidates = small["classic"].scorer.training
+    table, scales = ibm1.fit(*matrices(candidates, queries), 8)
+    return table, Replay(*matrices(candidates, queries), scales)
+
+
+def test_a_replayed_row_is_the_trained_row_and_likelihood_rises(trained):
+    table, replay = trained
+    *_, last = replay.history(3)
+    assert last.probabilities == pytest.approx(table.probabilities[[3]].toarray()[0], abs=1e-5)
+    assert last.shares.sum() == pytest.approx(table.counts[3], rel=1e-4)
+    assert replay.likelihood == pytest.approx(table.likelihood, rel=1e-5)
+    assert (np.diff(table.likelihood) > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("sources", "targets"), [([5, 0, 20], [40, 0, 3]), ([], [1]), ([2], []), ([1], range(99))]
+)
+def test_any_part_of_the_table_is_worked_out_again(sources, targets, trained, monkeypatch):
+    monkeypatch.setattr(ibm1, "LINKS_PER_BLOCK", 7)
+    table, replay = trained
+    sources, targets = np.array(sources, np.int32), np.array(targets, np.int32)
+    expected = table.probabilities.toarray()[np.ix_(sources, targets)]
+    assert np.allclose(replay.table(sources, targets).toarray(), expected, rtol=1e-5, atol=0)
 
 
 def test_every_row_of_every_table_sums_to_one(small, shipped):
-    directions = [*small["classic"].scorer.directions, *shipped["classic"].scorer.directions]
+    found = []
+    for model in (small["classic"], shipped["classic"]):
+        for each in model.scorer.directions:
+            found.append(each.replay.table(*map(np.arange, each.replay.shape)))
     for model in (small["subword"], shipped["subword"]):
-        directions += [each for view in model.scorer.views for each in view.directions]
-    for direction in directions:
-        table = direction.table.probabilities
+        found += [each.table.probabilities for v in model.scorer.views for each in v.directions]
+    for table in found:
         assert np.allclose(table.astype(float).sum(axis=1)[np.diff(table.indptr) > 0], 1, atol=1e-4)
 
 
-def test_a_packed_table_keeps_its_cells_and_packs_again_unchanged(small):
-    table = small["classic"].scorer.directions[0].table.probabilities
+def test_a_packed_table_keeps_its_cells_and_packs_again_unchanged(trained):
+    table = trained[0].probabilities
     once = tables.decode(tables.encode(table), table.shape)
     assert np.allclose(once.toarray(), table.toarray(), rtol=0.19, atol=1e-9)
     assert (tables.decode(tables.encode(once), table.shape) != once).nnz == 0

@@ -1,7 +1,9 @@
 import pytest
 
 from core import bitext
-from core.bitext import Corpus, Lexicon, Pair, Side, UnknownWordError
+from core.bitext import Corpus, Lexicon, Pair, Side
+from core.bitext.entries import WordError
+from core.bitext.files import lexicon_tsv
 from core.errors import InputError
 
 
@@ -41,7 +43,7 @@ def test_the_reverse_direction_and_a_word_from_one_pair(model, invented):
 
 
 def test_an_unknown_word_gets_near_ones(model):
-    with pytest.raises(UnknownWordError, match="not among the English words") as error:
+    with pytest.raises(WordError, match="never saw the English word") as error:
         Lexicon(model).look_up("watre")
     assert error.value.suggestions[0] == "water"
     with pytest.raises(InputError, match="one English word"):
@@ -50,9 +52,7 @@ def test_an_unknown_word_gets_near_ones(model):
 
 def test_the_export_agrees_with_the_entries(model):
     lexicon = Lexicon(model)
-    header, *rows = (
-        r.split("\t") for r in bitext.lexicon_tsv(lexicon, Side.CANDIDATE).splitlines()
-    )
+    header, *rows = (r.split("\t") for r in lexicon_tsv(lexicon, Side.CANDIDATE).splitlines())
     assert header == ["english", "invented", "t(invented|english)", "count"]
     counts = {f.word: f.count for t in lexicon.look_up("water").translations for f in t.forms}
     exported = {row[1]: float(row[3]) for row in rows if row[0] == "water"}

@@ -4,8 +4,12 @@ import numpy as np
 import pytest
 
 from core import bitext
-from core.bitext import Corpus, Links, Outcome, Pair, Side, pieces, retrieval, weights
+from core.bitext import Corpus, Pair, Side, pieces, retrieval, weights
+from core.bitext.alignment import Links
+from core.bitext.files import pharaoh_lines
 from core.bitext.model import Familiarity
+from core.bitext.ranking import Outcome
+from core.bitext.search import Index
 from core.errors import InputError
 
 QUERY = "in nomikalu, parvikn Pedro"
@@ -93,7 +97,7 @@ def test_batches_and_pools_pick_as_one_query_does(model, unseen, monkeypatch):
     monkeypatch.setattr(retrieval, "_BATCH", 7)
     queries, pool = unseen.texts(Side.QUERY)[:10], unseen.texts(Side.CANDIDATE)[:16]
     alone = [bitext.rank(model, query, pool).winner.index for query in queries]
-    assert [pick.index for pick in bitext.retrieve_from_pool(model, queries, pool)] == alone
+    assert [pick.index for pick in retrieval.retrieve_from_pool(model, queries, pool)] == alone
     assert [pick.index for pick in bitext.retrieve(model, queries, [pool] * 10)] == alone
 
 
@@ -125,10 +129,7 @@ def test_alignments_count_words_by_spaces(model):
     assert alignment.pharaoh(Links.INTERSECTION) == "0-1 2-0"
     for shares in alignment.shares:
         assert np.allclose(shares.sum(axis=1), 1)
-    assert (
-        bitext.pharaoh_lines(model, [Pair("", ""), Pair("mikalu", "water")], Links.FORWARD)
-        == "\n0-0\n"
-    )
+    assert pharaoh_lines(model, [Pair("", ""), Pair("mikalu", "water")], Links.FORWARD) == "\n0-0\n"
 
 
 def test_a_cell_opens_into_pieces_that_make_it_up(small):
@@ -156,7 +157,7 @@ def test_softmax_finds_the_signal_that_matters_and_sharpness_calibrates():
 
 
 def test_search_works_in_both_languages_and_by_dialect(small, invented):
-    index, pair = bitext.Index(small["subword"], invented), invented.pairs[5]
+    index, pair = Index(small["subword"], invented), invented.pairs[5]
     for side in Side:
         results = index.search(pair.text(side))
         best = results.matches[0]

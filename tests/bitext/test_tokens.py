@@ -45,6 +45,15 @@ def test_folding_keeps_numbers_and_other_scripts():
     assert keys("我喝水。") == ["我", "喝", "水", "。"]
 
 
+def test_classic_reads_other_scripts_as_words():
+    assert plain_tokens("पानी पीना। 我喝水。Вода") == ["पानी", "पीना", "我", "喝", "水", "вода"]
+
+
+def test_tone_marks_and_vowel_points_are_folded_unless_they_are_to_be_kept():
+    assert keys("mà má ma\u0301") == ["ma"] * 3 and keys("مَاء") == keys("ماء")
+    assert keys("mà Má ma\u0301", Spelling.ACCENTS) == ["mà", "má", "má"]
+
+
 @pytest.mark.parametrize(
     ("root", "word", "written"),
     [

@@ -8,7 +8,7 @@ def address(tab):
 
 
 def test_a_heatmap_cell_leads_to_the_lexicon_and_its_evidence(visit):
-    tab = visit("retrieval", {"sentences": "Your own"})
+    tab = visit("retrieval", {"sentences": "own"})
     tab.page.locator(
         'path[aria-label*="Nahuatl: Noyollo"][aria-label*="Spanish: corazón"]'
     ).first.click()
@@ -33,3 +33,28 @@ def test_a_point_of_the_margin_plot_opens_its_query(visit):
     with tab.settle().page.expect_download() as download:
         tab.page.get_by_role("button", name="Intersection").click()
     assert download.value.path().read_text().count("\n") == 1000
+
+
+def test_uploaded_pairs_are_trained_on_and_looked_up(visit):
+    words = dict(
+        zip(
+            ["дом", "вода", "река", "хлеб", "ночь", "конь", "поле", "луна"],
+            ["house", "water", "river", "bread", "night", "horse", "field", "moon"],
+            strict=True,
+        )
+    )
+    rows = [f"{a} и {b} ||| {words[a]} and {words[b]}\n" for a in words for b in words if a != b]
+    tab = visit("your_data", {"subject": "bitext"})
+    file = {"name": "russian.txt", "mimeType": "text/plain", "buffer": "".join(rows).encode()}
+    tab.page.locator("input[type=file]").set_input_files(file)
+    tab.page.get_by_text("Pairs: 56.").wait_for()
+    tab.settle().page.get_by_role("textbox", name="Query language").fill("Russian")
+    tab.page.keyboard.press("Enter")
+    tab.settle().page.get_by_role("button", name="Train").click()
+    links = tab.page.get_by_test_id("stMain").get_by_role("link", name="Lexicon")
+    links.nth(1).wait_for()
+    tab.settle()
+    links.first.click()
+    tab.page.get_by_text("Watch classic learn it").wait_for()
+    assert address(tab.settle())["model"].startswith("russian-")
+    assert "t(Russian | Target)" in tab.text and "Axolotl" not in tab.text

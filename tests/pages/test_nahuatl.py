@@ -4,6 +4,9 @@ from html import escape
 
 import pytest
 
+from core.bitext import Corpus, Pair, own_sets, work
+from core.jobs import Work
+
 AWKWARD = "Pay $5 or $x$ coins; 2*3*4 <b>now</b> [a](b)"
 
 
@@ -28,22 +31,22 @@ def test_retrieval_opens_on_a_worked_query(page):
 
 
 def test_a_wrong_query_and_a_slider_that_moves_the_accuracy(page):
-    app = page("retrieval", retriever="classic", wrong="true", words="5–15")
+    app = page("retrieval", model="classic", wrong="true", words="5–15")
     assert "Wrong" in app.error[0].value and "✗ picked" in html(app)
     fitted = float(app.metric[0].value)
-    assert float(app.slider("classic_forward").set_value(0.0).run().metric[0].value) < fitted - 0.03
+    assert float(app.slider("weight.forward").set_value(0.0).run().metric[0].value) < fitted - 0.03
     assert float(app.button[-1].click().run().metric[0].value) == fitted
 
 
 def test_the_leak_is_labelled_and_its_filter_is_off_at_first(page):
-    app = page("retrieval", retriever="classic", benchmark="The leak (an artefact)")
+    app = page("retrieval", model="classic", benchmark="leak")
     assert "artefact" in app.warning[0].value and float(app.metric[0].value) < 0.97
     assert app.toggle("leak_filter").set_value(True).run().metric[0].value == "1.000"
     assert not app.exception
 
 
 def test_a_cell_in_the_address_opens_its_pieces_and_evidence(page):
-    text = html(page("retrieval", sentences="Your own", cell="A_0_1"))
+    text = html(page("retrieval", sentences="own", cell="A_0_1"))
     assert "<code>iolo</code>" in text and "Dialect:" in text
 
 
@@ -57,12 +60,12 @@ def test_a_cell_in_the_address_opens_its_pieces_and_evidence(page):
     ],
 )
 def test_typed_input_that_settles_nothing_says_so(page, query, message):
-    app = page("retrieval", sentences="Your own", **query)
+    app = page("retrieval", sentences="own", **query)
     assert any(message in each.value for each in (*app.warning, *app.error, *app.info))
 
 
 def test_typed_text_is_shown_as_typed(page):
-    text = html(page("retrieval", sentences="Your own", sentence=AWKWARD, candidates=AWKWARD))
+    text = html(page("retrieval", sentences="own", sentence=AWKWARD, candidates=AWKWARD))
     assert escape(AWKWARD) in text and "<b>now" not in text
 
 
@@ -77,7 +80,9 @@ def test_lexicon_opens_on_agua_and_explains_corazon(page):
 def test_an_unknown_word_offers_near_ones(page):
     app = page("lexicon", word="corasón")
     assert "never saw" in app.info[0].value
-    assert app.button("subword.corazón").click().run().text_input("word").value == "corazón"
+    assert (
+        app.button("subword.corazón").click().run().text_input("following.word").value == "corazón"
+    )
 
 
 def test_search_finds_either_language_and_narrows_to_a_dialect(page):
@@ -86,3 +91,113 @@ def test_search_finds_either_language_and_narrows_to_a_dialect(page):
     app = page("search", text="agua", dialect="Morelos Nahuatl")
     sources = [each.value for each in app.caption if "score" in each.value and "#" in each.value]
     assert len(sources) == 10 and all("Morelos" in each for each in sources)
+
+
+def everything(app):
+    kinds = ("markdown", "caption", "info", "warning", "success", "error", "subheader")
+    widgets = ("selectbox", "text_input", "text_area", "button", "button_group", "vega_lite_chart")
+    return html(app) + "".join(str(e.proto) for kind in (*kinds, *widgets) for e in app.get(kind))
+
+
+@pytest.fixture
+def own_models(cache):
+    colours = dict(
+        zip(
+            ["merah", "biru", "hijau", "putih", "hitam"],
+            ["red", "blue", "green", "white", "black"],
+            strict=True,
+        )
+    )
+    things = dict(
+        zip(
+            [
+                "rumah",
+                "buku",
+                "pintu",
+                "meja",
+                "kursi",
+                "baju",
+                "topi",
+                "bunga",
+                "burung",
+                "batu",
+                "ikan",
+                "gelas",
+            ],
+            [
+                "house",
+                "book",
+                "door",
+                "table",
+                "chair",
+                "shirt",
+                "hat",
+                "flower",
+                "bird",
+                "stone",
+                "fish",
+                "glass",
+            ],
+            strict=True,
+        )
+    )
+    pairs = [Pair(f"{t} {c}", f"{colours[c]} {things[t]}") for t in things for c in colours]
+    own_sets.save(own_sets.divide(Corpus(pairs, ("<b>Indo", "English"))), "mine")
+    for kind in ("classic", "subword"):
+        work.train_on_set(Work(), dataset="mine", kind=kind, name=f"mine-{kind}")
+
+
+@pytest.mark.parametrize("kind", ["classic", "subword"])
+def test_each_page_works_on_an_own_corpus_under_its_own_names(page, own_models, kind):
+    views = [
+        ("retrieval", {"cell": "A_0_1"}),
+        ("retrieval", {"sentences": "own"}),
+        ("lexicon", {}),
+        ("search", {"cell": "M_0_1"}),
+    ]
+    for name, query in views:
+        app = page(name, model=f"mine-{kind}", **query)
+        shown = everything(app).replace("Nahuatl\\342\\200\\223Spanish \\302\\267 Axolotl", "")
+        shown = shown.replace("Nahuatl–Spanish · Axolotl", "")  # the way back, among the corpora
+        assert not app.error and "The link" not in shown and "English" in shown
+        assert not any(stray in shown for stray in ("Nahuatl", "Spanish", "agua", "Axolotl"))
+        assert "<b>Indo" not in html(app)
+    assert app.selectbox("corpus").set_value("subword").run().query_params["model"] in (
+        "subword",
+        ["subword"],
+    )
+
+
+def test_guess_first_hides_the_answer_until_it_is_revealed(page):
+    app = page("retrieval", guess="true")
+    assert not app.success and "✓" not in everything(app) and "in no order" in html(app)
+    assert next(b for b in app.button if b.label == "Reveal").click().run().success
+    app = page("lexicon", guess="true")
+    assert "0.9416" not in html(app) and "agua</mark>" in html(app).lower()
+    assert "0.9416" in html(next(b for b in app.button if b.label == "Reveal").click().run())
+
+
+@pytest.mark.parametrize(
+    ("name", "query"),
+    [
+        ("retrieval", {"model": "../x"}),
+        ("retrieval", {"query": "1000"}),
+        ("retrieval", {"weights": "1,nan"}),
+        ("lexicon", {"language": "Otomí"}),
+        ("search", {"match": "11"}),
+    ],
+)
+def test_a_link_to_what_is_not_there_says_so(page, name, query):
+    assert "link" in page(name, **query).warning[0].value
+
+
+def test_a_query_of_the_pool_opens_among_its_best_candidates(page):
+    app = page("retrieval", benchmark="test-pool", query="7", model="classic")
+    assert "✓ right" in html(app) and app.metric[0].value == "0.776"
+
+
+def test_the_tab_opens_on_a_sample_and_offers_other_languages_with_credit(page, cache):
+    app = page("your_data", subject="bitext")
+    assert [box.value for box in app.text_input[:2]] == ["Turkish", "English"]
+    assert "held out as a benchmark" in html(app)
+    assert "Kolo corpus" in everything(page("your_data", subject="bitext", **{"from": "mixtec"}))

@@ -1,0 +1,53 @@
+"""The whole of training on a person's own set, as a job on a page and as a command alike."""
+
+from .. import jobs, runs, store
+from ..jobs import Link, Outcome, Work
+from . import evaluation, own_sets, storage
+from .retrieval import doubts, retrieve
+from .training import fit
+from .watching import Watch
+
+SUBMISSION = "submission.csv"
+CHECKPOINTED_PAIRS = 10_000  # fewer are trained again in less time than a checkpoint is worth
+
+
+def model_name(dataset: str, kind: str) -> str:
+    return f"{dataset}-{kind}"
+
+
+@jobs.task
+def train_on_set(work: Work, *, dataset: str, kind: str, name: str) -> Outcome:
+    """Train and store the model `name`, score it on the benchmark, and write any submission."""
+    store.check_writable(storage.artefact_name(name))
+    own, checkpoint = own_sets.load(dataset), f"checkpoints/bitext/{name}"
+    own.check_size()
+    is_long = len(own.training) >= CHECKPOINTED_PAIRS
+    watch = Watch(work.progress, work.curve, checkpoint=checkpoint * is_long)
+    trained = fit(kind, own.training, own.validation, watch)
+    work.progress("Storing the model", 0, 1)
+    storage.save(trained, name, f"train {kind} --set {dataset} --name {name}")
+    store.remove(checkpoint)
+    for run in store.names(f"runs/{evaluation.SUBJECT}"):  # those of a model that this replaces
+        if run.endswith(f"/{name}"):
+            store.remove(run)
+    notes = ["There are too few pairs to fit the signal weights, so they are the defaults."]
+    notes *= trained.held_out is None
+    del trained
+    model = storage.load(name, work.progress)
+
+    pages = ("retrieval", "lexicon", "search")[: 1 if kind == "minilm" else None]
+    links = [Link(page, page.title(), {"model": name}) for page in pages]
+    scores, files = {}, {}
+    if own.benchmark:
+        (result,) = evaluation.evaluate(model, name, [(dataset, own.benchmark)], work.progress)
+        runs.save_run(result.run)
+        scores[f"Held out, 1 of {own.benchmark.options.shape[1]}"] = str(result.run.accuracy)
+        links.append(Link("errors", "Errors", {"subject": "bitext", "set": dataset, "run": name}))
+    weights = zip(model.signals, model.weights, strict=True)
+    scores["Signal weights"] = "; ".join(f"{signal.key} {weight:g}" for signal, weight in weights)
+    if asked := own.submission:
+        picks = retrieve(model, asked.queries, asked.candidates, work.progress)
+        files[SUBMISSION] = "".join(f"{pick.index}\n" for pick in picks).encode()
+        notes += doubts("The test queries", asked.lines, picks)
+    languages = " to ".join(own.training.languages)
+    return Outcome(f"Trained {name}, {languages}: {own.summary}", scores, notes, files, links)
