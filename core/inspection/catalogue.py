@@ -64,13 +64,9 @@ def credit(subject: str, dataset: str) -> str:
     if key := download(subject, dataset):
         source = DATA_SETS[key]
         return f"{source.title}: {source.credit}. Licence: {source.licence}."
-    if store.exists(f"datasets/{subject}/{dataset}"):
-        return ""
-    if subject != "bitext":
-        return "Model-written examples, with model-written answers."
-    from ..bitext.corpus import CREDIT
-
-    return CREDIT
+    if subject == "bitext":
+        return str(_sets(subject).credit(dataset))
+    return "Model-written examples, with model-written answers." * (dataset == "examples")
 
 
 def load(key: RunKey) -> Cases:

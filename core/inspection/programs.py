@@ -87,6 +87,9 @@ LENGTH = Facet(
 )
 FACETS = (
     Facet("category", "Category", "The kind of problem, as the set names it."),
+    Facet(
+        "topic", "Likely category", "The set names no categories; this is a guess from the words."
+    ),
     LENGTH,
     Facet(
         "wording",
@@ -133,6 +136,7 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
         "prediction": map(_name, predictions.values(), names),
         "cause": [found[p.id][0].key if p.id in found else "" for p in listed],
         "category": [p.category.value if p.category else "" for p in listed],
+        "topic": () if any(p.category for p in listed) else items.get("predicted_category", ()),
         "length": banded((steps or np.nan for steps, _ in golds), (2, 4, 6, 9), LENGTH),
         "wording": items.get("wording", ()),
         "gold": ["" if not steps else "sound" if sound else "misses" for steps, sound in golds],

@@ -51,7 +51,8 @@ def story_working(problem: Problem, beams: Beams, prediction: str, detail: str) 
             )
             for beam in beams
         ),
-        legend="The model's beams, likeliest first. The first that the filter keeps is the answer."
+        legend="The model's beams, likeliest first. The first that the filter keeps is chosen. "
+        "A right one has the right value, perhaps by chance."
         + "".join(
             f" {sign} is {meaning}." for sign, meaning in SIGN_MEANINGS.items() if sign in signs
         ),

@@ -42,10 +42,9 @@ class Heading:
 
     @classmethod
     def of(cls, run: Run) -> "Heading":
-        title = (
-            f"{catalogue.SUBJECTS[run.subject]}: {catalogue.set_title(run.subject, run.dataset)}"
-        )
-        return cls(title, catalogue.credit(run.subject, run.dataset))
+        title = f"Worksheet: {catalogue.SUBJECTS[run.subject]}"
+        source = f"The set is “{catalogue.set_title(run.subject, run.dataset)}”."
+        return cls(title, f"{source} {catalogue.credit(run.subject, run.dataset)}")
 
 
 def worksheet(cases: Cases, ids: Iterable[str], notes: Mapping[str, Note], heading: Heading) -> str:

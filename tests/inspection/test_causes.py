@@ -144,7 +144,13 @@ def test_each_cause_of_a_retrieval_under_a_persons_own_languages():
     assert "3.00" not in cases.working("3").detail and "4.00" in cases.working("3").detail
 
 
-@pytest.mark.parametrize("key", [k for s in catalogue.SUBJECTS for k in catalogue.runs(s)], ids=str)
+SHIPPED = [
+    catalogue.RunKey(*p.parts[-4:-1])
+    for p in sorted(store.SHIPPED.glob("runs/*/*/*/manifest.json"))
+]
+
+
+@pytest.mark.parametrize("key", SHIPPED, ids=lambda key: key.name)
 def test_on_a_shipped_run_causes_add_up_and_its_rule_gives_its_result(key):
     if not catalogue.is_ready(key.subject, key.dataset):
         pytest.skip("needs the public data sets; set SHOWWORK_DATA")

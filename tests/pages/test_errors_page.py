@@ -68,3 +68,14 @@ def test_guess_first_keeps_the_answer_back(run_page, cache):
     assert list(app.dataframe[0].value) == ["id", "text"] and "1625" not in shown(app)
     next(b for b in app.button if b.label == "Reveal").click().run()
     assert "1625" in shown(app)
+
+
+def test_a_persons_own_stories_without_equations(run_page, showwork, cache, tmp_path):
+    file = tmp_path / "mine.csv"
+    file.write_text(
+        "question,answer\nHow many is that?,3\nPay $5 or <b>2</b> coins. How many?,977\n"
+    )
+    showwork("evaluate", "stories", "--model", "tfidf", "--file", file, "--set", "mine")
+    app = run_page("errors", set="mine", cause="unreachable", beams="1")
+    assert not app.exception and not app.warning and len(listed(app)) == 1
+    assert "&lt;b&gt;" in shown(app) and "<b>2" not in shown(app)

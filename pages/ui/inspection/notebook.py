@@ -7,7 +7,7 @@ from core.errors import ShowWorkError
 from core.inspection import notes, report
 from core.inspection.catalogue import RunKey
 from core.inspection.notes import Note, Notes, Place
-from core.inspection.views import View
+from core.inspection.views import NOTED, View
 from core.inspection.worksheet import Heading, worksheet
 
 from .. import address, text
@@ -30,7 +30,7 @@ def editor(key: RunKey, id: str, everything: Notes) -> None:
             st.session_state[_FAILURE] = error
         else:
             st.toast("Saved", icon=":material/check:", duration=2)
-        address.put(case=id)
+            _stay_on(place)
 
     tags, words = st.columns([2, 3])
     tags.multiselect(
@@ -50,6 +50,16 @@ def editor(key: RunKey, id: str, everything: Notes) -> None:
     )
     if failure:
         text.show_error(failure)
+
+
+def _stay_on(place: Place) -> None:
+    """Keep the case open, and let go of a tag or a list that its note was the last of."""
+    left, query = notes.on_set(notes.load(), place.subject, place.set), st.query_params
+    address.put(case=query.get("case", place.id))
+    if not any(query.get("tag") in note.tags for note in left.values()):
+        address.put(tag=None)
+    if not left and query.get("show") == NOTED:
+        address.put(show=None)
 
 
 def exports(view: View, show: str, everything: Notes) -> None:

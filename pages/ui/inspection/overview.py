@@ -24,8 +24,12 @@ def headline(view: View) -> None:
         else "**No case** is in this selection"
     )
     if score.total < whole.total:
-        line += f", against {whole.value:.1%} on all {whole.total:,}" * bool(score.total)
+        line += f" in this selection; {whole.value:.1%} on all {whole.total:,}" * bool(score.total)
     st.markdown(line)
+
+
+def _chips(view: View) -> None:
+    """What narrows the charts. It stands below them, so that a click does not move them."""
     selection = view.selection
     chips: dict[str, dict[str, object]] = {
         f"{facet.title}: {' or '.join(values)}": {"slice": selection.without(facet).written}
@@ -46,6 +50,7 @@ def charts(view: View, case: str | None) -> None:
         _funnel(view, None if guessing.is_on() else case)
     with right:
         _slices(view, case)
+    _chips(view)
     _worst(view)
 
 
@@ -107,10 +112,10 @@ def _worst(view: View) -> None:
             "are tried, so take these as leads, not as findings.",
         )
         for each in worst:
-            keys = {facet.key for facet, _ in each.parts}
+            keys, score = {facet.key for facet, _ in each.parts}, each.accuracy
             others = [w for w in view.selection.written if w.partition(":")[0] not in keys]
             st.button(
-                f"{literal(each.title)} · **{each.accuracy.value:.0%}** of {each.accuracy.total:,}",
+                f"{literal(each.title)} :gray[({score.value:.0%} right, of {score.total:,})]",
                 key=f"worst.{each.written}",
                 on_click=asked.narrow,
                 kwargs={"slice": others + each.written, "by": each.parts[0][0].key},

@@ -24,6 +24,8 @@ def pick_set(resets: Sequence[str] = ()) -> list[RunKey]:
         return catalogue.set_title(subject, name) + ("" if ready[name] else " (to download)")
 
     first = max(ready, key=ready.__getitem__)
+    if first != keys[0].dataset and "set" not in st.query_params:
+        address.put(set=first)  # on another machine, the default may be another
     chosen = address.select(
         "Set", list(ready), describe, name="set", default=first, resets=("run", *resets), width=300
     )
