@@ -3,6 +3,7 @@
 import argparse
 import io
 import random
+import tracemalloc
 import zipfile
 from functools import partial
 
@@ -23,6 +24,13 @@ def made_up_pairs(count: int) -> list[tuple[str, str]]:
     return [(source, f"Sí, {next(sentences)}.") for source in sentences]
 
 
+def long_workbook() -> bytes:
+    row = b"<row><c><v>1</v></c><c><v>2</v></c></row>"
+    with zipfile.ZipFile(book := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.writestr("xl/worksheets/sheet1.xml", row * (files.MAX_ROWS + 1))
+    return book.getvalue()
+
+
 def oversized() -> dict[str, bytes]:
     with zipfile.ZipFile(
         bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
@@ -33,6 +41,9 @@ def oversized() -> dict[str, bytes]:
         "size": b"a" * (files.MAX_BYTES + 1),
         "rows": header + b"a,b\n" * (files.MAX_BYTES // 5),
         "cells": header + (b"a," * 499 + b"\n") * (files.MAX_BYTES // 1100),
+        "padded cells": header[:-1] + b",x" * 998 + b"\n" + b"a,b\n" * files.MAX_ROWS,
+        "JSON records": b"[" + b'{"nahuatl": "a", "spanish": "b"},' * 3_000_000 + b"{}]",
+        "workbook rows": long_workbook(),
         "nesting": b"[" * 1_000_000,
         "unpacked size": bomb.getvalue(),
     }
@@ -58,9 +69,16 @@ def main() -> None:
         ("pandas.read_csv, Python engine", peer, "1"),
         (f"read_pairs, {len(pairs):,} pairs", ours, f"{ours / peer:.1f}"),
     ]
-    for limit, upload in oversized().items():
-        rows.append((f"refusal: {limit}", once(partial(refuse, upload)).cpu, ""))
     print_table(["Task", "CPU seconds", "Times pandas"], rows)
+    refusals = []
+    for limit, upload in oversized().items():
+        seconds = once(partial(refuse, upload)).cpu
+        tracemalloc.start()
+        refuse(upload)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        refusals.append((limit, f"{len(upload) / 1e6:.1f}", seconds, f"{peak / 1e6:.0f}"))
+    print_table(["Refused for its", "File, MB", "CPU seconds", "Further memory, MB"], refusals)
 
 
 if __name__ == "__main__":

@@ -41,6 +41,7 @@ _ODD_IN_WESTERN = re.compile(
 _ENCODED_TWICE = re.compile("[ÃÂÄÅ][^\x00-\x7f]|â€")
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _NO_BREAK_SPACE = re.compile(r"(?<![0-9])\xa0|\xa0(?![0-9])")
+_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|\0")  # a terminal's colours would be read as numbers
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 # Windows-1252 as Windows reads it: its five unused bytes stand for themselves.
 _WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
@@ -72,6 +73,8 @@ def decode(file: Upload, encoding: str | None = None) -> Decoded:
 
 def tidy(text: str) -> str:
     """One cell or line: trimmed, accents composed, and no-break spaces plain but inside numbers."""
+    if "\x1b" in text or "\0" in text:
+        text = _UNSEEN.sub("", text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
         if "\xa0" in text:

@@ -19,8 +19,8 @@ _GUARDED = re.compile(r"""'('*\s*[=+\-@].*)|="([^"]*)\"""", re.DOTALL)
 
 def delimited_grids(name: str, text: str) -> list[Grid]:
     """`text` as each separator would cut it."""
-    check_limit(name, text.count("\n") - 1, MAX_ROWS, "lines")
-    return [Grid(partial(_records, text, s), separator=s) for s in SEPARATORS]
+    check_limit(name, height := text.count("\n") - 1, MAX_ROWS, "lines")
+    return [Grid(partial(_records, text, s), separator=s, height=height) for s in SEPARATORS]
 
 
 def check_size(name: str, text: str, separator: str) -> None:

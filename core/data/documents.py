@@ -13,6 +13,7 @@ from .headers import canonical
 _START = re.compile(r'\s*(\{\s*"|\[\s*[{\["])')
 _OPENING = re.compile(r"(?:\s*+(?:```\w*|//.*)\n)++")
 _STRING_OR_SPARE_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])')
+_FIRST_RECORD = re.compile(r'\s*\[\s*(?:\[|(?P<key>\{\s*"[^"]{0,200}"\s*:))')
 _GAP = re.compile(r"[\s,]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder(strict=False)  # which lets a string hold a raw tab
@@ -46,10 +47,18 @@ def json_grid(name: str, text: str, wanted: frozenset[str]) -> Grid:
         check_limit(name, text.count("\n"), MAX_ROWS, "lines")
         lines = enumerate(text.split("\n"), start=1)
         return _grid(name, {n: _parse_line(line) for n, line in lines if line.strip()}, "line")
+    check_limit(name, _records_in(text), MAX_ROWS, "records")
     values = _parse(name, text)
     items = _items(name, values[0], wanted) if len(values) == 1 else values
     check_limit(name, len(items), MAX_ROWS, "records")
     return _grid(name, dict(enumerate(items, start=1)), "record")
+
+
+def _records_in(text: str) -> int:
+    """How many items a list has, counted before they take memory, by how the first one starts."""
+    if first := _FIRST_RECORD.match(text):
+        return text.count(first["key"]) if first["key"] else text.count("],")
+    return 0 if "{" in text or text.count("[") > 1 else text.count('",')
 
 
 def _is_json_lines(text: str) -> bool:
@@ -155,7 +164,7 @@ def _grid(name: str, items: dict[int, Any], unit: str) -> Grid:
             records.append(Record(line, cells, "two of its keys have one name" if clash else ""))
     if keyed:
         records.insert(0, Record(0, list(columns)))
-    return Grid(records.__iter__, unit=unit, keyed=keyed)
+    return Grid(records.__iter__, unit=unit, keyed=keyed, height=len(items))
 
 
 def _flattened(item: dict[str, Any]) -> dict[str, Any]:

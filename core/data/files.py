@@ -1,5 +1,8 @@
 """A file that someone brings: its bytes, the limits on it, and the report on reading it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +15,15 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 20_000_000
 MAX_CHARACTERS = 100_000  # in one cell or line
 MAX_NESTING = 20
+SHARED_LIMITS = {
+    **dict.fromkeys(("lines", "rows", "records"), 50_000),
+    **dict.fromkeys(("cells", "values"), 500_000),
+    "objects and lists": 200_000,
+    "bytes when unpacked": 30_000_000,
+}
+"""By what is counted: the tighter limits of a host whose memory many visitors share."""
+
+_shared = ContextVar("shared", default=False)
 
 
 @dataclass(frozen=True)
@@ -72,9 +84,21 @@ def load(source: Source, limit: int | None = None) -> Upload:
     return source
 
 
+@contextmanager
+def shared_limits(in_force: bool = True) -> Iterator[None]:
+    token = _shared.set(in_force)
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+
+
 def check_limit(name: str, count: int, limit: int, what: str) -> None:
+    whose = "the limit"
+    if _shared.get() and what in SHARED_LIMITS:
+        limit, whose = min(limit, SHARED_LIMITS[what]), "the limit on a shared app"
     if count > limit:
-        raise InputError(f"{name} has more than {limit:,} {what}, which is the limit. Split it up.")
+        raise InputError(f"{name} has more than {limit:,} {what}, which is {whose}. Split it up.")
 
 
 def overlong(text: str) -> str:

@@ -20,3 +20,4 @@ class Grid:
     separator: str = ""
     sheet: str = ""
     keyed: bool = False  # the first record is certainly the header
+    height: int = 0  # at most this many records have text; each will be as wide as the header

@@ -18,6 +18,8 @@ from .workbooks import is_workbook
 
 BARS = "|||"
 _HEADING_WORDS = {"source", "target", "text", "sentence", "translation", "language", "original"}
+_REMARKS = {"remark", "remarks", "note", "notes", "comment", "comments", "notas", "comentarios"}
+_QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
 _COUNTER = re.compile(r"id|index|unnamed_\d+")
 
 
@@ -99,7 +101,9 @@ def _has_bars(file: Upload, encoding: str | None) -> bool:
 def _from_bars(lines: Lines, columns: tuple[str, str]) -> Pairs:
     pairs, skipped = [], list(lines.report.skipped)
     for line, text in enumerate(lines.texts, start=1):
-        sides = [side.strip() for side in text.split(BARS, 2)]
+        if quoted := _QUOTED.fullmatch(text):  # as a spreadsheet saves a column of such lines
+            text = quoted[1].replace('""', '"')
+        sides = [_unquoted(side.strip()) for side in text.split(BARS, 2)]
         if len(sides) == 2:
             pairs.append(Pair(line, *sides))
         elif text:
@@ -109,6 +113,12 @@ def _from_bars(lines: Lines, columns: tuple[str, str]) -> Pairs:
         swap = places[columns[0]] == [1]
         pairs = [Pair(p.line, p.target, p.source) if swap else p for p in pairs[1:]]
     return _complete(pairs, columns, replace(lines.report, skipped=tuple(skipped)))
+
+
+def _unquoted(side: str) -> str:
+    """Quotes around a side are speech, unless doubled ones inside show them to be CSV's."""
+    quoted = _QUOTED.fullmatch(side) if '""' in side else None
+    return quoted[1].replace('""', '"').strip() if quoted else side
 
 
 def _two_text_columns(
@@ -127,6 +137,8 @@ def _two_text_columns(
         if not _COUNTER.fullmatch(column)
         and any(any(map(str.isalpha, r[column])) for r in table.rows)
     ]
+    if len(sides) > 2:  # a column of remarks is not a language
+        sides = [side for side in sides if side not in _REMARKS]
     if len(sides) != 2:
         return None
     places = Wanted(columns).places(sides)

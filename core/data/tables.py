@@ -12,11 +12,22 @@ from ..errors import InputError
 from . import delimited
 from .decoding import decode, tidy
 from .documents import is_json, json_grid, unwrap
-from .files import MAX_COLUMNS, Report, Skipped, Source, Upload, check_limit, load, overlong
+from .files import (
+    MAX_CELLS,
+    MAX_COLUMNS,
+    Report,
+    Skipped,
+    Source,
+    Upload,
+    check_limit,
+    load,
+    overlong,
+)
 from .grids import Grid, Record
 from .headers import ColumnError, Header, Wanted, canonical, column_names, find_header, guess_header
 from .workbooks import is_workbook, workbook_grids
 
+_UNIT = re.compile(r"[(\[][^\d()\[\]]{1,15}[)\]]|[-–]")
 _RULE = re.compile(r"[\s:|]*-{3}[\s:|-]*")  # under the header of a Markdown table
 
 
@@ -132,6 +143,7 @@ def _is_plain_list(file: Upload, guess: Header) -> bool:
 def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) -> Table:
     grid, headings = header.grid, header.record.cells
     check_limit(name, len(headings), MAX_COLUMNS, "columns")
+    check_limit(name, len(headings) * grid.height, MAX_CELLS, "cells")
     columns = column_names(name, headings, wanted)
     repeated = [cell.strip() for cell in headings]
     rows, skipped = [], []
@@ -149,6 +161,8 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
             empty.append(Skipped(record.line, "it is empty"))
         elif texts == repeated and any(texts) and not grid.keyed:
             skipped.append(Skipped(record.line, "it repeats the header"))
+        elif not rows and header.record.line and _are_units(texts):
+            skipped.append(Skipped(record.line, "it is a row of units"))
         elif not (grid.separator == "|" and _RULE.fullmatch("|".join(texts))):
             rows.append(row := _row(record, columns, header, wanted.required))
             skipped += empty
@@ -164,6 +178,12 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
         raise InputError(f"No row of {name} can be read. {first}.")
     report = Report(name, tuple(sorted(skipped)), notes, grid.unit)
     return Table(columns, tuple(rows), report, grid.separator)
+
+
+def _are_units(texts: Sequence[str]) -> bool:
+    """Such as `,(kg)`: a gap, and otherwise only a word or two in brackets, or a dash."""
+    filled = [text for text in texts if text]
+    return 0 < len(filled) < len(texts) and all(map(_UNIT.fullmatch, filled))
 
 
 def _is_total(row: Row, required: Sequence[str]) -> bool:

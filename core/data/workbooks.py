@@ -28,15 +28,30 @@ def workbook_grids(file: Upload) -> list[Grid]:
     with _refusing_damage(file.name), warnings.catch_warnings(action="ignore"):
         with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-        check_limit(file.name, unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+            check_limit(file.name, unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+            sheets = [member for member in archive.namelist() if "worksheets/" in member]
+            height = max((_height(file.name, archive, sheet) for sheet in sheets), default=0)
         book = openpyxl.load_workbook(
             io.BytesIO(file.content), read_only=True, data_only=True, keep_links=False
         )
     return [
-        Grid(partial(_records, file.name, sheet), unit="row", sheet=sheet.title)
+        Grid(partial(_records, file.name, sheet), unit="row", sheet=sheet.title, height=height)
         for sheet in book.worksheets
         if sheet.sheet_state == "visible"
     ]
+
+
+def _height(name: str, archive: zipfile.ZipFile, sheet: str) -> int:
+    """Count a sheet's tags, which is far quicker than parsing them, and return its filled rows."""
+    rows = cells = values = 0
+    with archive.open(sheet) as stream:
+        while chunk := stream.read(1 << 20):
+            rows += chunk.count(b"<row ") + chunk.count(b"<row>")
+            cells += chunk.count(b"<c ") + chunk.count(b"<c>")
+            values += chunk.count(b"<v>") + chunk.count(b"<is>")
+            check_limit(name, rows, MAX_ROWS, "rows")
+            check_limit(name, cells, MAX_CELLS, "cells")
+    return min(rows, values)
 
 
 def _records(name: str, sheet: Any) -> Iterator[Record]:

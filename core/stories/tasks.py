@@ -185,8 +185,12 @@ def _without(lessons: dict[str, Lesson], tested: Sequence[Problem]) -> list[Less
 
 
 def _scores(run: Run) -> dict[str, str]:
-    first, *others = list(summary(run).items())[:3]
-    return {f"Right, {first[0]}": str(first[1])} | {k.capitalize(): str(v) for k, v in others}
+    labels = (
+        f"Right, with the {run.manifest.settings['filter']} filter",
+        "Right by the first equation",
+        "Right by any equation proposed",
+    )
+    return dict(zip(labels, map(str, summary(run).values()), strict=False))
 
 
 def _errors(run: Run) -> Link:

@@ -16,6 +16,7 @@ from core.jobs.work import Task
 from .. import navigation, tables, text, visitor
 
 SHOWN = 4
+_NEW = "yours.jobs.new"
 _BADGES = {
     State.WAITING: ":gray-badge[:material/hourglass_empty: Waiting]",
     State.RUNNING: ":blue-badge[:material/autorenew: Running]",
@@ -29,10 +30,11 @@ _BADGES = {
 def start(function: Task, title: str, arguments: Mapping[str, Any]) -> bool:
     """Submit a `@jobs.task` function, or draw why not. The page's panel shows it from then on."""
     try:
-        jobs.submit(function, arguments, title, shared=visitor.is_public())
+        job = jobs.submit(function, arguments, title, shared=visitor.is_public())
     except ShowWorkError as error:
         text.show_error(error)
         return False
+    st.session_state[_NEW] = job.id
     return True
 
 
@@ -41,10 +43,10 @@ def within_limit(rows: int, limit: int, what: str) -> bool:
     if not visitor.is_public():
         return True
     if rows <= limit:
-        st.caption(f":material/group: On this shared app this takes up to {limit:,} {what}.")
+        st.caption(f":material/group: The limit on this shared app is {limit:,} {what}.")
     else:
         st.warning(
-            f"On this shared app this takes up to {limit:,} {what}, and you have {rows:,}. Bring "
+            f"The limit on this shared app is {limit:,} {what}, and you have {rows:,}. Bring "
             "fewer, or run the app on your own machine, where there is no such limit.",
             icon=":material/group:",
         )
@@ -76,6 +78,10 @@ def panel(subject: str) -> None:
         _card(job)
     if len(ended) > SHOWN:
         st.toggle(f"Show all {len(ended)} jobs", key="yours.jobs.all")
+    if new := st.session_state.pop(_NEW, None):  # its card may lie below the window
+        card = f"document.querySelector('.st-key-job-{new}')"
+        scroll = f"{card}?.scrollIntoView({{behavior: 'smooth', block: 'center'}})"
+        st.html(f"<script>setTimeout(() => {scroll}, 300)</script>", unsafe_allow_javascript=True)
 
 
 def _listing(subject: str) -> list[Job]:
@@ -155,6 +161,8 @@ def _outcome(job: Job) -> None:
         with st.container(width=620):
             rows = [(escape(label), escape(score)) for label, score in job.scores.items()]
             tables.table(("Measure", "Score"), rows, text={0, 1})
+        if any("[" in score for score in job.scores.values()):
+            st.caption("In brackets: the 95% interval. n is the number of cases.")
     with st.container(horizontal=True, vertical_alignment="center"):
         for name in job.files:
             _download(job, name, name, partial(job.file, name))

@@ -10,7 +10,7 @@ import streamlit as st
 from core import memory, store
 from core.belongings import check_name, name_after
 from core.data.exports import for_download, to_csv
-from core.data.files import Report, Upload
+from core.data.files import Report, Upload, shared_limits
 from core.data.previews import preview, relabel
 from core.data.tables import Table
 from core.errors import ShowWorkError
@@ -94,7 +94,8 @@ def digest(*files: Upload) -> str:
 def remembered(files: Sequence[Upload], settings: Hashable, read: Callable[[], T]) -> T:
     """What `read` makes of `files`, kept between reruns. `settings` is all else it depends on."""
     megabytes = 1 + sum(len(f.content) * (40 if f.suffix == ".xlsx" else 8) for f in files) / 1e6
-    return memory.keep(("upload", digest(*files), settings), read, megabytes)
+    with shared_limits(public := visitor.is_public()):
+        return memory.keep(("upload", digest(*files), settings, public), read, megabytes)
 
 
 def choose_columns(

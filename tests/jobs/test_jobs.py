@@ -1,0 +1,201 @@
+"""Jobs on the shared thread and in processes: their states, limits and owners."""
+
+import errno
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+from core import folders, jobs, store
+from core.errors import InputError
+from core.jobs import State, records, running, work, worker
+from core.stories import sets, tasks
+from core.stories.batches import read_questions
+
+SAMPLE = store.ROOT / "core/stories/sample.csv"
+pytestmark = pytest.mark.usefixtures("cache")
+gate = threading.Event()
+
+
+@jobs.task
+def waits(work, *, label=""):
+    work.curve([3.0, 2.0, float("nan"), 1.0])
+    for done in range(100_000):
+        work.progress("Waiting", done, 100_000)
+        if gate.wait(0.01):
+            break
+    store.save("stories/made", store.Manifest(label), {})
+    notes = [f"note {n}" for n in range(30)]
+    return jobs.Outcome("Fine.", {"score": "1"}, notes, {"out.csv": label.encode()})
+
+
+@jobs.task
+def fails(work, *, how):
+    if how == "path":
+        return jobs.Outcome("", files={"../../out.csv": b""})
+    raise {"input": InputError("Bad rows."), "fault": KeyError("k"), "memory": MemoryError()}[how]
+
+
+@pytest.fixture(autouse=True)
+def closed_gate(cache, monkeypatch):
+    monkeypatch.setattr(worker, "PAUSE", 0.01)
+    gate.clear()
+    yield
+    gate.set()
+    until(lambda: not running._queue)
+
+
+def until(condition):
+    deadline = time.monotonic() + 180  # it bounds a hang, and measures nothing
+    while not (found := condition()):
+        assert time.monotonic() < deadline, jobs.listing()
+        time.sleep(0.02)
+    return found
+
+
+def reaches(job, state):
+    return until(lambda: next((j for j in jobs.listing() if (j.id, j.state) == (job.id, state)), 0))
+
+
+def share(function=waits, **arguments):
+    return jobs.submit(function, arguments, "A job", shared=True)
+
+
+def test_a_job_reports_as_it_goes_and_leaves_its_files_and_every_note():
+    job = share(label="a")
+    going = until(lambda: next((j for j in jobs.listing() if j.seconds_left), None))
+    assert (going.state, going.step, going.total) == (State.RUNNING, "Waiting", 100_000)
+    assert going.curve == [[1, 3.0], [2, 2.0], [4, 1.0]]
+    with pytest.raises(InputError, match="still running"):
+        jobs.remove(job)
+    gate.set()
+    done = reaches(job, State.DONE)
+    assert (done.message, done.file("out.csv"), done.note_count) == ("Fine.", b"a", 30)
+    assert done.all_notes().splitlines()[-1] == "note 29"
+    jobs.remove(done)
+    assert jobs.listing() == [] and store.exists("stories/made")
+
+
+def test_running_and_waiting_jobs_are_cancelled_and_resumed():
+    first, second = share(label="a"), share(label="b")
+    reaches(first, State.RUNNING)
+    assert jobs.ahead_of(second) == 1
+    for job in (second, first):
+        jobs.cancel(job)
+        reaches(job, State.CANCELLED)
+    assert not store.exists("stories/made")
+    gate.set()
+    jobs.resume(second, shared=True)
+    assert reaches(second, State.DONE).file("out.csv") == b"b"
+
+
+@pytest.mark.parametrize(
+    ("how", "message"),
+    [("input", "Bad rows."), ("fault", "KeyError"), ("memory", "memory"), ("path", "plain file")],
+)
+def test_a_failure_is_recorded_and_the_next_job_still_runs(how, message, cache):
+    failing, following = share(fails, how=how), share()
+    gate.set()
+    assert message in reaches(failing, State.FAILED).message
+    reaches(following, State.DONE)
+    assert not (cache / "jobs/out.csv").exists()
+
+
+def test_the_queue_is_bounded_for_each_visitor_and_for_all(monkeypatch):
+    monkeypatch.setattr(running, "MAX_QUEUED", 3)
+    ann, bo = folders.visitor_folder("ann"), folders.visitor_folder("bo")
+    with store.owned_by(ann):
+        share(label="a")
+        with pytest.raises(InputError, match="running already"):
+            share(label="a")
+        share(label="b")
+        with pytest.raises(InputError, match="2 jobs going"):
+            share(label="c")
+    with store.owned_by(bo):
+        assert jobs.listing() == []
+        last = share(label="bo")
+        with pytest.raises(InputError, match="too many jobs waiting"):
+            share(label="d")
+        gate.set()
+        reaches(last, State.DONE)
+    for owner, label in ((ann, "b"), (bo, "bo")):
+        with store.owned_by(owner):
+            assert store.describe("stories/made", rebuild="").command == label
+    assert jobs.listing() == [] and not store.exists("stories/made")
+
+
+def test_a_shared_job_cannot_hold_the_thread_for_ever(monkeypatch):
+    monkeypatch.setattr(running, "SHARED_SECONDS", 0)
+    assert "took longer" in reaches(share(), State.FAILED).message
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["os:system", "stories.solver:solve", "stories.nothing:x", "stories..:x", "cli.main:main"],
+)
+def test_only_a_marked_function_of_the_project_can_be_named(name):
+    with pytest.raises(InputError, match="not something that a job can run"):
+        work.named(name)
+
+
+def test_an_unmarked_function_is_not_submitted():
+    with pytest.raises(InputError, match="not something"):
+        share(shutil.rmtree)
+    assert jobs.listing() == []
+
+
+def test_a_killed_process_is_interrupted_and_resumes_in_another():
+    sets.save("mine", read_questions(SAMPLE, answers=True).rows, "sample.csv")
+    job = jobs.submit(tasks.solve, {"dataset": "mine", "model": "tfidf"}, "Solve")
+    reaches(job, State.RUNNING)
+    process = running._processes.pop(job.folder)  # as a restarted server, which knows no process
+    assert jobs.listing()[0].state is State.RUNNING
+    process.kill()
+    process.wait()
+    assert jobs.listing()[0].state is State.INTERRUPTED
+    jobs.resume(job)
+    assert reaches(job, State.DONE).file("submission.csv").count(b"\n") == 25
+    assert store.exists("runs/stories/mine/tfidf")
+
+
+def test_a_job_runs_where_the_package_is_showwork(tmp_path, monkeypatch):
+    package = tmp_path / "site/showwork"
+    shutil.copytree(store.ROOT / "core", package / "core")
+    shutil.copytree(store.SHIPPED / "stories/tfidf", package / "cache/stories/tfidf")
+    sets.save("mine", read_questions(SAMPLE).rows, "sample.csv")
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    script = (
+        "from showwork.core import jobs; from showwork.core.stories import tasks;"
+        "jobs.submit(tasks.solve, {'dataset': 'mine', 'model': 'tfidf'}, 'Solve')"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=package.parent, check=True)
+    assert "Answered 24 of 24" in reaches(jobs.listing()[0], State.DONE).message
+
+
+def test_a_full_disk_ends_a_job_without_harming_its_record(monkeypatch):
+    def full(path, content, **_):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    job = share()
+    reaches(job, State.RUNNING)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", full)
+        patch.setattr(Path, "write_text", full)
+        gate.set()
+        reaches(job, State.INTERRUPTED)
+    jobs.resume(job, shared=True)
+    reaches(job, State.DONE)
+
+
+def test_a_job_of_format_1_is_read_and_an_unreadable_one_is_passed_over(cache):
+    for name in ("1", "2"):
+        (cache / "jobs" / name).mkdir(parents=True)
+    shutil.copy(store.ROOT / "tests/formats/job.json", cache / "jobs/1" / records.RECORD)
+    (cache / "jobs/2" / records.RECORD).write_text('{"format_version": 1, "tit')
+    (job,) = jobs.listing()
+    assert (job.subject, job.state, job.links[0].page) == ("stories", State.DONE, "errors")
