@@ -45,7 +45,7 @@ if guessing.hides(problem.key, "Work it out. Which steps would your program take
 
 reading, verdict = st.columns([4, 1], border=True)
 with reading:
-    st.caption("As the models read it. Programs name its numbers n0, n1, …")
+    st.caption("The models read the problem word by word, and name its numbers n0, n1, …")
     mathqa.draw_problem(problem)
     found = solution.categorisation
     hits = "; ".join(
@@ -59,6 +59,7 @@ with reading:
         + (f" The data set says {problem.category}.]" if labelled else "]"),
         help="The category with the most telling phrases (n-grams) wins. N stands for any number.",
     )
+    mathqa.credit(problem)
 with verdict:
     st.caption("A guess" if solution.guess else "Answer")
     text.show(solution.answer, size=1.9)
@@ -126,7 +127,6 @@ if candidates := solution.candidates:
         steps=str(candidate.program),
         **typed,
     )
-mathqa.credit(problem)
 
 st.header("Nearest training problem", anchor=False)
 if Split.TRAIN.available:

@@ -1,5 +1,6 @@
 """A program as a dataflow graph, and a solution's candidates as a table."""
 
+import json
 from collections.abc import Sequence
 
 import pandas as pd
@@ -13,7 +14,8 @@ from ..programs.solution import Solution, Verdict
 from . import palette
 
 _INK = "#20242F"  # nodes are pale on both themes, so their text is always dark
-_LAYOUT = '%%{init: {"flowchart": {"nodeSpacing": 22, "rankSpacing": 26, "padding": 7}}}%%'
+_SPACING = {"nodeSpacing": 20, "rankSpacing": 26, "padding": 8, "minNodeWidth": 24}
+_LAYOUT = "%%" + f"{{init: {json.dumps({'layout': 'dagre', 'flowchart': _SPACING})}}}%%"
 _MARKS = {Verdict.CHOSEN: "★", Verdict.AGREES: "✓", Verdict.FAILED: "✗"}
 
 

@@ -20,6 +20,7 @@ from ..scores import Accuracy
 from .drafts import Draft
 from .files import open_table, sheet_of
 from .language import Program
+from .layouts import Layout
 from .operations import Category
 from .options import write_options
 from .problems import Problem
@@ -176,7 +177,7 @@ class Work:
                 f"{name} has format {max(newer)[:20]}, and this release reads up to "
                 f"{FORMAT_VERSION}; a newer release opens it."
             )
-        sheet = sheet_of(table)
+        sheet = sheet_of(table, Layout.of(table))
         skipped, notes = list(sheet.report.skipped), list(sheet.report.notes)
         for row, item in zip(table.rows, sheet.items, strict=True):
             try:

@@ -142,5 +142,5 @@ def show(x: Value) -> str:
 
 def written(x: Value) -> str:
     """Exactly, so that it has the same value when it is read again."""
-    short = show(x)
-    return short if "e" not in short and Fraction(short) == x else str(Fraction(x))
+    decimals = (text for text in (show(x), repr(float(x))) if "e" not in text)
+    return next((text for text in decimals if Fraction(text) == x), str(Fraction(x)))

@@ -16,12 +16,12 @@ from string import ascii_lowercase
 from ..errors import InputError
 from . import arithmetic as calc
 from .arithmetic import Value
+from .text import SUPERSCRIPTS, in_ascii_digits
 
 TOLERANCE = 0.01  # a value matches an option within this share of the larger of the two
 MAX_CHARACTERS = 2_000
 
 _SIGNS = str.maketrans("–−—×∗÷⁄\\[]∏", "---**///()π")
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?|[a-z]+|\S")
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SPELLED = {word: number for number, word in enumerate(_WORDS.split())}
@@ -36,7 +36,7 @@ _REWRITES = [
         (r"(?<=\d) , (?=000)", ""),
         (r"(?<=\d) \. (?=\d)", "."),
         (r"(?<![\w.] )(?<![\w.])\. ?(?=\d)|(?<=^ )\.(?=\d)", "0."),
-        (r"(?<=\d) ?e ?([-+]) ?(?=\d)", r"*10^\1"),
+        (r"(?<=\d)(?: ?e ?([-+]) ?|e)(?=\d)", r"*10^\1"),
         (r"\bsqrt|\b(?:square )?root(?: of)?\b", "√"),
         (r"(?<![a-z])pi\b", "π"),
         (r"(?<=\d) ?x ?(?=\d)", "*"),
@@ -148,11 +148,11 @@ def option_value(text: str) -> Value | None:
     """None for an option that is no number: words, an inequality, a ratio of three."""
     if text.isascii() and text.isdigit() and len(text) < calc.MAX_DIGITS:
         return Fraction(text)
-    text = text.lower().translate(_SIGNS)
+    text = in_ascii_digits(text).lower().translate(_SIGNS)
     if (word := text.strip(" .")) in _SPELLED:
         return Fraction(_SPELLED[word])
     text = re.sub(r"[¼-¾⅐-⅞]", lambda m: " " + unicodedata.normalize("NFKC", m[0]), text)
-    text = re.sub(r"(?<=[\d)]) ?([⁰¹²³⁴-⁹]+)", lambda m: "^" + m[1].translate(_SUPERSCRIPTS), text)
+    text = re.sub(r"(?<=[\d)]) ?([⁰¹²³⁴-⁹]+)", lambda m: "^" + m[1].translate(SUPERSCRIPTS), text)
     text = text.replace("⁄", "/")
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)

@@ -14,6 +14,7 @@ from ..belongings import check_name
 from ..data.files import Report, Upload, load
 from ..errors import ArtefactError, InputError
 from .files import Item, Sheet, open_table, problem_in
+from .layouts import Layout
 from .operations import Category
 from .problems import Problem, Split
 
@@ -107,8 +108,14 @@ def sheet(name: str) -> Sheet:
 
 
 def _read(name: str, path: Path) -> tuple[Problem, ...]:
-    rows = (row for piece in _pieces(load(path)) for row in open_table(piece).rows)
-    return tuple(problem_in(row, f"{name}-{k}") for k, row in enumerate(rows))
+    found: list[Problem] = []
+    for table in map(open_table, _pieces(load(path))):
+        layout = Layout.of(table)
+        for row in table.rows:
+            problem = problem_in(row, f"{name}-{len(found)}", layout)
+            # The training set's rationales are long, and nothing shows them.
+            found.append(replace(problem, rationale="") if name == Split.TRAIN else problem)
+    return tuple(found)
 
 
 def _pieces(file: Upload) -> Iterator[Upload]:

@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"[0-9]+(?:,[0-9]+)*(?:\.[0-9]+)?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d_¼-¾²³¹]+|_+|\S")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3}(?:\.[0-9]+)?")
 _SIGNS = str.maketrans("’‘–−—×∗÷⁄“”", "''---**//\"\"")
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _UNITS = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -94,14 +94,18 @@ def _is_tokenised(text: str) -> bool:
     )
 
 
-def _tokenise(text: str, notes: list[str]) -> list[str]:
-    text = unicodedata.normalize("NFC", text).lower()
+def in_ascii_digits(text: str) -> str:
+    """With full-width forms, and the digits of other scripts, as plain ones."""
     text = re.sub(r"[\uff01-\uff5e]", lambda m: unicodedata.normalize("NFKC", m[0]), text)
-    text = re.sub(r"[^\D0-9]", lambda m: str(int(m[0])), text)
+    return re.sub(r"[^\D0-9]", lambda m: str(int(m[0])), text)
+
+
+def _tokenise(text: str, notes: list[str]) -> list[str]:
+    text = in_ascii_digits(unicodedata.normalize("NFC", text).lower())
     text = re.sub(r"[\u200b-\u200d\ufeff\xad]", "", text)
     text = re.sub(r"(?<=\d)[\u202f\u2009\xa0](?=\d{3}\b)", "", text)
     text = re.sub(r"[¼-¾⅐-⅞]", lambda m: f" {unicodedata.normalize('NFKC', m[0])} ", text)
-    text = re.sub(r"(?<=[\d)])[⁰¹²³⁴-⁹]+", lambda m: f"^{m[0].translate(_SUPERSCRIPTS)} ", text)
+    text = re.sub(r"(?<=[\d)])[⁰¹²³⁴-⁹]+", lambda m: f"^{m[0].translate(SUPERSCRIPTS)} ", text)
     text = re.sub(r"(?<![\w.)])\.(?=\d)", "0.", text).replace("⁄", "/")
     text = re.sub(r'(?<!\S)"(?=\S)', "``", text).replace('"', "''")
     text = re.sub(r"(?<=[a-z])n't\b", " n't", text).replace("cannot", "can not")

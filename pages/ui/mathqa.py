@@ -24,7 +24,7 @@ MODELS = {
     Model.SEQ2PROG_CAT: "The same network, with a program writer for each category.",
     Model.NEIGHBOURS: "Runs the programs of the most similar training problems.",
 }
-NOTATION = "`n0` is the text's first number, `#0` the first step's value, and `const_2` is 2."
+NOTATION = "**n0** is the text's first number, **#0** the first step's value, **const_2** just 2."
 
 
 def case_link(dataset: str, model: str, id: str) -> None:
@@ -42,8 +42,10 @@ def credit(problem: Problem) -> None:
 
 
 def draw_problem(problem: Problem, *, reveal: bool = True) -> None:
-    """The text as the models read it, each number tied to its name, and the options."""
+    """The text as written and as read, each number tied to its name, and the options."""
     reading = problem.reading
+    if problem.id != sets.TYPED and problem.text != reading.text:
+        text.show(problem.text, size=0.95, muted=True)
     spans = [
         text.Span(start, end, palette.series(k), f"n{k}")
         for k, (start, end) in enumerate(reading.spans)

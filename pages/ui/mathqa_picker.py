@@ -33,6 +33,7 @@ def pick() -> Problem:
         format_func=lambda s: "Type your own" if s == sets.TYPED else text.literal(sets.title(s)),
         required=source is not None,
         key="mathqa.source",
+        wrap=True,
         on_change=lambda: move(
             problem=st.session_state["mathqa.source"], text=None, options=None, find=None
         ),
@@ -73,19 +74,19 @@ def browse(problems: Sequence[Problem], current: Problem | None) -> None:
     key = f"mathqa.problem.{current and current.id}.{hash(words)}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(
-            "Search by words, or by a problem's number",
-            placeholder=f"Search {len(problems):,}: words, or #12",
+            "Search by words, or by a problem's number: #12",
+            placeholder=f"Search {len(problems):,} problems",
             key="mathqa.find",
             on_change=search,
             icon=":material/search:",
             label_visibility="collapsed",
-            width=250,
+            width=230,
         )
         st.selectbox(
             "Problem of the set",
             listed,
             None if place is None else place - start,
-            lambda id: f"#{id.rpartition('-')[2]} · {listed[id].text[:150]}",
+            lambda id: f"{id.rpartition('-')[2]} · {listed[id].text[:150]}",
             placeholder="Choose a problem" if found else "No problem has those words",
             key=key,
             on_change=lambda: move(problem=st.session_state[key] or ids[0]),
@@ -102,7 +103,7 @@ def browse(problems: Sequence[Problem], current: Problem | None) -> None:
                 type="tertiary",
             )
     if words:
-        st.caption(f"Found in {len(found):,} of {len(problems):,} problems.")
+        st.caption(f"Found in {len(found):,} of {len(problems):,}. Type #12 for problem 12.")
 
 
 def _say_missing(wanted: str, advice: str) -> None:

@@ -37,6 +37,8 @@ def build(draft: Draft) -> Category:
     with so_far:
         st.markdown("**Your program**")
         if working := draft.working:
+            if working.error:
+                text.show_error(working.error)
             mathqa.draw_steps(working)
             mathqa.draw_graph(working, draft.problem.reading.numbers)
         else:
@@ -77,7 +79,8 @@ def _next_step(draft: Draft) -> Category:
         longer = draft.extended(Step(operation.name, tuple(arguments)))
     except InputError as error:
         longer = draft
-        text.show_error(error)
+        if draft.value is not None or not draft.steps:  # else an earlier step fails, and says so
+            text.show_error(error)
     if longer is not draft and (working := longer.working):
         result = working.results[-1]
         text.show(f"{result.in_words} = {show(result.value)}", size=1.15)

@@ -5,7 +5,7 @@ import streamlit as st
 from core.programs.annotations import PASS_MARK, Reason, Work
 from core.programs.arithmetic import show
 from core.programs.drafts import NEAR_DUPLICATE, Draft, known_problems
-from core.programs.files import with_answer
+from core.programs.keys import with_answer
 from core.programs.operations import Category
 from core.programs.problems import Problem
 from core.programs.solver import indexes

@@ -25,3 +25,29 @@ def test_work_is_exported_and_imported(visit, tmp_path):
     other.page.locator("input[type=file]").set_input_files(file)
     other.page.get_by_text("awaiting votes: 1").wait_for()
     assert "The sum of 45 and 225" in other.settle().text
+
+
+def test_the_graph_is_saved_as_an_image(visit):
+    tab = visit("workbench")
+    tab.page.get_by_test_id("stMermaidChart").locator("img").hover()
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("button", name="Download as PNG").click()
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_an_uploaded_file_is_solved_inspected_and_stepped_through(visit):
+    kiln = "A potter buys a kiln for $840 and later sells it for $966. What is her gain percent?"
+    entries = [{"question": kiln, "options": ["A)10", "B)15"], "correct": k} for k in "BA"]
+    content = "\n".join([json.dumps(entries[0]), "{cut short", json.dumps(entries[1])]).encode()
+    tab = visit("your_data", {"subject": "programs"})
+    file = {"name": "quiz.jsonl", "mimeType": "application/json", "buffer": content}
+    tab.page.locator("input[type=file]").set_input_files(file)
+    tab.page.get_by_text("1 line skipped").wait_for()
+    tab.settle().page.get_by_role("button", name="Solve them all").click()
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("button", name="answers.txt").click()
+    assert download.value.path().read_text() == "b\n\nb\n"
+    tab.page.get_by_role("link", name="Inspect the errors").click()
+    tab.page.get_by_role("link", name="Open in Programs").click()
+    tab.page.wait_for_url("**/programs?*problem=quiz-2*")
+    assert "✗ wrong" in tab.settle().text

@@ -43,3 +43,35 @@ def test_an_empty_problem_gets_a_message(run_page):
 @pytest.mark.parametrize("query", [{"model": "neighbours"}, {"problem": "dev-3"}])
 def test_what_needs_the_data_asks_for_the_download(run_page, query):
     assert "Download MathQA" in [button.label for button in run_page("programs", **query).button]
+
+
+def click(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+@pytest.mark.parametrize("problem", ["examples-99", "theirs-0", "../x"])
+def test_a_problem_that_is_not_here_is_never_replaced_by_another(run_page, problem):
+    app = run_page("programs", problem=problem)
+    assert "not here" in app.warning[0].value and not app.dataframe and not app.exception
+
+
+def test_search_and_next_move_the_address(run_page):
+    app = run_page("programs", problem="examples-0", rank="3")
+    click(app.text_input(key="mathqa.find").set_value("TRAM long").run(), "Next")
+    assert app.query_params["problem"] in ("examples-12", ["examples-12"])
+    assert "rank" not in app.query_params
+    assert "kiln" in html(app.text_input(key="mathqa.find").set_value("#1").run())
+
+
+def test_guess_first_hides_every_answer(run_page):
+    app = run_page("programs", guess="true")
+    assert "18 sec" in html(app) and "correct" not in html(app) and not app.dataframe
+    assert "correct" in html(click(app, "Reveal"))
+
+
+def test_the_sample_is_kept_and_then_opens_here(run_page):
+    app = run_page("your_data", subject="programs")
+    assert app.multiselect[0].value == list("abcde")
+    assert not click(app, "Only keep the set").exception
+    app = run_page("programs", problem="worksheet-1")
+    assert "c) 15%" in html(app) and ":green-badge[✓ right]" in [m.value for m in app.markdown]

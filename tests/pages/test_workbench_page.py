@@ -67,3 +67,16 @@ def test_practice_keeps_a_score(run_page):
     button(app, "Next problem").click().run()
     assert any("Score: 0 of 1" in m.value for m in app.markdown)
     assert "potter" in app.get("html")[0].proto.body
+
+
+def test_one_visitors_work_is_not_anothers(run_page):
+    button(first := run_page("workbench"), "Set this problem aside").click().run()
+    assert statuses(first) and not statuses(run_page("workbench", mode="review"))
+
+
+def test_guess_first_keeps_the_checks_back(run_page):
+    app = run_page("workbench", guess="true")
+    assert not any("correct answer, 18" in m.value for m in app.markdown)
+    assert any(
+        "correct answer, 18" in m.value for m in button(app, "Reveal").click().run().markdown
+    )

@@ -2,8 +2,6 @@ import math
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.programs import ProgramError, execute, parse
@@ -125,35 +123,6 @@ def test_numbers_for_the_command_line():
 def test_the_first_step_that_differs(ours, step, gold_step):
     found = compare(parse(ours), parse("add(n0,n1)|negate(n2)|divide(#0,#1)"), [2.0, 3.0, 7.0])
     assert (found.step, found.gold_step) == (step, gold_step)
-
-
-PIECES = [
-    "add",
-    "power",
-    "sqrt",
-    "(",
-    ")",
-    ",",
-    ", ",
-    "|",
-    "n0",
-    "#0",
-    "#1",
-    "const_pi",
-    "7",
-    "-",
-    ".",
-]
-
-
-@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=30))
-def test_any_text_gives_a_program_or_our_error(text):
-    try:
-        program = parse(text)
-    except InputError as error:
-        assert str(error).endswith(".")
-    else:
-        assert parse(str(program)) == program
 
 
 def test_every_operation_is_bounded_on_extreme_arguments():

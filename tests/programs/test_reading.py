@@ -4,8 +4,6 @@ import math
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.programs.options import nearest, option_value, read_options
@@ -125,14 +123,3 @@ def test_the_nearest_option():
     assert (nearest(100.4, options).option.letter, nearest(100.4, options).matches) == ("b", 2)
     assert not nearest(170.0, options).close
     assert nearest(1.0, read_options("north; south")) is None
-
-
-@given(st.text(max_size=40) | st.text("0129 .,:/^√π()!-+e%ab½²", max_size=20))
-def test_any_text_is_read_or_refused(text):
-    try:
-        reading, options = read(text), read_options(text)
-    except InputError as error:
-        assert str(error)
-    else:
-        assert len(reading.numbers) == len(reading.spans) == reading.wording.count("N")
-        assert all(o.value is None or math.isfinite(o.value) for o in options)

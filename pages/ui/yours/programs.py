@@ -1,11 +1,14 @@
 """The Your data tab for MathQA: bring problems, then solve, inspect or annotate them."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core.data.exports import to_csv
 from core.data.files import Upload
-from core.data.tables import Table
+from core.errors import InputError
 from core.programs import files, sets, tasks
+from core.programs.layouts import Layout, option_columns
 from core.programs.problems import Split
 from core.programs.solution import Model
 
@@ -14,13 +17,6 @@ from . import jobs, uploads
 from .uploads import Column
 
 KEY = "yours.programs"
-COLUMNS = (
-    Column("question", "Problem"),
-    Column("options", "Options", False, "All in one cell: `a) 12, b) 15` or `12; 15`."),
-    Column("answer", "Answer", False, "A letter, an option's text, or a number."),
-    Column("program", "Gold program", False, "A known solution, such as `add(n0,n1)`."),
-    Column("id", "ID", False, "It is copied to the answers."),
-)
 
 
 def draw() -> None:
@@ -30,12 +26,8 @@ def draw() -> None:
         width=820,
     )
     file = uploads.file_box("Problems: JSON, CSV, TSV or xlsx", key=f"{KEY}.file", sample=_sample())
-    if file is None or (table := uploads.choose_columns(file, COLUMNS, key=KEY)) is None:
+    if file is None or (sheet := _read(file)) is None:
         return
-    spread = _option_columns(table, f"{KEY}.spread.{uploads.digest(file)}")
-    reading = ("problems", table.columns, table.rows[0].line, repr(table.rows[:50]), spread)
-    with st.spinner("Checking the problems…"):
-        sheet = uploads.remembered([file], reading, lambda: files.sheet_of(table, spread))
     uploads.report(sheet.report, key=KEY, summary=sheet.summary)
 
     st.subheader("Solve or annotate", anchor=False)
@@ -75,19 +67,40 @@ def draw() -> None:
             navigation.link("workbench", "Open the set in the Workbench", problem=name)
 
 
-def _option_columns(table: Table, key: str) -> tuple[str, ...]:
-    spare = [name for name in table.columns if name not in {column.name for column in COLUMNS}]
-    if "options" in table.columns or len(spare) < 2:
-        return ()
-    chosen = st.multiselect(
-        "Options in columns of their own, in the order a, b, c, …",
-        spare,
-        files.find_option_columns(table),
-        placeholder="None",
-        key=f"{key}.{table.columns}",
-        width=620,
+def _read(file: Upload) -> files.Sheet | None:
+    named = uploads.remembered([file], "layout", lambda: _layout(file))
+    columns = (
+        Column("question", "Problem"),
+        Column(named.options, "Options", False, "All in one cell: `a) 12, b) 15` or `12; 15`."),
+        Column(named.answer, "Answer", False, "A letter, an option's text, or a number."),
+        Column(named.program, "Gold program", False, "A known solution, such as `add(n0,n1)`."),
+        Column("id", "ID", False, "It is copied to the answers."),
     )
-    return tuple(chosen)
+    if (table := uploads.choose_columns(file, columns, key=KEY)) is None:
+        return None
+    spare, spread = [c for c in table.columns if c not in {each.name for each in columns}], []
+    if named.options not in table.columns and len(spare) > 1:
+        spread = st.multiselect(
+            "Or options in columns of their own, in the order a, b, c, …",
+            spare,
+            option_columns(table),
+            placeholder="None",
+            key=f"{KEY}.{uploads.digest(file)}.{spare}",
+            width=620,
+        )
+    nested = named.nested if named.program in table.columns else ""
+    layout = replace(named, nested=nested, spread=tuple(spread))
+    with st.spinner("Checking the problems…"):
+        return uploads.remembered(
+            [file], (table.token, layout), lambda: files.sheet_of(table, layout)
+        )
+
+
+def _layout(file: Upload) -> Layout:
+    try:
+        return Layout.of(files.open_table(file))
+    except InputError:
+        return Layout()  # the preview says what is wrong, and lets the columns be chosen
 
 
 def _sample() -> Upload:
