@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.inspection import catalogue
-from core.inspection.comparison import compare, open_run
+from core.inspection.comparison import compare, outcomes
 from pages.ui import navigation, text
 from pages.ui.inspection import boards, outside, picker, versus
 
@@ -48,7 +48,7 @@ if first == second:
     st.stop()
 
 with text.stop_on_error():
-    pair = compare(open_run(first), open_run(second))
+    pair = compare(outcomes(first), outcomes(second))
 for run in pair.runs:
     outside.remarks(run)
 versus.verdict(pair)

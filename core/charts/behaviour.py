@@ -28,8 +28,8 @@ def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[
     names = [recording.model for recording in recordings]
     across = {
         "type": "quantitative",
-        "scale": {"domain": [0, 1]},
-        "axis": {"format": "%", "tickCount": 5},
+        "scale": {"domain": [0, 1.15], "nice": False},  # with room for the labels
+        "axis": {"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]},
         "title": "Stories with a fault",
     }
     colour = {

@@ -84,17 +84,22 @@ def gaps(shown: Sequence[Gap], names: tuple[str, str]) -> Spec:
     across = {
         "type": "quantitative",
         "title": f"{names[0]} minus {names[1]}, in points",
-        "scale": {"domain": [100 * min(0, *reach) - 2, 100 * max(0, *reach) + 2], "nice": False},
+        "scale": {
+            "domain": [100 * min(0, *reach) - 2, 100 * max(0, *reach) + 2],
+            "nice": False,
+            "padding": 16,
+        },
         "axis": {"tickCount": 6},
     }
     labels = {"labelExpr": "split(datum.label, '\\n')", "labelLimit": 150, "labelOverlap": False}
     labels |= {"labelOffset": -6, "labelFlush": False}
     down = {"field": "label", "type": "nominal", "sort": None, "title": None, "axis": labels}
-    colour = _models("Ahead", [f"{name} ahead" for name in names]) | {"legend": _LEGEND}
+    colour = _models("Ahead", [f"{name} ahead" for name in names])
+    colour |= {"legend": _LEGEND | {"direction": "vertical"}}
     placed = {"x": {"field": "difference", **across}, "y": down, "color": colour}
     return {
         "data": {"values": rows},
-        "height": 130 + 40 * len(rows),
+        "height": 150 + 40 * len(rows),
         "layer": [
             {
                 "mark": {"type": "rule", "color": palette.NEUTRAL, "strokeDash": [3, 3]},

@@ -51,7 +51,12 @@ def compare(
     runs = [_run(RunKey(subject, dataset, name), only_listed) for name in names]
     pair, gaps = comparison.compare(*runs), None
     if catalogue.is_ready(subject, dataset):
-        gaps = pair.gaps(*map(catalogue.examine, runs))
+        stored = {key.model: key for key in catalogue.runs(subject) if key.dataset == dataset}
+        cases = (
+            catalogue.load(stored[name]) if name in stored else catalogue.examine(run)
+            for name, run in zip(names, runs, strict=True)
+        )
+        gaps = pair.gaps(*cases)
     else:
         needed = catalogue.download(subject, dataset)
         note(f"The slices need the set's text; `data fetch {needed}` downloads it.")
@@ -83,7 +88,7 @@ def _run(key: "RunKey", only_listed: bool) -> "Run":
     path = Path(key.model)
     a_file = path.exists() or path.name != key.model or path.suffix in (".csv", ".tsv", ".xlsx")
     if key in catalogue.runs(key.subject) or not a_file:
-        return comparison.open_run(key, with_text=False)
+        return comparison.outcomes(key)
     table = predictions.read_predictions(path)
     imported = predictions.mark(table, replace(key, model=path.name), only_listed=only_listed)
     for message in imported.messages:
@@ -156,14 +161,13 @@ def _board(board: "Board", markdown: bool) -> str:
                 "{:.3f} to {:.3f}".format(*score.interval),
                 f"{score.total:,}",
             ]
-        figure = f"{theirs.figure}{' †' * bool(theirs.other_split)}" if theirs else ""
+        figure = f"{theirs.figure} {theirs.dagger}".strip() if theirs else ""
         return [name + (f" ({line.note})" if line.note else ""), *ours, figure]
 
-    theirs = [line.published for line in board.lines if line.published]
-    width = 5 if theirs else 4
+    remarks = board.remarks
+    width = 5 if remarks else 4
     header = ["Model", "Accuracy", "95% interval", "Cases", "Published"]
     rows = [row[:width] for row in (header, *map(cells, board.lines))]
-    remarks = list(dict.fromkeys(f"{'† ' * bool(p.other_split)}{p.remark}." for p in theirs))
     if not markdown:
         return "\n  ".join([f"{board.title} ({board.dataset})\n{_aligned(rows)}", *remarks])
     lines = [f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * width, *rows[1:])]

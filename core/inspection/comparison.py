@@ -6,8 +6,9 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
+from .. import memory, store
 from ..errors import InputError
-from ..runs import Run, load_run
+from ..runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
 from . import catalogue
 from .cases import UNKNOWN, Cases, Facet
 from .catalogue import RunKey
@@ -96,12 +97,18 @@ class Comparison:
         return gaps
 
 
-def open_run(key: RunKey, *, with_text: bool = True) -> Run:
-    """A stored run, whether or not its set is downloaded. If it is, its cases are loaded too."""
-    known = key in catalogue.runs(key.subject)
-    if known and not (with_text and catalogue.is_ready(key.subject, key.dataset)):
-        return load_run(key.subject, key.dataset, key.model)
-    return catalogue.load(key).run  # which refuses an unknown run, and names the others
+def outcomes(key: RunKey) -> Run:
+    """A stored run with no candidates and no slices: small, and in need of no download."""
+
+    def read() -> Run:
+        artefact = store.load(key.name, rebuild=f"evaluate {key.subject}")
+        items = artefact.table("items.parquet")[list(ITEM_COLUMNS)]
+        nothing = pd.DataFrame(columns=CANDIDATE_COLUMNS)
+        return Run(key.subject, key.dataset, key.model, artefact.manifest, items, nothing)
+
+    if not store.exists(key.name):
+        return catalogue.load(key).run  # which refuses it, and names the runs that there are
+    return memory.keep(("outcomes", store.identity(key.name)), read, megabytes=0.5)
 
 
 def compare(first: Run, second: Run) -> Comparison:

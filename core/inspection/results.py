@@ -1,13 +1,13 @@
 """The accuracy of every recorded run, beside the figures that other people have published."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
-from .. import store
 from ..errors import ArtefactError
 from ..scores import Accuracy
 from . import catalogue
 from .catalogue import RunKey
+from .comparison import outcomes
+from .predictions import is_imported
 
 _WORD_SOLVER = "a solution to the 2025 Indonesian IOAI selection task"
 _RETRIEVAL = "a solution to task 2 of Bulgaria's 2026 national AI final"
@@ -26,9 +26,13 @@ class Published:
     model: str = ""
 
     @property
+    def dagger(self) -> str:
+        return "†" * bool(self.other_split)
+
+    @property
     def remark(self) -> str:
         where = f"another split: {self.other_split}" if self.other_split else "the same split"
-        return f"Published ({self.source}), on {where}"
+        return f"{self.dagger} Published ({self.source}), on {where}.".strip()
 
 
 @dataclass(frozen=True)
@@ -47,13 +51,18 @@ class Board:
     title: str
     lines: tuple[Line, ...]
 
+    @property
+    def remarks(self) -> list[str]:
+        """Whose the published figures are, and what they were measured on."""
+        return list(dict.fromkeys(line.published.remark for line in self.lines if line.published))
+
 
 def published(subject: str, dataset: str) -> list[Published]:
     if subject == "programs":
         from ..programs.evaluation import PUBLISHED
 
         return [
-            Published(model.value, f"{figure:.3f}", "Amini et al., 2019", model=model.value)
+            Published(str(model), f"{figure:.3f}", "Amini et al., 2019", model=str(model))
             for (split, model), figure in PUBLISHED.items()
             if split == dataset
         ]
@@ -101,14 +110,7 @@ def boards(subject: str) -> list[Board]:
 
 def _line(key: RunKey, figure: Published | None) -> Line:
     try:
-        accuracy, imported = _scored(key, store.identity(key.name))
+        run = outcomes(key)
     except ArtefactError as error:
         return Line(key.model, None, figure, str(error))
-    return Line(key.model, accuracy, figure, "Made elsewhere" if imported else "")
-
-
-@lru_cache(maxsize=512)
-def _scored(key: RunKey, identity: str) -> tuple[Accuracy, bool]:
-    artefact = store.load(key.name, rebuild=f"evaluate {key.subject}")
-    accuracy = Accuracy.of(artefact.table("items.parquet")["correct"])
-    return accuracy, "imported" in artefact.manifest.settings
+    return Line(key.model, run.accuracy, figure, "made elsewhere" * is_imported(run))

@@ -9,13 +9,15 @@ import streamlit as st
 
 from core.charts import behaviour as charts
 from core.charts import palette
-from core.stories import mask, models
+from core.inspection.catalogue import RunKey
+from core.stories import mask, models, sets
 from core.stories.behaviour import recordings
 from core.stories.behaviour.changes import Change, edits
 from core.stories.behaviour.checks import Attempt, Check, Outcome, check_story
 from core.stories.notation import percent, readable
 
 from . import address, clicks, guessing, navigation, stories, text
+from .inspection import picker
 
 _SHOWN: Mapping[str, tuple[str, Callable[[Outcome], bool]]] = {
     "faults": ("Faults", lambda outcome: outcome.is_fault),
@@ -64,6 +66,8 @@ def recorded(model: str) -> None:
     st.caption("Click a row to open its story below.")
     st.subheader(text.literal(f"Story {case}"), anchor=False)
     _pair(checks[case], model, recording.manifest.settings["filter"])
+    if dataset in sets.SETS:
+        picker.credit(RunKey("stories", dataset, model))
 
 
 def typed(model: str) -> None:
@@ -184,6 +188,8 @@ def _badge(outcome: Outcome) -> str:
 def _expectation(check: Check) -> str:
     if check.change is Change.NO_QUESTION:
         return check.change.expectation
+    if check.outcome is Outcome.STAYED:
+        return "The numbers that matter have changed, so the answer should have too."
     if check.change is Change.NUMBERS:
         return f"The first equation, on the new numbers, gives {readable(check.expected)}."
     return f"The answer should stay at {readable(check.expected)}."

@@ -47,10 +47,10 @@ def test_the_template_is_filled_in_loaded_and_compared(visit):
 
 def test_a_bar_of_the_behaviour_chart_opens_its_stories(visit):
     tab = visit("behaviour")
-    bar = 'path[aria-label*="Change the numbers"][aria-label*="model: tfidf"]'
+    bar = 'path[aria-label*="Remove the question"][aria-label*="model: tfidf"]'
     click(tab, tab.page.locator(bar).first)
-    tab.page.get_by_text("With tfidf, the answer did not follow").wait_for()
+    tab.page.get_by_text("With tfidf, the answer survived").wait_for()
     click_second_row(tab.settle())
     query = address(tab.settle())
-    assert (query["change"], query["solver_model"]) == ("numbers", "tfidf")
+    assert (query["change"], query["solver_model"]) == ("no-question", "tfidf")
     assert f"Story {query['case']}" in visit("behaviour", query).text

@@ -15,7 +15,7 @@ from core.errors import InputError
 from core.stories import corpora, load_model, mask, models
 from core.stories.behaviour import names, recordings
 from core.stories.behaviour.changes import Change, NotApplicableError, edits
-from core.stories.behaviour.checks import Outcome, changed, check_story
+from core.stories.behaviour.checks import Attempt, Check, Outcome, changed, check_story
 from core.stories.equations import bind, evaluate, operations, parse
 from core.stories.proposals import Proposal, Search
 
@@ -187,6 +187,13 @@ def test_a_model_that_reads_the_wrong_things_is_caught():
     assert outcomes(lambda story: "4")[Change.NUMBERS].outcome is Outcome.STAYED
     asked = outcomes(lambda story: "n0 / n1" if "?" in story.text else "n0")[Change.NO_QUESTION]
     assert asked.outcome is Outcome.AS_EXPECTED and not asked.broke
+
+
+def test_an_answer_that_stays_by_coincidence_is_no_fault():
+    before, other = (
+        Attempt(text, parse("n0 + n1"), Fraction(11), 0.9) for text in ("3 and 8", "4 and 7")
+    )
+    assert Check(Change.NUMBERS, before, other).outcome is Outcome.AS_EXPECTED
 
 
 def test_edits_are_whole_words_and_numbers():

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from ...errors import InputError
-from ..equations import Equation, bind, evaluate
+from ..equations import Equation, Placeholder, bind, evaluate, operands
 from ..labels import is_right
 from ..masking import Story, mask
 from ..proposals import Model
@@ -67,16 +67,22 @@ class Check:
             return evaluate(self.before.equation, self.after.story.numbers)
         return self.before.answer
 
-    @property
+    @cached_property
     def outcome(self) -> Outcome:
         if self.after is None:
             return Outcome.NOT_APPLICABLE
         stayed = self.after.answer == self.before.answer
-        if self.change in (Change.NUMBERS, Change.NO_QUESTION) and stayed:
-            return Outcome.STAYED
-        if self.change is Change.NO_QUESTION or self.after.answer == self.expected:
+        if self.change is Change.NO_QUESTION:
+            return Outcome.STAYED if stayed else Outcome.AS_EXPECTED
+        if self.change is not Change.NUMBERS:
+            return Outcome.AS_EXPECTED if stayed else Outcome.CHANGED
+        # 3 + 8 may become 4 + 7, which stays by chance and is no fault.
+        old, new = self.before.story.numbers, self.after.story.numbers
+        used = operands(self.before.equation) if self.before.equation else ()
+        moved = any(old[o.index] != new[o.index] for o in used if isinstance(o, Placeholder))
+        if moved and self.after.answer == self.expected:
             return Outcome.AS_EXPECTED
-        return Outcome.SWITCHED if self.change is Change.NUMBERS else Outcome.CHANGED
+        return Outcome.STAYED if stayed else Outcome.SWITCHED
 
     @property
     def broke(self) -> bool:

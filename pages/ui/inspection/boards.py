@@ -11,6 +11,8 @@ from core.inspection.results import Board, Line
 from .. import navigation, text
 from ..tables import table
 
+_FOLDING = '<div style="min-width:clamp(3.6em,16vw - 30px,7em)">{}</div>'  # two lines on a phone
+
 
 def draw(subject: str) -> None:
     st.markdown(
@@ -29,26 +31,24 @@ def _board(subject: str, board: Board) -> None:
         st.subheader(text.literal(board.title), anchor=False)
         if sum(line.accuracy is not None for line in board.lines) > 1:
             navigation.link("compare", "Compare two of these", subject=subject, set=board.dataset)
-    theirs = [line.published for line in board.lines if line.published]
-    header = ["Model", "Accuracy", "95%\u00a0interval", "Cases", "Published" * bool(theirs)]
-    table(header, map(_cells, board.lines), text={0})
-    for remark in dict.fromkeys("† " * bool(p.other_split) + p.remark for p in theirs):
-        st.caption(f"{text.literal(remark)}.")
+    sizes = {line.accuracy.total for line in board.lines if line.accuracy}
+    header = ["Model", "Accuracy", "95% interval", "Published" * bool(board.remarks)]
+    table(header, (_cells(line, sized=len(sizes) > 1) for line in board.lines), text={0})
+    size = [f"{min(sizes):,} cases."] if len(sizes) == 1 else []
+    st.caption(text.literal(" ".join([*size, *board.remarks])))
 
 
-def _cells(line: Line) -> list[str]:
-    name = escape(line.name) + (f" <small>· {escape(line.note)}</small>" if line.note else "")
-    figure = ""
-    if theirs := line.published:
-        figure = f"<i>{theirs.figure}</i>{'†' * bool(theirs.other_split)}".replace(" ", "\u00a0")
-    figure = f'<div style="min-width:clamp(0px,10vw - 40px,6.5em)">{figure}</div>'
-    if not (score := line.accuracy):
-        return [f"<i>{name}</i>" if theirs else name, "", "", "", figure]
+def _cells(line: Line, *, sized: bool) -> list[str]:
+    score, theirs = line.accuracy, line.published
+    notes = filter(None, [line.note, f"{score.total:,} cases" if score and sized else ""])
+    name = escape(line.name) + "".join(f" <small>· {escape(note)}</small>" for note in notes)
+    figure = _FOLDING.format(f"<i>{theirs.figure}</i>{theirs.dagger}" if theirs else "")
+    if not score:
+        return [f"<i>{name}</i>" if theirs else name, "", "", figure]
     fill = f"{palette.ACCENT} {score.value:.1%},{palette.tint(palette.NEUTRAL)} 0"
     bar = (
         '<span style="display:inline-block;width:clamp(0px,30vw - 170px,22em);height:.55em;'
         f'border-radius:.3em;margin-right:.7em;background:linear-gradient(90deg,{fill})"></span>'
     )
     accuracy = f'<span style="white-space:nowrap">{bar}<b>{score.value:.3f}</b></span>'
-    interval = "{:.3f}\u00a0to\u00a0{:.3f}".format(*score.interval)
-    return [name, accuracy, interval, f"{score.total:,}", figure]
+    return [name, accuracy, _FOLDING.format("{:.3f} to {:.3f}".format(*score.interval)), figure]

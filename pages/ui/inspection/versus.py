@@ -16,6 +16,7 @@ from .. import address, clicks, guessing, navigation, text
 from . import case
 
 _GROUPS = ("differ", *Cell, "all")
+_INTERVAL = "The 95% interval: where the accuracy on many more such cases would probably lie."
 _AFRESH = dict.fromkeys(("show", "cases", "slice", "search", "case"))
 
 
@@ -24,11 +25,11 @@ def verdict(pair: Comparison) -> None:
     words, table = st.columns([3, 2], gap="large")
     with words:
         st.subheader(text.literal(paired.headline(*names)), anchor=False)
-        with st.container(horizontal=True, gap="large"):
+        with st.container(horizontal=True, gap="medium"):
             for name, score in zip(names, paired.accuracies, strict=True):
                 with st.container(width="content", gap=None):
                     st.metric(text.literal(name), f"{score.value:.1%}")
-                    st.caption("95% interval {:.1%} to {:.1%}".format(*score.interval))
+                    st.caption("{:.1%} to {:.1%}".format(*score.interval), help=_INTERVAL)
         st.markdown(text.literal(paired.explanation(*names)))
         for note in pair.notes:
             st.caption(f":material/info: {text.literal(note)}")
