@@ -62,9 +62,11 @@ else:
         st.header("Word by word", anchor=False)
         st.markdown(
             "Each word is shared out among the words of the other sentence and NULL, which stands "
-            "for no word; ° marks an unseen word. **Click a cell** to see where it comes from."
+            "for no word; ° marks an unseen word. **Click a cell** to see where it comes from. "
+            "A wide map scrolls sideways."
         )
-        aligned = views.heatmaps(name, model, ranking, a, b)
+        with stop_on_error():
+            aligned = views.heatmaps(name, model, ranking, a, b)
         with st.expander("Export alignments in Pharaoh form", icon=":material/download:"):
             st.caption(f"For A. `i-j` links {first} word i to {second} word j, by spaces, from 0.")
             alignments.pharaoh(aligned[0])

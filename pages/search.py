@@ -34,6 +34,7 @@ with stop_on_error():
     with st.spinner("Reading the corpus…"):
         given = Side(languages.index(language)) if language in languages else None
         results = index.search(text, given, dialect=dialect)
+    aligned = list(align_all(index.model, [match.compared for match in results.matches]))
 
 typed, found = results.side, results.side.other
 st.caption(
@@ -49,7 +50,6 @@ if not results.has_evidence:
     )
 
 opened = address.get("match", range(len(results.matches) + 1), default=1)
-aligned = align_all(index.model, [match.compared for match in results.matches])
 for place, (match, alignment) in enumerate(zip(results.matches, aligned, strict=True), start=1):
     spans = [
         Span(word.start, word.end, palette.series(linked), alignment.words[typed][linked].text)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..progress import Progress, silent
+from . import limits
 from .corpus import Pair, Side
 from .ibm1 import Floats
 from .model import Aligner, Familiarity, Model
@@ -77,6 +78,7 @@ def align_all(
     for start in range(0, len(pairs), _PAIRS_AT_ONCE):
         progress("Aligning words", start, len(pairs))
         batch = pairs[start : start + _PAIRS_AT_ONCE]
+        limits.check_alignment(max(pair.meetings for pair in batch))
         texts = [[pair.text(side) for pair in batch] for side in Side]
         both = (scorer.shares(texts[side], texts[side.other], side) for side in Side)
         for pair, forward, reverse in zip(batch, *both, strict=True):

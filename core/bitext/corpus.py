@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import compress, islice
-from math import prod
 
 from ..errors import InputError
 from ..store import fingerprint
@@ -48,6 +47,11 @@ class Pair:
         document = self.document + f", line {self.line}" * bool(self.line)
         known = self.document != UNSTATED, self.dialect != UNSTATED
         return list(compress([document, f"Dialect: {self.dialect}"], known))
+
+    @property
+    def meetings(self) -> int:
+        """The words of one side times those of the other: what aligning them costs."""
+        return len(written_tokens(self.query)) * len(written_tokens(self.translation))
 
     def text(self, side: Side) -> str:
         return self.translation if side else self.query
@@ -100,8 +104,7 @@ class Corpus:
 
     @cached_property
     def meetings(self) -> int:
-        """How many times a word of one side meets a word of the other: what training costs."""
-        return sum(prod(len(written_tokens(p.text(side))) for side in Side) for p in self.pairs)
+        return sum(pair.meetings for pair in self.pairs)
 
     @cached_property
     def dialects(self) -> list[str]:

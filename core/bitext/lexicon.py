@@ -20,7 +20,7 @@ from .families import SHORTEST_ROOT, families
 from .model import Model
 from .spelling import fold, locate
 from .subword import PAIRS_AT_ONCE, Subword
-from .tokens import Sentences, has_letters
+from .tokens import has_letters
 from .wordlist import Wordlist
 
 LINKED = 0.25  # the share of a word that counts as a link, in `subword`'s lexicon
@@ -35,7 +35,7 @@ class Lexicon:
         if not isinstance(model.scorer, Classic | Subword):
             raise InputError(f"{model.kind} has no lexicon. Use subword or classic.")
         self.scorer, self.corpus = model.scorer, model.corpus
-        self._entry = lru_cache(maxsize=8)(self._build)
+        self._entry = lru_cache(maxsize=6 if model.kind == "classic" else 16)(self._build)
         self.words = [Wordlist(model.scorer, model.corpus, side) for side in Side]
         self._training = [each.sentences for each in self.words]
 
@@ -193,16 +193,19 @@ class Lexicon:
         for start in range(0, len(indices), PAIRS_AT_ONCE):
             progress("Aligning the training pairs", start, len(indices))
             batch = indices[start : start + PAIRS_AT_ONCE]
-            targets, sources = ([*map(self._training[s].tokens, batch)] for s in (side.other, side))
-            matrices = scorer.shares_of(Sentences(targets), Sentences(sources), side.other)
-            for index, mine, theirs, matrix in zip(batch, targets, sources, matrices, strict=True):
-                asked = [j for j, word in enumerate(theirs) if not only or word in only]
-                shares = matrix[:, 1:][:, asked]
-                shares[[not has_letters(word) for word in mine]] = 0
-                best = shares.max(axis=0, initial=1e-9)
-                for i, k in np.argwhere(shares >= np.minimum(best, LINKED)).tolist():
-                    links = (firm if best[k] >= LINKED else weak).setdefault(theirs[asked[k]], [])
-                    links.append((index, mine[i], float(shares[i, k])))
+            targets, sources = (self.words[each].cut(batch) for each in (side.other, side))
+            mine, theirs = targets.sentences, sources.sentences
+            is_word = np.array([has_letters(word) for word in mine.types], bool)
+            is_asked = np.array([not only or word in only for word in theirs.types], bool)
+            matrices = scorer.pieces.directions[side.other].shares(targets, sources)
+            for k, (index, matrix) in enumerate(zip(batch, matrices, strict=True)):
+                rows, columns = mine.words(k), theirs.words(k)
+                shares = matrix[:, 1:][:, is_asked[columns]] * is_word[rows, None]
+                best, columns = shares.max(axis=0, initial=1e-9), columns[is_asked[columns]]
+                for i, j in np.argwhere(shares >= np.minimum(best, LINKED)).tolist():
+                    link = index, mine.types[rows[i]], float(shares[i, j])
+                    links = firm if best[j] >= LINKED else weak
+                    links.setdefault(theirs.types[columns[j]], []).append(link)
         return weak | firm
 
     def _all_counts(

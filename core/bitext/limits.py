@@ -1,6 +1,5 @@
 """How much memory work on parallel text may take, and what a shared app's visitor may train on."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from .. import store
@@ -12,8 +11,9 @@ if TYPE_CHECKING:
 DENSE_CELLS = 500_000  # in any one array of scores on the way
 VISITOR_PAIRS = 5_000
 VISITOR_QUERIES = 1_000
-VISITOR_CHARACTERS = 1_000_000
+VISITOR_CHARACTERS = 700_000
 VISITOR_MEETINGS = 3_000_000  # a word of one side with a word of the other, in the same pair
+VISITOR_TYPED_WORDS = 2_500
 _VISITOR_TABLE_BYTES, _TABLE_BYTES = 8_000_000, 2_000_000_000
 
 
@@ -35,21 +35,27 @@ def check(corpus: "Corpus") -> None:
         _check(corpus.meetings, VISITOR_MEETINGS, "pairs of words (long sentences have the most)")
 
 
-def check_queries(counts: Iterable[int]) -> None:
-    if for_visitor():
-        _check(max(counts, default=0), VISITOR_QUERIES, "queries in a benchmark")
+def check_queries(count: int) -> None:
+    _check(count, VISITOR_QUERIES, "queries in a benchmark")
+
+
+def check_typed(words: int) -> None:
+    _check(words, VISITOR_TYPED_WORDS, "typed words")
+
+
+def check_alignment(meetings: int) -> None:
+    _check(meetings, VISITOR_MEETINGS, "pairs of words in an alignment")
 
 
 def check_table(size: int) -> None:
     """Refuse a stored table that would unpack to more than any training here makes."""
-    if for_visitor():
-        _check(size, _VISITOR_TABLE_BYTES, "bytes in a table")
-    elif size > _TABLE_BYTES:
+    _check(size, _VISITOR_TABLE_BYTES, "bytes in a table")
+    if size > _TABLE_BYTES:
         raise ValueError(f"a table would unpack to {size:,} bytes")
 
 
 def _check(count: int, limit: int, what: str) -> None:
-    if count > limit:
+    if count > limit and for_visitor():
         raise InputError(
             f"A shared app takes up to {limit:,} {what}, and this has {count:,}. "
             "Bring less, or run the app on your own machine."

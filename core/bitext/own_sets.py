@@ -60,7 +60,8 @@ class OwnSet:
     def check_size(self) -> None:
         """Refuse a shared app's visitor more than they may train on, or be scored on."""
         limits.check(self.training)
-        limits.check_queries([len(t.options) for t in (self.benchmark, self.validation) if t])
+        for task in filter(None, (self.benchmark, self.validation)):
+            limits.check_queries(len(task.options))
 
 
 def divide(corpus: Corpus, held_out: int | None = None) -> OwnSet:

@@ -34,7 +34,7 @@ def fit_subword(corpus: Corpus, watch: Watch = UNWATCHED) -> Subword:
     key = f"subword-{corpus.spelling}-{corpus.fingerprint}"
     for size in (PIECE_SIZE, 0):
         vocabularies = tuple(_vocabulary(sentences, size) for sentences in sides)
-        cuts = [Cut(*each) for each in zip(sides, vocabularies, strict=True)]
+        cuts = [vocabularies[side].cut(sides[side]) for side in Side]
         directions = []
         for side in Side:
             shape = len(vocabularies[side.other]), len(vocabularies[side])
@@ -69,10 +69,13 @@ def _matrices(
 ) -> tuple[sparse.csr_array, sparse.csr_array]:
     """What EM takes: (segments, source pieces and NULL), and (segments, target pieces)."""
     target_words, source_words = _segments(targets.sentences, sources.sentences)
-    source = ibm1.normalised(source_words @ _weights(sources, shape[0]))
-    source.data *= np.float32(1 - NULL)
-    null = sparse.csr_array(np.full((source.shape[0], 1), NULL, np.float32))
-    return sparse.hstack([source, null], format="csr"), target_words @ _weights(targets, shape[1])
+    weights = _weights(sources, shape[0])
+    totals = source_words @ weights.sum(axis=1)  # scaled here, since the product is large
+    source_words.data *= (1 - NULL) / np.repeat(totals, np.diff(source_words.indptr))
+    null = sparse.csr_array(np.full((source_words.shape[0], 1), NULL, np.float32))
+    with_null = sparse.csr_array(sparse.block_diag([weights, np.ones((1, 1), np.float32)]))
+    source = sparse.hstack([source_words, null], format="csr") @ with_null
+    return source, target_words @ _weights(targets, shape[1])
 
 
 def _weights(cut: Cut, pieces: int) -> sparse.csr_array:

@@ -56,25 +56,31 @@ class Vocabulary:
     def numbers(self, word: str) -> list[int]:
         return [self.index.get(piece, UNKNOWN) for piece in ngrams(word, self.size)]
 
+    def means(self, words: Sequence[str]) -> sparse.csr_array:
+        """(words, pieces) which averages over each word's pieces."""
+        numbers, ends = array("i"), array("i", [0])
+        for word in words:
+            numbers.extend(self.numbers(word))
+            ends.append(len(numbers))
+        sizes = np.diff(ends)
+        shares = np.repeat(np.sqrt(sizes, dtype=np.float32) ** -2, sizes)
+        return sparse.csr_array((shares, numbers, ends), shape=(len(words), len(self)))
+
+    def cut(self, sentences: Sentences) -> "Cut":
+        return Cut(sentences, self.means(sentences.types))
+
 
 class Cut:
     """Sentences cut into pieces. A word of n pieces weighs √n in all, on either side."""
 
-    def __init__(self, sentences: Sentences, vocabulary: Vocabulary) -> None:
+    def __init__(self, sentences: Sentences, means: sparse.csr_array) -> None:
         self.sentences = sentences
-        numbers, ends = array("i"), array("i", [0])
-        for word in sentences.types:
-            numbers.extend(vocabulary.numbers(word))
-            ends.append(len(numbers))
-        flat, bounds = np.frombuffer(numbers, np.int32), np.array(ends, np.int32)
-        occurs = np.zeros(len(vocabulary), bool)
-        occurs[flat] = True
+        occurs = np.zeros(means.shape[1], bool)
+        occurs[means.indices] = True
         self.used = np.flatnonzero(occurs).astype(np.int32)  # the pieces that occur here
-        sizes, columns = np.diff(bounds), (np.cumsum(occurs, dtype=np.int32) - 1)[flat]
-        self.heft: Floats = np.sqrt(sizes, dtype=np.float32)  # (types,)
-        self.means = sparse.csr_array(  # (types, used) averages over each word's pieces
-            (np.repeat(self.heft**-2, sizes), columns, bounds), shape=(len(sizes), len(self.used))
-        )
+        cells = means.data, (np.cumsum(occurs, dtype=np.int32) - 1)[means.indices], means.indptr
+        self.means = sparse.csr_array(cells, shape=(means.shape[0], len(self.used)))
+        self.heft: Floats = np.sqrt(np.diff(means.indptr), dtype=np.float32)  # (types,)
         self.bins = np.minimum(sentences.positions * BINS, BINS - 1).astype(np.int8)  # (tokens,)
 
     def priors(self, bins: Iterable[int] = range(BINS)) -> Iterator[sparse.csr_array]:

@@ -8,10 +8,11 @@ import numpy as np
 
 from .. import memory
 from ..errors import InputError
+from . import limits
 from .corpus import Corpus, Pair, Side
 from .model import Familiarity, Model
 from .subword import Subword
-from .tokens import has_letters
+from .tokens import has_letters, written_tokens
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Index:
         """The pairs that best translate `text`. Its language is guessed unless `side` gives it."""
         if not has_letters(text):
             raise InputError("The search has no words. Type a word or a sentence.")
+        limits.check_typed(len(written_tokens(text)))
         scorer = self.model.scorer
         side = self.language(text) if side is None else side
         with self._turn:

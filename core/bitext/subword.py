@@ -81,7 +81,7 @@ class Subword:
         spelling = self.letters.spelling
         alike = sentences if spelling is self.spelling(side) else folded_sentences(texts, spelling)
         return Text(
-            tuple(Cut(sentences, view.vocabularies[side]) for view in self.views),
+            tuple(view.vocabularies[side].cut(sentences) for view in self.views),
             self.letters.read(alike),
             log_lengths(texts),
             Sentences(map(traits, texts)),
@@ -130,13 +130,10 @@ class Subword:
     ) -> Iterator[Floats]:
         for start in range(0, len(targets), PAIRS_AT_ONCE):
             batch = slice(start, start + PAIRS_AT_ONCE)
-            mine = self.sentences(targets[batch], side)
-            yield from self.shares_of(mine, self.sentences(sources[batch], side.other), side)
-
-    def shares_of(self, targets: Sentences, sources: Sentences, side: Side) -> Iterator[Floats]:
-        """`shares` for a few pairs that are cut into words already."""
-        mine, theirs = (self.pieces.vocabularies[each] for each in (side, side.other))
-        return self.pieces.directions[side].shares(Cut(targets, mine), Cut(sources, theirs))
+            yield from self.pieces.directions[side].shares(
+                self._cut(targets[batch], side, self.pieces),
+                self._cut(sources[batch], side.other, self.pieces),
+            )
 
     def links(self, target: Word, source: Word, side: Side) -> list[PieceLink]:
         """The pairs of pieces that make up one cell of an alignment, strongest first."""
@@ -153,4 +150,4 @@ class Subword:
         return sorted(links, key=lambda link: -link.lift)
 
     def _cut(self, texts: Sequence[str], side: Side, view: View) -> Cut:
-        return Cut(self.sentences(texts, side), view.vocabularies[side])
+        return view.vocabularies[side].cut(self.sentences(texts, side))

@@ -122,6 +122,15 @@ class Sentences:
     def tokens(self, sentence: int) -> list[str]:
         return [self.types[word] for word in self.words(sentence).tolist()]
 
+    def part(self, sentences: Sequence[int]) -> tuple["Sentences", Ints]:
+        """Some of the sentences, and the number here of each of their types."""
+        used, ids = np.unique(np.concatenate([*map(self.words, sentences)]), return_inverse=True)
+        part = Sentences(())
+        part.types, part.ids = [self.types[word] for word in used.tolist()], ids.astype(np.int32)
+        part.lengths = self.lengths[list(sentences)]
+        part.bounds = np.append(0, np.cumsum(part.lengths)).astype(np.int32)
+        return part, used
+
     @cached_property
     def index(self) -> dict[str, int]:
         return {token: number for number, token in enumerate(self.types)}

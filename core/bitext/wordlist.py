@@ -3,7 +3,7 @@
 import re
 import threading
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import islice
 
 import numpy as np
@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process
 
 from .classic import Classic
 from .corpus import Corpus, Side
+from .pieces import Cut
 from .subword import Subword
 from .tokens import Word, written_tokens
 
@@ -28,7 +29,13 @@ class Wordlist:
             self.sentences = scorer.training[side]
         else:
             self.sentences = scorer.sentences(self._texts, side)
+            self._means = scorer.pieces.vocabularies[side].means(self.sentences.types)
         self.types = self.sentences.types
+
+    def cut(self, pairs: Sequence[int]) -> Cut:
+        """These pairs' sentences in `subword`'s pieces."""
+        part, words = self.sentences.part(pairs)
+        return Cut(part, self._means[words])
 
     def pairs_with(self, keys: Collection[str]) -> list[int]:
         return sorted(set(self.sentences.find(keys).tolist()))

@@ -58,6 +58,7 @@ def heatmap(
     targets, sources = (cells["ij"[each]].to_numpy() for each in (side, side.other))
     cells["share"] = shares[targets, sources + 1].astype(float).round(4)
     axis = {"labelExpr": _WITHOUT_PLACE, "labelOverlap": False, "labelLimit": 110}
+    axis |= {"labelFlush": False, "labelBaseline": "middle"}
     band = {"type": "ordinal", "title": None, "scale": {"paddingInner": 0.07}}
     top = {"orient": "top", "labelAngle": -55, "labelAlign": "left"}
     return {

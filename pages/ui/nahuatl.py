@@ -74,7 +74,8 @@ def model_choice(chosen: Stored, alike: Collection[Stored], resets: Collection[s
 
 
 def model(name: str) -> Model:
-    return _kept("model", name, lambda: bitext.load(name), 45, "Loading the model…")
+    megabytes = 600 if name == "minilm" else 45
+    return _kept("model", name, lambda: bitext.load(name), megabytes, "Loading the model…")
 
 
 def lexicon(name: str) -> Lexicon:

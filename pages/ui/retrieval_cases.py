@@ -7,12 +7,13 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.bitext import Corpus, evaluation, sets
+from core.bitext import Corpus, evaluation, limits, sets
 from core.bitext.alignment import Links
 from core.bitext.elotl import is_axolotl
 from core.bitext.files import pharaoh_lines
 from core.bitext.model import Model
 from core.bitext.tasks import TITLES, Task
+from core.bitext.tokens import written_tokens
 from core.runs import Run
 
 from . import address, alignments, controls, datasets, guessing, nahuatl
@@ -62,6 +63,7 @@ def typed(corpus: Corpus) -> Case:
             st.caption(about)
     with right:
         lines = box(f"{second} candidates, one a line", offered, name="candidates")
+    limits.check_typed(len(written_tokens(f"{query} {lines}")))
     return Case(query, [line.strip() for line in lines.split("\n") if line.strip()])
 
 
@@ -105,7 +107,7 @@ def benchmark(name: str, model_name: str, model: Model) -> Benchmark:
 def query_choice(chosen: Benchmark) -> int:
     items, pairs, changed = chosen.items, chosen.task.corpus.pairs, ("query", *OF_QUERY)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        slot = st.container(width=640)
+        slot = st.container(width=500)
         length = controls.buttons("Words", {k: k for k in LENGTHS}, name="words", resets=changed)
         wrong = st.toggle(
             "Wrong only",

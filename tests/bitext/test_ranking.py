@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from math import exp, log, sqrt
 
 import numpy as np
@@ -166,3 +168,14 @@ def test_search_works_in_both_languages_and_by_dialect(small, invented):
         assert best.score == pytest.approx(ranking.winner.score, abs=1e-4)
     assert {m.pair.dialect for m in index.search("water", dialect="North").matches} == {"North"}
     assert not index.search("qqqq").has_evidence
+
+
+def test_visitors_at_the_same_moment_each_get_their_own_result(model, invented, roots):
+    def ask(index, lexicon, word):
+        return index.search(word).matches[0].index, lexicon.look_up(word).translations[0].word
+
+    def fresh():
+        return partial(ask, Index(model, invented), bitext.Lexicon(model))
+
+    with ThreadPoolExecutor(8) as visitors:
+        assert list(visitors.map(fresh(), roots)) == list(map(fresh(), roots))

@@ -6,6 +6,7 @@ import pytest
 
 from core.bitext import Corpus, Pair, own_sets, work
 from core.jobs import Work
+from pages.ui.text import literal
 
 AWKWARD = "Pay $5 or $x$ coins; 2*3*4 <b>now</b> [a](b)"
 
@@ -67,6 +68,19 @@ def test_typed_input_that_settles_nothing_says_so(page, query, message):
 def test_typed_text_is_shown_as_typed(page):
     text = html(page("retrieval", sentences="own", sentence=AWKWARD, candidates=AWKWARD))
     assert escape(AWKWARD) in text and "<b>now" not in text
+
+
+def test_the_other_text_boxes_keep_text_as_typed(page):
+    assert literal(repr(AWKWARD)) in page("lexicon", word=AWKWARD).info[0].value
+    app = page("search", text=AWKWARD, model="classic")
+    assert app.text_input("following.text").value == AWKWARD and "<b>now" not in html(app)
+
+
+def test_a_long_sentence_is_shown_a_readable_part_at_a_time(page):
+    long = {"sentence": "in atl " * 50, "candidates": "el agua " * 70}
+    app = page("retrieval", sentences="own", a_down="31", **long)
+    assert "40 of 100 words" in app.slider("following.a_down").label
+    assert app.slider("following.a_across").value == 51
 
 
 def test_lexicon_opens_on_agua_and_explains_corazon(page):
@@ -159,7 +173,7 @@ def test_each_page_works_on_an_own_corpus_under_its_own_names(page, own_models, 
         app = page(name, model=f"mine-{kind}", **query)
         shown = everything(app).replace("Nahuatl\\342\\200\\223Spanish \\302\\267 Axolotl", "")
         shown = shown.replace("Nahuatl–Spanish · Axolotl", "")  # the way back, among the corpora
-        assert not app.error and "The link" not in shown and "English" in shown
+        assert not app.error and "The link asks" not in shown and "English" in shown
         assert not any(stray in shown for stray in ("Nahuatl", "Spanish", "agua", "Axolotl"))
         assert "<b>Indo" not in html(app)
     assert app.selectbox("corpus").set_value("subword").run().query_params["model"] in (

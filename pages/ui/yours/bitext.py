@@ -99,16 +99,16 @@ def _train(own: OwnSet, suggested: str) -> None:
         )
     own.check_size()
     languages = files.check_languages((first, second))
-    st.caption(
-        "A job's loss is minus the log likelihood of a word piece or word, after each round of EM "
-        "on the first table. It falls as the table explains the pairs better."
-    )
     if st.button("Train", type="primary", icon=":material/model_training:", disabled=not kinds):
         name = own_sets.save(own.described(languages, spelling), name)
         for kind in kinds:
             model = work.model_name(name, kind)
             arguments = {"dataset": name, "kind": kind, "name": model}
             jobs.start(work.train_on_set, f"Train {model}", arguments)
+    st.caption(
+        "Each job draws its likelihood curve as a loss: minus the log likelihood per token, after "
+        "each round of EM. It falls as the model explains the pairs better."
+    )
 
 
 def _one_file() -> tuple[OwnSet, str] | None:
