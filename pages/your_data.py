@@ -25,7 +25,7 @@ st.segmented_control(
     format_func=TABS.__getitem__,
     required=True,
     key="yours.tab",
-    on_change=lambda: address.put(subject=st.session_state["yours.tab"]),
+    on_change=lambda: address.put(subject=st.session_state["yours.tab"], set=None),
     label_visibility="collapsed",
 )
 

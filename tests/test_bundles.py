@@ -77,15 +77,20 @@ def test_each_kind_of_model_is_taken(artefact):
 
 
 @pytest.mark.parametrize("kind", ["classic", "subword"])
-def test_a_model_of_parallel_text_comes_back_with_its_pairs(kind):
+def test_a_model_of_parallel_text_comes_back_with_its_pairs(kind, monkeypatch):
     words = {"bacu": "one", "deli": "two", "fomo": "red", "gasu": "dog", "hite": "sun"}
     pairs = [bitext.Pair(f"{a} {b}", f"{words[a]} {words[b]}") for a in words for b in words]
     corpus = bitext.Corpus(tuple(pairs), ("Toy", "English"), bitext.Spelling.PLAIN)
     bitext.save(bitext.train(kind, corpus), "toy", "train")
-    assert take(bundles.export("bitext", "toy"), name="back") == "back"
+    monkeypatch.setattr("core.bitext.limits.VISITOR_PAIRS", 5)
+    file = bundles.export("bitext", "toy")
+    with store.owned_by(folders.visitor_folder("ann")), pytest.raises(InputError, match="shared"):
+        take(file)
+    assert take(file, name="back") == "back"
     assert bitext.rank(bitext.load("back"), "gasu fomo", ["sun sea", "dog red"]).winner.index == 1
     with pytest.raises(InputError, match="do not fit together"):
         take(altered(shipped("bitext/toy"), {"pairs.json": b"[[1, 2]]"}))
+    assert [thing.name for thing in belongings.listing("bitext")] == ["back", "toy"]
 
 
 @pytest.mark.parametrize(

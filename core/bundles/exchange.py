@@ -1,6 +1,9 @@
 """Exporting a person's model, and taking one in. It is tried out before anything is replaced."""
 
+import secrets
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .. import belongings, store
@@ -26,21 +29,31 @@ def install(bundle: Bundle, name: str | None = None, *, replace: bool = False) -
     artefact = f"{bundle.subject}/{name}"
     if store.exists(artefact) and not replace:
         raise InputError(f"You have a model {name!r} already. Choose a --name, or add --replace.")
-    try:
-        with tempfile.TemporaryDirectory(dir=_scratch()) as folder, store.owned_by(Path(folder)):
-            store.save(artefact, bundle.manifest, bundle.files)
-            _try_out(bundle, name)
-    except OSError as error:
-        raise ArtefactError(f"Could not unpack the model: {error.strerror or error}.") from error
+    with _staged(bundle, name) as staged:
+        _try_out(bundle, staged)
     store.save(artefact, bundle.manifest, bundle.files)
     belongings.forget_runs(bundle.subject, name)
     return name
 
 
-def _scratch() -> Path:
-    folder = store.writable_cache() / "trials"
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
+@contextmanager
+def _staged(bundle: Bundle, name: str) -> Iterator[str]:
+    """Store the model for a moment where it replaces nothing, and yield its name there."""
+    if bundle.subject == "bitext":  # its limits depend on whose folder it lies in
+        name = f"on-trial-{secrets.token_hex(4)}"
+        try:
+            store.save(f"bitext/{name}", bundle.manifest, bundle.files)
+            yield name
+        finally:
+            store.remove(f"bitext/{name}")
+        return
+    try:
+        (scratch := store.writable_cache() / "trials").mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=scratch) as folder, store.owned_by(Path(folder)):
+            store.save(f"{bundle.subject}/{name}", bundle.manifest, bundle.files)
+            yield name
+    except OSError as error:
+        raise ArtefactError(f"Could not unpack the model: {error.strerror or error}.") from error
 
 
 def _try_out(bundle: Bundle, name: str) -> None:
@@ -48,6 +61,8 @@ def _try_out(bundle: Bundle, name: str) -> None:
         trials.TRIALS[bundle.subject](bundle, name)
     except trials.UnfitError as error:
         raise InputError(f"This model cannot be used: {error}.") from error
+    except InputError as error:
+        raise InputError(f"This model cannot be used. {error}") from error
     except Exception as error:  # a stranger's numbers and lists can fail in any way
         is_stale = isinstance(error, ShowWorkError) and "is stale" in str(error)
         cause = "it was made from another version of its corpus" if is_stale else trials.MISFIT

@@ -6,13 +6,12 @@ A transformer is not loaded for this: its settings and the shapes of its weights
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 from safetensors.numpy import load
 
-from .. import store
 from ..errors import InputError
 from .archive import Bundle
 
@@ -111,16 +110,8 @@ def _bitext(bundle: Bundle, name: str) -> None:
     settings = bundle.manifest.settings
     _require(settings["kind"] in storage.MODELS, "it is of a kind that this release does not know")
     _base_model(bundle, [REPOSITORY if settings["kind"] == "minilm" else None])
-    languages = settings["languages"]
-    _require(len(languages) == 2 and all(isinstance(each, str) and each for each in languages))
-    stored = store.Artefact(name, bundle.manifest, bundle.files)
-    fitted = stored.json("weights.json")
-    _require(_are_numbers([*fitted["weights"].values(), fitted["sharpness"]], 1e6))
-    for file in stored.files:
-        _require(not file.endswith(".npz") or _are_finite(stored.arrays(file).values()))
-    model = storage.load(name)
+    model = storage.load(name)  # which checks every file
     pairs = model.corpus.pairs
-    _require(all(isinstance(text, str) for pair in pairs for text in astuple(pair)))
     if model.kind != "minilm":
         rank(model, pairs[0].query, [pairs[0].translation, pairs[-1].translation])
         Lexicon(model)

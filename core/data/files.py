@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ..errors import InputError
+from ..store import fingerprint
 
 MAX_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 300_000_000
@@ -36,6 +38,10 @@ class Upload:
     @property
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
+
+    @cached_property
+    def digest(self) -> str:
+        return fingerprint([self.name, self.content])
 
 
 Source = Path | str | Upload | tuple[str, bytes]

@@ -146,7 +146,8 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
     check_limit(name, len(headings) * grid.height, MAX_CELLS, "cells")
     columns = column_names(name, headings, wanted)
     repeated = [cell.strip() for cell in headings]
-    rows, skipped = [], []
+    rows: list[Row] = []
+    skipped = []
     empty: list[Skipped] = []  # reported only if a row follows
     for record in grid.records():
         texts = [cell.strip() for cell in record.cells]

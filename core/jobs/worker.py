@@ -36,7 +36,8 @@ def run(folder: Path, seconds: float = math.inf) -> None:
     with suppress(Timeout), records.lock(folder).acquire(timeout=5):
         job = records.read(folder)
         if job.state is State.WAITING:  # else another process has had it
-            with folders.owned_by(folder.parent.parent):
+            owner, cache = folder.parent.parent, folders.writable_cache()
+            with folders.owned_by(cache if owner == cache.absolute() else owner):
                 _Attempt(job, seconds).run()
 
 

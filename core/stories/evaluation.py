@@ -24,7 +24,7 @@ class Recorder:
     """Collects a model's results on the stories of a set, in any order, and makes them a run."""
 
     def __init__(self, dataset: str, choice: Filter) -> None:
-        self.dataset, self.choice = dataset, choice
+        self.dataset, self.choice, self.problems = dataset, choice, sets.problems(dataset)
         self.items: dict[str, dict[str, Any]] = {}
         self.candidates: list[tuple[object, ...]] = []
 
@@ -52,14 +52,13 @@ class Recorder:
 
     def run(self, model: str, label: str, command: str, calibration: Sequence[float]) -> Run:
         """The run of the stored `model`, filed under `label`."""
-        problems = sets.problems(self.dataset)
-        items = pd.DataFrame([self.items[p.id] for p in problems if p.id in self.items])
+        items = pd.DataFrame([self.items[p.id] for p in self.problems if p.id in self.items])
         manifest = store.Manifest(
             command,
             {"filter": self.choice.value, "calibration": calibration},
             data={
                 "model": models.artefact(model).fingerprint,
-                self.dataset: store.fingerprint(problem.text for problem in problems),
+                self.dataset: store.fingerprint(problem.text for problem in self.problems),
             },
             scores={"accuracy": str(self.accuracy)},
         )
@@ -76,10 +75,8 @@ def record(
     quantise: bool = True,
     progress: Progress = silent,
 ) -> Run:
-    problems, recorder = (
-        sets.problems(dataset),
-        Recorder(dataset, choice or sets.usual_filter(dataset)),
-    )
+    recorder = Recorder(dataset, choice or sets.usual_filter(dataset))
+    problems = recorder.problems
     if not problems:
         raise InputError(f"No story of {dataset} has an answer, so there is nothing to score.")
     model = models.build(name, quantise=quantise, progress=progress)

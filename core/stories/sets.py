@@ -33,7 +33,11 @@ SETS = {"examples": StorySet("Model-written examples", corpora.examples, Filter.
         ("all", "SVAMP, all"),
     )
 }
-RESERVED = (*SETS, "model")  # a run's manifest has the set's name beside this one
+RESERVED = (
+    *SETS,
+    "model",
+    "none",
+)  # in a run's manifest and in an address, these mean other things
 
 
 def own_names() -> list[str]:

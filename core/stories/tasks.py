@@ -71,15 +71,25 @@ def train(
     epochs: int | None = None,
     filter: str = "auto",
     device: str = "auto",
+    replaces: str | None = None,
 ) -> Outcome:
     """Train the model `name`, and record a run on stories that it had not seen.
 
     With `folds`, each story is solved by a model of the other folds, and the model that is kept
     learns from them all. Otherwise it is the one that was tested on the `held_out` share.
+    `replaces` is the `store.identity` of the name when its owner agreed to replace what it held.
     """
     from .teaching import calibration_from, discard_checkpoints
 
+    def check_still_free() -> None:
+        if store.exists(artefact) and replaces not in (None, store.identity(artefact)):
+            raise InputError(
+                f"Another model has since been saved as {name}. Train under a new name."
+            )
+
     belongings.check_name("stories", name)
+    artefact = f"stories/{name}"
+    check_still_free()
     problems, pupil = (
         sets.problems(dataset),
         learner(kind, plain=plain, epochs=epochs, device=device),
@@ -109,7 +119,8 @@ def train(
         scores={label: str(test.recorder.accuracy)} if parts else {},
     )
     wordings = store.pack_json(sorted({wording(made.story.text) for made in taught}))
-    store.save(f"stories/{name}", manifest, learnt.files | {TAUGHT: wordings})
+    check_still_free()
+    store.save(artefact, manifest, learnt.files | {TAUGHT: wordings})
     belongings.forget_runs("stories", name)
 
     said = [f"{name} has learnt from {len(taught):,} stories."]

@@ -88,6 +88,13 @@ def test_solving_what_was_learnt_says_so_and_keeps_the_held_out_run(mine):
     assert store.names(f"runs/stories/{mine}") == []
 
 
+def test_a_resumed_job_does_not_replace_a_model_that_came_later(mine):
+    agreed = store.identity("stories/m")
+    tasks.train(Work(), dataset=mine, name="m", held_out=0, replaces=agreed)
+    with pytest.raises(InputError, match="since been saved"):
+        tasks.train(Work(), dataset=mine, name="m", replaces=agreed)
+
+
 def test_stories_that_differ_only_in_numbers_stay_on_one_side():
     things = ("figs", "hats", "pens", "cups")
     problems = [Problem(t, f"Add {n} {t} and 2 {t}.", F(n + 2)) for t in things for n in (3, 4, 5)]

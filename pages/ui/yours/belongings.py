@@ -46,7 +46,7 @@ def _loading() -> None:
         help="It holds numbers and lists, and no code. It is tried out before it is kept.",
     )
     if loaded := st.session_state.pop(f"{_LOADS}.last", None):
-        st.success(f"Loaded {text.literal(loaded)}. It can now be chosen on its subject's pages.")
+        st.success(loaded)
     if file is None:
         return
     try:
@@ -59,7 +59,10 @@ def _loading() -> None:
         ):
             with st.spinner("Trying it out"):
                 bundles.install(bundle, name, replace=True)
-            st.session_state.update({_LOADS: loads + 1, f"{_LOADS}.last": name})
+            use = "It can now be chosen on its subject's pages."
+            use = "The commands use it with `--local`." if bundle.subject == "programs" else use
+            said = f"Loaded {text.literal(name)}. {use}"
+            st.session_state.update({_LOADS: loads + 1, f"{_LOADS}.last": said})
             st.rerun()
     except ShowWorkError as error:
         text.show_error(error)

@@ -113,8 +113,9 @@ def _card(job: Job) -> None:
             text.show_error(ShowWorkError(job.message))
         else:
             cause = "Its process ended" if job.state is State.INTERRUPTED else "You stopped it"
-            place = f" at {text.literal(job.step)}, {job.done:,} of {job.total:,}" * bool(job.total)
-            st.caption(f"{cause}{place}. A network's training resumes from its last checkpoint.")
+            place = f" ({text.literal(job.step)}: {job.done:,} of {job.total:,})" * bool(job.total)
+            how = "goes on from the last checkpoint" if job.curve else "starts it again"
+            st.caption(f"{cause}{place}. Resume {how}.")
         if len(job.curve) > 1:
             st.vega_lite_chart(loss_curve(job.curve), key=f"curve.{job.id}")
 

@@ -15,7 +15,7 @@ from core.stories import learners, models, sets, tasks
 from core.stories.batches import Question, Questions, questions_in
 from core.stories.filters import KEEPS, Filter
 
-from .. import text, visitor
+from .. import address, text, visitor
 from . import jobs, uploads
 from .uploads import Column
 
@@ -40,19 +40,15 @@ def draw() -> None:
         "A table with `question` and `answer` (a contest's train.csv), or with `ID` and "
         "`question` (its test_ready.csv)",
         key="yours.stories.file",
-        sample=_sample(),
         help="CSV, TSV, xlsx, JSON or JSON Lines, or plain text with one story a line.",
     )
-    assert file  # the sample, if nothing else
-    if kept and file is _sample():
-        name = st.selectbox(
-            "Or go on with a set that you brought before",
-            kept,
-            index=None,
-            placeholder="Choose a set",
-            key="yours.stories.kept",
-            width=320,
-        )
+    if file is None:
+        if kept or "set" in st.query_params:
+            label = "Or go on with a set that you brought before"
+            name = address.select(label, [None, *kept], _set_label, name="set", width=320)
+        file = _sample()
+        if not name:
+            uploads.offer_sample(file, key="yours.stories.file")
     if name:
         rows = sets.questions(name)
         st.caption(_count(rows))
@@ -83,6 +79,10 @@ def draw() -> None:
         elif to_train:
             title = f"Train {to_train['name']} on {name}"
             jobs.start(tasks.train, title, {"dataset": name, **to_train})
+
+
+def _set_label(name: str | None) -> str:
+    return name or "No, use the sample"
 
 
 @cache
@@ -174,7 +174,9 @@ def _training(rows: Sequence[Question], name: str | None) -> dict[str, Any] | No
     fits = jobs.within_limit(len(rows), PUBLIC_ROWS, "stories")
     ready = bool(name and model and fits)
     pressed = st.button("Train", icon=":material/model_training:", disabled=not ready)
-    return {**plan, "name": model} if pressed and ready else None
+    if not (pressed and ready):
+        return None
+    return {**plan, "name": model, "replaces": store.identity(f"stories/{model}")}
 
 
 def _t5_settings(kind: str) -> dict[str, Any]:

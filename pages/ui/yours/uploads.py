@@ -88,7 +88,7 @@ def offer_sample(sample: Upload, *, key: str) -> None:
 
 def digest(*files: Upload) -> str:
     """For the keys of widgets that must start afresh with each new file."""
-    return store.fingerprint(part for file in files for part in (file.name, file.content))
+    return store.fingerprint(file.digest for file in files)
 
 
 def remembered(files: Sequence[Upload], settings: Hashable, read: Callable[[], T]) -> T:
@@ -172,10 +172,9 @@ def report(found: Report, *, key: str, summary: str = "") -> None:
             tables.table((found.unit.title(), "Why"), shown, text={1})
         if count > SHOWN_SKIPS:
             st.caption(f"These are the first {SHOWN_SKIPS}. The download has them all.")
-        lines = [(None, note) for note in found.notes] + [(s.line, s.reason) for s in found.skipped]
         st.download_button(
             "Download the report",
-            lambda: for_download(to_csv((found.unit, "why"), lines)),
+            lambda: _report_csv(found),
             "import-report.csv",
             key=f"{key}.report",
             on_click="ignore",
@@ -215,6 +214,11 @@ def name_box(
         text.show_error(error)
         return None
     return name
+
+
+def _report_csv(found: Report) -> bytes:
+    lines = [(None, note) for note in found.notes] + [(s.line, s.reason) for s in found.skipped]
+    return for_download(to_csv((found.unit, "why"), lines))
 
 
 def _place(columns: Sequence[str], found: str | None, required: bool) -> int | None:

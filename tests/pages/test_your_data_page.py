@@ -1,0 +1,56 @@
+"""The Your data page: its addresses, its limits, and what it says of a stopped job."""
+
+import pytest
+
+from core import jobs, store
+from core.jobs import records
+from core.stories import sets
+from core.stories.batches import read_questions
+
+pytestmark = pytest.mark.usefixtures("cache")
+
+
+def button(app, label):
+    return next(each for each in app.button if each.label == label)
+
+
+def said(app):
+    assert not app.exception
+    return " ".join(
+        each.value for kind in (app.caption, app.warning, app.markdown) for each in kind
+    )
+
+
+def test_an_address_restores_a_kept_set_and_a_wrong_one_says_so(run_page):
+    sets.save("two", read_questions(("a.csv", b"question\nAdd 1 and 2.\nAdd 3 and 4.")).rows, "a")
+    text = said(run_page("your_data", set="two"))
+    assert "Stories: 2." in text and "Training needs a column of answers" in text
+    for query in ({"set": "gone"}, {"subject": "poems"}):
+        text = said(run_page("your_data", **query))
+        assert "not here" in text and "Stories: 24" in text
+
+
+def test_a_shared_app_states_its_limit_and_holds_it(run_page, monkeypatch):
+    monkeypatch.setenv("SHOWWORK_PUBLIC", "1")
+    monkeypatch.setattr("pages.ui.yours.stories.PUBLIC_T5_ROWS", 10)
+    app = run_page("your_data")
+    assert "is 10 stories, and you have 24" in said(app) and button(app, "Solve").disabled
+    assert not button(app.selectbox("yours.stories.model").select("tfidf").run(), "Solve").disabled
+
+
+def test_replacing_a_model_must_be_ticked(run_page):
+    store.save("stories/sample-tfidf", store.Manifest("train"), {})
+    app = run_page("your_data")
+    assert button(app, "Train").disabled
+    (tick,) = (box for box in app.checkbox if box.label.startswith("Replace"))
+    assert not button(tick.check().run(), "Train").disabled
+
+
+def test_a_job_whose_process_died_offers_to_resume(run_page, cache):
+    (folder := cache / "jobs/1").mkdir(parents=True)
+    state = {"state": jobs.State.RUNNING, "curve": [[1, 2.0], [2, 1.0]]}
+    records.write(jobs.Job(folder, "Train", "stories.tasks:train", {}, 0, **state))
+    app = run_page("your_data")
+    assert "Interrupted" in said(app) and "checkpoint" in said(app) and button(app, "Resume")
+    button(app, "Remove").click().run()
+    assert jobs.listing() == []
