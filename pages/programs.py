@@ -62,7 +62,7 @@ with reading:
     mathqa.credit(problem)
 with verdict:
     st.caption("A guess" if solution.guess else "Answer")
-    text.show(solution.answer, size=1.9)
+    text.show(solution.answer, size=1.6)
     if problem.answer:
         right_answer = solution.solves(problem)
         st.markdown(":green-badge[✓ right]" if right_answer else ":red-badge[✗ wrong]")

@@ -88,7 +88,7 @@ def test_a_step_without_a_value_is_named(run_page, showwork, program, numbers, s
     [
         ("solver", STORY),
         ("weak_labels", {"solver_model": "tfidf"}),
-        ("behaviour", {}),
+        ("behaviour", STORY),
         ("programs", {}),
         ("programs", {"problem": "typed"}),
         ("workbench", {"problem": "typed"}),

@@ -5,6 +5,7 @@ import math
 from contextlib import suppress
 from fractions import Fraction
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -68,7 +69,7 @@ def test_a_story_is_masked_without_losing_a_character(text):
 
 @many
 @given(QUANTITIES)
-def test_a_lone_number_is_what_a_story_would_read(text):
+def test_a_lone_number_is_exact(text):
     with suppress(InputError):
         assert isinstance(numbers.read_number(text), Fraction)
 
@@ -82,6 +83,11 @@ def test_a_typed_equation_keeps_its_value_when_printed(text, given_numbers):
         return
     again = equations.parse(str(equation))
     assert equations.evaluate(again, given_numbers) == equations.evaluate(equation, given_numbers)
+
+
+def test_an_equation_whose_value_is_too_long_to_print_is_refused():
+    with pytest.raises(InputError, match="digits"):
+        equations.bind(equations.parse("*".join(["n0"] * 100)), [Fraction(10**56)])
 
 
 @many

@@ -27,7 +27,7 @@ from .problems import Problem, Split, data_fingerprint
 from .solution import Model, Proposals, Solution, Verdict
 from .solver import NETWORKS, Solver, beams_for, in_parallel, index, sources
 
-RECORDED = 20  # the best candidates; also the chosen one, and the best that matches each option
+RECORDED = 20  # the best candidates; also the chosen one, and the best for each option
 _CANDIDATE_COLUMNS = (*CANDIDATE_COLUMNS, "value", "option")
 PUBLISHED: Mapping[tuple[str, str], float] = {  # Amini et al., 2019
     (Split.TEST, Model.SEQ2PROG): 0.519,
@@ -174,6 +174,8 @@ def _candidates(problem: Problem, solution: Solution) -> list[dict[str, Any]]:
     for rank, candidate in enumerate(solution.candidates):
         match = candidate.match
         letter = match.option.letter if match and match.close else None
+        if problem.written_answer and problem.is_reached(candidate.value):
+            letter = "the answer"
         if (
             rank < RECORDED
             or candidate.verdict is Verdict.CHOSEN

@@ -125,7 +125,7 @@ def parse(text: str) -> Program:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The program has {len(text):,} characters; {MAX_CHARACTERS:,} fit.")
     steps: list[Step] = []
-    for part in re.split(r"\||(?<=\))\s*\n\s*(?=[a-z])", text.lower()):
+    for part in re.split(r"\||(?<=\))[^\S\n]*+\n\s*+(?=[a-z])", text.lower()):
         if part.strip():
             _read_call(part.strip(), steps)
     if not steps:

@@ -11,6 +11,7 @@ from fractions import Fraction
 from ..errors import InputError
 
 MAX_SYMBOLS = 200
+MAX_DIGITS = 1000  # of all operands together, which bounds those of any step
 
 
 class Operator(StrEnum):
@@ -176,6 +177,10 @@ def bind(equation: Equation, numbers: Sequence[Fraction]) -> Equation:
     used = {operand.index for operand in operands(equation) if isinstance(operand, Placeholder)}
     if used and max(used) >= len(numbers):
         raise InputError(f"The story has no n{max(used)}; its last number is n{len(numbers) - 1}.")
+
+    values = (evaluate(operand, numbers) for operand in operands(equation))
+    if sum(len(str(value)) for value in values) > MAX_DIGITS:
+        raise InputError(f"The equation's numbers have more than {MAX_DIGITS:,} digits in all.")
 
     def visit(part: Equation) -> Equation:
         constant = not any(isinstance(operand, Placeholder) for operand in operands(part))

@@ -44,7 +44,7 @@ def credit(problem: Problem) -> None:
 def draw_problem(problem: Problem, *, reveal: bool = True) -> None:
     """The text as written and as read, each number tied to its name, and the options."""
     reading = problem.reading
-    if problem.id != sets.TYPED and problem.text != reading.text:
+    if problem.text != reading.text:
         text.show(problem.text, size=0.95, muted=True)
     spans = [
         text.Span(start, end, palette.series(k), f"n{k}")

@@ -81,6 +81,7 @@ def _validate(work: Work, name: str, annotation: Annotation) -> None:
     problem, program = st.columns(2, border=True)
     with problem:
         mathqa.draw_problem(annotation.problem)
+        mathqa.credit(annotation.problem)
         votes = (
             f"{who} {'accepts' if vote else 'rejects'}" for who, vote in annotation.votes.items()
         )
