@@ -1,0 +1,89 @@
+"""What a visitor does on each page. None of it calls a transformer, but for `type_story`."""
+
+import re
+from random import Random
+
+from playwright.async_api import Page
+
+from core.data.registry import DATA_SETS
+
+from .visitor import Action
+
+SPANISH = "casa tierra maíz dios hombre mujer niño comer fuego noche sol camino pueblo flor".split()  # noqa: SIM905
+
+
+def open_page(title: str) -> Action:
+    name = re.compile(rf"\b{title}$")
+    return lambda page: page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
+
+
+def press(role: str, name: str) -> Action:
+    async def act(page: Page) -> None:
+        main = page.get_by_test_id("stMain")
+        await main.get_by_role(role, name=re.compile(rf"\b{name}")).first.click()  # type: ignore[arg-type]
+
+    return act
+
+
+def enter(label: str, text: str) -> Action:
+    async def act(page: Page) -> None:
+        box = page.get_by_role("textbox", name=label).first
+        await box.fill(text)
+        await box.blur()
+
+    return act
+
+
+def choose(label: str, place: int) -> Action:
+    async def act(page: Page) -> None:
+        await page.get_by_role("combobox", name=label).first.click()
+        await page.get_by_role("option").nth(place).click()
+
+    return act
+
+
+def click_mark(label: str) -> Action:
+    return lambda page: page.locator(f'path[aria-label*="{label}"]').first.click()
+
+
+def type_story(had: int, lost: int) -> Action:
+    return enter("Word problem", f"Lena had {had} marbles and lost {lost}. How many are left?")
+
+
+def journeys(chance: Random) -> dict[str, list[Action]]:
+    """By the page's title, from the view on which it opens."""
+    first, second, third = chance.sample(SPANISH, 3)
+    some = chance.randint(1, 6)
+    mathqa = DATA_SETS["mathqa"].available
+    return {
+        "Solver": [choose("Or pick", some), press("radio", "small"), press("radio", "base")],
+        "Weak labels": [choose("Or pick", some), press("tab", "A data"), press("tab", "One story")],
+        "Behaviour": [choose("Change", 0), press("radio", "tfidf"), press("radio", "base")],
+        "Programs": [press("button", "Next"), press("button", "Previous")]
+        + [press("radio", "MathQA test"), choose("Problem of the set", some)] * mathqa,
+        "Workbench": [press("button", "Add step"), choose("Operation", some)],
+        "Retrieval": [
+            choose("Query", some),
+            press("radio", "reverse"),
+            press("radio", "classic"),
+            press("radio", "subword"),
+        ],
+        "Lexicon": [enter("Word", first), press("button", "corazón")],
+        "Search": [enter("Sentence", f"{first} y {second} de {third}"), enter("Sentence", second)],
+        "Errors": [
+            click_mark("Cause: Outranked: wrong operation"),
+            press("button", "Next"),
+            press("radio", "Retrieval"),
+            press("button", "Next"),
+        ]
+        + [press("radio", "MathQA"), click_mark("Slice: ")] * mathqa,
+        "Compare": [
+            press("radio", "Where they differ"),
+            press("radio", "Confidence"),
+            press("radio", "Retrieval"),
+            *[press("radio", "MathQA")] * mathqa,
+            press("radio", "All results"),
+        ],
+        "Your data": [press("radio", name) for name in ("Parallel text", "MathQA", "Saved")],
+        "Home": [],
+    }

@@ -1,0 +1,100 @@
+"""One visitor in Chromium: start-up, warm interactions and peak memory. Linux only.
+
+The peer is a Streamlit app of one switch. Memory is the server's resident peak, after every page
+has been used, and again after a typed story has loaded the default model.
+"""
+
+import argparse
+import asyncio
+import statistics
+import time
+from random import Random
+
+import numpy as np
+from playwright.async_api import Browser
+
+from core.stories import models
+
+from .journeys import journeys, open_page, type_story
+from .timing import print_table
+from .visitor import Visitor, chromium, timed_server
+
+
+async def start_up(browser: Browser, *, peer: bool) -> float:
+    start = time.perf_counter()
+    with timed_server(peer=peer) as server:
+        visitor = await Visitor.arrive(browser, server)
+        await visitor.page.locator("h1").wait_for()
+        taken = time.perf_counter() - start
+        await visitor.page.context.close()
+    return taken
+
+
+async def use_peer(browser: Browser) -> tuple[float, float]:
+    with timed_server(peer=True) as server:
+        visitor = await Visitor.arrive(browser, server)
+        delays = [await visitor.do(lambda p: p.get_by_text("Switch").click()) for _ in range(20)]
+        await visitor.page.context.close()
+        return p95([delay.server for delay in delays]), server.megabytes(peak=True)
+
+
+def p95(seconds: list[float]) -> float:
+    return 1000 * float(np.percentile(seconds, 95))
+
+
+async def run(rounds: int, starts: int) -> None:
+    async with chromium() as browser:
+        ours, theirs = [
+            statistics.median([await start_up(browser, peer=peer) for _ in range(starts)])
+            for peer in (False, True)
+        ]
+        peer_delay, peer_memory = await use_peer(browser)
+        with timed_server() as server:
+            visitor = await Visitor.arrive(browser, server)
+            cold: dict[str, tuple[float, float]] = {}
+            warm: dict[str, list[float]] = {}
+            for turn in range(rounds + 1):
+                for title, actions in journeys(Random(turn)).items():
+                    taken = [(await visitor.do(act)).server for act in (open_page(title), *actions)]
+                    if turn:
+                        warm.setdefault(title, []).extend(taken)
+                    else:
+                        cold[title] = taken[0], server.megabytes(peak=True)
+            if server.has_torch():
+                raise SystemExit("A page loaded torch without being asked to.")
+            light = server.megabytes(peak=True)
+            await visitor.do(open_page("Solver"))
+            stories = [(await visitor.do(type_story(40 + k, 3 + k))).server for k in range(6)]
+            heavy = server.megabytes(peak=True)
+
+    print_table(
+        ("Page", "first visit, s", "peak so far, MB", "warm median, ms", "95th percentile"),
+        (
+            (title, *cold[title], 1000 * statistics.median(each), p95(each))
+            for title, each in warm.items()
+        ),
+    )
+    everything = [seconds for each in warm.values() for seconds in each]
+    name = models.default_model()
+    rows = [
+        ("Start of the server to the drawn home page, s", ours, theirs),
+        (f"{len(everything)} warm interactions, 95th percentile, ms", p95(everything), peer_delay),
+        ("Peak memory with no transformer, MB", light, peer_memory),
+        (f"Peak memory with {name}, loading included, MB", heavy, peer_memory),
+    ]
+    print()
+    print_table(("", "app", "peer", "times the peer"), ((*row, row[1] / row[2]) for row in rows))
+    later = statistics.median(stories[1:])
+    print(f"\nA typed story: {stories[0]:.1f} s for the first, then {later:.2f} s.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=4, help="warm tours of every page")
+    parser.add_argument("--starts", type=int, default=5)
+    arguments = parser.parse_args()
+    asyncio.run(run(arguments.rounds, arguments.starts))
+
+
+if __name__ == "__main__":
+    main()
