@@ -54,8 +54,14 @@ def relabel(table: Table, choices: Mapping[str, str | None]) -> Table:
     names = {column: names[column] for column in table.columns if column in names}
     if tuple(names.values()) == table.columns:
         return table
-    rows = (Row(r.line, {new: r[old] for old, new in names.items()}, r.problem) for r in table.rows)
-    return replace(table, columns=tuple(names.values()), rows=tuple(rows))
+    leads_with_id = names.get(table.columns[0]) == "id"
+
+    def renamed(row: Row) -> Row:
+        cells = {new: row[old] for old, new in names.items()}
+        kept = {"id": row.lead} if row.problem and leads_with_id else {}
+        return Row(row.line, cells | kept, row.problem, row.lead)
+
+    return replace(table, columns=tuple(names.values()), rows=tuple(map(renamed, table.rows)))
 
 
 def _may_be_heading(cell: str) -> bool:

@@ -40,6 +40,7 @@ class Row:
     line: int  # where it starts, from 1, in the report's unit
     cells: Mapping[str, str]  # trimmed, for every column of the table
     problem: str = ""  # why it could not be read; its cells are then empty, but for a leading id
+    lead: str = ""  # the first cell of such a row, in case that column is later chosen as the id
 
     def __getitem__(self, column: str) -> str:
         return self.cells[column]
@@ -208,6 +209,7 @@ def _row(record: Record, columns: Sequence[str], header: Header, required: Seque
             problem = f"{counts}; a cell that holds {separator!r} needs double quotes around it"
     texts = [tidy(cell) for cell in cells[:width]] + [""] * (width - len(cells))
     if problem := problem or overlong(max(texts, key=len)):
-        kept = {"id": texts[0]} if columns[0] == "id" and not overlong(texts[0]) else {}
-        return Row(record.line, dict.fromkeys(columns, "") | kept, problem)
+        lead = "" if overlong(texts[0]) else texts[0]
+        kept = {"id": lead} if columns[0] == "id" else {}
+        return Row(record.line, dict.fromkeys(columns, "") | kept, problem, lead)
     return Row(record.line, dict(zip(columns, texts, strict=True)))

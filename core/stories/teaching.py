@@ -1,5 +1,6 @@
 """Making a model from start to end: fit it, calibrate its confidence, and store it."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
@@ -92,7 +93,9 @@ def fit_tfidf(name: str, lessons: Sequence[Lesson]) -> TfidfModel:
     most = max(MAX_WEIGHTS // len(set(labels)), 100)
     vectoriser = TfidfVectorizer(analyzer=terms, dtype=np.float32, max_features=most)
     vectors = vectoriser.fit_transform([lesson.story for lesson in lessons])
-    classifier = LogisticRegression(C=INVERSE_REGULARISATION, max_iter=1000).fit(vectors, labels)
+    classifier = LogisticRegression(C=INVERSE_REGULARISATION, max_iter=1000)
+    warnings.filterwarnings("ignore", "The number of unique classes")  # a worksheet has many
+    classifier.fit(vectors, labels)
     weights, bias = classifier.coef_.T, classifier.intercept_
     if len(bias) == 1:  # of two classes, scikit-learn gives the second's odds alone
         weights, bias = np.hstack([0 * weights, weights]), np.hstack([0 * bias, bias])

@@ -39,3 +39,8 @@ def test_a_person_overrules_the_reader():
     assert len(seen("answer;question\n" + ROWS, header=False).table.rows) == 3
     with pytest.raises(InputError, match="two purposes"):
         relabel(found.table, {"question": "answer", "answer": "answer"})
+
+
+def test_a_bad_row_keeps_the_id_that_is_chosen_later():
+    table = seen("Nr;Text\n1;Add 3 and 4.\n2;a;b\n3;Add 1 and 2.\n").table
+    assert relabel(table, {"question": "text", "id": "nr"}).column("id") == ["1", "2", "3"]

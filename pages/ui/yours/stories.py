@@ -121,7 +121,7 @@ def _questions(file: Upload, table: Table, mark: Mark | None) -> Questions:
 
 
 def _count(rows: Sequence[Question]) -> str:
-    answers = sum(row.answer is not None for row in rows)
+    answers = sum(row.answer is not None for row in rows if row.text)
     return f"Stories: {len(rows):,}. With answers: {answers:,}."
 
 

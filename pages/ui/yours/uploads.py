@@ -230,14 +230,15 @@ def _place(columns: Sequence[str], found: str | None, required: bool) -> int | N
 def _draw_rows(table: Table, roles: dict[str | None, str]) -> None:
     spare = [column for column in table.columns if column not in roles][:SHOWN_COLUMNS]
     shown = [column for column in table.columns if column in roles or column in spare]
-    header = [
-        text.mark(name, label=roles[name] * (roles[name].lower() != name))
-        if name in roles
-        else escape(name)
-        for name in shown
-    ]
+    header = [_heading(name, roles.get(name)) for name in shown]
     rows = [
         [str(row.line), *(escape(row[c][:160] + "…" * (len(row[c]) > 160)) for c in shown)]
         for row in table.rows[:SHOWN_ROWS]
     ]
     tables.table([table.report.unit.title(), *header], rows, text=range(1, len(shown) + 1))
+
+
+def _heading(column: str, role: str | None) -> str:
+    if role is None:
+        return escape(column)
+    return text.mark(role) + (f" {escape(column)}" if role.lower() != column else "")
