@@ -35,19 +35,20 @@ def program_working(
                 row["verdict"],
             ),
             row["verdict"] == Verdict.CHOSEN,
-            row["correct"] and row["option"] == problem.correct,
+            row["correct"] and row["option"] == (problem.correct or ""),
         )
         for row in rows
     ]
     chosen = next((row for row in listed if row.chosen), None)
-    right = next((row for row in listed if row.right and prediction != problem.correct), None)
+    solved = prediction == problem.correct or (chosen and chosen.right)
+    right = next((row for row in listed if row.right and not solved), None)
     programs = {"The model's program": chosen, "Its best right program": right}
     traces = {t: trace(parse(r.cells[0]), reading.numbers) for t, r in programs.items() if r}
     if gold := problem.gold:
         traces["The gold program"] = gold
     return Working(
         reading.text,
-        options.get(problem.correct or "", ""),
+        options.get(problem.correct or "", problem.written_answer),
         options.get(prediction, prediction or "none"),
         tuple(Mark(start, end, f"n{k}") for k, (start, end) in enumerate(reading.spans)),
         tuple(options.values()),

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from string import ascii_lowercase
 
 import numpy as np
@@ -126,13 +125,14 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
         golds = list(facts)
     else:
         found = dict.fromkeys(wrong["id"], (NO_WORKING, ""))
-        fresh = map(replace, listed)  # a problem keeps what it has worked out; a copy is let go
-        golds = [(len(p.program.steps) if p.program else 0, p.gold_is_sound) for p in fresh]
+        golds = [(len(p.program.steps) if p.program else 0, p.gold_is_sound) for p in listed]
     names = _option_names(run, listed)
     predictions = dict(zip(items["id"].tolist(), items["prediction"].tolist(), strict=True))
     columns = {
         "text": [p.text for p in listed],
-        "answer": [_name(p.correct or "", own) for p, own in zip(listed, names, strict=True)],
+        "answer": [
+            _name(p.correct or p.written_answer, own) for p, own in zip(listed, names, strict=True)
+        ],
         "prediction": map(_name, predictions.values(), names),
         "cause": [found[p.id][0].key if p.id in found else "" for p in listed],
         "category": [p.category.value if p.category else "" for p in listed],
@@ -144,13 +144,14 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
 
     def explain(id: str) -> Working:
         detail = found[id][1] if id in found else ""
-        return program_working(replace(by_id[id]), candidates_of(run, id), predictions[id], detail)
+        return program_working(by_id[id], candidates_of(run, id), predictions[id], detail)
 
     table, facets = tabulate(run, columns, FACETS)
     if not worked:
         return Cases(run, table, (NO_WORKING,), facets, explain)
     answers = np.array([ascii_lowercase.find(p.correct or "?") for p in listed])
-    replayable = len(run.candidates) and option_values(run).size
+    lettered = all(p.correct for p in listed)  # without options there is no tolerance to change
+    replayable = lettered and len(run.candidates) and option_values(run).size
     replay = ProgramReplay(run, answers, np.array(names, object)) if replayable else None
     return Cases(run, table, CAUSES, facets, explain, replay)
 
@@ -159,8 +160,10 @@ def diagnose(
     problem: Problem, item: Record, rows: Sequence[Record], model: str
 ) -> tuple[Cause, str]:
     """The first stage at which a wrong answer was lost, and a sentence on how."""
-    problem, answer, picked = replace(problem), problem.correct, item["prediction"]
+    answer, picked = problem.correct or "", item["prediction"]
     target = item.get(f"option_{answer}", np.nan)
+    if problem.written_answer and problem.answer:
+        target = problem.answer.target
     if target == item.get(f"option_{picked}"):
         return LABEL, f"Options {picked} and {answer} are both read as {show(target)}."
     if not item["gold_sound"]:
@@ -177,7 +180,7 @@ def diagnose(
         return UNREACHABLE, ""
     if not item["gold_sound"] and (gold := problem.gold):
         gives = "fails" if gold.value is None else f"gives {show(gold.value)}"
-        return GOLD, f"It {gives}, and the correct option is read as {show(target)}."
+        return GOLD, f"It {gives}, and the correct answer is read as {show(target)}."
     right = next((row for row in rows if row["correct"] and row["option"] == answer), None)
     chosen = next((row for row in rows if row["verdict"] == Verdict.CHOSEN), None)
     if right and not chosen:
@@ -186,7 +189,7 @@ def diagnose(
         same = _operations(right["label"]) == _operations(chosen["label"])
         detail = f"Program {right['rank'] + 1} was right, and program {chosen['rank'] + 1} won."
         return NUMBERS if same else OPERATION, detail
-    if rows and rows[0]["option"] == answer and not model.startswith(Model.COMBINED):
+    if rows and answer and rows[0]["option"] == answer and not model.startswith(Model.COMBINED):
         return FILTERED, f"It gives {show(rows[0]['value'])}, and the option is {show(target)}."
     switches = model.startswith((Model.SEQ2PROG_CAT, Model.COMBINED))
     if switches and problem.category and problem.category != item["predicted_category"]:
@@ -212,7 +215,7 @@ def _option_names(run: Run, problems: Sequence[Problem]) -> list[list[str]]:
     if values.size:
         numbers = values.tolist()
     else:
-        options = (replace(problem).options for problem in problems)
+        options = (problem.options for problem in problems)
         numbers = [[np.nan if o.target is None else o.target for o in own] for own in options]
     return [
         [k if x != x else f"{k}) {x:.7g}" for k, x in zip(ascii_lowercase, own, strict=False)]

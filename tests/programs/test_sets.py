@@ -98,3 +98,13 @@ def test_work_of_format_1_opens_and_a_newer_format_is_refused():
     assert json.loads(work.export()) == json.loads(content)
     with pytest.raises(InputError, match="has format 2"):
         work.merge(("work.json", content.replace(b'"format_version": 1', b'"format_version": 2')))
+
+
+def test_a_wrong_answer_without_options_gets_a_true_cause():
+    from core.inspection.programs import examine
+
+    sets.save("mine", sheet(f"problem,answer\n{KILN},126\n{KILN},7654321\n{KILN},15"))
+    tasks.solve(jobs.Work(), dataset="mine", model="combined")
+    cases = examine(runs.load_run("programs", "mine", "combined"), sets.problems("mine"))
+    assert list(cases.table["answer"]) == ["126", "7654321", "15"]
+    assert list(cases.table["cause"]) == ["wrong-operation", "not-proposed", ""]
