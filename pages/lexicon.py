@@ -64,9 +64,9 @@ for name, lexicon in lexicons.items():
         missing[name] = error
 
 question = f"Which {literal(corpus.languages[side.other])} word or root means *{literal(word)}*?"
-if found and guessing.hides((chosen.pairs, word, side), question):
-    name = next(iter(found))
-    entries.clues(lexicons[name], found[name])
+answered = [name for name, entry in found.items() if entry.translations]
+if answered and guessing.hides((chosen.pairs, word, side), question):
+    entries.clues(lexicons[answered[-1]], found[answered[-1]])
     nahuatl.credit(corpus)
     st.stop()
 
@@ -84,7 +84,7 @@ for each, column in zip(shown, st.columns(len(shown), border=True), strict=True)
             with st.container(horizontal=True):
                 offer(near, language, each.name)
 
-found = {name: entry for name, entry in found.items() if entry.translations}
+found = {name: found[name] for name in answered}
 if found:
     st.caption(entries.terms(corpus, side))
     if len(found) == 2:

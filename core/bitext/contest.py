@@ -43,7 +43,7 @@ def read_contest(sources: Sequence[Source], spelling: Spelling = Spelling.PLAIN)
     files = _by_role([load(source) for source in sources])
     asked = {part: read_queries(files[part]) for part in ("validation", "test") if part in files}
     corpus, report = read_corpus(files["training"], spelling=spelling)
-    corpus = next(iter(asked.values())).orient(corpus) if asked else corpus
+    corpus = corpus.facing(next(iter(asked.values())).languages) if asked else corpus
     reports, scored = [report, *(each.report for each in asked.values())], []
     for part, queries in asked.items():
         if truth := files.get(f"{part} answers"):

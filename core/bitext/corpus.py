@@ -80,6 +80,12 @@ class Corpus:
         pairs = (replace(p, query=p.translation, translation=p.query) for p in self.pairs)
         return replace(self.with_pairs(pairs), languages=self.languages[::-1])
 
+    def facing(self, languages: tuple[str, str]) -> "Corpus":
+        """Swapped if it names these languages the other way round, and named if it names none."""
+        if self.languages == UNNAMED and len(set(languages)) == 2:
+            return replace(self, languages=languages)
+        return self.swapped() if self.languages[::-1] == languages else self
+
     def short_pairs(self, count: int) -> list[Pair]:
         """Some of the first pairs that are long enough to show, and no longer."""
         worded = (p for p in self.pairs if has_letters(p.query) and has_letters(p.translation))

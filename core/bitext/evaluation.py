@@ -20,6 +20,7 @@ from .tokens import has_letters, plain_tokens
 from .weights import TIE
 
 SUBJECT = "bitext"
+MOST_SHOWN = 2 * CHOICES  # candidates; more are a pool
 _DECIMALS = 3  # of a recorded signal
 
 
@@ -64,7 +65,7 @@ def recorded(model: Model, name: str, dataset: str) -> runs.Run:
 
 def contenders(run: runs.Run, task: Task, query: int) -> list[int]:
     """A query's candidates, as places in the task's sentences. Of a pool, those in the run."""
-    if task.options.shape[1] <= 2 * CHOICES:
+    if task.options.shape[1] <= MOST_SHOWN:
         return list(task.options[query].tolist())
     return sorted(map(int, run.candidates["label"][run.candidates["id"] == str(query)]))
 

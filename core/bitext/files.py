@@ -33,12 +33,6 @@ class QueryFile:
     ids: tuple[str, ...]
     report: Report
 
-    def orient(self, corpus: Corpus) -> Corpus:
-        """`corpus`, turned round if it names this file's languages the other way."""
-        if corpus.languages == UNNAMED and len(set(self.languages)) == 2:
-            return replace(corpus, languages=self.languages)
-        return corpus.swapped() if corpus.languages[::-1] == self.languages else corpus
-
 
 def read_corpus(
     source: Source,

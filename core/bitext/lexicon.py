@@ -105,9 +105,10 @@ class Lexicon:
                     yield *words, count / total, count
 
     def clues(self, entry: Entry, count: int = 5) -> list[Evidence]:
-        """Short training pairs with the word, from which a person could work out its meaning."""
+        """Short pairs with the word and its best translation, of which only the word is marked."""
         pairs, side = self.corpus.pairs, entry.side
-        holders = self.words[side].pairs_with(entry.keys)
+        holders = [pair for pair, count in entry.translations[0].support.items() if count >= LINKED]
+        holders = holders or self.words[side].pairs_with(entry.keys)
         shortest = sorted(holders, key=lambda i: abs(len(pairs[i].query) - 35))[:count]
         keys = {side: entry.keys, side.other: ()}
         return [Evidence(pairs[index], 0, self._marked(index, keys)) for index in shortest]

@@ -95,6 +95,10 @@ def names() -> list[str]:
     return [name.removeprefix(f"{GROUP}/") for name in store.names(GROUP)]
 
 
+def training_fingerprint(name: str) -> str | None:
+    return _data(name).get("training") if name in names() else None
+
+
 def trained_on(training: Corpus) -> list[str]:
     """The sets with these training pairs."""
     return [name for name in names() if _data(name).get("training") == training.fingerprint]

@@ -1,5 +1,7 @@
 """The whole of training on a person's own set, as a job on a page and as a command alike."""
 
+from itertools import count
+
 from .. import jobs, runs, store
 from ..jobs import Link, Outcome, Work
 from . import evaluation, own_sets, storage
@@ -12,7 +14,11 @@ CHECKPOINTED_PAIRS = 10_000  # fewer are trained again in less time than a check
 
 
 def model_name(dataset: str, kind: str) -> str:
-    return f"{dataset}-{kind}"
+    """`SET-KIND`, with a number if that would replace a model that learnt from other pairs."""
+    own = own_sets.training_fingerprint(dataset)
+    taken = {each.name.lower() for each in storage.listing() if each.pairs != own}
+    names = (f"{dataset}-{kind}" + f"-{number}" * (number > 1) for number in count(1))
+    return next(name for name in names if name.lower() not in taken)
 
 
 @jobs.task

@@ -14,7 +14,6 @@ from .shared import INPUT_FILE, emit, emit_json, json_option, note, out_option, 
 
 if TYPE_CHECKING:
     from ..bitext.entries import Entry
-    from ..bitext.files import QueryFile
     from ..bitext.model import Model
 
 __all__ = ["COMMANDS", "EVALUATE", "TRAIN"]
@@ -43,13 +42,13 @@ def _model(
     pairs: Path | None,
     spelling: str | None,
     progress: Progress,
-    asked: "QueryFile | None" = None,
+    languages: tuple[str, str] | None = None,
 ) -> "Model":
     from .. import bitext
 
     if pairs is not None:
         corpus = load_corpus([pairs], spelling)
-        return bitext.train(name, asked.orient(corpus) if asked else corpus, progress=progress)
+        return bitext.train(name, corpus.facing(languages or corpus.languages), progress=progress)
     if spelling is not None:
         raise InputError("--spelling goes with --train; a stored model keeps its own spelling.")
     return bitext.load(name, progress)
@@ -76,7 +75,7 @@ def retrieve(
         if pool is None:
             table = files.read_queries(queries)
             lines, messages = table.rows.lines, table.report.messages()
-            model = _model(name, pairs, spelling, progress, table)
+            model = _model(name, pairs, spelling, progress, table.languages)
             picks = retrieval.retrieve(model, table.rows.queries, table.rows.candidates, progress)
         else:
             asked, offered = read_lines(queries), read_lines(pool)
@@ -198,11 +197,11 @@ def align(
     corpus, report = bitext.read_corpus(file)
     for message in report.messages():
         note(message)
-    rows = {pair.line: pair for pair in corpus.pairs}
     skipped = (each.line for each in report.skipped if not each.reason.endswith("the header"))
-    rows |= dict.fromkeys(skipped, bitext.Pair("", ""))
     with progress_bars() as progress:
         model = _model(name, pairs, spelling, progress)
+        rows = {pair.line: pair for pair in corpus.facing(model.corpus.languages).pairs}
+        rows |= dict.fromkeys(skipped, bitext.Pair("", ""))
         in_order = [rows[line] for line in sorted(rows)]
         emit(pharaoh_lines(model, in_order, Links(links), progress), out)
 

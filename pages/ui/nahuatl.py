@@ -23,6 +23,7 @@ T = TypeVar("T")
 LEXICAL = ("subword", "classic")
 """The kinds of model that know which word translates which."""
 
+_LAST_OWN = "bitext.model"
 _KINDS = (
     "`subword` learns from pieces of words, and `classic` from whole words. `minilm`, where it is "
     "offered, is a pretrained encoder; choosing it downloads about 500 MB, once."
@@ -35,7 +36,11 @@ def corpus_choice(kinds: Collection[str] = storage.MODELS) -> tuple[Stored, list
     Where a person has models of their own, this draws the choice between their corpora.
     """
     models = {each.name: each for each in storage.listing() if each.kind in kinds}
+    last = st.session_state.get(_LAST_OWN)
+    if last in models and not st.query_params.keys() - {"guess"}:  # come by the menu, not by a link
+        address.put(model=last)
     chosen = models[address.get("model", list(models))]
+    st.session_state[_LAST_OWN] = None if chosen.name in storage.MODELS else chosen.name
     groups: dict[Hashable, list[Stored]] = {}
     for each in sorted(models.values(), key=lambda each: storage.MODELS.index(each.kind)):
         groups.setdefault((each.pairs, each.languages), []).append(each)

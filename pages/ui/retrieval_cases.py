@@ -12,7 +12,7 @@ from core.bitext.alignment import Links
 from core.bitext.elotl import is_axolotl
 from core.bitext.files import pharaoh_lines
 from core.bitext.model import Model
-from core.bitext.tasks import TITLES, Task
+from core.bitext.tasks import Task
 from core.bitext.tokens import written_tokens
 from core.runs import Run
 
@@ -96,10 +96,11 @@ def benchmark(name: str, model_name: str, model: Model) -> Benchmark:
         label = "Known-distractor filter: drop candidates seen in training with another sentence"
         if st.toggle(label, key="leak_filter", bind="query-params"):
             dropped = evaluation.known_distractors(task, model.corpus)
-    elif name.endswith("-pool") and name in TITLES:
+    elif task.options.shape[1] > evaluation.MOST_SHOWN:
         st.caption(
-            f"Of {len(task.sentences):,} candidates, this shows the ten that scored best under the "
-            "fitted weights, and the right one. Chances and other weights count only those."
+            f"Of {task.options.shape[1]:,} candidates, this shows the ten that scored best "
+            "under the fitted weights, and the right one. Chances and other weights count only "
+            "those."
         )
     return Benchmark(name, task, run, evaluation.rejudge(run, model.weights, dropped), dropped)
 

@@ -115,6 +115,9 @@ def pair_choice(ranking: Ranking, right: int | None) -> tuple[int, int]:
 
 
 def waterfall(model: Model, ranking: Ranking, a: int, b: int) -> None:
+    if a == b:
+        st.caption("A and B are the same candidate, so there is no difference to explain.")
+        return
     gap = bitext.gap(model, ranking, a, b)
     by_word, by_signal = st.columns(2)
     for column, title, steps in (

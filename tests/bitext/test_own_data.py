@@ -39,6 +39,12 @@ def test_a_set_never_replaces_other_data(invented, unseen, cache):
     assert names == ["mine", "mine-2", "mine"]
 
 
+def test_a_model_of_other_pairs_keeps_its_name(small, unseen, cache):
+    bitext.save(small["classic"], "mine-classic")
+    own_sets.save(own_sets.divide(unseen), "mine")
+    assert work.model_name("mine", "classic") == "mine-classic-2"
+
+
 def test_training_records_a_run_and_reports_a_falling_loss(invented, cache):
     curves = []
     outcome = train(own_sets.divide(invented), "classic", Work(curve=curves.append))
@@ -101,6 +107,7 @@ def test_other_scripts_are_learnt_looked_up_and_searched(script, kind, invented,
     [
         ("su ||| water\nev ||| house\n", ("Source", "Target"), "su"),
         ("Türkçe;English\nsu;water\nev;house\n", ("Türkçe", "English"), "su"),
+        ("spanish ||| nahuatl\nagua ||| atl\n", ("Nahuatl", "Spanish"), "atl"),
         ("id,Spanish,Nahuatl,note\n1,agua,atl,a word\n", ("Nahuatl", "Spanish"), "atl"),
     ],
 )

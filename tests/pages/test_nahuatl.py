@@ -176,6 +176,8 @@ def test_each_page_works_on_an_own_corpus_under_its_own_names(page, own_models, 
         assert not app.error and "The link asks" not in shown and "English" in shown
         assert not any(stray in shown for stray in ("Nahuatl", "Spanish", "agua", "Axolotl"))
         assert "<b>Indo" not in html(app)
+    app.query_params.clear()  # as the menu does
+    assert app.switch_page("pages/lexicon.py").run().selectbox("corpus").value == "mine-subword"
     assert app.selectbox("corpus").set_value("subword").run().query_params["model"] in (
         "subword",
         ["subword"],
