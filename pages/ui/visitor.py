@@ -19,7 +19,7 @@ from core.data.files import MAX_BYTES
 PUBLIC_UPLOAD_MEGABYTES = 5
 _COOKIE = "showwork_visitor"
 _SECRET = "visitor.secret"
-_OWN_NAMES = {"localhost", "127.0.0.1", "::1"}
+_OWN_NAMES = {"localhost", "127.0.0.1", "::1"}  # a socket for both IP versions adds "::ffff:"
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip", "Via")
 
 
@@ -31,7 +31,7 @@ def is_public() -> bool:
     if not headers:  # no browser at all, as in a test
         return False
     return (
-        st.context.ip_address is not None
+        (st.context.ip_address or "::1").removeprefix("::ffff:") not in _OWN_NAMES
         or any(name in headers for name in _PROXY_HEADERS)
         or not _is_own(f"//{headers.get('Host', '')}")
         or not _is_own(headers.get("Origin", "//localhost"))

@@ -4,13 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-
-def test_a_link_to_a_page_works_as_the_first_request(visit, fresh_server):
-    tab = visit("lexicon", {"from": "class"}, server=fresh_server)
-    assert tab.page.locator("h1").inner_text() == "Lexicon"
-    assert "Nahuatl" in tab.page.get_by_test_id("stSidebarNav").inner_text()
-    assert urlsplit(tab.page.url).path == "/lexicon"
-    assert "from=class" in tab.page.url
+from pages.ui.navigation import ENTRIES
 
 
 @pytest.mark.parametrize(
@@ -22,3 +16,46 @@ def test_home_is_themed_and_asks_no_other_host(visit, server, theme, paper):
     assert app.evaluate("app => getComputedStyle(app).backgroundColor") == paper
     fetched = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
     assert [address for address in fetched if not address.startswith(server)] == []
+
+
+@pytest.mark.parametrize("name", [name for name in ENTRIES if name != "home"])
+def test_every_page_answers_a_first_request_and_fits_a_phone(visit, fresh_server, name):
+    page = visit(name, {"from": "class"}, server=fresh_server, width=390).page
+    assert page.locator("h1").inner_text() == ENTRIES[name].title
+    assert urlsplit(page.url).path == f"/{name}"
+    assert "from=class" in page.url
+    assert page.get_by_test_id("stSidebarNavLink").count() == len(ENTRIES)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_guess_first_follows_the_visitor_from_the_tour_to_the_rescue(visit):
+    tab = visit(query={"guess": "true"})
+    tab.page.get_by_role("link", name="Watch the rescue").click()
+    reveal = tab.page.get_by_role("button", name="Reveal")
+    reveal.wait_for()
+    assert "overruled" not in tab.settle().text
+    assert "guess=true" in tab.page.url
+    reveal.click()
+    tab.page.get_by_text("The filter overruled the top beam").wait_for()
+
+
+def test_a_visitor_behind_a_proxy_is_in_public_mode_and_keeps_their_own_notes(
+    visit, chromium, server
+):
+    def arrive():
+        page = chromium.new_page(extra_http_headers={"X-Forwarded-For": "192.0.2.7"})
+        page.goto(f"{server}/errors?case=rate-06")
+        page.get_by_text("A shared app.").wait_for()
+        return page, page.get_by_role("textbox", name="Your note")
+
+    assert "A shared app" not in visit().page.get_by_test_id("stSidebar").inner_text()
+    page, note = arrive()
+    note.fill("Only mine")
+    note.blur()
+    page.get_by_text("Noted · 1").wait_for()
+    page.reload()
+    assert note.input_value() == "Only mine"
+    other, others_note = arrive()
+    assert others_note.input_value() == ""
+    page.close()
+    other.close()

@@ -12,6 +12,8 @@ OWN = {"Host": "localhost:8501", "Origin": "http://localhost:8501"}
     [
         ("", None, OWN, False),
         ("", None, {"Host": "[::1]:8501"}, False),
+        ("", "::ffff:127.0.0.1", OWN, False),
+        ("", "::ffff:192.0.2.7", OWN, True),
         ("", "192.0.2.7", OWN, True),
         ("", None, OWN | {"Host": "class.example.org"}, True),
         ("", None, OWN | {"Origin": "https://class.example.org"}, True),
