@@ -6,7 +6,8 @@ from core.charts.programs import candidate_table
 from core.programs.problems import Problem, Split
 from core.programs.solution import Model, Solution
 from core.programs.solver import Solver, index
-from pages.ui import address, datasets, guessing, mathqa, mathqa_picker, navigation, text
+from pages.ui import address, datasets, guessing, navigation, text
+from pages.ui.mathqa import drawing, picker
 
 navigation.open_page(
     "Programs",
@@ -25,28 +26,28 @@ def solved(
 left, right = st.columns([4, 1], gap="medium")
 with right:
     model = address.select("Model", list(Model), name="model", resets=["rank"])
-    st.caption(mathqa.MODELS[model])
+    st.caption(drawing.MODELS[model])
 with left:
-    problem = mathqa_picker.pick()
+    problem = picker.pick()
 
 if model is Model.NEIGHBOURS and not Split.TRAIN.available:
     datasets.offer_download("mathqa", "This model needs its training problems.")
     st.stop()
-mathqa.load_index()
+drawing.load_index()
 with text.stop_on_error():
     solution = solved(problem.text, problem.written_options, model, Split.TRAIN.available)
 
 unanswered = st.empty()
 if guessing.hides(problem.key, "Work it out. Which steps would your program take?"):
     with unanswered.container(border=True):
-        mathqa.draw_problem(problem, reveal=False)
-        mathqa.credit(problem)
+        drawing.draw_problem(problem, reveal=False)
+        drawing.credit(problem)
     st.stop()
 
 reading, verdict = st.columns([4, 1], border=True)
 with reading:
     st.caption("The models read the problem word by word, and name its numbers n0, n1, …")
-    mathqa.draw_problem(problem)
+    drawing.draw_problem(problem)
     found = solution.categorisation
     hits = "; ".join(
         f"{category} {len(ngrams)} ({', '.join(f'“{ngram}”' for ngram in ngrams)})"
@@ -59,7 +60,7 @@ with reading:
         + (f" The data set says {problem.category}.]" if labelled else "]"),
         help="The category with the most telling phrases (n-grams) wins. N stands for any number.",
     )
-    mathqa.credit(problem)
+    drawing.credit(problem)
 with verdict:
     st.caption("A guess" if solution.guess else "Answer")
     text.show(solution.answer, size=1.6)
@@ -70,7 +71,7 @@ with verdict:
         f"Confidence {solution.confidence:.0%}",
         help="The shares of all the programs that lead to this answer, added up.",
     )
-mathqa.flag_gold(problem)
+drawing.flag_gold(problem)
 for note in solution.notes:
     st.info(text.literal(note), icon=":material/info:")
 
@@ -109,8 +110,8 @@ if candidates := solution.candidates:
     candidate = candidates[row]
 
     st.header("Step by step", anchor=False)
-    st.caption(mathqa.NOTATION)
-    mathqa.draw_working(solution.working(candidate), problem, f"Program {row + 1}")
+    st.caption(drawing.NOTATION)
+    drawing.draw_working(solution.working(candidate), problem, f"Program {row + 1}")
     if candidate.signals:
         parts = ", ".join(f"{name} {part:+.1f}" for name, part in candidate.signals.items() if part)
         st.caption(
@@ -138,11 +139,11 @@ if Split.TRAIN.available:
     st.caption(f"{likeness}. Many MathQA problems differ only in their numbers.")
     wording, steps = st.columns(2, gap="large")
     with wording:
-        mathqa.draw_problem(other)
-        mathqa.flag_gold(other)
-        mathqa.credit(other)
+        drawing.draw_problem(other)
+        drawing.flag_gold(other)
+        drawing.credit(other)
     with steps:
         if other.gold:
-            mathqa.draw_steps(other.gold)
+            drawing.draw_steps(other.gold)
 elif model is not Model.NEIGHBOURS:
     datasets.offer_download("mathqa", "It adds similar solved problems, and better answers.")

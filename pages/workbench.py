@@ -3,7 +3,8 @@
 import streamlit as st
 
 from core.programs.annotations import PUBLIC_ANNOTATIONS, Work
-from pages.ui import address, mathqa_picker, navigation, visitor, workbench_modes, workbench_review
+from pages.ui import address, navigation, visitor
+from pages.ui.mathqa import modes, picker, review
 
 navigation.open_page(
     "Workbench",
@@ -12,16 +13,16 @@ navigation.open_page(
 )
 
 MODES = {
-    "annotate": ("Annotate", workbench_modes.annotate),
-    "practise": ("Practise", workbench_modes.practise),
-    "review": ("Review and files", workbench_review.review),
+    "annotate": ("Annotate", modes.annotate),
+    "practise": ("Practise", modes.practise),
+    "review": ("Review and files", review.review),
 }
 
 if (
     not {"problem", "mode", "steps"} & set(st.query_params)
     and "workbench.work" not in st.session_state
 ):
-    address.put(**workbench_modes.WORKED_EXAMPLE)
+    address.put(**modes.WORKED_EXAMPLE)
 work: Work = st.session_state.setdefault(
     "workbench.work", Work(PUBLIC_ANNOTATIONS) if visitor.is_public() else Work()
 )
@@ -29,7 +30,7 @@ work: Work = st.session_state.setdefault(
 
 def change_mode() -> None:
     left_behind = dict.fromkeys(("problem", "text", "options", "find"))
-    mathqa_picker.move(mode=st.session_state["workbench.mode"], **left_behind)
+    picker.move(mode=st.session_state["workbench.mode"], **left_behind)
 
 
 mode = st.session_state["workbench.mode"] = address.get("mode", list(MODES))

@@ -12,7 +12,8 @@ from core.programs.layouts import Layout, option_columns
 from core.programs.problems import Split
 from core.programs.solution import Model
 
-from .. import datasets, mathqa, navigation
+from .. import datasets, navigation
+from ..mathqa import drawing
 from . import jobs, uploads
 from .uploads import Column
 
@@ -43,7 +44,7 @@ def draw() -> None:
             )
         with st.container(width=280):
             model = Model(st.selectbox("Model", [m.value for m in Model], key=f"{KEY}.model"))
-            st.caption(mathqa.MODELS[model])
+            st.caption(drawing.MODELS[model])
     ready = jobs.within_limit(len(sheet.problems), tasks.PUBLIC_PROBLEMS, "problems")
     if model is Model.NEIGHBOURS and not Split.TRAIN.available:
         ready = datasets.offer_download("mathqa", "This model needs its training problems.")

@@ -7,7 +7,7 @@ import streamlit as st
 from core.programs import sets
 from core.programs.problems import Problem, Split, containing
 
-from . import address, datasets, text
+from .. import address, datasets, text
 
 SAMPLE = "A florist buys a van for $6,400 and later sells it for $7,200. What is her gain percent?"
 LISTED = 50  # a select box is sent whole at every rerun

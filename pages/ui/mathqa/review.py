@@ -8,9 +8,9 @@ from core.data.files import Report
 from core.errors import InputError
 from core.programs.annotations import Annotation, Status, Work
 
-from . import mathqa, text
-from . import workbench_builder as builder
-from .yours import uploads
+from .. import text
+from ..yours import uploads
+from . import builder, drawing
 
 
 def review(work: Work, name: str) -> None:
@@ -80,15 +80,15 @@ def _validate(work: Work, name: str, annotation: Annotation) -> None:
     st.header("Validate the selected row", anchor=False)
     problem, program = st.columns(2, border=True)
     with problem:
-        mathqa.draw_problem(annotation.problem)
-        mathqa.credit(annotation.problem)
+        drawing.draw_problem(annotation.problem)
+        drawing.credit(annotation.problem)
         votes = (
             f"{who} {'accepts' if vote else 'rejects'}" for who, vote in annotation.votes.items()
         )
         text.show("; ".join(votes) or "No votes yet.", muted=True)
     with program:
         if working := annotation.draft.working:
-            mathqa.draw_steps(working)
+            drawing.draw_steps(working)
             builder.draw_checks(annotation.draft)
         else:
             st.caption("It has no program.")

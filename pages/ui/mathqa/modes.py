@@ -10,8 +10,8 @@ from core.programs.operations import Category
 from core.programs.problems import Problem
 from core.programs.solver import indexes
 
-from . import address, guessing, mathqa, mathqa_picker, text
-from . import workbench_builder as builder
+from .. import address, guessing, text
+from . import builder, drawing, picker
 
 WORKED_EXAMPLE = {"problem": "examples-0", "steps": "add(n0,n2)|multiply(n1,const_0_2778)"}
 _REASONS = {
@@ -24,7 +24,7 @@ _REASONS = {
 
 
 def annotate(work: Work, name: str) -> None:
-    problem = _from_queue(work) or mathqa_picker.pick()
+    problem = _from_queue(work) or picker.pick()
     with text.stop_on_error():
         case, given = problem.key, problem.answer is not None
         if not given:
@@ -34,8 +34,8 @@ def annotate(work: Work, name: str) -> None:
     category = builder.build(draft)
     hidden = given and guessing.hides(case, "Write your program, then see whether it is accepted.")
     with shown:
-        mathqa.draw_problem(problem, reveal=not hidden)
-        mathqa.credit(problem)
+        drawing.draw_problem(problem, reveal=not hidden)
+        drawing.credit(problem)
     if hidden:
         return
 
@@ -64,10 +64,10 @@ def _from_queue(work: Work) -> Problem | None:
         return None
     label = f"Work through your queue ({len(queue):,} left)"
     about = "Imported problems without a program, and programs written below the pass mark."
-    if not st.toggle(label, key="workbench.queue", on_change=mathqa_picker.move, help=about):
+    if not st.toggle(label, key="workbench.queue", on_change=picker.move, help=about):
         return None
     place: int = st.number_input(
-        "Place in the queue", 1, len(queue), on_change=mathqa_picker.move, width=200
+        "Place in the queue", 1, len(queue), on_change=picker.move, width=200
     )
     return queue[place - 1]
 
@@ -75,7 +75,7 @@ def _from_queue(work: Work) -> Problem | None:
 def _saved(news: str) -> None:
     st.session_state["workbench.news"] = news
     if st.session_state.get("workbench.queue"):
-        mathqa_picker.move()
+        picker.move()
     st.rerun()
 
 
@@ -104,7 +104,7 @@ def _extend(work: Work, name: str, draft: Draft, category: Category) -> None:
     )
     if not draft.accepted:
         return
-    mathqa.load_index()
+    drawing.load_index()
     others = [other for index in indexes(draft.problem) for other in draft.near_duplicates(index)]
     if not others:
         st.markdown("None was found.")
@@ -133,7 +133,7 @@ def practise(work: Work, name: str) -> None:
         problem = asked or next(known_problems(lambda id: id not in work.marks), None)
     if wanted and not asked:
         st.warning("The link asks for a problem that is not set for practice. Here is the next.")
-        mathqa_picker.move()
+        picker.move()
 
     score = work.score
     standing = f"**Score: {score.right} of {score.total}.** " if score.total else ""
@@ -147,8 +147,8 @@ def practise(work: Work, name: str) -> None:
     address.put(problem=problem.id)
     marked = problem.id in work.marks
     with st.container(border=True):
-        mathqa.draw_problem(problem, reveal=marked)
-        mathqa.credit(problem)
+        drawing.draw_problem(problem, reveal=marked)
+        drawing.credit(problem)
     draft = builder.current(problem)
     if not marked:
         builder.build(draft)
@@ -162,7 +162,7 @@ def practise(work: Work, name: str) -> None:
         st.error("Not accepted.", icon=":material/close:")
     if working := draft.working:
         builder.draw_checks(draft)
-        mathqa.draw_working(working, problem, "Your program")
+        drawing.draw_working(working, problem, "Your program")
     if st.button("Next problem", type="primary"):
-        mathqa_picker.move(problem=None)
+        picker.move(problem=None)
         st.rerun()

@@ -16,7 +16,7 @@ from core.programs.problems import Problem, Split
 from core.programs.solution import Model
 from core.programs.solver import index
 
-from . import datasets, navigation, tables, text
+from .. import datasets, navigation, tables, text
 
 MODELS = {
     Model.COMBINED: "Ranks the programs of the other three together. The best choice.",

@@ -11,7 +11,8 @@ from core.programs.operations import OPERATIONS, Category
 from core.programs.problems import Problem
 from core.programs.solver import Solver
 
-from . import address, mathqa, text
+from .. import address, text
+from . import drawing
 
 
 def keep(draft: Draft) -> None:
@@ -33,14 +34,14 @@ def build(draft: Draft) -> Category:
     with controls:
         st.markdown(f"**Next step, #{len(draft.steps)}**")
         category = _next_step(draft)
-        st.caption(mathqa.NOTATION)
+        st.caption(drawing.NOTATION)
     with so_far:
         st.markdown("**Your program**")
         if working := draft.working:
             if working.error:
                 text.show_error(working.error)
-            mathqa.draw_steps(working)
-            mathqa.draw_graph(working, draft.problem.reading.numbers)
+            drawing.draw_steps(working)
+            drawing.draw_graph(working, draft.problem.reading.numbers)
         else:
             st.caption("No steps yet. The last step that you add is the answer.")
     return category
