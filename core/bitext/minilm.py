@@ -85,15 +85,19 @@ class MiniLM:
 
     @cached_property
     def _tokenizer(self) -> Any:
-        from transformers import AutoTokenizer
+        folder = self._folder
+        with hub.loading:
+            from transformers import AutoTokenizer
 
-        return AutoTokenizer.from_pretrained(self._folder)
+            return AutoTokenizer.from_pretrained(folder)
 
     @cached_property
     def _encoder(self) -> Any:
-        from transformers import AutoModel
+        folder = self._folder
+        with hub.loading:
+            from transformers import AutoModel
 
-        return AutoModel.from_pretrained(self._folder).eval()
+            return AutoModel.from_pretrained(folder).eval()
 
     @cached_property
     def _folder(self) -> Path:

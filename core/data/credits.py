@@ -17,5 +17,6 @@ def credits() -> list[Credit]:
         Credit("flan-t5 (small and base)", "Chung et al., 2022", "Apache-2.0"),
         Credit("paraphrase-multilingual-MiniLM-L12-v2", "Reimers and Gurevych, 2020", "Apache-2.0"),
         Credit("Axolotl, from elotl", "Gutierrez-Vasques, Sierra and Pompa, 2016", "MPL-2.0"),
+        Credit("Tsunkua (Otomí) and Kolo (Mixtec), from elotl", "Comunidad Elotl", "MPL-2.0"),
         *(Credit(each.title, each.credit, each.licence) for each in DATA_SETS.values()),
     ]

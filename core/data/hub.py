@@ -1,5 +1,6 @@
 """Pretrained checkpoints: fetched from the Hugging Face hub once, then kept."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,9 @@ from ..errors import ModelUnavailableError
 from ..progress import Progress, silent
 
 FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+
+loading = threading.Lock()
+"""Held while a checkpoint is read: transformers cannot be imported by two threads at once."""
 
 
 def local_folder(repository: str) -> Path | None:

@@ -1,7 +1,6 @@
 """A fine-tuned T5, ready to answer. It keeps nothing of one story for the next."""
 
 import json
-import threading
 from collections.abc import Mapping, Sequence
 from itertools import count
 
@@ -24,8 +23,6 @@ from .network import START, SYMBOL_IDS, EquationNetwork, KeysAndValues, Memory, 
 from .proposals import WIDTH, Attention, Search
 
 EQUATIONS_AT_ONCE = 64
-
-_loading = threading.Lock()  # transformers cannot be imported by two threads at once
 
 
 class T5Model:
@@ -53,7 +50,7 @@ class T5Model:
                 give_back()
             progress(f"Loading {name}", next(done), blocks)
 
-        with _loading:
+        with hub.loading:
             self.network = EquationNetwork(folder, finish=finish).requires_grad_(False)
         _absorb(self.network, "", trained, recipe.lora_scale)
 

@@ -13,9 +13,10 @@ from core.bitext.model import Model
 from core.bitext.search import Index
 from core.bitext.storage import Stored
 from core.bitext.tasks import TITLES
+from core.errors import ModelUnavailableError
 from core.runs import Run
 
-from . import address, controls, navigation
+from . import address, controls, navigation, visitor
 from .text import literal
 
 T = TypeVar("T")
@@ -79,6 +80,11 @@ def model_choice(chosen: Stored, alike: Collection[Stored], resets: Collection[s
 
 
 def model(name: str) -> Model:
+    if name == "minilm" and visitor.is_public():
+        raise ModelUnavailableError(
+            "minilm is off on a shared app, since it would take as much memory as all the rest. "
+            "Its recorded runs are on the Errors and Compare pages."
+        )
     megabytes = 600 if name == "minilm" else 45
     return _kept("model", name, lambda: bitext.load(name), megabytes, "Loading the model…")
 

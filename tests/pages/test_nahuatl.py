@@ -217,3 +217,8 @@ def test_the_tab_opens_on_a_sample_and_offers_other_languages_with_credit(page, 
     assert [box.value for box in app.text_input[:2]] == ["Turkish", "English"]
     assert "held out as a benchmark" in html(app)
     assert "Kolo corpus" in everything(page("your_data", subject="bitext", **{"from": "mixtec"}))
+
+
+def test_the_encoder_is_off_on_a_shared_app(run_page, monkeypatch):
+    monkeypatch.setenv("SHOWWORK_PUBLIC", "1")
+    assert "off on a shared app" in run_page("retrieval", model="minilm").error[0].value

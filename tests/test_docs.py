@@ -1,0 +1,53 @@
+"""The manual against the product."""
+
+import doctest
+import re
+from importlib import import_module
+from pathlib import Path
+
+import click
+import pytest
+
+from core.cli.main import cli
+from pages.ui.navigation import ENTRIES
+
+ROOT = Path(__file__).resolve().parent.parent
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def read(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def commands(group, prefix=""):
+    for name, command in group.commands.items():
+        is_group = isinstance(command, click.Group)
+        yield from commands(command, f"{name} ") if is_group else [prefix + name]
+
+
+def test_the_python_examples_print_what_they_show(no_datasets):
+    text = read("python.md").replace("showwork.core", "core")
+    examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert attempted and not failed
+
+
+@pytest.mark.parametrize("package", ["stories", "programs", "bitext", "inspection"])
+def test_every_public_name_is_documented(package):
+    names = import_module(f"core.{package}").__all__
+    assert [name for name in names if not re.search(rf"\b{name}\b", read("python.md"))] == []
+
+
+def test_every_command_and_page_is_listed():
+    assert [name for name in commands(cli) if f"`{name}`" not in read("command-line.md")] == []
+    assert [name for name in ENTRIES if f"`/{name}`" not in read("pages.md")] == ["home"]
+
+
+@pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)
+def test_links_lead_somewhere(doc):
+    for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", doc.read_text(encoding="utf-8")):
+        target = doc.parent / file if file else doc
+        assert target.is_file(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
