@@ -1,8 +1,8 @@
 """One meaning for each colour, on every page.
 
-Hues follow Okabe and Ito's set for colour-blind readers. All but the sequential scale are of middle
-lightness, so that they read on the light and on the dark theme and no chart needs to know which is
-showing. Colour is never the only signal: put a word or a mark beside it.
+Hues follow Okabe and Ito's set for colour-blind readers. All are of middle lightness, so that they
+read on the light and on the dark theme and no chart needs to know which is showing.
+Colour is never the only signal: put a word or a mark beside it.
 
 `.streamlit/config.toml` repeats these values, so `:green[…]` is `RIGHT`, `:red[…]` is `WRONG`, and
 a chart that names no colours takes `SERIES` or the sequential scale of the theme in force.
@@ -22,17 +22,6 @@ ACCENT = "#5468E0"
 
 SERIES = (ACCENT, "#BD8200", "#CC6BA3", "#2896D0", "#8E5BB5", "#8F7A4F")
 """Things that are merely different: signals, models, the numbers of a story."""
-
-SEQUENTIAL = (
-    "#F3F4FB", "#DDE1F7", "#C4CBF3", "#A8B3EE", "#8B9AE8",
-    "#6F80DF", "#5567D0", "#4050B5", "#2E3B8F", "#1E2766",
-)  # fmt: skip
-"""From none to all, on the light theme. Leave a scale's range unset and it follows the theme."""
-
-SEQUENTIAL_DARK = (
-    "#1A1E2D", "#232A4D", "#2D376F", "#394692", "#4858B3",
-    "#5D6ED0", "#7888E4", "#97A4F0", "#B8C1F7", "#DBE0FD",
-)  # fmt: skip
 
 
 def series(index: int) -> str:

@@ -41,8 +41,6 @@ def test_highlighting_neither_loses_text_nor_lets_it_become_markup():
 def test_the_theme_repeats_the_palette():
     assert (THEME["greenColor"], THEME["redColor"]) == (palette.RIGHT, palette.WRONG)
     assert tuple(THEME["chartCategoricalColors"]) == palette.SERIES
-    assert tuple(THEME["light"]["chartSequentialColors"]) == palette.SEQUENTIAL
-    assert tuple(THEME["dark"]["chartSequentialColors"]) == palette.SEQUENTIAL_DARK
 
 
 def test_text_and_marks_stand_out_on_both_themes():
