@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import Literal
 
 from ..errors import InputError
+from .grids import StoredNumber
 from .tables import Table
 
 Mark = Literal[".", ","]
@@ -72,6 +73,7 @@ def _shown(value: Fraction) -> str:
 
 
 def _number(text: str, mark: str) -> Fraction | None:
+    mark = "." if isinstance(text, StoredNumber) else mark
     if len(text) > 100 or re.search("[²³¹⁰-₉]", text):  # normalising would make 5² into 52
         return None
     text = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", text)

@@ -15,6 +15,7 @@ from .grids import Grid, Record
 SEPARATORS = ("\t", ",", ";", "|")
 # How exports keep a spreadsheet from reading a cell as a formula, or as a number.
 _GUARDED = re.compile(r"""'('*\s*[=+\-@].*)|="([^"]*)\"""", re.DOTALL)
+_GOES_ON = re.compile(r" \S")
 
 
 def delimited_grids(name: str, text: str) -> list[Grid]:
@@ -44,6 +45,30 @@ def rejoin_prose(cells: list[str], width: int, separator: str) -> list[str] | No
         else:
             joined.append(cell)
     return joined if len(joined) == width and separator in (",", ";") else None
+
+
+def rejoin_sentence(cells: list[str], column: int, separator: str) -> list[str]:
+    """The same for a short row, in which the cuts leave no telling surplus of cells.
+
+    The cell at `column` must break off without an end, and those after it must supply one.
+    """
+    end = column + 1
+    while end < len(cells) and _GOES_ON.match(cells[end]) and not _is_ended(cells[end - 1]):
+        end += 1
+    if end == column + 1 or separator not in (",", ";") or not _is_ended(cells[end - 1]):
+        return cells
+    return [*cells[:column], separator.join(cells[column:end]), *cells[end:]]
+
+
+def holds_rows(cells: list[str], separator: str) -> bool:
+    """Whether the later lines of a quoted cell look like rows, taken in by a stray quote."""
+    lines = (line for cell in cells if "\n" in cell for line in cell.split("\n")[1:])
+    cuts = (line.count(separator) - line.count(f"{separator} ") for line in lines)
+    return len(cells) > 1 and len(cells) - 1 in cuts
+
+
+def _is_ended(text: str) -> bool:
+    return text.rstrip().endswith((".", "?", "!"))
 
 
 def _records(text: str, separator: str) -> Iterator[Record]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 from .files import MAX_CELLS, MAX_COLUMNS, MAX_NESTING, MAX_ROWS, Upload, check_limit
-from .grids import Grid, Record
+from .grids import Grid, Record, StoredNumber
 from .headers import canonical
 
 _START = re.compile(r'\s*(\{\s*"|\[\s*[{\["])')
@@ -182,7 +182,9 @@ def _too_deep(value: Any, levels: int) -> bool:
 
 
 def _text(value: Any) -> str:
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if value is None:
         return ""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else StoredNumber(json.dumps(value))
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

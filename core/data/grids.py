@@ -4,6 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 
+class StoredNumber(str):
+    """A cell that its file holds as a number, not as text. Its point is a decimal point."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     line: int

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from ..errors import InputError
@@ -56,6 +57,11 @@ class Header:
     grid: Grid
     record: Record
 
+    @cached_property
+    def is_spaced(self) -> bool:
+        """Whether this file puts a space after its separators, as in `question, answer`."""
+        return any(cell.startswith(" ") for cell in self.record.cells)
+
 
 def canonical(heading: str) -> str:
     """`" Spanish 0 "` is `spanish_0`."""
@@ -96,6 +102,13 @@ def guess_header(grids: Sequence[Grid]) -> Header | None:
         if score > best_score:
             best, best_score = Header(grid, first), score
     return best
+
+
+def below_title(guess: Header) -> Header | None:
+    """The second row with text, if an empty line sets the first apart from it as a title."""
+    head = _head(guess.grid)
+    is_apart = len(head) > 1 and head[1].line > head[0].line + 1 and not guess.grid.keyed
+    return Header(guess.grid, head[1]) if is_apart else None
 
 
 def column_names(name: str, cells: Sequence[str], wanted: Wanted) -> tuple[str, ...]:

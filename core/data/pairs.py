@@ -33,9 +33,7 @@ class Pair:
 @dataclass(frozen=True)
 class Pairs:
     pairs: tuple[Pair, ...]  # at least one, and no side is empty
-    languages: tuple[
-        str, str
-    ]  # the file's own headings if it has any, else the `columns` asked for
+    languages: tuple[str, str]  # the file's own headings, or else the `columns` asked for
     report: Report
 
     @property
@@ -99,12 +97,15 @@ def _has_bars(file: Upload, encoding: str | None) -> bool:
 
 
 def _from_bars(lines: Lines, columns: tuple[str, str]) -> Pairs:
-    pairs, skipped = [], list(lines.report.skipped)
+    pairs, skipped, stray = [], list(lines.report.skipped), []
     for line, text in enumerate(lines.texts, start=1):
         if quoted := _QUOTED.fullmatch(text):  # as a spreadsheet saves a column of such lines
             text = quoted[1].replace('""', '"')
         sides = [_unquoted(side.strip()) for side in text.split(BARS, 2)]
         if len(sides) == 2:
+            if (bare := [side.strip("| ") for side in sides]) != sides:
+                stray.append(line)
+                sides = bare
             pairs.append(Pair(line, *sides))
         elif text:
             skipped.append(Skipped(line, f"it has {text.count(BARS)} of {BARS!r}, and needs one"))
@@ -112,7 +113,11 @@ def _from_bars(lines: Lines, columns: tuple[str, str]) -> Pairs:
     if len(places) == 2:  # a header
         swap = places[columns[0]] == [1]
         pairs = [Pair(p.line, p.target, p.source) if swap else p for p in pairs[1:]]
-    return _complete(pairs, columns, replace(lines.report, skipped=tuple(skipped)))
+    notes = lines.report.notes
+    if stray:
+        where = f"first on line {stray[0]}; {len(stray):,} in all"
+        notes += (f"a stray '|' at the edge of a side was removed ({where}).",)
+    return _complete(pairs, columns, replace(lines.report, skipped=tuple(skipped), notes=notes))
 
 
 def _unquoted(side: str) -> str:

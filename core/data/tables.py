@@ -7,6 +7,7 @@ with empty cells, so that results written row for row never shift.
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from ..errors import InputError
 from . import delimited
@@ -23,8 +24,17 @@ from .files import (
     load,
     overlong,
 )
-from .grids import Grid, Record
-from .headers import ColumnError, Header, Wanted, canonical, column_names, find_header, guess_header
+from .grids import Grid, Record, StoredNumber
+from .headers import (
+    ColumnError,
+    Header,
+    Wanted,
+    below_title,
+    canonical,
+    column_names,
+    find_header,
+    guess_header,
+)
 from .workbooks import is_workbook, workbook_grids
 
 _UNIT = re.compile(r"[(\[][^\d()\[\]]{1,15}[)\]]|[-–]")
@@ -121,8 +131,11 @@ def _without_known_names(file: Upload, grids: list[Grid], wanted: Wanted, header
     missing = [column for column in wanted.required if column not in present]
     if not missing:
         return guess
-    if len(wanted.required) == 1 and not wanted.headings and _is_plain_list(file, guess):
-        return Header(guess.grid, Record(0, missing))
+    if len(wanted.required) == 1 and not wanted.headings:
+        if _is_plain_list(file, guess):
+            return Header(guess.grid, Record(0, missing))
+        if header and (below := below_title(guess)) and _is_plain_list(file, below):
+            return Header(guess.grid, Record(below.record.line - 1, missing))
     shown = ", ".join(repr(cell.strip()[:40]) for cell in cells[:12] if cell.strip())
     raise MissingColumnError(
         f"{file.name} has no column called {' or '.join(map(repr, missing))}. "
@@ -146,9 +159,9 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
     check_limit(name, len(headings), MAX_COLUMNS, "columns")
     check_limit(name, len(headings) * grid.height, MAX_CELLS, "cells")
     columns = column_names(name, headings, wanted)
-    repeated = [cell.strip() for cell in headings]
+    repeated = [cell.strip().casefold() for cell in headings]
     rows: list[Row] = []
-    skipped = []
+    skipped, run_on = [], []
     empty: list[Skipped] = []  # reported only if a row follows
     for record in grid.records():
         texts = [cell.strip() for cell in record.cells]
@@ -161,7 +174,7 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
                 skipped.append(Skipped(record.line, "it is above the header"))
         elif not is_row:
             empty.append(Skipped(record.line, "it is empty"))
-        elif texts == repeated and any(texts) and not grid.keyed:
+        elif not grid.keyed and _repeats(texts, repeated):
             skipped.append(Skipped(record.line, "it repeats the header"))
         elif not rows and header.record.line and _are_units(texts):
             skipped.append(Skipped(record.line, "it is a row of units"))
@@ -171,6 +184,8 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
             empty.clear()
             if row.problem:
                 skipped.append(Skipped(row.line, row.problem))
+            if grid.separator and delimited.holds_rows(texts, grid.separator):
+                run_on.append(row.line)
     if rows and _is_total(rows[-1], wanted.required):
         skipped.append(Skipped(rows.pop().line, "it is a row of totals"))
     if not rows:
@@ -178,8 +193,18 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
     if all(row.problem for row in rows):
         first = f"{grid.unit.title()} {rows[0].line}: {rows[0].problem}"
         raise InputError(f"No row of {name} can be read. {first}.")
+    if run_on:
+        notes += (
+            f"a quoted cell runs on over lines that look like rows (first on line {run_on[0]}; "
+            f"{len(run_on):,} in all). If they are rows, remove the stray double quote.",
+        )
     report = Report(name, tuple(sorted(skipped)), notes, grid.unit)
     return Table(columns, tuple(rows), report, grid.separator)
+
+
+def _repeats(texts: Sequence[str], headings: Sequence[str]) -> bool:
+    pairs = zip_longest(texts, headings, fillvalue="")
+    return any(texts) and all(text.casefold() == heading for text, heading in pairs)
 
 
 def _are_units(texts: Sequence[str]) -> bool:
@@ -198,16 +223,18 @@ def _is_total(row: Row, required: Sequence[str]) -> bool:
 def _row(record: Record, columns: Sequence[str], header: Header, required: Sequence[str]) -> Row:
     cells, problem, separator = record.cells, record.problem, header.grid.separator
     width = len(columns)
+    if separator and len(cells) <= width and len(required) == 1 and not header.is_spaced:
+        cells = delimited.rejoin_sentence(cells, columns.index(required[0]), separator)
     if separator and len(cells) != width:
-        counts = f"it has {len(cells)} cells where the header has {width}"
-        spaced = any(heading.startswith(" ") for heading in header.record.cells)
+        counts = f"it has {len(cells)} cell{'s' * (len(cells) != 1)} where the header has {width}"
         if len(cells) < width:
             problem = counts if set(required) & set(columns[len(cells) :]) else ""
-        elif not spaced and (joined := delimited.rejoin_prose(cells, width, separator)):
+        elif not header.is_spaced and (joined := delimited.rejoin_prose(cells, width, separator)):
             cells = joined
         elif any(cell.strip() for cell in cells[width:]):
             problem = f"{counts}; a cell that holds {separator!r} needs double quotes around it"
-    texts = [tidy(cell) for cell in cells[:width]] + [""] * (width - len(cells))
+    texts = [cell if isinstance(cell, StoredNumber) else tidy(cell) for cell in cells[:width]]
+    texts += [""] * (width - len(cells))
     if problem := problem or overlong(max(texts, key=len)):
         lead = "" if overlong(texts[0]) else texts[0]
         kept = {"id": lead} if columns[0] == "id" else {}

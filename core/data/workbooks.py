@@ -12,7 +12,7 @@ from typing import Any
 
 from ..errors import InputError
 from .files import MAX_CELLS, MAX_ROWS, MAX_UNPACKED_BYTES, Upload, check_limit
-from .grids import Grid, Record
+from .grids import Grid, Record, StoredNumber
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
@@ -74,8 +74,8 @@ def _text(value: object) -> str:
             return ""
         case str():
             return _ESCAPED_CONTROL.sub(lambda code: chr(int(code[1], 16)), value)
-        case float():
-            return f"{value:.15g}"  # a spreadsheet's own precision: 0.3, not 0.30000000000000004
+        case float():  # to a spreadsheet's own precision: 0.3, not 0.30000000000000004
+            return StoredNumber(f"{value:.15g}")
         case datetime.datetime():
             return str(value).removesuffix(" 00:00:00")
     return str(value)

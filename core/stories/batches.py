@@ -1,5 +1,6 @@
 """A file of stories in, an answer for each of its rows out. A bad row never shifts the rest."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,6 +11,7 @@ from ..data.files import Report, Skipped, Source
 from ..data.tables import Table, read_table
 from ..errors import InputError
 from ..progress import Progress, silent
+from . import worksheets
 from .corpora import joined
 from .equations import Equation, Literal, evaluate, operands, parse
 from .labels import is_right
@@ -20,6 +22,7 @@ from .solution import Solution
 from .solver import solve_each
 
 _NO_ANSWER = "it is solved, but neither scored nor trained on"
+_ID = re.compile(r"\w*_id|[pqu]id|index|n[or]|num(?:ber)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,7 @@ def read_questions(source: Source, *, answers: bool = False, mark: Mark | None =
 
 def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Questions:
     """A `body` column, as in SVAMP, goes before the question. `mark` is the decimal mark."""
+    table = worksheets.bare(table, answers=answers)
     values = read_numbers(table, "answer", mark=mark) if answers else [None] * len(table.rows)
     rows, skipped, keys, unsound = [], list(table.report.skipped), set[str](), []
     for place, (row, value) in enumerate(zip(table.rows, values, strict=True)):
@@ -78,6 +82,8 @@ def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Qu
             fault = f"{row['answer'][:40]!r} is not a number" if row["answer"] else "is empty"
             skipped.append(Skipped(row.line, f"its answer {fault}, so {_NO_ANSWER}"))
     notes = table.report.notes
+    if "id" not in table.columns and (like := next(filter(_ID.fullmatch, table.columns), None)):
+        notes += (f"{like!r} is not taken for the column 'ID', so the rows count from 0.",)
     if unsound:
         notes += (
             f"{len(unsound):,} of its equations are not plain arithmetic that reaches the answer "

@@ -95,3 +95,9 @@ def test_lines_keep_their_index():
     lines = read_lines(("f", "\ufeff\r\na\rb\r\n \r\nc\u2028d \r\n\r\n".encode()))
     assert lines.texts == ("", "a\rb", "", "c\u2028d")
     assert [each.line for each in lines.report.skipped] == [1, 3]
+
+
+def test_a_stray_bar_is_removed_and_noted():
+    read = read_pairs(("p.txt", b"in atl ||| el agua\nin calli |||| la casa\na | b ||| c |\n"))
+    assert (read.sources[2], read.targets) == ("a | b", ["el agua", "la casa", "c"])
+    assert "first on line 2; 2 in all" in read.report.notes[0]
