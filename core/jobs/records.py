@@ -30,6 +30,7 @@ class State(StrEnum):
     FAILED = "failed"
     CANCELLED = "cancelled"
     INTERRUPTED = "interrupted"
+    UNREADABLE = "unreadable"  # its record is damaged, or of a newer release
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,16 @@ class Job:
 
     @property
     def subject(self) -> str:
+        """Empty if its record cannot be read."""
         return self.function.partition(".")[0]
 
     @property
     def active(self) -> bool:
         return self.state in (State.WAITING, State.RUNNING)
+
+    @property
+    def can_resume(self) -> bool:
+        return self.state in (State.FAILED, State.CANCELLED, State.INTERRUPTED)
 
     @property
     def cancelling(self) -> bool:
@@ -80,11 +86,11 @@ def read(folder: Path) -> Job:
     try:
         record = json.loads(_patiently((folder / RECORD).read_bytes))
         if record.pop("format_version") > FORMAT_VERSION:
-            raise ArtefactError(f"The job in {folder} was made by a newer release.")
+            raise ArtefactError(f"The job in {folder} was made by a newer release, which opens it.")
         links = [Link(**link) for link in record["links"]]
         return Job(folder, **record | {"state": State(record["state"]), "links": links})
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise ArtefactError(f"The record of the job in {folder} cannot be read.") from error
+        raise ArtefactError(f"The record of the job in {folder} is damaged.") from error
 
 
 def write(job: Job) -> None:

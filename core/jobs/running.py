@@ -57,7 +57,7 @@ def resume(job: Job, *, shared: bool = False) -> None:
     """Run a stopped job again. Training goes on from its last checkpoint."""
     with _lock:
         job = _current(job.folder)
-        if not job.active and job.state is not State.DONE:
+        if job.can_resume:
             _admit(job, shared)
             _start(replace(job, state=State.WAITING, message="", seconds_left=None), shared)
 
@@ -79,11 +79,9 @@ def remove(job: Job) -> None:
 
 def listing() -> list[Job]:
     """This person's jobs, the newest first."""
-    jobs = []
-    for record in sorted(_root().glob(f"*/{records.RECORD}"), reverse=True):
-        with suppress(ArtefactError):  # just removed, or left by another release
-            jobs.append(_current(record.parent))
-    return jobs
+    found = sorted(_root().glob(f"*/{records.RECORD}"), reverse=True)
+    jobs = [_current(record.parent) for record in found]
+    return [job for job in jobs if (job.folder / records.RECORD).exists()]  # or just removed
 
 
 def ahead_of(job: Job) -> int:
@@ -97,12 +95,19 @@ def _root() -> Path:
 
 
 def _current(folder: Path) -> Job:
-    job = records.read(folder)
+    job = _read(folder)
     if job.active and not _is_alive(folder):
-        job = records.read(folder)  # it may have ended in good order just now
+        job = _read(folder)  # it may have ended in good order just now
         if job.active:
             return replace(job, state=State.CANCELLED if job.cancelling else State.INTERRUPTED)
     return job
+
+
+def _read(folder: Path) -> Job:
+    try:
+        return records.read(folder)
+    except ArtefactError as error:
+        return Job(folder, f"Job {folder.name}", "", {}, 0, State.UNREADABLE, message=str(error))
 
 
 def _is_alive(folder: Path) -> bool:

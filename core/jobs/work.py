@@ -13,11 +13,11 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TypeVar
 
+from ..belongings import SUBJECTS
 from ..errors import InputError
 from ..progress import Progress, silent
 
 PACKAGE = __name__.removesuffix(".jobs.work")  # "core", or installed "showwork.core"
-_SUBJECTS = ("stories", "programs", "bitext")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def named(name: str) -> Task:
     """The marked function called `name`. Nothing outside the subjects is even imported."""
     module = name.partition(":")[0]
     parts = module.split(".")
-    if name not in _tasks and parts[0] in _SUBJECTS and all(map(str.isidentifier, parts)):
+    if name not in _tasks and parts[0] in SUBJECTS and all(map(str.isidentifier, parts)):
         try:
             import_module(f"{PACKAGE}.{module}")
         except ModuleNotFoundError as error:

@@ -192,10 +192,15 @@ def test_a_full_disk_ends_a_job_without_harming_its_record(monkeypatch):
     reaches(job, State.DONE)
 
 
-def test_a_job_of_format_1_is_read_and_an_unreadable_one_is_passed_over(cache):
-    for name in ("1", "2"):
+def test_a_job_of_format_1_is_read_and_an_unreadable_one_says_why(cache):
+    for name in ("1", "2", "3"):
         (cache / "jobs" / name).mkdir(parents=True)
     shutil.copy(store.ROOT / "tests/formats/job.json", cache / "jobs/1" / records.RECORD)
     (cache / "jobs/2" / records.RECORD).write_text('{"format_version": 1, "tit')
-    (job,) = jobs.listing()
+    (cache / "jobs/3" / records.RECORD).write_text('{"format_version": 2}')
+    newer, cut, job = jobs.listing()
+    assert "newer release" in newer.message and "damaged" in cut.message
+    jobs.resume(newer)
+    jobs.remove(cut)
+    assert [each.state for each in jobs.listing()] == [State.UNREADABLE, State.DONE]
     assert (job.subject, job.state, job.links[0].page) == ("stories", State.DONE, "errors")

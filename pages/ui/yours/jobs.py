@@ -24,6 +24,7 @@ _BADGES = {
     State.FAILED: ":red-badge[:material/error: Failed]",
     State.CANCELLED: ":gray-badge[:material/block: Cancelled]",
     State.INTERRUPTED: ":orange-badge[:material/power_off: Interrupted]",
+    State.UNREADABLE: ":orange-badge[:material/help: Unreadable]",
 }
 
 
@@ -85,7 +86,7 @@ def panel(subject: str) -> None:
 
 
 def _listing(subject: str) -> list[Job]:
-    return [job for job in jobs.listing() if job.subject == subject]
+    return [job for job in jobs.listing() if job.subject in (subject, "")]
 
 
 def _follow(subject: str, ids: Sequence[str]) -> None:
@@ -109,7 +110,7 @@ def _card(job: Job) -> None:
             st.progress(share, text=_status(job))
         elif job.state is State.DONE:
             _outcome(job)
-        elif job.state is State.FAILED:
+        elif job.state in (State.FAILED, State.UNREADABLE):
             text.show_error(ShowWorkError(job.message))
         else:
             cause = "Its process ended" if job.state is State.INTERRUPTED else "You stopped it"
@@ -133,7 +134,7 @@ def _buttons(job: Job) -> None:
     if job.active:
         button("Cancel", "stop_circle", jobs.cancel, disabled=job.cancelling)
         return
-    if job.state is not State.DONE:
+    if job.can_resume:
         label = "Try again" if job.state is State.FAILED else "Resume"
         button(
             label, "play_arrow", partial(jobs.resume, shared=visitor.is_public()), type="primary"
