@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from core.programs.annotations import PUBLIC_ANNOTATIONS, Work
-from pages.ui import address, navigation, visitor
+from core.errors import ArtefactError
+from core.programs import desk
+from pages.ui import address, navigation, text
 from pages.ui.mathqa import modes, picker, review
 
 navigation.open_page(
@@ -18,14 +19,16 @@ MODES = {
     "review": ("Review and files", review.review),
 }
 
-if (
-    not {"problem", "mode", "steps"} & set(st.query_params)
-    and "workbench.work" not in st.session_state
-):
+is_bare = not {"problem", "mode", "steps"} & set(st.query_params)
+if is_bare and "workbench.opened" not in st.session_state:
     address.put(**modes.WORKED_EXAMPLE)
-work: Work = st.session_state.setdefault(
-    "workbench.work", Work(PUBLIC_ANNOTATIONS) if visitor.is_public() else Work()
-)
+st.session_state["workbench.opened"] = True
+try:
+    work = desk.load()
+except ArtefactError as error:
+    text.show_error(error)
+    st.button("Discard the stored work, and start again", on_click=desk.discard)
+    st.stop()
 
 
 def change_mode() -> None:

@@ -16,6 +16,7 @@ from typing import Any
 from ..data.files import Report, Skipped, Source, check_limit
 from ..data.tables import Row
 from ..errors import InputError
+from ..folders import serves_a_visitor
 from ..scores import Accuracy
 from .drafts import Draft
 from .files import open_table, sheet_of
@@ -28,7 +29,7 @@ from .problems import Problem
 FORMAT_VERSION = 1
 PASS_MARK = 0.8
 MAX_ANNOTATIONS = 10_000
-PUBLIC_ANNOTATIONS = 500  # on a shared host, whose memory holds every visitor's work
+PUBLIC_ANNOTATIONS = 500  # on a shared host
 
 
 class Reason(StrEnum):
@@ -59,7 +60,7 @@ class Annotation:
     score: float | None = None  # the annotator's, on known problems, when this was written
     votes: Mapping[str, bool] = field(default_factory=dict)  # by validator
 
-    @property
+    @cached_property
     def key(self) -> tuple[object, ...]:
         return self.problem.key, self.program, self.reason
 
@@ -105,10 +106,12 @@ class Annotation:
 
 
 class Work:
-    def __init__(self, limit: int = MAX_ANNOTATIONS) -> None:
-        self._limit = limit  # on what files may add
-        self._annotations: dict[tuple[object, ...], Annotation] = {}
-        self.marks: dict[str, bool] = {}  # by practice problem; the first attempt counts
+    def __init__(
+        self, annotations: Iterable[Annotation] = (), marks: Mapping[str, bool] | None = None
+    ) -> None:
+        self._limit = PUBLIC_ANNOTATIONS if serves_a_visitor() else MAX_ANNOTATIONS  # on imports
+        self._annotations = {annotation.key: annotation for annotation in annotations}
+        self.marks = dict(marks or {})  # by practice problem; the first attempt counts
 
     @property
     def annotations(self) -> list[Annotation]:
@@ -148,12 +151,19 @@ class Work:
     def vote(self, annotation: Annotation, validator: str, accept: bool) -> None:
         if not validator.strip():
             raise InputError("A vote needs the validator's name.")
-        current = self._annotations[annotation.key]
+        if (current := self._annotations.get(annotation.key)) is None:
+            raise InputError("This program is no longer in the work.")
         votes = {**current.votes, validator.strip(): accept}
         self._annotations[current.key] = replace(current, votes=votes)
 
     def remove(self, annotation: Annotation) -> None:
         self._annotations.pop(annotation.key, None)
+
+    def clear(self) -> None:
+        self._annotations.clear()
+
+    def restart_practice(self) -> None:
+        self.marks.clear()
 
     def _write(self, annotation: Annotation) -> None:
         """Take the problem out of the queue. The same program again keeps its votes."""
@@ -179,9 +189,14 @@ class Work:
             )
         sheet = sheet_of(table, Layout.of(table))
         skipped, notes = list(sheet.report.skipped), list(sheet.report.notes)
+        done = {a.key[0] for a in self.annotations if a.program or a.reason}
         for row, item in zip(table.rows, sheet.items, strict=True):
+            if item.trouble:
+                continue
             try:
-                changed = [] if item.trouble else self._add(_annotation(item.problem, row))
+                new = _annotation(item.problem, row)
+                is_old = not (new.program or new.reason) and new.key[0] in done
+                changed = [] if is_old else self._add(new)
             except InputError as error:
                 skipped.append(Skipped(row.line, str(error).rstrip(".")))
                 continue

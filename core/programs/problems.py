@@ -1,11 +1,12 @@
 """A problem with what is known of its answer, and where the built-in sets of them lie."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from ..data.registry import locate
 from ..errors import DataError, InputError
@@ -63,6 +64,25 @@ class Problem:
     id: str = ""
     rationale: str = ""
     written_answer: str = ""  # a number, for a problem without options
+
+    def packed(self) -> dict[str, object]:
+        """As JSON, without its id."""
+        return {
+            "text": self.text,
+            "options": self.written_options,
+            "correct": self.correct,
+            "answer": self.written_answer,
+            "program": self.formula,
+            "category": self.category,
+            "rationale": self.rationale,
+        }
+
+    @classmethod
+    def unpack(cls, id: str, row: Mapping[str, Any]) -> "Problem":
+        options = row["options"] if isinstance(row["options"], str) else tuple(row["options"])
+        category = Category(row["category"]) if row["category"] else None
+        known = row["correct"], row["program"], category, id, row["rationale"], row["answer"]
+        return cls(row["text"], options, *known)
 
     @property
     def reading(self) -> Reading:

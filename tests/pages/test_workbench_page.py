@@ -1,5 +1,7 @@
 import pytest
 
+from core import folders
+from core.programs import desk
 from core.programs.annotations import Status
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
@@ -16,8 +18,8 @@ def add_step(app, operation, *arguments):
     button(app.run(), "Add step").click().run()
 
 
-def statuses(app):
-    return [annotation.status for annotation in app.session_state["workbench.work"].annotations]
+def statuses():
+    return [annotation.status for annotation in desk.load().annotations]
 
 
 def test_finish_the_example_extend_it_and_validate(run_page):
@@ -28,13 +30,13 @@ def test_finish_the_example_extend_it_and_validate(run_page):
     add_step(app, "divide", "#0", "#1")
     assert not button(app, "Submit").disabled
     button(app, "Extend to the 2").click().run()
-    assert statuses(app) == [Status.AWAITING_VOTES] * 3
+    assert statuses() == [Status.AWAITING_VOTES] * 3
 
     app.button_group(key="workbench.mode").set_value("review").run()
     for name in ("first", "second"):
         app.text_input(key="workbench.name").set_value(name).run()
         button(app, "Accept").click().run()
-    assert statuses(app)[0] is Status.STANDS
+    assert statuses()[0] is Status.STANDS
 
 
 def test_a_step_without_a_value_cannot_be_added(run_page):
@@ -56,7 +58,7 @@ def test_a_typed_problem_is_checked_against_a_typed_answer(run_page):
 def test_a_problem_is_set_aside(run_page):
     app = run_page("workbench")
     button(app, "Set this problem aside").click().run()
-    assert statuses(app) == [Status.UNSOLVABLE]
+    assert statuses() == [Status.UNSOLVABLE]
 
 
 def test_practice_keeps_a_score(run_page):
@@ -67,11 +69,30 @@ def test_practice_keeps_a_score(run_page):
     button(app, "Next problem").click().run()
     assert any("Score: 0 of 1" in m.value for m in app.markdown)
     assert "potter" in app.get("html")[0].proto.body
+    button(run_page("workbench", mode="practise"), "Start again").click().run()
+    assert not desk.load().marks
 
 
-def test_one_visitors_work_is_not_anothers(run_page):
+def test_work_outlives_a_reload_until_it_is_cleared(run_page):
+    button(run_page("workbench"), "Set this problem aside").click().run()
+    app = run_page("workbench", mode="review")
+    assert len(app.dataframe[0].value) == 1
+    assert not button(app, "Clear it").click().run().dataframe and not statuses()
+
+
+def test_one_visitors_work_is_not_anothers(run_page, monkeypatch):
+    monkeypatch.setenv("SHOWWORK_PUBLIC", "1")
     button(first := run_page("workbench"), "Set this problem aside").click().run()
-    assert statuses(first) and not statuses(run_page("workbench", mode="review"))
+    assert first.button_group(key="workbench.mode").set_value("review").run().dataframe
+    assert not run_page("workbench", mode="review").dataframe
+
+
+def test_damaged_work_is_named_and_can_be_discarded(run_page):
+    button(run_page("workbench"), "Set this problem aside").click().run()
+    (folders.own_folder() / desk.ARTEFACT / "manifest.json").write_text("{")
+    app = run_page("workbench")
+    assert "is damaged" in app.error[0].value
+    assert not button(app, "Discard").click().run().error
 
 
 def test_guess_first_keeps_the_checks_back(run_page):

@@ -1,9 +1,11 @@
 import json
+import shutil
 
 import pytest
 
+from core import memory, store
 from core.errors import InputError
-from core.programs import ProgramError, execute, parse, sets
+from core.programs import ProgramError, desk, execute, parse, sets
 from core.programs.annotations import Reason, Status, Work
 from core.programs.drafts import Draft, known_problems, operations_for
 from core.programs.language import Step
@@ -136,3 +138,32 @@ def test_bad_entries_and_changed_votes_are_reported():
     assert [a.status for a in work.annotations] == [Status.AWAITING_VOTES, Status.FAILS_CHECKS]
     with pytest.raises(InputError, match="not valid JSON"):
         work.merge(("cut.json", b"[{"))
+
+
+def test_importing_problems_again_does_not_queue_those_that_are_done():
+    file, work = ("p.csv", b"problem,answer\nAdd 2 and 5.,7\n"), Work()
+    work.merge(file)
+    work.submit(Draft(work.queue[0], parse("add(n0,n1)")), "", Category.GENERAL)
+    work.merge(file)
+    assert [annotation.status for annotation in work.annotations] == [Status.AWAITING_VOTES]
+
+
+def test_the_desk_keeps_every_change_and_none_that_failed(cache):
+    with desk.changing() as work:
+        work.practise(SOLVED)
+        work.submit(SOLVED, "first", Category.PHYSICS)
+    with desk.changing() as work:
+        work.vote(work.annotations[0], "second", False)
+        work.set_aside(Problem("Next: 1, 4, 9?", ("16", "25")), Reason.SEQUENCE, "first")
+    with pytest.raises(InputError), desk.changing() as failing:
+        failing.clear()
+        failing.merge(("cut.json", b"[{"))
+    assert len(desk.load().annotations) == 2
+    memory.clear()
+    assert (desk.load().annotations, desk.load().marks) == (work.annotations, {TRAM.id: True})
+
+
+def test_a_desk_of_format_1_is_read(cache):
+    shutil.copytree(store.ROOT / "tests/formats/programs-desk", cache / desk.ARTEFACT)
+    assert desk.load().tally == ["unsolvable: 1", "awaiting votes: 1"]
+    assert desk.load().annotations[0].votes == {"second": True}

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.programs import desk
 from core.programs.annotations import PASS_MARK, Reason, Work
 from core.programs.arithmetic import show
 from core.programs.drafts import NEAR_DUPLICATE, Draft, known_problems
@@ -47,16 +48,18 @@ def annotate(work: Work, name: str) -> None:
         )
     with st.container(horizontal=True):
         if st.button("Submit program", type="primary", disabled=not draft.accepted):
-            work.submit(draft, name, category)
+            with text.stop_on_error(), desk.changing() as stored:
+                stored.submit(draft, name, category)
             _saved("The program is saved.")
         with st.popover("Mark as unsolvable"):
             reason = st.radio("Reason", list(_REASONS), format_func=_REASONS.__getitem__)
             if st.button("Set this problem aside"):
-                work.set_aside(problem, reason, name)
+                with text.stop_on_error(), desk.changing() as stored:
+                    stored.set_aside(problem, reason, name)
                 _saved("The problem is set aside.")
     if news := st.session_state.pop("workbench.news", None):
-        st.success(f"{news} Export your work under **Review and files** before you close this tab.")
-    _extend(work, name, draft, category)
+        st.success(f"{news} See and export your work under **Review and files**.")
+    _extend(name, draft, category)
 
 
 def _from_queue(work: Work) -> Problem | None:
@@ -95,7 +98,7 @@ def _with_answer(problem: Problem) -> Problem:
     return answered
 
 
-def _extend(work: Work, name: str, draft: Draft, category: Category) -> None:
+def _extend(name: str, draft: Draft, category: Category) -> None:
     st.header("Near-duplicates", anchor=False)
     st.caption(
         f"An accepted program extends to problems within {NEAR_DUPLICATE} words of this one, once "
@@ -121,8 +124,9 @@ def _extend(work: Work, name: str, draft: Draft, category: Category) -> None:
     st.dataframe(rows, hide_index=True, height=min(len(rows), 6) * 35 + 38)
     passing = [other for other in others if other.accepted]
     if st.button(f"Extend to the {len(passing)} that pass", disabled=not passing):
-        for each in (draft, *passing):
-            work.submit(each, name, category)
+        with text.stop_on_error(), desk.changing() as stored:
+            for each in (draft, *passing):
+                stored.submit(each, name, category)
         _saved(f"The program is saved for this problem and {len(passing)} more.")
 
 
@@ -141,6 +145,11 @@ def practise(work: Work, name: str) -> None:
         f"{standing}These problems have known answers, and your first attempt at each one counts. "
         f"Programs that you submit while below {PASS_MARK:.0%} go back into the queue."
     )
+    if score.total and st.button("Start again", icon=":material/restart_alt:", type="tertiary"):
+        with text.stop_on_error(), desk.changing() as stored:
+            stored.restart_practice()
+        picker.move(problem=None)
+        st.rerun()
     if problem is None:
         st.success("You have tried every known problem. Download MathQA for thousands more.")
         return
@@ -153,7 +162,8 @@ def practise(work: Work, name: str) -> None:
     if not marked:
         builder.build(draft)
         if st.button("Mark my program", type="primary", disabled=not draft.steps):
-            work.practise(draft)
+            with text.stop_on_error(), desk.changing() as stored:
+                stored.practise(draft)
             st.rerun()
         return
     if work.marks[problem.id]:

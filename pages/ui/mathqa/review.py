@@ -1,26 +1,29 @@
 """The Workbench's review: the work so far, validation votes, and files in and out."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from core.data.files import Report
-from core.errors import InputError
+from core.data.files import Report, Upload, shared_limits
+from core.errors import ShowWorkError
+from core.programs import desk
 from core.programs.annotations import Annotation, Status, Work
 
-from .. import text
+from .. import text, visitor
 from ..yours import uploads
 from . import builder, drawing
 
 
 def review(work: Work, name: str) -> None:
     st.markdown(
-        "Your work lives in this browser tab until you export it. To validate as a group, each "
-        "person imports one file, votes and exports; then import all their files here. A program "
-        "stands when two of three validators accept it.",
+        "Your work is saved as you go. To validate as a group, each person imports one file, "
+        "votes and exports; then import all their files here. A program stands when two of three "
+        "validators accept it.",
         width=820,
     )
-    _import(work)
+    if _import():
+        work = desk.load()
     if not (annotations := work.annotations):
         st.info("Nothing yet. Submit a program under **Annotate**, or import a file.")
         return
@@ -56,10 +59,21 @@ def review(work: Work, name: str) -> None:
                 icon=":material/download:",
                 disabled=not set(only) & set(statuses),
             )
-    _validate(work, name, annotations[next(iter(selection.rows), 0)])
+        with st.popover("Clear the work", icon=":material/delete:"):
+            st.markdown("All the rows and their votes will be gone for good. Export them first.")
+            if st.button("Clear it", type="primary"):
+                _change(Work.clear)
+    _validate(name, annotations[next(iter(selection.rows), 0)])
 
 
-def _import(work: Work) -> None:
+def _change(action: Callable[[Work], None]) -> None:
+    with text.stop_on_error(), desk.changing() as stored:
+        action(stored)
+    st.rerun()
+
+
+def _import() -> bool:
+    """Whether a file has just been merged into the work."""
     files = uploads.files_box(
         "Import exported work, or problems to annotate", key="workbench.files"
     )
@@ -67,16 +81,22 @@ def _import(work: Work) -> None:
     reports: dict[str, Report] = {}
     for digest, file in {uploads.digest(file): file for file in files}.items():
         try:
-            with st.spinner("Reading the file…"):
-                reports[digest] = earlier.get(digest) or work.merge(file)
-        except InputError as error:
+            reports[digest] = earlier.get(digest) or _merge(file)
+        except ShowWorkError as error:
             text.show_error(error)
         else:
             uploads.report(reports[digest], key=digest, summary=f"{file.name} was read.")
     st.session_state["workbench.imported"] = reports
+    return not reports.keys() <= earlier.keys()
 
 
-def _validate(work: Work, name: str, annotation: Annotation) -> None:
+def _merge(file: Upload) -> Report:
+    limits = shared_limits(visitor.is_public())
+    with st.spinner("Reading the file…"), limits, desk.changing() as stored:
+        return stored.merge(file)
+
+
+def _validate(name: str, annotation: Annotation) -> None:
     st.header("Validate the selected row", anchor=False)
     problem, program = st.columns(2, border=True)
     with problem:
@@ -92,16 +112,13 @@ def _validate(work: Work, name: str, annotation: Annotation) -> None:
             builder.draw_checks(annotation.draft)
         else:
             st.caption("It has no program.")
+    row = hash(annotation.key)  # a press is for the row that was shown, whatever another tab did
     closed = not name.strip() or annotation.program is None
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, icon, accept in (("Accept", "thumb_up", True), ("Reject", "thumb_down", False)):
-            st.button(
-                label,
-                icon=f":material/{icon}:",
-                disabled=closed,
-                on_click=work.vote,
-                args=[annotation, name, accept],
-            )
-        st.button("Remove from the work", type="tertiary", on_click=work.remove, args=[annotation])
+            if st.button(label, icon=f":material/{icon}:", disabled=closed, key=f"{label}.{row}"):
+                _change(partial(Work.vote, annotation=annotation, validator=name, accept=accept))
+        if st.button("Remove from the work", type="tertiary", key=f"remove.{row}"):
+            _change(partial(Work.remove, annotation=annotation))
         if not name.strip():
             st.caption("Give your name, above, to vote.")
