@@ -2,18 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import PurePath
 
 from . import store
-from .errors import InputError
+from .errors import ArtefactError, InputError
 
 SUBJECTS = ("stories", "bitext", "programs")
 _NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,58}[A-Za-z0-9])?")
-_RUN_LABEL = re.compile(r"(?:\.(?:local|float32|held-out|out-of-fold))+$")  # after a model's name
+BEHAVIOUR = ".behaviour"  # ends the name of a recorded behaviour test, which is listed as a run
+_RUN_LABEL = re.compile(r"(?:\.(?:local|float32|held-out|out-of-fold|behaviour))+$")
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")  # no folder on Windows
 
 
@@ -48,26 +49,28 @@ def check_name(group: str, name: str, reserved: Collection[str] = ()) -> None:
         raise InputError(f"{name!r} is the name of something built in. Choose another name.")
 
 
-def name_after(file: str) -> str:
-    """`Año 4 (final).csv` is `ano-4-final`."""
+def name_after(file: str, reserved: Collection[str] = ()) -> str:
+    """`Año 4 (final).csv` is `ano-4-final`, and `test.json` is `my-test` if `test` is reserved."""
     plain = unicodedata.normalize("NFKD", PurePath(file).stem).encode("ascii", "ignore").decode()
-    return "-".join(re.findall("[a-z0-9]+", plain.lower()))[:30].strip("-") or "mine"
+    name = "-".join(re.findall("[a-z0-9]+", plain.lower()))[:30].strip("-") or "mine"
+    return f"my-{name}" if name in reserved or _DEVICE.fullmatch(name) else name
 
 
 def listing(subject: str) -> list[Belonging]:
-    groups = {
-        Kind.MODEL: subject,
-        Kind.DATA_SET: f"datasets/{subject}",
-        Kind.RUN: f"runs/{subject}",
-        Kind.CHECKPOINT: f"checkpoints/{subject}",
-    }
+    groups = [
+        (Kind.MODEL, subject, ""),
+        (Kind.DATA_SET, f"datasets/{subject}", ""),
+        (Kind.RUN, f"runs/{subject}", ""),
+        *[(Kind.RUN, "behaviour", BEHAVIOUR)] * (subject == "stories"),
+        (Kind.CHECKPOINT, f"checkpoints/{subject}", ""),
+    ]
     root, found = store.own_folder(), []
-    for kind, group in groups.items():
+    for kind, group, ending in groups:
         for manifest in sorted((root / group).rglob(store.MANIFEST)):
             with suppress(OSError):  # a job may be replacing it
                 name = manifest.parent.relative_to(root / group).as_posix()
                 size = sum(path.stat().st_size for path in manifest.parent.iterdir())
-                found.append(Belonging(kind, subject, name, f"{group}/{name}", size))
+                found.append(Belonging(kind, subject, name + ending, f"{group}/{name}", size))
     return found
 
 
@@ -95,15 +98,39 @@ def runs_of(thing: Belonging) -> list[Belonging]:
         dataset, _, model = run.name.partition("/")
         if thing.kind is Kind.DATA_SET:
             return dataset == thing.name
+        if thing.kind is Kind.MODEL and thing.subject == "programs":  # a part of every model
+            return _command(run).endswith(" --local")
         return thing.kind is Kind.MODEL and thing.name in (model, model_of(model))
 
     return [run for run in listing(thing.subject) if run.kind is Kind.RUN and depends(run)]
 
 
-def forget_runs(subject: str, model: str) -> None:
-    """Remove the runs of a model that has just been replaced: they are no longer its own."""
-    for run in runs_of(Belonging(Kind.MODEL, subject, model, f"{subject}/{model}", 0)):
+def _command(run: Belonging) -> str:
+    try:
+        return store.describe(run.artefact, rebuild="").command
+    except ArtefactError:
+        return ""
+
+
+def forget_runs(subject: str, name: str, kind: Kind = Kind.MODEL) -> None:
+    """Remove the runs of a model or on a data set that is replaced: they are no longer its own."""
+    for run in runs_of(Belonging(kind, subject, name, "", 0)):
         store.remove(run.artefact)
+
+
+def watch(*artefacts: str) -> Callable[[], None]:
+    """A check for long work to call before it stores a result: its inputs must be as they were."""
+    before = {name: store.identity(name) for name in artefacts}
+
+    def check() -> None:
+        for name, identity in before.items():
+            if store.identity(name) != identity:
+                raise InputError(
+                    f"{name.rpartition('/')[2]} was replaced or deleted while this was running, "
+                    "so the result was not kept."
+                )
+
+    return check
 
 
 def remove(thing: Belonging) -> None:

@@ -4,11 +4,29 @@ from pathlib import Path
 
 import click
 
-from .. import belongings
+from .. import belongings, store
 from ..belongings import Belonging, Kind
 from ..errors import InputError
 from .data import data
 from .shared import INPUT_FILE, emit, note
+
+replace_option = click.option(
+    "--replace", is_flag=True, help="Replace a set or a model of yours that has the same name."
+)
+
+
+def check_set_is_free(subject: str, name: str) -> None:
+    if store.exists(f"datasets/{subject}/{name}"):
+        raise InputError(
+            f"You have another set called {name!r}. Name this one with --set, or add --replace, "
+            "which also removes the runs on the other."
+        )
+
+
+def check_model_is_free(subject: str, name: str) -> None:
+    store.check_writable(f"{subject}/{name}")
+    if store.exists(f"{subject}/{name}"):
+        raise InputError(f"You have a model {name!r} already. Choose a --name, or add --replace.")
 
 
 @click.group()

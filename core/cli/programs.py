@@ -122,7 +122,7 @@ def read_file(file: Path) -> "Sheet":
     from ..programs.files import read_sheet
 
     sheet = read_sheet(file)
-    for line in sheet.report.messages():
+    for line in sheet.report.messages(limit=None):
         note(line)
     return sheet
 
@@ -133,7 +133,7 @@ def _answer_file(solver: "Solver", file: Path, model: "Model", beams: int | None
     sheet = read_file(file)
     with progress_bars() as progress:
         answers = answer_sheet(solver, sheet, model, beams, progress)
-    for line in (*answers.notes[:20], answers.summary):
+    for line in (*answers.notes, answers.summary):
         note(line)
     return answers
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ..errors import InputError
+from .belongings import check_set_is_free, replace_option
 from .inspection import causes_and_slices
 from .programs import MODELS, local_option, read_file
 from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
@@ -55,11 +56,12 @@ def train_ranker(ship: bool) -> None:
     metavar="NAME",
     help="test (the default), dev, challenge, aqua-test, aqua-dev, examples, or a set of yours.",
 )
-@click.option("--file", type=INPUT_FILE, help="Problems with answers, to keep as the set NAME.")
+@click.option("--file", type=INPUT_FILE, help="Problems with answers, to keep as a set.")
 @click.option("--model", "models", type=click.Choice(MODELS), multiple=True, help="[default: all]")
 @click.option(
     "--limit", type=click.IntRange(1), help="Score the first problems only; record nothing."
 )
+@replace_option
 @local_option
 @ship_option
 @out_option
@@ -68,25 +70,28 @@ def evaluate_programs(
     file: Path | None,
     models: tuple[str, ...],
     limit: int | None,
+    replace: bool,
     local: bool,
     ship: bool,
     out: Path | None,
 ) -> None:
     """MathQA: score the models on a set, and record their runs."""
     from .. import runs, store
+    from ..belongings import name_after
     from ..programs import evaluation, report, sets
     from ..programs.problems import Split
     from ..programs.solution import Model
     from ..programs.solver import SHIPPED_ONLY, Solver
 
-    if file and not name:
-        raise InputError("--file needs --set NAME, the name under which to keep its problems.")
-    name = name or Split.TEST
+    name = name or (name_after(file.name, sets.RESERVED) if file else Split.TEST)
     if ship and (local or limit or name not in list(Split)):
         raise InputError("--ship records whole runs of the shipped models on a built-in set.")
     store.check_writable("runs/programs", ship=ship)
     if file:
-        sets.save(name, read_file(file))
+        sheet = read_file(file)
+        if not (replace or sets.holds(name, sheet)):
+            check_set_is_free("programs", name)
+        sets.save(name, sheet)
     chosen = [Model(model) for model in dict.fromkeys(models or MODELS)]
     if not models and not Split.TRAIN.available:
         chosen.remove(Model.NEIGHBOURS)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..scores import Accuracy
+from .belongings import check_model_is_free, replace_option
 from .inspection import causes_and_slices
 from .shared import (
     INPUT_FILE,
@@ -22,10 +23,11 @@ from .shared import (
 from .story_sets import (
     FILTERS,
     decimal_option,
+    device_option,
     file_option,
     filter_option,
     keep_set,
-    replace_option,
+    restart_option,
     train_stories,
 )
 
@@ -86,7 +88,7 @@ def _solve_file(file: Path, name: str, choice: str, submission: bool) -> str:
     from ..stories.batches import answers_csv, read_questions, solve_questions
 
     questions = read_questions(file)
-    for message in questions.report.messages():
+    for message in questions.report.messages(limit=None):
         note(message)
     with progress_bars() as progress:
         answers = solve_questions(questions.rows, load_model(name, progress), choice, progress)
@@ -127,9 +129,11 @@ def _working(solution: "Solution") -> str:
     return "\n".join(lines)
 
 
-def _order(model: str, name: str | None, ship: bool) -> "Order":
+def _order(model: str, name: str | None, replace: bool, ship: bool) -> "Order":
     from ..stories.teaching import Order
 
+    if name and not (replace or ship):
+        check_model_is_free("stories", name)
     return Order(name or (model if ship else f"{model}-local"), " ".join(sys.argv[1:]), ship)
 
 
@@ -142,8 +146,9 @@ def _t5_trainer(model: str, summary: str) -> click.Command:
     )
     @click.option("--full", is_flag=True, help="Fine-tune every layer, with no LoRA.")
     @click.option("--simplest", is_flag=True, help="Learn from the simplest match alone.")
-    @click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto")
-    @click.option("--restart", is_flag=True, help="Discard the checkpoint of an earlier attempt.")
+    @device_option
+    @restart_option
+    @replace_option
     @ship_option
     def command(
         name: str | None,
@@ -153,13 +158,14 @@ def _t5_trainer(model: str, summary: str) -> click.Command:
         simplest: bool,
         device: str,
         restart: bool,
+        replace: bool,
         ship: bool,
     ) -> None:
         from ..stories.curriculum import COURSES, Changes
         from ..stories.teaching import discard_checkpoints, teach_t5
 
         course = Changes(epochs, limit, full, simplest).applied_to(COURSES[model])
-        order = _order(model, name, ship)
+        order = _order(model, name, replace, ship)
         if restart:
             discard_checkpoints(order.name)
         with progress_bars() as progress:
@@ -170,12 +176,13 @@ def _t5_trainer(model: str, summary: str) -> click.Command:
 
 @click.command("tfidf")
 @name_option
+@replace_option
 @ship_option
-def train_tfidf(name: str | None, ship: bool) -> None:
+def train_tfidf(name: str | None, replace: bool, ship: bool) -> None:
     """Word problems: the TF-IDF template classifier."""
     from ..stories.teaching import teach_tfidf
 
-    order = _order("tfidf", name, ship)
+    order = _order("tfidf", name, replace, ship)
     with progress_bars() as progress:
         note(f"Saved {order.name} in {teach_tfidf(order, progress)}")
 
@@ -205,8 +212,9 @@ def evaluate_stories(
     ship: bool,
 ) -> None:
     """Score a word-problem model, and record its run."""
+    from ..inspection.calibration import calibrate
     from ..runs import save_run
-    from ..stories.evaluation import calibration_error, record, summary
+    from ..stories.evaluation import record, summary
     from ..stories.filters import Filter
     from ..stories.sets import SETS, problems
     from ..stories.tasks import contamination
@@ -223,7 +231,8 @@ def evaluate_stories(
         note(warning)
     note(f"Recorded in {save_run(run, ship=ship)}")
     _report(f"{run.model} ({run.manifest.data['model']}) on {dataset}", summary(run))
-    emit(f"  {'calibration error':32}{calibration_error(run):.3f}")
+    if calibration := calibrate(run):
+        emit(f"  {'calibration error':32}{calibration.error:.3f}")
     emit(causes_and_slices(run))
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import InputError
+from .belongings import check_model_is_free, check_set_is_free, replace_option
 from .shared import INPUT_FILE, emit, note, progress_bars
 
 if TYPE_CHECKING:
@@ -26,8 +26,11 @@ file_option = click.option(
 decimal_option = click.option(
     "--decimal", type=click.Choice([".", ","]), help="The answers' decimal mark, if it is in doubt."
 )
-replace_option = click.option(
-    "--replace", is_flag=True, help="Replace a set or a model of yours that has the same name."
+device_option = click.option(
+    "--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto"
+)
+restart_option = click.option(
+    "--restart", is_flag=True, help="Discard the checkpoint of an earlier attempt."
 )
 
 
@@ -37,14 +40,12 @@ def keep_set(file: Path, name: str | None, mark: "Mark | None", replace: bool) -
     from ..stories import sets
     from ..stories.batches import read_questions
 
-    name, questions = name or name_after(file.name), read_questions(file, answers=True, mark=mark)
+    name = name or name_after(file.name, sets.RESERVED)
+    questions = read_questions(file, answers=True, mark=mark)
     for message in questions.report.messages(limit=None):
         note(message)
-    if name in sets.own_names() and not sets.holds(name, questions.rows) and not replace:
-        raise InputError(
-            f"You have another set called {name!r}. Name this one with --set, or add --replace, "
-            "which also removes the runs on the other."
-        )
+    if not (replace or sets.holds(name, questions.rows)):
+        check_set_is_free("stories", name)
     sets.save(name, questions.rows, file.name)
     return name
 
@@ -66,8 +67,8 @@ def keep_set(file: Path, name: str | None, mark: "Mark | None", replace: bool) -
 @click.option("--epochs", type=click.IntRange(1), help="[default: 4; 20 with --plain]")
 @filter_option
 @decimal_option
-@click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto")
-@click.option("--restart", is_flag=True, help="Discard the checkpoint of an earlier attempt.")
+@device_option
+@restart_option
 @replace_option
 def train_stories(
     file: Path | None,
@@ -85,7 +86,6 @@ def train_stories(
     replace: bool,
 ) -> None:
     """Word problems: a model of your own stories. Run it again to resume after an interruption."""
-    from .. import store
     from ..belongings import check_name
     from ..jobs import Work
     from ..stories import tasks
@@ -99,8 +99,8 @@ def train_stories(
     if dataset is None:
         raise click.UsageError("Give --file, or the name of a set of yours with --set.")
     check_name("stories", name := name or f"{dataset}-{model}")
-    if store.exists(f"stories/{name}") and not replace:
-        raise InputError(f"You have a model {name!r} already. Choose a --name, or add --replace.")
+    if not replace:
+        check_model_is_free("stories", name)
     if restart:
         discard_checkpoints(name)
     with progress_bars() as progress:

@@ -76,12 +76,13 @@ def evaluate(
         if Model.NEIGHBOURS in sources(model):
             data["train"] = data_fingerprint(sets.problems(Split.TRAIN))
         manifest = store.Manifest(
-            f"evaluate programs --set {name} --model {model}",
+            f"evaluate programs --set {name} --model {model}" + " --local" * solver.local,
             {"beams": beams, "tolerance": TOLERANCE, "recorded": RECORDED},
             data=data,
             scores={key: round(score.value, 4) for key, score in summary(table).items()},
         )
-        runs.append(Run("programs", str(name), model.value, manifest, table, listed))
+        label = model.value + ".local" * solver.local
+        runs.append(Run("programs", str(name), label, manifest, table, listed))
     return runs
 
 

@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from .. import memory, store
-from ..belongings import check_name
+from ..belongings import Kind, check_name, forget_runs
 from ..data.files import Report, Upload, load
 from ..errors import ArtefactError, InputError
 from .files import Item, Sheet, open_table, problem_in
 from .layouts import Layout
-from .operations import Category
 from .problems import Problem, Split
 
 TYPED = "typed"  # the id of a problem that is in no set
-RESERVED = (*Split, TYPED)
+RESERVED = (*Split, TYPED, "model")  # a run's manifest keeps that one for its model
 GROUP = "datasets/programs"
 _TITLES = {
     Split.EXAMPLES: "Examples",
@@ -82,13 +81,15 @@ def holds(name: str, read: Sheet) -> bool:
 def save(name: str, read: Sheet) -> None:
     """Keep a file's problems as the set `name`. The runs on an earlier one go with it."""
     check_name(GROUP, name, RESERVED)
-    settings = {"file": read.report.name, "rows": len(read.items)}
+    is_same, file = holds(name, read), read.report.name
+    if is_same:  # written again all the same, which mends a damaged file
+        file = store.describe(f"{GROUP}/{name}", rebuild="").settings["file"]
+    settings = {"file": file, "rows": len(read.items)}
     manifest = store.Manifest(_command(name), settings, data={"rows": read.fingerprint})
-    if not holds(name, read):
-        for run in store.names(f"runs/programs/{name}"):
-            store.remove(run)
     content = store.pack_json([_packed(item) for item in read.items])
     store.save(f"{GROUP}/{name}", manifest, {"problems.json": content})
+    if not is_same:
+        forget_runs("programs", name, Kind.DATA_SET)
 
 
 def sheet(name: str) -> Sheet:
@@ -133,22 +134,8 @@ def _command(name: str) -> str:
 
 
 def _packed(item: Item) -> dict[str, object]:
-    problem = item.problem
-    return {
-        "label": item.label,
-        "trouble": item.trouble,
-        "text": problem.text,
-        "options": problem.written_options,
-        "correct": problem.correct,
-        "answer": problem.written_answer,
-        "program": problem.formula,
-        "category": problem.category,
-        "rationale": problem.rationale,
-    }
+    return {"label": item.label, "trouble": item.trouble, **item.problem.packed()}
 
 
 def _unpacked(id: str, row: dict[str, Any]) -> Item:
-    options = row["options"] if isinstance(row["options"], str) else tuple(row["options"])
-    category = Category(row["category"]) if row["category"] else None
-    known = row["correct"], row["program"], category, id, row["rationale"], row["answer"]
-    return Item(row["label"], Problem(row["text"], options, *known), row["trouble"])
+    return Item(row["label"], Problem.unpack(id, row), row["trouble"])

@@ -1,6 +1,6 @@
 """Solving a person's own set, as a job."""
 
-from .. import jobs
+from .. import belongings, jobs
 from ..data.exports import for_download
 from ..runs import save_run
 from . import sets
@@ -17,6 +17,7 @@ _SHOWN = ("right option", "right answer", "seen wording", "new wording")
 @jobs.task
 def solve(work: jobs.Work, *, dataset: str, model: str) -> jobs.Outcome:
     """Answer every row, and record a run on the problems that have an answer."""
+    check_set = belongings.watch(f"{sets.GROUP}/{dataset}")
     solver, sheet = Solver(), sets.sheet(dataset)
     problems, known, scores = sheet.problems, dict[str, Answer](), {}
     first = {"problem": problems[0].id}
@@ -31,6 +32,7 @@ def solve(work: jobs.Work, *, dataset: str, model: str) -> jobs.Outcome:
 
     if any(problem.answer for problem in problems):
         [run] = evaluate(solver, dataset, [Model(model)], observe=keep)
+        check_set()
         save_run(run)
         found = summary(run.items)
         scores = {name.capitalize(): str(found[name]) for name in _SHOWN if name in found}

@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import partial
 
 from .. import memory, store
-from ..belongings import check_name
-from ..errors import InputError
+from ..belongings import Kind, check_name, forget_runs
+from ..errors import ArtefactError, InputError
 from . import corpora
 from .batches import Question
 from .corpora import Problem
@@ -33,11 +33,7 @@ SETS = {"examples": StorySet("Model-written examples", corpora.examples, Filter.
         ("all", "SVAMP, all"),
     )
 }
-RESERVED = (
-    *SETS,
-    "model",
-    "none",
-)  # in a run's manifest and in an address, these mean other things
+RESERVED = (*SETS, "model", "none")  # the last two mean other things in a manifest and an address
 
 
 def own_names() -> list[str]:
@@ -95,24 +91,25 @@ def questions(name: str) -> Sequence[Question]:
 
 def holds(name: str, rows: Sequence[Question]) -> bool:
     """Whether the set `name` is stored already, with just these rows."""
-    stored = f"{GROUP}/{name}"
-    if not store.exists(stored):
+    try:
+        stored = store.describe(f"{GROUP}/{name}", rebuild="")
+    except ArtefactError:
         return False
-    return store.describe(stored, rebuild="").data.get("rows") == store.fingerprint([_pack(rows)])
+    return stored.data.get("rows") == store.fingerprint([_pack(rows)])
 
 
 def save(name: str, rows: Sequence[Question], file: str) -> None:
     """Keep the rows of `file` as a set. The runs on an earlier set of this name go with it."""
     check_name(GROUP, name, RESERVED)
-    if holds(name, rows):
-        return
-    content = _pack(rows)
+    is_same, content = holds(name, rows), _pack(rows)
+    if is_same:  # written again all the same, which mends a damaged file
+        file = store.describe(f"{GROUP}/{name}", rebuild="").settings["file"]
     settings = {"file": file, "rows": len(rows), "answers": len(answered(rows))}
     command = f"evaluate stories --file {file} --set {name}"
     manifest = store.Manifest(command, settings, data={"rows": store.fingerprint([content])})
     store.save(f"{GROUP}/{name}", manifest, {"stories.json": content})
-    for run in store.names(f"runs/stories/{name}"):
-        store.remove(run)
+    if not is_same:
+        forget_runs("stories", name, Kind.DATA_SET)
 
 
 def _pack(rows: Sequence[Question]) -> bytes:

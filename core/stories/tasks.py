@@ -29,6 +29,7 @@ TAUGHT = "taught.json"  # digests of the wordings that a model was trained on
 @jobs.task
 def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outcome:
     """Answer every row, and record a run on those whose answers are known."""
+    check_inputs = belongings.watch(f"{sets.GROUP}/{dataset}", f"stories/{model}")
     rows, known = sets.questions(dataset), {p.id: p for p in sets.problems(dataset)}
     loaded, recorder = models.load_model(model, work.progress), Recorder(dataset, Filter(filter))
     answers = []
@@ -52,6 +53,7 @@ def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outc
     if not known:
         return Outcome(" ".join(said), notes=notes, files=files)
     command = f"evaluate stories --model {model} --set {dataset} --filter {filter}"
+    check_inputs()
     run = recorder.run(model, model, command, loaded.calibration)
     save_run(run)
     said.append(contamination(model, list(known.values())))
@@ -90,10 +92,8 @@ def train(
     belongings.check_name("stories", name)
     artefact = f"stories/{name}"
     check_still_free()
-    problems, pupil = (
-        sets.problems(dataset),
-        learner(kind, plain=plain, epochs=epochs, device=device),
-    )
+    check_set, problems = belongings.watch(f"{sets.GROUP}/{dataset}"), sets.problems(dataset)
+    pupil = learner(kind, plain=plain, epochs=epochs, device=device)
     parts = tested_parts(problems, held_out, folds)
     lessons, notes = _lessons(dataset, pupil, work)
     test = _Test(Recorder(dataset, Filter(filter)))
@@ -129,13 +129,19 @@ def train(
     links, scores = [Link("solver", "Try it in the Solver", {"solver_model": name})], {}
     if parts:
         run = test.recorder.run(name, f"{name}.{label}", command, pupil.calibration)
-        save_run(run)
+        scores = _scores(run)
         said.append(
             "For the scores, each story was solved by a model that had not seen its fold."
             if folds
             else f"The scores are on {len(parts[0]):,} others, which were held out."
         )
-        links, scores = [_errors(run), *links], _scores(run)
+        try:
+            check_set()
+        except InputError:  # the model is still worth its hours of training
+            said.append(f"{dataset} has since been replaced or deleted, so no run is kept on it.")
+        else:
+            save_run(run)
+            links.insert(0, _errors(run))
     discard_checkpoints(name)
     return Outcome(" ".join(said), scores, notes, links=links)
 

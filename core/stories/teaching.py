@@ -1,7 +1,7 @@
 """Making a model from start to end: fit it, calibrate its confidence, and store it."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from .. import store
+from .. import belongings, store
 from ..errors import InputError
 from ..progress import Progress, silent
 from ..scores import Accuracy
@@ -37,6 +37,16 @@ class Order:
     command: str
     ship: bool = False
 
+    def check(self) -> None:
+        store.check_writable(f"stories/{self.name}", ship=self.ship)
+        if not self.ship:
+            belongings.check_name("stories", self.name)
+
+    def fill(self, manifest: store.Manifest, files: Mapping[str, bytes]) -> Path:
+        folder = store.save(f"stories/{self.name}", manifest, files, ship=self.ship)
+        belongings.forget_runs("stories", self.name)
+        return folder
+
 
 def teach_t5(
     course: Course, order: Order, device: str = "auto", progress: Progress = silent
@@ -44,7 +54,7 @@ def teach_t5(
     from .t5 import T5Model
     from .training import fit
 
-    store.check_writable(f"stories/{order.name}", ship=order.ship)
+    order.check()
     held_out, data, weights = course.calibration(), {}, None
     if course.start:
         earlier = models.artefact(course.start)
@@ -61,7 +71,7 @@ def teach_t5(
     settings = {"stages": stages, "calibration": calibration}
     manifest = store.Manifest(order.command, settings, recipe.seed, data, recipe.base_model, scores)
     files = {"weights.safetensors": trained.weights, "losses.json": store.pack_json(losses)}
-    folder = store.save(f"stories/{order.name}", manifest, files, ship=order.ship)
+    folder = order.fill(manifest, files)
     discard_checkpoints(order.name)
     return folder
 
@@ -72,14 +82,14 @@ def discard_checkpoints(name: str) -> None:
 
 
 def teach_tfidf(order: Order, progress: Progress = silent) -> Path:
-    store.check_writable(f"stories/{order.name}", ship=order.ship)
+    order.check()
     lessons = svamp_lessons(extended=False)
     model = fit_tfidf(order.name, lessons)
     calibration, scores = _calibrate(model, corpora.svamp("validation"), progress)
     settings = {"C": INVERSE_REGULARISATION, "lessons": len(lessons), "calibration": calibration}
     data = {"lessons": lessons_fingerprint(lessons)}
     manifest = store.Manifest(order.command, settings, data=data, scores=scores)
-    return store.save(f"stories/{order.name}", manifest, model.pack(), ship=order.ship)
+    return order.fill(manifest, model.pack())
 
 
 def fit_tfidf(name: str, lessons: Sequence[Lesson]) -> TfidfModel:

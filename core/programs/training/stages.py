@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ... import store
+from ... import belongings, store
 from ...progress import Progress, silent
 from ...scores import Accuracy
 from .. import sets
@@ -87,4 +87,7 @@ def _data(*splits: Split) -> dict[str, str]:
 
 
 def _save(part: str, manifest: store.Manifest, files: Mapping[str, bytes], ship: bool) -> Path:
-    return store.save(_name(part, ship), manifest, files, ship=ship)
+    saved = store.save(_name(part, ship), manifest, files, ship=ship)
+    if not ship:
+        belongings.forget_runs("programs", f"{part}.local")
+    return saved

@@ -75,9 +75,12 @@ def _read(file: Upload) -> bundles.Bundle:
 def _name(bundle: bundles.Bundle, key: str) -> str | None:
     if bundle.subject != "programs":
         return uploads.name_box("Its name here", bundle.subject, bundle.name[:60], key=key)
-    asked = f"Replace the {text.literal(bundle.name)} that I have already"
     is_new = not store.exists(f"programs/{bundle.name}")
-    return bundle.name if is_new or st.checkbox(asked, key=key) else None
+    return (
+        bundle.name
+        if is_new or uploads.agrees_to_replace("programs", bundle.name, key=key)
+        else None
+    )
 
 
 def _row(thing: Belonging) -> None:
@@ -95,6 +98,9 @@ def _row(thing: Belonging) -> None:
                 on_click="ignore",
                 icon=":material/download:",
             )
+        elif thing.kind is Kind.RUN and model.endswith(belongings.BEHAVIOUR):
+            tested = belongings.model_of(model)
+            navigation.link("behaviour", "Behaviour", set=dataset, solver_model=tested)
         elif thing.kind is Kind.RUN:
             navigation.link("errors", "Errors", subject=thing.subject, set=dataset, run=model)
         if st.button("Delete", key=f"delete.{thing.artefact}", icon=":material/delete:"):

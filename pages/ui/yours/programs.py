@@ -37,7 +37,7 @@ def draw() -> None:
             name = uploads.name_box(
                 "Name of this set",
                 sets.GROUP,
-                uploads.suggested_name(file),
+                uploads.suggested_name(file, sets.RESERVED),
                 key=f"{KEY}.name",
                 reserved=sets.RESERVED,
                 same=lambda name: sets.holds(name, sheet),
@@ -47,7 +47,7 @@ def draw() -> None:
             st.caption(drawing.MODELS[model])
     ready = jobs.within_limit(len(sheet.problems), tasks.PUBLIC_PROBLEMS, "problems")
     if model is Model.NEIGHBOURS and not Split.TRAIN.available:
-        ready = datasets.offer_download("mathqa", "This model needs its training problems.")
+        ready &= datasets.offer_download("mathqa", "This model needs its training problems.")
     with st.container(horizontal=True, vertical_alignment="center"):
         solve = st.button(
             "Solve them all",

@@ -57,7 +57,7 @@ def draw() -> None:
         name = uploads.name_box(
             "Name of this set",
             sets.GROUP,
-            uploads.suggested_name(file),
+            uploads.suggested_name(file, sets.RESERVED),
             key="yours.stories.name",
             reserved=sets.RESERVED,
             same=lambda name: sets.holds(name, rows),

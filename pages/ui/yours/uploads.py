@@ -182,8 +182,8 @@ def report(found: Report, *, key: str, summary: str = "") -> None:
         )
 
 
-def suggested_name(file: Upload) -> str:
-    return name_after(file.name)
+def suggested_name(file: Upload, reserved: Collection[str] = ()) -> str:
+    return name_after(file.name, reserved)
 
 
 def name_box(
@@ -204,16 +204,17 @@ def name_box(
     try:
         check_name(group, name, reserved)
         if store.exists(f"{group}/{name}") and not same(name):
-            asked = f"Replace the {text.literal(name)} that I have already"
-            return (
-                name
-                if st.checkbox(asked, key=f"{key}.{store.identity(f'{group}/{name}')}")
-                else None
-            )
+            return name if agrees_to_replace(group, name, key=key) else None
     except ShowWorkError as error:
         text.show_error(error)
         return None
     return name
+
+
+def agrees_to_replace(group: str, name: str, *, key: str) -> bool:
+    """The tick is for what the name holds now, so it is asked for again after each change."""
+    asked = f"Replace the {text.literal(name)} that I have already"
+    return st.checkbox(asked, key=f"{key}.{store.identity(f'{group}/{name}')}")
 
 
 def _report_csv(found: Report) -> bytes:
