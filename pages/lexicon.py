@@ -10,7 +10,8 @@ from core.bitext.elotl import is_axolotl
 from core.bitext.entries import Entry, WordError
 from core.bitext.files import lexicon_tsv
 from core.data.exports import for_download
-from pages.ui import address, controls, entries, guessing, lexicon_lessons, nahuatl, navigation
+from pages.ui import address, guessing, navigation
+from pages.ui.nahuatl import choices, drawing, entries, kept, lessons
 from pages.ui.text import literal, stop_on_error
 
 navigation.open_page(
@@ -37,16 +38,16 @@ def as_file(lexicon: Lexicon, side: Side) -> bytes:
 
 
 with stop_on_error(), st.container(horizontal=True, vertical_alignment="bottom"):
-    chosen, alike = nahuatl.corpus_choice(nahuatl.LEXICAL)
+    chosen, alike = choices.corpus_choice(choices.LEXICAL)
     by_kind = {each.kind: each for each in (*reversed(alike), chosen)}
     shown = [by_kind[kind] for kind in METHODS if kind in by_kind]
-    lexicons = {each.name: nahuatl.lexicon(each.name) for each in shown}
+    lexicons = {each.name: kept.lexicon(each.name) for each in shown}
     corpus, own = lexicons[chosen.name].corpus, lexicons[chosen.name].words[Side.CANDIDATE]
     examples = EXAMPLES if is_axolotl(corpus) else own.examples()
-    box = partial(controls.text, resets=["translation"], width=200)
+    box = partial(address.text, resets=["translation"], width=200)
     word = box("Word", "".join(examples[:1]), name="word")
     names = {name: name for name in corpus.languages[::-1]}
-    language = controls.buttons("Its language", names, name="language", resets=["translation"])
+    language = address.buttons("Its language", names, name="language", resets=["translation"])
     with st.container(horizontal=True, width="content", gap="xsmall"):
         offer(examples, corpus.languages[Side.CANDIDATE], "example")
 side = Side(corpus.languages.index(language))
@@ -67,7 +68,7 @@ question = f"Which {literal(corpus.languages[side.other])} word or root means *{
 answered = [name for name, entry in found.items() if entry.translations]
 if answered and guessing.hides((chosen.pairs, word, side), question):
     entries.clues(lexicons[answered[-1]], found[answered[-1]])
-    nahuatl.credit(corpus)
+    drawing.credit(corpus)
     st.stop()
 
 for each, column in zip(shown, st.columns(len(shown), border=True), strict=True):
@@ -88,20 +89,20 @@ found = {name: found[name] for name in answered}
 if found:
     st.caption(entries.terms(corpus, side))
     if len(found) == 2:
-        lexicon_lessons.scatter(*((lexicons[name], entry) for name, entry in found.items()))
+        lessons.scatter(*((lexicons[name], entry) for name, entry in found.items()))
 
     st.header("The evidence", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         able = [each for each in alike if each.name in found or each.name not in lexicons]
         chosen = chosen if chosen in able else next(each for each in able if each.name in found)
-        name = nahuatl.model_choice(chosen, able, resets=["translation"])
+        name = choices.model_choice(chosen, able, resets=["translation"])
         translation = entries.translation_choice(found[name])
-        dialect = nahuatl.dialect_choice(corpus)
+        dialect = choices.dialect_choice(corpus)
         best = address.select("Pairs", [5, 20, 100], name="pairs", width=100)
     entries.evidence(lexicons[name], found[name], translation, dialect, best)
 
 if shown[0].kind == "classic" and shown[0].name in found:
-    lexicon_lessons.rounds(lexicons[shown[0].name], found[shown[0].name])
+    lessons.rounds(lexicons[shown[0].name], found[shown[0].name])
 
 with st.expander(f"Export every {literal(language)} word as TSV", icon=":material/download:"):
     st.caption("Each translation with a probability of at least 0.01. It takes some seconds.")
@@ -114,4 +115,4 @@ with st.expander(f"Export every {literal(language)} word as TSV", icon=":materia
                 on_click="ignore",
                 icon=":material/download:",
             )
-nahuatl.credit(corpus)
+drawing.credit(corpus)

@@ -5,10 +5,8 @@ import streamlit as st
 from core import bitext
 from core.bitext import sets
 from core.bitext.minilm import MiniLM, download
-from pages.ui import alignments, controls, datasets, guessing, nahuatl, navigation
-from pages.ui import retrieval_cases as cases
-from pages.ui import retrieval_views as views
-from pages.ui import retrieval_weights as weights
+from pages.ui import address, datasets, guessing, navigation
+from pages.ui.nahuatl import alignments, cases, choices, drawing, kept, views, weights
 from pages.ui.progress import progress_bar
 from pages.ui.text import literal, stop_on_error
 
@@ -21,11 +19,11 @@ navigation.open_page(
 with stop_on_error():
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         resets = "weights", *alignments.PARAMETERS
-        name = nahuatl.model_choice(*nahuatl.corpus_choice(), resets=resets)
-        fitted = nahuatl.model(name)
+        name = choices.model_choice(*choices.corpus_choice(), resets=resets)
+        fitted = kept.model(name)
         held_out = sets.held_out_from(fitted.corpus)
         origins = {"benchmark": "Benchmark", "own": "Your own"} if held_out else {"own": "Your own"}
-        origin = controls.buttons("Sentences", origins, name="sentences", resets=cases.OF_QUERY)
+        origin = address.buttons("Sentences", origins, name="sentences", resets=cases.OF_QUERY)
         dataset = cases.benchmark_choice(held_out) if origin == "benchmark" else None
 
     model = weights.in_address(fitted)
@@ -83,4 +81,4 @@ else:
 
 if dataset and (source := sets.download(dataset)):
     datasets.credit(source)
-nahuatl.credit(model.corpus)
+drawing.credit(model.corpus)

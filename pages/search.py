@@ -6,7 +6,8 @@ from core.bitext import Side
 from core.bitext.alignment import align_all
 from core.bitext.elotl import is_axolotl
 from core.charts import palette
-from pages.ui import address, alignments, controls, nahuatl, navigation
+from pages.ui import address, navigation
+from pages.ui.nahuatl import alignments, choices, drawing, kept
 from pages.ui.tables import table
 from pages.ui.text import Span, highlight, literal, show, stop_on_error
 
@@ -22,15 +23,15 @@ OF_RESULTS = ("match", *alignments.PARAMETERS)
 with stop_on_error():
     box = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = nahuatl.model_choice(*nahuatl.corpus_choice(nahuatl.LEXICAL), resets=OF_RESULTS)
-        index = nahuatl.index(name)
+        name = choices.model_choice(*choices.corpus_choice(choices.LEXICAL), resets=OF_RESULTS)
+        index = kept.index(name)
         languages, built_in = index.corpus.languages, is_axolotl(index.model.corpus)
         options = {"auto": "Detect"} | {each: each for each in languages[::-1]}
-        language = controls.buttons("Typed in", options, name="language", resets=OF_RESULTS)
-        dialect = nahuatl.dialect_choice(index.corpus)
+        language = address.buttons("Typed in", options, name="language", resets=OF_RESULTS)
+        dialect = choices.dialect_choice(index.corpus)
     with box:
         example = EXAMPLE if built_in else index.corpus.short_pairs(1)[0].translation
-        text = controls.text("Sentence", example, name="text", resets=OF_RESULTS)
+        text = address.text("Sentence", example, name="text", resets=OF_RESULTS)
     with st.spinner("Reading the corpus…"):
         given = Side(languages.index(language)) if language in languages else None
         results = index.search(text, given, dialect=dialect)
@@ -83,4 +84,4 @@ for place, (match, alignment) in enumerate(zip(results.matches, aligned, strict=
                 )
                 alignments.pharaoh(alignment)
             alignments.opened_cell(name, alignment, found, "M")
-nahuatl.credit(index.corpus)
+drawing.credit(index.corpus)

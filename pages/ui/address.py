@@ -3,8 +3,8 @@
 A bound widget puts its whole label in the address, and a chart's selection cannot be bound at all.
 """
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -42,6 +42,14 @@ def get(name: str, options: Sequence[T], default: T | None = None) -> T:
     return options[0] if default is None else default
 
 
+def following(name: str, value: object, resets: Collection[str] = ()) -> dict[str, Any]:
+    """The arguments that make any widget show `value`, and put each change in the parameter `name`.
+
+    A change also drops the parameters in `resets`.
+    """
+    return _following(f"address.{name}", value, lambda new: {**dict.fromkeys(resets), name: new})
+
+
 def select(
     label: str,
     options: Sequence[T],
@@ -49,26 +57,60 @@ def select(
     *,
     name: str,
     default: T | None = None,
-    resets: Sequence[str] = (),
+    resets: Collection[str] = (),
     help: str | None = None,
     width: int | None = None,
 ) -> T:
-    """A select box whose option is the parameter `name`. A change drops those in `resets`."""
+    """A select box whose option is the parameter `name`."""
     value = get(name, options, default)
     labels = [describe(option) for option in options]
-    key = f"{name}.{value}.{hash(tuple(labels))}"  # a new widget whenever the address moves it
-
-    def remember() -> None:
-        put(**{name: options[st.session_state[key]]}, **dict.fromkeys(resets))
-
+    follows = _following(
+        f"address.{name}.{hash(tuple(labels))}",  # a browser knows an option by its label
+        options.index(value),
+        lambda place: {**dict.fromkeys(resets), name: options[place]},
+    )
     st.selectbox(
         label,
         range(len(options)),
-        options.index(value),
-        labels.__getitem__,
-        key=key,
-        on_change=remember,
+        format_func=labels.__getitem__,
         help=help,
         width=width or "stretch",
+        **follows,
     )
     return value
+
+
+def buttons(
+    label: str,
+    options: Mapping[str, str],
+    value: str | None = None,
+    *,
+    name: str,
+    resets: Collection[str] = (),
+    help: str | None = None,
+) -> str:
+    """A row of buttons, from what the address holds to a plain label. `value` overrides that."""
+    value = value or get(name, list(options))
+    st.segmented_control(
+        label,
+        list(options),
+        format_func=lambda option: literal(options[option]),
+        required=True,
+        help=help,
+        **following(name, value, resets),
+    )
+    return value
+
+
+def text(label: str, default: str, *, name: str, resets: Collection[str] = (), **style: Any) -> str:
+    """A text box. With a `height` it takes several lines."""
+    value = st.query_params.get(name, default)
+    box = st.text_area if "height" in style else st.text_input
+    box(label, **following(name, value, resets), **style)
+    return value
+
+
+def _following(key: str, shown: object, change: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
+    """The address alone holds the state: the widget is set from it on every run."""
+    st.session_state[key] = shown
+    return {"key": key, "on_change": lambda: put(**change(st.session_state[key]))}

@@ -73,14 +73,14 @@ def test_typed_text_is_shown_as_typed(page):
 def test_the_other_text_boxes_keep_text_as_typed(page):
     assert literal(repr(AWKWARD)) in page("lexicon", word=AWKWARD).info[0].value
     app = page("search", text=AWKWARD, model="classic")
-    assert app.text_input("following.text").value == AWKWARD and "<b>now" not in html(app)
+    assert app.text_input("address.text").value == AWKWARD and "<b>now" not in html(app)
 
 
 def test_a_long_sentence_is_shown_a_readable_part_at_a_time(page):
     long = {"sentence": "in atl " * 50, "candidates": "el agua " * 70}
     app = page("retrieval", sentences="own", a_down="31", **long)
-    assert "40 of 100 words" in app.slider("following.a_down").label
-    assert app.slider("following.a_across").value == 51
+    assert "40 of 100 words" in app.slider("address.a_down").label
+    assert app.slider("address.a_across").value == 51
 
 
 def test_lexicon_opens_on_agua_and_explains_corazon(page):
@@ -95,7 +95,7 @@ def test_an_unknown_word_offers_near_ones(page):
     app = page("lexicon", word="corasón")
     assert "never saw" in app.info[0].value
     assert (
-        app.button("subword.corazón").click().run().text_input("following.word").value == "corazón"
+        app.button("subword.corazón").click().run().text_input("address.word").value == "corazón"
     )
 
 

@@ -13,7 +13,8 @@ from core.bitext.own_sets import OwnSet
 from core.data.files import Report, Upload
 from core.errors import InputError
 
-from .. import controls, nahuatl, tables, text, visitor
+from .. import address, tables, text, visitor
+from ..nahuatl import choices, drawing
 from . import jobs, uploads
 from .uploads import Column
 
@@ -38,7 +39,7 @@ _SPELLINGS = {
 
 def draw() -> None:
     st.subheader("1. Bring translated sentences", anchor=False)
-    source = controls.buttons(
+    source = address.buttons(
         "From", _SOURCES | ({"saved": "A saved set"} if own_sets.names() else {}), name="from"
     )
     if source == "saved":
@@ -62,7 +63,7 @@ def _train(own: OwnSet, suggested: str) -> None:
         if own.benchmark
         else "A benchmark needs at least 50 distinct pairs, and good results some thousands."
     )
-    nahuatl.credit(own.training)
+    drawing.credit(own.training)
     key = f"{_KEY}.{suggested}.{own.training.fingerprint}"
     with st.container(horizontal=True):
         first, second = (
@@ -85,8 +86,8 @@ def _train(own: OwnSet, suggested: str) -> None:
         name = st.text_input("Name of this set", suggested, key=f"{key}.name", width=200).strip()
     kinds = st.pills(
         "Models",
-        nahuatl.LEXICAL,
-        default=nahuatl.LEXICAL,
+        choices.LEXICAL,
+        default=choices.LEXICAL,
         selection_mode="multi",
         key=f"{_KEY}.kinds",
         help="`subword` learns from pieces of words, and `classic` from whole words. With both, "
@@ -179,7 +180,7 @@ def _divided(
     if preview:
         roles = zip(corpus.languages, ("queries", "translations"), strict=True)
         rows = [
-            [str(pair.line), *(nahuatl.prose(escape(nahuatl.shorten(pair.text(s)))) for s in Side)]
+            [str(pair.line), *(drawing.prose(escape(drawing.shorten(pair.text(s)))) for s in Side)]
             for pair in corpus.pairs[: uploads.SHOWN_ROWS]
         ]
         header = [report.unit.title(), *(text.mark(name, label=role) for name, role in roles)]

@@ -8,9 +8,9 @@ from core.bitext import Lexicon
 from core.bitext.entries import Entry
 from core.charts import bitext as charts
 
+from ..tables import table
+from ..text import literal
 from . import entries
-from .tables import table
-from .text import literal
 
 
 def scatter(classic: tuple[Lexicon, Entry], subword: tuple[Lexicon, Entry]) -> None:

@@ -9,9 +9,9 @@ from core.bitext.model import Model
 from core.charts import bitext as charts
 from core.scores import Accuracy
 
-from . import address
-from .retrieval_cases import OF_QUERY, Benchmark
-from .text import literal
+from .. import address
+from ..text import literal
+from .cases import OF_QUERY, Benchmark
 
 
 def in_address(fitted: Model) -> Model:

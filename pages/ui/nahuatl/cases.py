@@ -16,8 +16,9 @@ from core.bitext.tasks import Task
 from core.bitext.tokens import written_tokens
 from core.runs import Run
 
-from . import address, alignments, controls, datasets, guessing, nahuatl
-from .text import literal
+from .. import address, datasets, guessing
+from ..text import literal
+from . import alignments, drawing, kept
 
 LENGTHS = {"Any": (0, 10**9), "1": (1, 1), "2–4": (2, 4), "5–15": (5, 15), "16+": (16, 10**9)}
 OF_QUERY = ("a", "b", *alignments.PARAMETERS)
@@ -55,7 +56,7 @@ def typed(corpus: Corpus) -> Case:
         example, about = pairs[0].query, "This example is from the training pairs, so it is easy."
         offered = "\n".join(sorted(" ".join(pair.translation.split()) for pair in pairs))
     first, second = map(literal, corpus.languages)
-    box = partial(controls.text, resets=OF_QUERY, height="content")
+    box = partial(address.text, resets=OF_QUERY, height="content")
     left, right = st.columns(2)
     with left:
         query = box(f"{first} sentence", example, name="sentence")
@@ -85,7 +86,7 @@ def benchmark(name: str, model_name: str, model: Model) -> Benchmark:
     source = sets.download(name)
     if source and not datasets.offer_download(source, "It is modern everyday text."):
         st.stop()
-    task, run, dropped = sets.task(name), nahuatl.run(model_name, name), frozenset[int]()
+    task, run, dropped = sets.task(name), kept.run(model_name, name), frozenset[int]()
     if name == "leak":
         st.warning(
             "**An artefact, not a result.** Here the wrong candidates come from the training "
@@ -109,7 +110,7 @@ def query_choice(chosen: Benchmark) -> int:
     items, pairs, changed = chosen.items, chosen.task.corpus.pairs, ("query", *OF_QUERY)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         slot = st.container(width=500)
-        length = controls.buttons("Words", {k: k for k in LENGTHS}, name="words", resets=changed)
+        length = address.buttons("Words", {k: k for k in LENGTHS}, name="words", resets=changed)
         wrong = st.toggle(
             "Wrong only",
             key="wrong",
@@ -131,7 +132,7 @@ def query_choice(chosen: Benchmark) -> int:
         return address.select(
             f"Query ({len(options):,} to choose from; type to search)",
             shown,
-            lambda i: f"{marks[i]}{i} · {nahuatl.shorten(pairs[i].query)}",
+            lambda i: f"{marks[i]}{i} · {drawing.shorten(pairs[i].query)}",
             name="query",
             resets=OF_QUERY,
         )

@@ -12,9 +12,10 @@ from core.bitext.model import Signal
 from core.bitext.subword import Subword
 from core.charts import bitext as charts
 
-from . import address, controls, entries, nahuatl, navigation
-from .tables import table
-from .text import literal
+from .. import address, navigation
+from ..tables import table
+from ..text import literal
+from . import entries, kept
 
 PARAMETERS = ("cell", *(f"{name}_{way}" for name in "abm" for way in ("down", "across")))
 """What the address holds of the heatmaps A, B and M (a search's match)."""
@@ -33,7 +34,7 @@ def direction_choice(languages: Sequence[str]) -> Side:
     first, second = map(literal, languages)
     about = f"Forward shares each {first} word among the {second} ones. Reverse does the opposite."
     options = {"forward": "forward", "reverse": "reverse"}
-    choice = controls.buttons("Direction", options, name="direction", help=about)
+    choice = address.buttons("Direction", options, name="direction", help=about)
     return Side.CANDIDATE if choice == "reverse" else Side.QUERY
 
 
@@ -75,7 +76,7 @@ def opened_cell(model_name: str, alignment: Alignment, side: Side, name: str) ->
             return
         source = alignment.words[side.other][cell[side.other]]
         st.markdown(f"**{literal(target.text)}** owes {share:.0%} to **{literal(source.text)}**.")
-        scorer, lexicon = nahuatl.model(model_name).scorer, nahuatl.lexicon(model_name)
+        scorer, lexicon = kept.model(model_name).scorer, kept.lexicon(model_name)
         left, right = st.columns(2) if isinstance(scorer, Subword) else (None, st.container())
         if left and isinstance(scorer, Subword):
             with left:
@@ -154,7 +155,7 @@ def _windows(alignment: Alignment, name: str) -> list[range]:
                 f"{labels[side]}: {_WINDOW} of {len(alignment.words[side]):,} words, from word",
                 1,
                 spare[side] + 1,
-                **controls.following(parameter, first, [f"{name.lower()}_across"] * (not side)),
+                **address.following(parameter, first, [f"{name.lower()}_across"] * (not side)),
             )
             starts[side] = first - 1
     return [range(len(alignment.words[side]))[starts[side] :][:_WINDOW] for side in Side]

@@ -14,9 +14,10 @@ from core.bitext.ranking import Candidate, Outcome, Ranking, Verdict
 from core.charts import bitext as charts
 from core.charts import palette
 
-from . import address, alignments, nahuatl
-from .tables import table
-from .text import Span, highlight, literal, mark, show
+from .. import address
+from ..tables import table
+from ..text import Span, highlight, literal, mark, show
+from . import alignments, drawing
 
 _SIDE_BY_SIDE = 16  # words in a candidate, up to which two heatmaps share a row
 
@@ -33,7 +34,7 @@ def query(ranking: Ranking, origin: Sequence[str]) -> None:
 
 
 def unranked(texts: Sequence[str]) -> None:
-    rows = ([f"{k}", nahuatl.prose(escape(text))] for k, text in enumerate(texts, start=1))
+    rows = ([f"{k}", drawing.prose(escape(text))] for k, text in enumerate(texts, start=1))
     table(["", "Candidate, in no order"], rows, text=[1])
 
 
@@ -80,7 +81,7 @@ def candidates(ranking: Ranking, right: int | None) -> None:
             f"{_tag(ranking, each, right)}<bdi>{escape(each.text)}</bdi></div>"
         )
         figures = [escape(_percent(each.probability)), f"<b>{each.score:z.2f}</b>"]
-        rows.append([str(place), nahuatl.prose(text), *figures, *parts])
+        rows.append([str(place), drawing.prose(text), *figures, *parts])
     titles = [
         f"{'+' if k else '='}&nbsp;{alignments.signal_title(signal)}"
         for k, signal in enumerate(ranking.signals)
@@ -100,7 +101,7 @@ def pair_choice(ranking: Ranking, right: int | None) -> tuple[int, int]:
     places = {each.index: place for place, each in enumerate(ranking.candidates, start=1)}
 
     def describe(index: int) -> str:
-        text = nahuatl.shorten(ranking.candidate(index).text)
+        text = drawing.shorten(ranking.candidate(index).text)
         return f"#{places[index]}{' ✓' * (index == right)} {text}"
 
     left, other = st.columns(2)
@@ -140,7 +141,7 @@ def heatmaps(model_name: str, model: Model, ranking: Ranking, a: int, b: int) ->
     for slot, (name, alignment) in zip(slots, aligned.items(), strict=False):
         with slot:
             show(
-                f"{name} · {nahuatl.shorten(alignment.pair.translation, 48 if narrow else 110)}",
+                f"{name} · {drawing.shorten(alignment.pair.translation, 48 if narrow else 110)}",
                 muted=True,
             )
             alignments.heatmap(alignment, side, name)

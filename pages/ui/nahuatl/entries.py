@@ -9,9 +9,10 @@ from core.bitext import Corpus, Lexicon, Side
 from core.bitext.entries import Entry, Evidence, Form, Translation
 from core.charts import palette
 
-from . import address, nahuatl
-from .tables import table
-from .text import Span, literal, marked
+from .. import address
+from ..tables import table
+from ..text import Span, literal, marked
+from . import drawing
 
 _FORMS = 6
 _CONTEXT = 130  # characters kept on either side of the word, in a long sentence
@@ -23,14 +24,14 @@ def translations(entry: Entry, best: int = 6) -> None:
     for each in entry.translations[:best]:
         word = f"<b>{escape(each.word)}</b>"
         if each.thin:
-            word += " " + nahuatl.muted(
+            word += " " + drawing.muted(
                 f"⚠ rests on {'one pair' if each.pairs == 1 else 'two pairs'}"
             )
         if len(each.forms) > 1:
             more = len(each.forms) - _FORMS
             forms = ", ".join(map(_form, each.forms[:_FORMS]))
             word += f'<div style="line-height:1.8">{forms} '
-            word += (nahuatl.muted(f"and {more} more") if more > 0 else "") + "</div>"
+            word += (drawing.muted(f"and {more} more") if more > 0 else "") + "</div>"
         rows.append([word, bar(each.probability), f"{each.count:,.1f}", f"{each.pairs:,}"])
     table(["Translation", escape(entry.direction), "Count", "Pairs"], rows, text=[0])
     if rest := entry.translations[best:]:
@@ -89,7 +90,7 @@ def evidence(
         )
     rows = []
     for each in found:
-        origin = map(nahuatl.muted, each.pair.origin)
+        origin = map(drawing.muted, each.pair.origin)
         source = f'<div style="width:13em;line-height:1.3">{"<br>".join(origin)}</div>'
         rows.append([*_sentences(each), source, f"{each.count:.2f}"])
     table([*map(escape, lexicon.corpus.languages), "Source", "Count"], rows, text=[0, 1, 2])
@@ -99,7 +100,7 @@ def evidence(
 
 def _sentences(found: Evidence) -> list[str]:
     spans = [[Span(w.start, w.end, SIDE_COLOURS[s]) for w in found.marked[s]] for s in Side]
-    return [nahuatl.prose(_excerpt(found.pair.text(side), spans[side])) for side in Side]
+    return [drawing.prose(_excerpt(found.pair.text(side), spans[side])) for side in Side]
 
 
 def _form(form: Form) -> str:
@@ -119,4 +120,4 @@ def _excerpt(text: str, spans: list[Span]) -> str:
     end = (text + " ").find(" ", min(len(text), spans[0].end + _CONTEXT))
     inside = [Span(s.start - start, s.end - start, s.colour) for s in spans if s.end <= end]
     part = "… " * bool(start) + marked(text[start:end], inside) + " …" * (end < len(text))
-    return f"{part}<details><summary>{nahuatl.muted('Whole text')}</summary>{whole}</details>"
+    return f"{part}<details><summary>{drawing.muted('Whole text')}</summary>{whole}</details>"
