@@ -19,7 +19,7 @@ CATEGORIES = ("gain", "general", "physics", "geometry")
 CHANGES: dict[str, Sequence[Mapping[str, str | list[str]]]] = {
     "a slice": [{"slice": f"category:{name}"} for name in CATEGORIES],
     "two slices and a search": [
-        {"slice": [f"category:{name}", "wording:seen"], "find": "how"} for name in CATEGORIES
+        {"slice": [f"category:{name}", "wording:seen"], "search": "how"} for name in CATEGORIES
     ],
     "a cause": [{"cause": key} for key in ("gold-misses", "not-proposed", "wrong-operation")],
     "a case, with all rows listed": [{"show": "all", "case": f"test-{k}"} for k in range(20)],

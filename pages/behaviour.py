@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.ui import address, behaviour, navigation, stories, text
-from pages.ui.inspection import picker
+from pages.ui import address, navigation, stories, text
+from pages.ui.inspection import behaviour, picker
 
 navigation.open_page(
     "Behaviour",

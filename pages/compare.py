@@ -53,7 +53,7 @@ for run in pair.runs:
     outside.remarks(run)
 versus.verdict(pair)
 
-part = picker.segments("Look at", PARTS, "show", labelled=False)
+part = picker.segments("Look at", PARTS, "part", labelled=False)
 if part == "confidence":
     versus.confidence(pair)
 else:

@@ -5,7 +5,7 @@ import streamlit as st
 from core.inspection import notes
 from core.inspection.views import View
 from pages.ui import navigation, text
-from pages.ui.inspection import asked, listing, notebook, overview, picker, rules
+from pages.ui.inspection import asked, filters, listing, notebook, overview, picker, rules
 
 navigation.open_page(
     "Errors",
@@ -23,7 +23,7 @@ own_notes = notes.on_set(all_notes, key.subject, key.dataset)
 rule = asked.rule(cases)
 view = View(
     cases,
-    asked.selection(cases),
+    filters.selection(cases.facets),
     asked.cause(cases),
     asked.tag(own_notes),
     own_notes,

@@ -1,7 +1,7 @@
 """Charts of a run's errors: the funnel of causes, accuracy by slice, and accuracy at k.
 
 They are plain Vega-Lite, since building and validating them in Altair would take longer than the
-rest of the page. A click on a row reports that row's `key` under `CLICK`.
+rest of the page. A click on a row reports that row's `key`.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -14,7 +14,6 @@ from . import palette
 
 Spec = dict[str, Any]
 
-CLICK = "click"
 MOST_SLICES = 12
 _ROW = 28  # pixels
 _LABEL = "slice(datum.label, 3)"  # rows are keyed by their place, as labels may repeat
@@ -162,7 +161,7 @@ def _rows(
     ]
     target = {
         "params": [
-            {"name": CLICK, "select": {"type": "point", "fields": ["key"], "toggle": False}}
+            {"name": "pick", "select": {"type": "point", "fields": ["key"], "toggle": False}}
         ],
         "mark": {"type": "rect", "color": palette.ACCENT, "cursor": "pointer", "cornerRadius": 4},
         "encoding": {

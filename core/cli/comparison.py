@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .inspection import SUBJECT
 from .shared import emit, emit_json, json_option, note, out_option
 
 if TYPE_CHECKING:
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
     from ..inspection.paired import Paired
     from ..inspection.results import Board, Line
     from ..runs import Run
-
-SUBJECT = click.Choice(["stories", "programs", "bitext"])
 
 
 @click.command()

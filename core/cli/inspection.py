@@ -11,6 +11,7 @@ from .shared import emit, note
 if TYPE_CHECKING:
     from ..runs import Run
 
+SUBJECT = click.Choice(["stories", "programs", "bitext"])
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -23,7 +24,7 @@ def causes_and_slices(run: "Run") -> str:
 
 
 @click.command("inspect")
-@click.argument("subject", type=click.Choice(["stories", "programs", "bitext"]), required=False)
+@click.argument("subject", type=SUBJECT, required=False)
 @click.argument("dataset", metavar="[SET]", required=False)
 @click.argument("model", required=False)
 @click.option(
@@ -72,14 +73,14 @@ def inspect(
     if cause and show != "wrong":
         raise InputError("Only wrong answers have a cause; drop --cause or --show.")
     own = notes.on_set(notes.load(), subject, dataset)
-    view = View(cases, Selection.parse(cases, list(slices), search), cause, notes=own)
+    view = View(cases, Selection.parse(cases.facets, list(slices), search), cause, notes=own)
     emit(f"{model} on {dataset}: {accuracy(view.selected)}")
     emit(report.summary(cases, view.selected))
     rows = view.lists[show]
     if csv:
         emit("\ufeff" + report.csv(cases, rows, own), csv)  # the mark lets Excel read accents
     if worksheet:
-        emit(sheets.worksheet(cases, rows.index, own, sheets.Heading.of(cases.run)), worksheet)
+        emit(sheets.worksheet(cases, rows.index, own, sheets.Heading.of(cases)), worksheet)
     for path in filter(None, (csv, worksheet)):
         note(f"Wrote {len(rows):,} cases to {path}")
 

@@ -161,7 +161,8 @@ def _working(run: Run, task: Task, place: int, prediction: str) -> Working:
 
     offered = task.options[place].tolist()
     if len(offered) > len(ascii_lowercase):
-        offered = sorted(int(row["label"]) for row in rows)
+        # A pool is in the order of its queries, which would put the first cases' answers first.
+        offered = sorted((int(row["label"]) for row in rows), key=task.sentences.__getitem__)
     right, detail = next((row for row in rows if row["correct"]), None), ""
     if right and right["verdict"] == Verdict.OUTRANKED:
         lead = np.subtract(parts(rows[0]), parts(right))
@@ -191,5 +192,5 @@ def _working(run: Run, task: Task, place: int, prediction: str) -> Working:
             )
             for row in rows
         ),
-        legend="Best first. A score is the sum of the weighted signals to its right.",
+        legend="Best first. A score is the sum of the weighted signals after it.",
     )

@@ -1,12 +1,11 @@
 """Whether a run's confidence means what it says, and what is gained by answering only when sure."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..runs import Run
 from ..scores import Accuracy
-from ..stories.evaluation import calibration_error
 
 BINS = 5
 _MOST_POINTS = 100
@@ -23,7 +22,7 @@ class Calibration:
     model: str
     total: int  # cases that have a confidence
     error: float  # the mean gap between confidence and accuracy, over the bins
-    bins: tuple[Group, ...]  # of equal size, each with its mean confidence
+    bins: tuple[Group, ...]  # as equal in size as ties allow, each with its mean confidence
     coverage: tuple[Group, ...]  # the cases of at least each confidence, from few to all
 
     def at(self, share: float) -> Group:
@@ -41,14 +40,15 @@ class Calibration:
 
 
 def calibrate(run: Run) -> Calibration | None:
-    """None for a run that states no confidence. Cases of equal confidence are answered together."""
+    """None for a run that states no confidence. Cases of equal confidence are never parted."""
     rated = run.items.loc[run.items["confidence"].notna(), ["confidence", "correct"]]
     if not (total := len(rated)):
         return None
     items = rated.sort_values("confidence", ignore_index=True)
+    places = items["confidence"].rank(method="average") - 1
     bins = tuple(
         Group(float(part["confidence"].mean()), Accuracy(int(part["correct"].sum()), len(part)))
-        for _, part in items.groupby(items.index * BINS // total)
+        for _, part in items.groupby(places * BINS // total)
     )
     confidence = items["confidence"].to_numpy(float)[::-1]
     right = items["correct"].to_numpy(bool)[::-1].cumsum()
@@ -58,5 +58,5 @@ def calibrate(run: Run) -> Calibration | None:
         Group(float(confidence[end - 1]), Accuracy(int(right[end - 1]), int(end)))
         for end in np.unique(ends[np.searchsorted(ends, wanted)])
     )
-    error = calibration_error(replace(run, items=run.items.loc[rated.index]), BINS)
+    error = sum(abs(g.confidence * g.accuracy.total - g.accuracy.right) for g in bins) / total
     return Calibration(run.model, total, error, bins, coverage)

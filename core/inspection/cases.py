@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,11 +10,12 @@ import pandas as pd
 
 from ..errors import ArtefactError, InputError
 from ..runs import Run
-from .rules import Replay
+from .rules import Marks, Replay
 from .working import Working
 
 T = TypeVar("T")
 UNKNOWN = "not known"
+_ACCENTS = "[\u0300-\u036f]"
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,17 @@ class Facet:
     meaning: str
     values: tuple[str, ...] = ()  # in their natural order; any others follow, commonest first
 
+    def written(self, value: str) -> str:
+        """A slice as addresses and commands name it."""
+        return f"{self.key}:{value}"
+
+    def titled(self, value: str) -> str:
+        return f"{self.title}: {value}"
+
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """Shared between visitors, so never change it.
+    """A run with its text.
 
     `table` is indexed by id, in the run's order. Its columns are `id`, `text`, `answer`,
     `prediction` (all as people read them), `correct`, `confidence` (NaN if not recorded), `cause`
@@ -65,6 +74,21 @@ class Cases:
         if id not in self.table.index:
             raise InputError(f"The set {self.run.dataset!r} has no case {id!r}.")
         return self.explain(id)
+
+    def containing(self, search: str) -> Marks:
+        """Which cases have every word in their text or id, whatever the case and accents."""
+        found = np.ones(len(self.table), bool)
+        for word in set(_plain(pd.Series([search])).iloc[0].split()):
+            found &= self._searched.str.contains(word, regex=False).to_numpy(bool)
+        return found
+
+    @cached_property
+    def _searched(self) -> pd.Series:
+        return _plain(self.table["id"] + " " + self.table["text"])
+
+
+def _plain(texts: pd.Series) -> pd.Series:
+    return texts.str.normalize("NFKD").str.replace(_ACCENTS, "", regex=True).str.lower()
 
 
 def tabulate(

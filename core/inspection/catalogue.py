@@ -11,7 +11,15 @@ from ..runs import Run, load_run, run_name
 from .cases import Cases
 
 SUBJECTS = {"stories": "Word problems", "programs": "MathQA", "bitext": "Retrieval"}
-_FIRST_SETS = ("examples", "test-pool", "test", "test-hard", "svamp-held-out", "challenge")
+_FIRST_SETS = (
+    "examples",
+    "test-pool",
+    "test",
+    "test-hard",
+    "svamp-held-out",
+    "svamp-all",
+    "challenge",
+)
 _FIRST_MODELS = ("base", "combined", "subword", "small", "seq2prog-cat", "seq2prog", "classic")
 
 
@@ -69,8 +77,8 @@ def credit(subject: str, dataset: str) -> str:
     return "Model-written examples, with model-written answers." * (dataset == "examples")
 
 
-def load(key: RunKey) -> Cases:
-    """A stored run with its text. Raises `DataError` if that is not downloaded."""
+def check_stored(key: RunKey) -> None:
+    """Refuse a run that is not there, and name those that are."""
     if key.subject not in SUBJECTS or not store.exists(key.name):
         known = runs(key.subject)
         same_set = [each.model for each in known if each.dataset == key.dataset]
@@ -79,11 +87,22 @@ def load(key: RunKey) -> Cases:
             f"There is no run of {key.model!r} on {key.dataset!r}. "
             f"{'That set has runs of' if same_set else 'There are runs on'} {', '.join(choices)}."
         )
+
+
+def load_cases(subject: str, dataset: str, model: str) -> Cases:
+    """A stored run with its text, read afresh. Raises `DataError` if that is not downloaded."""
+    check_stored(RunKey(subject, dataset, model))
+    return examine(load_run(subject, dataset, model))
+
+
+def load(key: RunKey) -> Cases:
+    """As `load_cases`, but read once and shared between visitors, so never change it."""
+    check_stored(key)
     own_set = f"datasets/{key.subject}/{key.dataset}"
     own = store.identity(own_set) if store.exists(own_set) else ""
     return memory.keep(
         ("cases", store.identity(key.name), own, is_ready(key.subject, key.dataset)),
-        lambda: examine(load_run(key.subject, key.dataset, key.model)),
+        lambda: load_cases(key.subject, key.dataset, key.model),
         20 if key.subject == "programs" else 5,
     )
 

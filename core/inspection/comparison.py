@@ -29,6 +29,13 @@ class Cell(StrEnum):
         return {Cell.BOTH: "Both right", Cell.NEITHER: "Both wrong"}.get(self, only)
 
 
+GROUPS = {
+    "differ": (Cell.FIRST, Cell.SECOND),
+    **{cell.value: (cell,) for cell in Cell},
+    "all": tuple(Cell),
+}
+
+
 @dataclass(frozen=True)
 class Gap:
     """The two runs on one slice."""
@@ -40,11 +47,11 @@ class Gap:
 
     @property
     def title(self) -> str:
-        return f"{self.facet.title}: {self.value}"
+        return self.facet.titled(self.value)
 
     @property
     def written(self) -> str:
-        return f"{self.facet.key}:{self.value}"
+        return self.facet.written(self.value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,8 +113,7 @@ def outcomes(key: RunKey) -> Run:
         nothing = pd.DataFrame(columns=CANDIDATE_COLUMNS)
         return Run(key.subject, key.dataset, key.model, artefact.manifest, items, nothing)
 
-    if not store.exists(key.name):
-        return catalogue.load(key).run  # which refuses it, and names the runs that there are
+    catalogue.check_stored(key)
     return memory.keep(("outcomes", store.identity(key.name)), read, megabytes=0.5)
 
 
@@ -146,7 +152,6 @@ def telling(gaps: list[Gap], most: int = 12) -> list[Gap]:
     return sorted(chosen, key=lambda gap: -gap.paired.difference)
 
 
-def group(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    """The rows of `Comparison.table` in a cell; or where the runs "differ"; or "all"."""
-    cells = {"differ": [Cell.FIRST, Cell.SECOND], "all": list(Cell)}.get(name) or [Cell(name)]
-    return table[table["cell"].isin([cell.value for cell in cells])]
+def groups(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The ways to list rows of `Comparison.table`."""
+    return {name: table[table["cell"].isin(map(str, cells))] for name, cells in GROUPS.items()}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from ..data.decimals import read_numbers
@@ -11,7 +11,7 @@ from ..data.tables import Table
 
 EXPECTS = {
     "stories": "a number",
-    "programs": "an option's letter",
+    "programs": "an option's letter, or a number where there are no options",
     "bitext": "a candidate's number (from 0) or its text",
 }
 _MOST_COLUMNS = 26
@@ -44,8 +44,8 @@ def _stories(dataset: str) -> Sheet:
     def mark(id: str, value: Fraction | None) -> Mark | None:
         if value is None or id not in problems:
             return None
-        tidy = value.limit_denominator(10**6)  # 91.30000000000001 is a float's way to say 91.3
-        value = tidy if abs(tidy - value) <= min(abs(value) / 10**12, Fraction(1, 10**7)) else value
+        near = value.limit_denominator(10**6)  # 91.30000000000001 is a float's way to say 91.3
+        value = near if abs(near - value) <= min(abs(value) / 10**12, Fraction(1, 10**7)) else value
         return Mark(str(value), is_right(value, problems[id].answer))
 
     return Sheet(
@@ -58,18 +58,22 @@ def _stories(dataset: str) -> Sheet:
 
 def _programs(dataset: str) -> Sheet:
     from ..programs import sets
+    from ..programs.arithmetic import show
 
-    problems = {problem.id: problem for problem in sets.problems(dataset) if problem.correct}
+    problems = {p.id: p for p in sets.problems(dataset) if p.correct or p.written_answer}
 
-    def mark(id: str, cell: str) -> Mark | None:
-        found = re.fullmatch(r"\(?([a-z])\s*(?:[).:].*)?", cell.lower(), re.DOTALL)
-        if not found or id not in problems:
+    def mark(id: str, cell: str, value: Fraction | None) -> Mark | None:
+        if (problem := problems.get(id)) is None:
             return None
-        # A problem keeps the options that it has read, so a copy reads them and is let go.
-        offered = found[1] in "abcde" or len(replace(problems[id]).options) > ord(found[1]) - ord(
-            "a"
-        )
-        return Mark(found[1], found[1] == problems[id].correct) if offered else None
+        if not problem.correct:
+            return None if value is None else Mark(show(value), problem.is_reached(value))
+        found = re.fullmatch(r"\(?([a-z])\s*(?:[).:].*)?", cell.lower(), re.DOTALL)
+        if found and (found[1] in "abcde" or found[1] in (o.letter for o in problem.options)):
+            return Mark(found[1], found[1] == problem.correct)
+        return None
+
+    def marks(table: Table, ids: Sequence[str]) -> list[Mark | None]:
+        return list(map(mark, ids, table.column("prediction"), read_numbers(table, "prediction")))
 
     return Sheet(
         ["problem", "options"],
@@ -78,7 +82,7 @@ def _programs(dataset: str) -> Sheet:
             for id, problem in problems.items()
         },
         EXPECTS["programs"],
-        lambda table, ids: list(map(mark, ids, table.column("prediction"))),
+        marks,
     )
 
 

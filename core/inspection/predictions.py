@@ -41,6 +41,8 @@ def template(subject: str, dataset: str) -> str:
 def mark(table: Table, key: RunKey, *, only_listed: bool = False) -> Imported:
     """Mark a table. With `only_listed`, cases that it lacks are left out and not counted wrong."""
     sheet = marking.sheet(key.subject, key.dataset)
+    if not sheet.questions:
+        raise InputError(f"The set {key.dataset!r} has no answers to mark predictions against.")
     name, unit = table.report.name, table.report.unit
     confidences = read_numbers(table, "confidence") if "confidence" in table.columns else None
     # A spreadsheet may have turned the id 7 into 7.0.

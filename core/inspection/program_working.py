@@ -31,7 +31,7 @@ def program_working(
                 row["label"].replace("|", " | "),
                 "" if np.isnan(row["value"]) else show(row["value"]),
                 row["option"],
-                "" if np.isnan(row["score"]) else f"{row['score']:.2f}",
+                "" if np.isnan(row["score"]) else f"{row['score']:z.2f}",
                 row["verdict"],
             ),
             row["verdict"] == Verdict.CHOSEN,

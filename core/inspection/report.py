@@ -8,7 +8,10 @@ from ..data.exports import to_csv
 from ..scores import Accuracy
 from . import slices
 from .cases import Cases
+from .comparison import Cell
 from .notes import Note
+
+_ANSWERS = ("answer", "prediction", "new_prediction", "first", "second")
 
 
 def summary(cases: Cases, table: pd.DataFrame) -> str:
@@ -34,13 +37,26 @@ def csv(cases: Cases, rows: pd.DataFrame, notes: Mapping[str, Note]) -> str:
     columns = ["id", "text", "answer", "prediction", "correct", "confidence", "cause"]
     own = [notes.get(id, Note()) for id in rows.index]
     table = rows[columns + facets + changed].assign(
-        answer=rows["answer"].str.replace("^−", "-", regex=True),
-        prediction=rows["prediction"].str.replace("^−", "-", regex=True),
         confidence=rows["confidence"].round(3),
         tags=["; ".join(note.tags) for note in own],
         note=[note.text for note in own],
     )
-    return to_csv(list(table.columns), table.itertuples(index=False))
+    return _csv(list(table.columns), table)
+
+
+def paired_csv(rows: pd.DataFrame, names: tuple[str, str]) -> str:
+    """Rows of `Comparison.table`, with each run's prediction under its name."""
+    verdicts = {cell.value: cell.describe(*names) for cell in Cell}
+    table = rows.assign(cell=rows["cell"].map(verdicts))
+    headings = {"first": f"{names[0]} says", "second": f"{names[1]} says", "cell": "who is right"}
+    return _csv([headings.get(column, column) for column in table], table)
+
+
+def _csv(header: Sequence[str], table: pd.DataFrame) -> str:
+    """A spreadsheet reads −5 as a number only with a hyphen."""
+    answers = table.columns.intersection(_ANSWERS)
+    signed = {name: table[name].str.replace(r"^−(?=[0-9])", "-", regex=True) for name in answers}
+    return to_csv(header, table.assign(**signed).itertuples(index=False))
 
 
 def _section(title: str, rows: Sequence[tuple[str, str | Accuracy]]) -> str:

@@ -1,6 +1,6 @@
 """Choosing cases, and counting them by cause and by slice."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
@@ -13,7 +13,6 @@ from .cases import UNKNOWN, Cases, Cause, Facet
 from .rules import Marks
 
 SMALLEST = 5  # cases in a slice that may be suggested
-_ACCENTS = "[\u0300-\u036f]"
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,9 @@ class Selection:
     search: str = ""
 
     @classmethod
-    def parse(cls, cases: Cases, slices: list[str], search: str = "") -> "Selection":
+    def parse(cls, facets: Iterable[Facet], slices: list[str], search: str = "") -> "Selection":
         """From slices written as `facet:value`."""
-        known = {facet.key: facet.values for facet in cases.facets}
+        known = {facet.key: facet.values for facet in facets}
         chosen: dict[str, tuple[str, ...]] = {}
         for written in dict.fromkeys(slices):
             key, _, value = written.partition(":")
@@ -43,15 +42,13 @@ class Selection:
     def without(self, facet: Facet) -> "Selection":
         return replace(self, slices={k: v for k, v in self.slices.items() if k != facet.key})
 
-    def mask(self, table: pd.DataFrame) -> Marks:
-        """The search looks in the text and the id, and ignores case and accents."""
-        keep = np.ones(len(table), bool)
+    def mask(self, cases: Cases, table: pd.DataFrame) -> Marks:
+        """For the table of `cases`, or for some of its rows with further facets."""
+        keep = cases.containing(self.search) if self.search else np.ones(len(table), bool)
+        if self.search and table is not cases.table:
+            keep = keep[cases.table.index.get_indexer(table.index)]
         for key, values in self.slices.items():
             keep &= table[key].isin(values).to_numpy()
-        if words := _plain(pd.Series([self.search])).iloc[0].split():
-            texts = _plain(table["id"] + " " + table["text"])
-            for word in set(words):
-                keep &= texts.str.contains(word, regex=False).to_numpy(bool)
         return keep
 
 
@@ -62,11 +59,11 @@ class Slice:
 
     @property
     def title(self) -> str:
-        return " and ".join(f"{facet.title}: {value}" for facet, value in self.parts)
+        return " and ".join(facet.titled(value) for facet, value in self.parts)
 
     @property
     def written(self) -> list[str]:
-        return [f"{facet.key}:{value}" for facet, value in self.parts]
+        return [facet.written(value) for facet, value in self.parts]
 
 
 @dataclass(frozen=True)
@@ -74,6 +71,11 @@ class Stage:
     cause: Cause
     entered: int  # cases that no earlier stage lost
     lost: int
+
+
+def titles(facets: Iterable[Facet]) -> dict[str, str]:
+    """Every slice's title, by its written form."""
+    return {f.written(value): f.titled(value) for f in facets for value in f.values}
 
 
 def accuracy(table: pd.DataFrame) -> Accuracy:
@@ -123,7 +125,3 @@ def worst(cases: Cases, table: pd.DataFrame, most: int = 3) -> list[Slice]:
         both = by_facet(table, *pair)
         found += [e for e in both if weak(e, min(overall, *map(alone.__getitem__, e.written)))]
     return sorted(found, key=lambda each: each.accuracy.interval[1])[:most]
-
-
-def _plain(texts: pd.Series) -> pd.Series:
-    return texts.str.normalize("NFKD").str.replace(_ACCENTS, "", regex=True).str.lower()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from .. import store
+from ..belongings import model_of
 from ..errors import InputError, ShowWorkError
 from ..runs import Run
 from ..stories import equations
@@ -59,7 +60,7 @@ CAUSES = LABEL, MISREAD, UNREACHABLE, UNPROPOSED, FILTERED, NUMBERS, OPERATION =
         "A right beam lost to one with other operations, or with more or fewer of them.",
     ),
 )
-FACETS = SIZE, _, UNUSED, _, _ = (
+FACETS = SIZE, _, UNUSED, COUNT, _ = (
     Facet(
         "size",
         "Equation size",
@@ -110,7 +111,7 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
         "size": banded((len(equations.operands(g)) if g else nan for g in golds), (1, 2, 3), SIZE),
         "operation": [_operation(gold) if gold else "" for gold in golds],
         "unused": banded(map(_unused, listed, stories), (0, 1), UNUSED),
-        "numbers": banded((len(s.numbers) if s else 0 for s in stories), (1, 2, 3), FACETS[3]),
+        "numbers": banded((len(s.numbers) if s else 0 for s in stories), (1, 2, 3), COUNT),
         "kind": [p.kind for p in listed],
     }
 
@@ -160,8 +161,8 @@ def _never_proposed(problem: Problem, story: Story, extended: bool) -> tuple[Cau
         return UNPROPOSED, f"No beam has the value {readable(problem.answer)}."
     if lost := lost or ([] if gold else unread):
         return MISREAD, f"The story has {exact(lost[0])}, which was not read as that number."
-    numbers = ", ".join(map(exact, story.numbers))
-    return UNREACHABLE, f"No short equation over {numbers} gives {readable(problem.answer)}."
+    limit = "" if extended else " This model joins up to three of them, by + − × ÷."
+    return UNREACHABLE, f"Numbers read: {', '.join(map(exact, story.numbers))}.{limit}"
 
 
 def _unread(story: Story) -> list[Fraction]:
@@ -180,7 +181,7 @@ def _without_quantities(story: Story) -> str:
 
 def _is_extended(model: str) -> bool:
     """Whether the model writes constants and long equations; supposed so if it is not here."""
-    name = model.removesuffix(".local").removesuffix(".float32")
+    name = model_of(model)
     try:
         stages = store.describe(f"stories/{name}", rebuild=f"train {name}").settings.get("stages")
     except ShowWorkError:

@@ -56,7 +56,7 @@ class View:
         return lists
 
     def _among(self, selection: Selection) -> Marks:
-        mask = selection.mask(self.cases.table)
+        mask = selection.mask(self.cases, self.cases.table)
         if self.tag:
             tagged = [id for id, note in self.notes.items() if self.tag in note.tags]
             mask &= self.cases.table.index.isin(tagged)

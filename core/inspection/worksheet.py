@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
 
-from ..runs import Run
 from . import catalogue
 from .cases import Cases
 from .notes import Note
@@ -41,10 +40,11 @@ class Heading:
     credit: str
 
     @classmethod
-    def of(cls, run: Run) -> "Heading":
-        title = f"Worksheet: {catalogue.SUBJECTS[run.subject]}"
+    def of(cls, cases: Cases) -> "Heading":
+        run = cases.run
+        topic = cases.heading if run.subject == "bitext" else catalogue.SUBJECTS[run.subject]
         source = f"The set is “{catalogue.set_title(run.subject, run.dataset)}”."
-        return cls(title, f"{source} {catalogue.credit(run.subject, run.dataset)}")
+        return cls(f"Worksheet: {topic}", f"{source} {catalogue.credit(run.subject, run.dataset)}")
 
 
 def worksheet(cases: Cases, ids: Iterable[str], notes: Mapping[str, Note], heading: Heading) -> str:

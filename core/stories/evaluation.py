@@ -107,10 +107,3 @@ def summary(run: Run) -> dict[str, Accuracy]:
         test = items["id"].isin([problem.id for problem in corpora.svamp("test")])
         lines["test part alone"] = Accuracy.of(items.loc[test, "correct"])
     return lines
-
-
-def calibration_error(run: Run, bins: int = 5) -> float:
-    """The mean gap between confidence and accuracy, over bins of equal size."""
-    items = run.items.sort_values("confidence", ignore_index=True)
-    gaps = (items["confidence"] - items["correct"]).groupby(items.index * bins // len(items)).sum()
-    return float(gaps.abs().sum() / len(items))

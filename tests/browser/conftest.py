@@ -1,7 +1,7 @@
 """The real app in real Chromium: one server and one browser for the whole test session."""
 
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
 
@@ -33,6 +33,12 @@ class Tab:
     @property
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()
+
+    @property
+    def query(self):
+        """The address's parameters. One that is repeated is a list."""
+        found = parse_qs(urlsplit(self.page.url).query)
+        return {name: values if values[1:] else values[0] for name, values in found.items()}
 
     def screenshot(self, path):
         """Save the whole page, however long. Streamlit scrolls inside the window, so stretch it."""
@@ -78,7 +84,7 @@ def visit(chromium, request):
         contexts.append(context)
         context.set_default_timeout(PATIENCE * 1000)
         page = context.new_page()
-        page.goto(f"{address}/{name}" + (f"?{urlencode(query)}" if query else ""))
+        page.goto(f"{address}/{name}" + (f"?{urlencode(query, doseq=True)}" if query else ""))
         return Tab(page).settle()
 
     yield open_tab

@@ -1,11 +1,5 @@
 """The Compare and Behaviour pages: chart clicks, row clicks and files."""
 
-from urllib.parse import parse_qs, urlsplit
-
-
-def address(tab):
-    return {name: value for name, (value,) in parse_qs(urlsplit(tab.page.url).query).items()}
-
 
 def click(tab, mark):
     """Click where a mark is drawn, whatever lies on top of it."""
@@ -20,14 +14,14 @@ def click_second_row(tab):
 
 
 def test_from_the_four_way_table_and_a_slice_to_a_case(visit):
-    tab = visit("compare", {"show": "slices"})
+    tab = visit("compare", {"part": "slices"})
     click(tab, tab.page.locator('path[aria-label*="Slice: Operation: division"]'))
     tab.page.wait_for_url("**/*slice=*")
-    assert address(tab.settle()) == {"slice": "operation:division"}
+    assert tab.settle().query == {"slice": "operation:division"}
     click(tab, tab.page.locator('text[aria-label*="Only small right"]').first)
-    tab.page.wait_for_url("**/*cases=second*")
+    tab.page.wait_for_url("**/*show=second*")
     click_second_row(tab.settle())
-    assert f"Case {address(tab.settle())['case']}" in tab.text and "✗ wrong" in tab.text
+    assert f"Case {tab.settle().query['case']}" in tab.text and "✗ wrong" in tab.text
 
 
 def test_the_template_is_filled_in_loaded_and_compared(visit):
@@ -51,6 +45,6 @@ def test_a_bar_of_the_behaviour_chart_opens_its_stories(visit):
     click(tab, tab.page.locator(bar).first)
     tab.page.get_by_text("With tfidf, the answer survived").wait_for()
     click_second_row(tab.settle())
-    query = address(tab.settle())
+    query = tab.settle().query
     assert (query["change"], query["solver_model"]) == ("no-question", "tfidf")
     assert f"Story {query['case']}" in visit("behaviour", query).text

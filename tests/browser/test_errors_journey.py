@@ -2,13 +2,8 @@
 
 import csv
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "notes-1.json"
-
-
-def address(tab):
-    return parse_qs(urlsplit(tab.page.url).query)
 
 
 def click_row(tab, label):
@@ -28,13 +23,13 @@ def test_charts_narrow_the_table_and_the_address_restores_them(visit):
         tab.page.get_by_role("button", name="as CSV").last.click()
     rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
     assert {(row["cause"], row["size"]) for row in rows} == {("wrong-operation", "2 numbers")}
-    assert address(tab)["case"] == [rows[1]["id"]]
+    assert tab.query["case"] == rows[1]["id"]
 
-    again = visit("errors", {name: value for name, (value,) in address(tab).items()})
+    again = visit("errors", tab.query)
     assert f"Case {rows[1]['id']} · 2 of {len(rows)}" in again.text
     click_row(again, "Cause: Outranked: wrong operation")
     again.page.wait_for_url(lambda url: "cause=" not in url)
-    assert address(again)["slice"] == ["size:2 numbers"]
+    assert again.query["slice"] == "size:2 numbers"
 
 
 def test_a_note_survives_a_reload_and_an_import(visit):

@@ -1,5 +1,6 @@
 """Two runs compared, and the table of results."""
 
+import io
 import json
 from dataclasses import replace
 from itertools import product
@@ -11,10 +12,10 @@ from scipy.stats import binomtest, multinomial
 
 from core import store
 from core.errors import InputError
-from core.inspection import catalogue, results
+from core.inspection import catalogue, report, results
 from core.inspection.calibration import calibrate
 from core.inspection.catalogue import RunKey
-from core.inspection.comparison import compare, group, telling
+from core.inspection.comparison import compare, groups, telling
 from core.inspection.paired import Paired
 from core.runs import load_run
 
@@ -53,8 +54,8 @@ def test_runs_are_paired_by_id_and_not_by_place():
     right = [set(each.table.index[each.table["correct"]]) for each in (base, small)]
     pair = compare(base.run, replace(small.run, items=small.run.items[::-1]))
     table = pair.table(base, small)
-    assert set(group(table, "first")["id"]) == right[0] - right[1]
-    assert set(group(table, "differ")["id"]) == right[0] ^ right[1]
+    assert set(groups(table)["first"]["id"]) == right[0] - right[1]
+    assert set(groups(table)["differ"]["id"]) == right[0] ^ right[1]
     assert (pair.paired.second, pair.notes) == (len(right[1] - right[0]), ())
 
 
@@ -87,11 +88,25 @@ def test_calibration_and_coverage_by_hand():
     items = pd.DataFrame({"id": "", "prediction": "", "correct": correct, "confidence": confidence})
     run = replace(examples("base").run, items=items)
     found = calibrate(run)
-    assert [group.accuracy.value for group in found.bins] == [0, 0.5, 0.5, 1, 1]
+    assert [group.accuracy.value for group in found.bins] == [0, 0.5, 0.5, 1]
     assert found.error == pytest.approx((0.1 + 0.2 + 0 + 0.1 + 0.1) / 5)
     steps = [(g.confidence, g.accuracy.right, g.accuracy.total) for g in found.coverage]
     assert steps == [(0.9, 4, 4), (0.5, 5, 6), (0.3, 6, 8), (0.1, 6, 10)]
     assert calibrate(replace(run, items=items.assign(confidence=np.nan))) is None
+
+
+def test_the_order_of_equally_sure_cases_does_not_change_the_calibration():
+    items = pd.DataFrame({"id": "", "prediction": "", "correct": [True] * 70 + [False] * 30})
+    found = calibrate(replace(examples("base").run, items=items.assign(confidence=0.7)))
+    assert len(found.bins) == 1 and found.error == pytest.approx(0)
+
+
+def test_the_export_of_two_runs_has_numbers_that_a_spreadsheet_reads():
+    first, second = examples("base"), examples("small")
+    pair = compare(first.run, second.run)
+    exported = report.paired_csv(pair.table(first, second), pair.names)
+    row = pd.read_csv(io.StringIO(exported), index_col="id", dtype=str).loc["change-15"]
+    assert (row["answer"], row["base says"]) == ("-5", "11")
 
 
 def test_results_come_from_every_run_with_nothing_downloaded(no_datasets, showwork):

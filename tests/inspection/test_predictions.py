@@ -41,6 +41,15 @@ def test_every_trouble_is_reported_and_nothing_is_dropped():
     assert imported.run.items["confidence"][0] == 0.9
 
 
+def test_a_problem_without_options_is_marked_by_its_value(showwork, cache, tmp_path):
+    (file := tmp_path / "t.csv").write_text("problem,answer\nadd 2 and 4,6\nadd 3 and 4,7\n")
+    showwork("evaluate", "programs", "--file", file, "--set", "mine", "--model", "seq2prog")
+    assert "add 2 and 4" in predictions.template("programs", "mine")
+    run = marked("id,prediction\nmine-0,6.0\nmine-1,8\n", RunKey("programs", "mine", "other")).run
+    table = catalogue.examine(run).table
+    assert table[["prediction", "correct"]].values.tolist() == [["6", True], ["8", False]]
+
+
 def test_missing_cases_are_left_out_only_on_request():
     imported = marked("id,answer\nchange-18,91.30000000000001\nchange-02,5\n", only_listed=True)
     assert imported.run.items["prediction"].tolist() == ["5", "913/10"]

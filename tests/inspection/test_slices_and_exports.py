@@ -8,7 +8,7 @@ import pytest
 
 from core import store
 from core.errors import InputError
-from core.inspection import catalogue, report, slices
+from core.inspection import catalogue, load_cases, report, slices
 from core.inspection.cases import Cases, Facet, tabulate
 from core.inspection.notes import Note
 from core.inspection.slices import Selection
@@ -56,11 +56,11 @@ def test_a_facet_that_tells_nothing_apart_is_left_out(cases):
 
 
 def test_values_of_a_facet_add_and_facets_narrow(cases):
-    view = View(cases, Selection.parse(cases, ["group:large", "group:tiny", "side:odd"]))
+    view = View(cases, Selection.parse(cases.facets, ["group:large", "group:tiny", "side:odd"]))
     assert list(view.selected.index) == [str(k) for k in range(1, 45, 2)]
     assert len(view.across(cases.facets[0])) == 100
     with pytest.raises(InputError, match="easy, large, tiny"):
-        Selection.parse(cases, ["group:huge"])
+        Selection.parse(cases.facets, ["group:huge"])
 
 
 @pytest.mark.parametrize("search", ["CORAZON", "coins pay", "2*3*4", "[a](", "corazo\u0301n"])
@@ -137,3 +137,20 @@ def test_evaluate_prints_what_inspect_prints(showwork, no_datasets, evaluate, ru
     printed = showwork("evaluate", *evaluate.split()).out
     _, summary = showwork("inspect", *run.split()).out.split("\n", 1)
     assert summary.startswith("Causes of the") and summary in printed
+
+
+def test_a_notebook_gets_cases_of_its_own_to_change():
+    mine = load_cases("stories", "examples", "base")
+    counts = mine.table.query("not correct").value_counts(["cause", "operation"])
+    assert counts.sum() == mine.run.accuracy.total - mine.run.accuracy.right
+    mine.table["correct"] = False
+    assert catalogue.load(catalogue.RunKey("stories", "examples", "base")).table["correct"].any()
+    with pytest.raises(InputError, match="has runs of base"):
+        load_cases("stories", "examples", "huge")
+
+
+def test_the_place_of_a_pools_right_sentence_gives_nothing_away():
+    cases = catalogue.load(catalogue.RunKey("bitext", "test-pool", "subword"))
+    workings = [cases.working(id) for id in cases.table.index[:30]]
+    assert all(each.answer in [option[3:] for option in each.options] for each in workings)
+    assert sum(each.options[0] == f"a) {each.answer}" for each in workings) < 10

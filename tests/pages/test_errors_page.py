@@ -50,7 +50,7 @@ def test_a_bad_parameter_gives_a_warning(run_page, cache, query):
 
 
 def test_an_empty_selection_says_so(run_page, cache):
-    app = run_page("errors", find="zzzz", beams="2")
+    app = run_page("errors", search="zzzz", beams="2")
     assert not app.exception and "No case is left" in app.info[0].value
 
 
@@ -79,3 +79,19 @@ def test_a_persons_own_stories_without_equations(run_page, showwork, cache, tmp_
     app = run_page("errors", set="mine", cause="unreachable", beams="1")
     assert not app.exception and not app.warning and len(listed(app)) == 1
     assert "&lt;b&gt;" in shown(app) and "<b>2" not in shown(app)
+
+
+def test_a_set_of_one_story_and_no_errors_opens_on_that_story(run_page, showwork, cache, tmp_path):
+    (file := tmp_path / "one.csv").write_text(
+        "question,answer\nJo has 9 and loses 2. How many?,7\n"
+    )
+    showwork("evaluate", "stories", "--model", "tfidf", "--file", file, "--set", "one")
+    app = run_page("errors", set="one", rule="open")
+    assert not app.exception and len(listed(app)) == 1 and "✓ right" in shown(app)
+
+
+@pytest.mark.parametrize("guess", ["true", "false"])
+def test_the_charts_name_the_open_cases_operation_only_if_it_is_not_to_be_guessed(run_page, guess):
+    charts = run_page("errors", by="operation", guess=guess).get("vega_lite_chart")
+    marked = ["▸".encode() in chart.proto.SerializeToString() for chart in charts]
+    assert marked == [guess == "false"] * 2

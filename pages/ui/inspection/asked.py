@@ -9,15 +9,14 @@ import streamlit as st
 from core.inspection.cases import Cases
 from core.inspection.notes import Note
 from core.inspection.rules import Rule
-from core.inspection.slices import Selection
-from core.inspection.views import WRONG, View
+from core.inspection.views import ALL, WRONG, View
 
 from .. import address
-from ..text import literal
+from .filters import warn
 
 OF_RULE = ("beams", "keep", "tolerance", "weights")
 OF_RUN = ("cause", "show", *OF_RULE)
-OF_SET = ("slice", "by", "find", "tag", "case", *OF_RUN)
+OF_SET = ("slice", "by", "search", "tag", "case", *OF_RUN)
 TOLERANCES = ("0.01", "0.1", "0.5", "1", "2", "5", "10", "any")  # per cent
 FILTERS = {
     "auto": "auto: to suit the question",
@@ -29,20 +28,6 @@ FILTERS = {
 MAX_WEIGHT = 1000.0
 
 
-def narrow(**parameters: object) -> None:
-    """Change what is listed. The list then opens on its first case."""
-    address.put(**parameters, case=None)
-
-
-def selection(cases: Cases) -> Selection:
-    known = {f"{facet.key}:{value}" for facet in cases.facets for value in facet.values}
-    written = st.query_params.get_all("slice")
-    if absent := [each for each in written if each not in known]:
-        _warn(f"This run has no slice “{absent[0][:60]}”, so that is left out.")
-        address.put(slice=(written := [each for each in written if each in known]))
-    return Selection.parse(cases, written, st.query_params.get("find", ""))
-
-
 def cause(cases: Cases) -> str:
     return address.get("cause", ["", *(each.key for each in cases.causes)])
 
@@ -52,7 +37,11 @@ def tag(notes: Mapping[str, Note]) -> str:
 
 
 def show(view: View) -> str:
-    return address.get("show", list(view.lists), WRONG)
+    return address.get("show", list(view.lists), usual_list(view))
+
+
+def usual_list(view: View) -> str:
+    return ALL if view.table["correct"].all() else WRONG
 
 
 def case(cases: Cases, rows: pd.DataFrame) -> str | None:
@@ -61,7 +50,7 @@ def case(cases: Cases, rows: pd.DataFrame) -> str | None:
         return str(rows.index[0]) if len(rows) else None
     if id in cases.table.index:
         return id
-    _warn(f"This set has no case “{id[:60]}”. Choose one from the table.")
+    warn(f"This set has no case “{id[:60]}”. Choose one from the table.")
     return None
 
 
@@ -97,10 +86,6 @@ def _weights(recorded: Mapping[str, float]) -> Mapping[str, float]:
         weights = {"": math.nan}
     if all(0 <= weight <= MAX_WEIGHT for weight in weights.values()):
         return weights
-    _warn(f"This run takes {len(recorded)} weights from 0 to {MAX_WEIGHT:g}. Its own are shown.")
+    warn(f"This run takes {len(recorded)} weights from 0 to {MAX_WEIGHT:g}. Its own are shown.")
     address.put(weights=None)
     return recorded
-
-
-def _warn(message: str) -> None:
-    st.warning(literal(message), icon=":material/link_off:")

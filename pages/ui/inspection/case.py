@@ -4,6 +4,7 @@ from html import escape
 
 import streamlit as st
 
+from core.belongings import model_of
 from core.charts import palette
 from core.inspection.cases import Cases
 from core.inspection.working import Row, Working
@@ -11,7 +12,7 @@ from core.inspection.working import Row, Working
 from .. import navigation, text
 from ..tables import table
 
-FIRST_ROWS = 5
+_WASH = palette.tint(palette.NEUTRAL, 0.1)
 
 
 def question(cases: Cases, id: str, *, with_options: bool = False) -> None:
@@ -42,18 +43,19 @@ def working(cases: Cases, id: str, *, narrow: bool = False) -> None:
     _derivations(found)
     if not found.rows:
         return
-    telling = found.telling_rows(3 if narrow else FIRST_ROWS)
-    _candidates(found, telling)
+    telling = found.telling_rows(3 if narrow else 5)
+    draw = _stacked if narrow else _candidates
+    draw(found, telling)
     st.caption(text.literal(found.legend))
     if len(telling) < len(found.rows):
         with st.expander(f"All {len(found.rows)} recorded candidates"):
-            _candidates(found, found.rows)
+            draw(found, found.rows)
 
 
 def link(cases: Cases, id: str) -> None:
     """A link to the case on its subject's page, where the model itself can be questioned."""
     run = cases.run
-    model = run.model.removesuffix(".local").removesuffix(".float32")
+    model = model_of(run.model)
     if run.subject == "programs":
         from .. import mathqa
 
@@ -71,6 +73,11 @@ def link(cases: Cases, id: str) -> None:
         navigation.link("solver", "Open in the Solver", **query)
 
 
+def widths(cases: Cases) -> tuple[int, int]:
+    """In a table of cases, the pixels for the text and for an answer."""
+    return (240, 160) if cases.run.subject == "bitext" else (380, 80)
+
+
 def _derivations(found: Working) -> None:
     box = f"flex:1 1 14em;padding:.6em .9em;border-radius:.5em;background:{_WASH}"
     blocks = "".join(
@@ -82,19 +89,34 @@ def _derivations(found: Working) -> None:
         st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.7em;line-height:1.7">{blocks}</div>')
 
 
-_WASH = palette.tint(palette.NEUTRAL, 0.1)
-
-
 def _candidates(found: Working, rows: tuple[Row, ...]) -> None:
-    def marks(row: Row) -> str:
-        chosen = text.mark("chosen", palette.RIGHT if row.right else palette.WRONG)
-        shown = [chosen] * row.chosen + [text.mark("✓\u00a0right", palette.RIGHT)] * row.right
-        return " ".join(shown)
-
     def cells(row: Row) -> list[str]:
         first, *rest = map(escape, row.cells)
         unbroken = (cell.replace(" ", "\u00a0") for cell in rest)
         wide = f'<div style="min-width:{min(len(first) * 0.55, 16):.0f}em">{first}</div>'
-        return [str(row.rank + 1), marks(row), wide, *unbroken]
+        return [str(row.rank + 1), _marks(row), wide, *unbroken]
 
     table(["Rank", "", *map(escape, found.header)], map(cells, rows), text=range(1, 99))
+
+
+def _stacked(found: Working, rows: tuple[Row, ...]) -> None:
+    """For half a page: each candidate with its other cells beneath it, where they can wrap."""
+
+    def cells(row: Row) -> list[str]:
+        facts = " ".join(
+            f'<span style="display:inline-block;margin-right:.7em"><span style="opacity:.65">'
+            f"{escape(name)}</span> {escape(cell)}</span>"
+            for name, cell in zip(found.header[1:], row.cells[1:], strict=True)
+            if cell
+        )
+        first = f'<div dir="auto">{escape(row.cells[0])} {_marks(row)}</div>'
+        rest = f'<div style="font-size:.85em;margin-top:.2em">{facts}</div>'
+        return [str(row.rank + 1), f'<div style="overflow-wrap:anywhere">{first}{rest}</div>']
+
+    table(["Rank", escape(found.header[0])], map(cells, rows), text={1})
+
+
+def _marks(row: Row) -> str:
+    chosen = text.mark("chosen", palette.RIGHT if row.right else palette.WRONG)
+    right = text.mark("✓\u00a0right", palette.RIGHT)
+    return " ".join([chosen] * row.chosen + [right] * row.right)

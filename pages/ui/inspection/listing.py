@@ -7,10 +7,7 @@ from core.inspection.views import WRONG, View
 
 from .. import address, guessing
 from ..text import literal
-from . import asked, case, picker
-
-_ROW = 35  # pixels
-_VISIBLE_ROWS = 7
+from . import asked, case, clicks, filters, picker
 
 
 def cases(view: View, show: str, opened: str | None) -> None:
@@ -19,17 +16,21 @@ def cases(view: View, show: str, opened: str | None) -> None:
     rows = view.lists[show]
     with st.container(horizontal=True, vertical_alignment="center"):
         titles = {name: f"{name.title()} · {len(each):,}" for name, each in view.lists.items()}
-        picker.segments("Show", titles, "show", ("case",), labelled=False)
+        picker.segments(
+            "Show", titles, "show", ("case",), default=asked.usual_list(view), labelled=False
+        )
         if cause := next((c for c in view.cases.causes if c.key == view.cause), None):
             st.button(
                 f"Cause: {literal(cause.title)}",
                 icon=":material/close:",
                 disabled=show != WRONG,
-                on_click=asked.narrow,
+                on_click=filters.narrow,
                 kwargs={"cause": None},
             )
-    if rows.empty:
-        st.info("No case is left. Take away a slice, a cause or a word of the search.")
+    if view.selected.empty:
+        st.info("No case is left. Take away a slice, a tag or a word of the search.")
+    elif rows.empty:
+        st.info("This list is empty. **All** has every case of the selection.")
     else:
         _table(view, rows, opened)
 
@@ -69,7 +70,7 @@ def opened(view: View, show: str, id: str) -> bool:
             )
         with st.container(horizontal=True, vertical_alignment="center"):
             case.link(cases, id)
-            alike = [f"{facet.key}:{row[facet.key]}" for facet in cases.facets[:2]]
+            alike = [facet.written(row[facet.key]) for facet in cases.facets[:2]]
             st.button(
                 "Cases like this",
                 icon=":material/filter_alt:",
@@ -87,32 +88,12 @@ def opened(view: View, show: str, id: str) -> bool:
 
 
 def _filters(view: View) -> None:
-    titles = {
-        f"{facet.key}:{value}": f"{facet.title}: {value}"
-        for facet in view.cases.facets
-        for value in facet.values
-    }
-    st.session_state["errors.find"] = view.selection.search
-    st.session_state["errors.slices"] = view.selection.written
     tags = sorted({tag for note in view.notes.values() for tag in note.tags})
-    find, pick, *rest = st.columns([2, 3, 1.3] if tags else [2, 3])
-    find.text_input(
-        "Search",
-        key="errors.find",
-        placeholder="Search the text or the id",
-        icon=":material/search:",
-        label_visibility="collapsed",
-        on_change=lambda: asked.narrow(find=st.session_state["errors.find"].strip() or None),
-    )
-    pick.multiselect(
-        "Slices",
-        list(titles),
-        format_func=titles.__getitem__,
-        key="errors.slices",
-        placeholder="Combine slices",
-        label_visibility="collapsed",
-        on_change=lambda: asked.narrow(slice=st.session_state["errors.slices"]),
-    )
+    words, slices, *rest = st.columns([2, 3, 1.3] if tags else [2, 3])
+    with words:
+        filters.search_box(view.selection)
+    with slices:
+        filters.slice_box(view.selection, view.cases.facets)
     if tags:
         st.session_state["errors.tag"] = view.tag or None
         rest[0].selectbox(
@@ -122,42 +103,23 @@ def _filters(view: View) -> None:
             key="errors.tag",
             placeholder="Any tag",
             label_visibility="collapsed",
-            on_change=lambda: asked.narrow(tag=st.session_state["errors.tag"]),
+            on_change=lambda: filters.narrow(tag=st.session_state["errors.tag"]),
         )
 
 
 def _table(view: View, rows: pd.DataFrame, opened: str | None) -> None:
+    text, answer = case.widths(view.cases)
+    if guessing.is_on():
+        clicks.cases(rows, {"id": ("ID", None), "text": (view.cases.heading, None)}, opened)
+        return
+    columns = {"id": ("ID", None), "text": (view.cases.heading, text)}
+    columns |= {"answer": ("Answer", answer), "prediction": ("Model", answer)}
+    columns |= {"new_prediction": ("Your rule", answer)} if view.judgement else {}
+    columns |= {"cause": ("Cause", 205)}
     causes = {cause.key: f"✗ {cause.title}" for cause in view.cases.causes} | {"": "✓ right"}
-    text, sentences = (230, 180) if view.cases.run.subject == "bitext" else (380, 80)
-    columns = {"id": ("Id", None), "text": (view.cases.heading, None if guessing.is_on() else text)}
-    if not guessing.is_on():
-        columns |= {"answer": ("Answer", sentences), "prediction": ("Model", sentences)}
-        columns |= {"new_prediction": ("Your rule", sentences)} if view.judgement else {}
-        columns |= {"cause": ("Cause", 205)}
-    shown = rows.assign(cause=rows["cause"].map(causes))[list(columns)]
-    if view.notes and not guessing.is_on():
+    shown = rows.assign(cause=rows["cause"].map(causes))
+    if view.notes:
         columns["note"] = "Tags and note", 200
         notes = {id: " · ".join(filter(None, (*n.tags, n.text))) for id, n in view.notes.items()}
         shown["note"] = rows["id"].map(notes).fillna("")
-    ids = rows.index
-    key = f"errors.table.{hash((view.cases.run.model, *ids.tolist()))}"
-    chosen = [ids.get_loc(opened)] if opened in ids else []
-    st.session_state[key] = {"selection": {"rows": chosen, "columns": [], "cells": []}}
-
-    def choose() -> None:
-        selection = st.session_state[key]["selection"]
-        for place in [row for row, _ in selection["cells"]] or selection["rows"]:
-            address.put(case=ids[place])
-
-    st.dataframe(
-        shown.reset_index(drop=True),
-        hide_index=True,
-        height=_ROW * (min(len(rows), _VISIBLE_ROWS) + 1) + 3,
-        column_config={
-            name: st.column_config.TextColumn(title, width=width)
-            for name, (title, width) in columns.items()
-        },
-        key=key,
-        on_select=choose,
-        selection_mode=["single-row", "single-cell"],
-    )
+    clicks.cases(shown, columns, opened)

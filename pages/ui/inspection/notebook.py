@@ -65,7 +65,7 @@ def _stay_on(place: Place) -> None:
 def exports(view: View, show: str, everything: Notes) -> None:
     cases, rows, run = view.cases, view.lists[show], view.cases.run
     st.subheader("Take it with you", anchor=False)
-    stem, heading = f"{run.subject}-{run.dataset}-{run.model}-{show}", Heading.of(run)
+    stem, heading = f"{run.subject}-{run.dataset}-{run.model}-{show}", Heading.of(cases)
     listed = f"{len(rows):,} case{'s' * (len(rows) != 1)}"
     with st.container(horizontal=True):
         st.download_button(

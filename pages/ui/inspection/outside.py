@@ -67,7 +67,7 @@ def load(beside: RunKey) -> None:
         if st.button("Keep and compare", type="primary", disabled=name is None) and name:
             save_run(replace(imported.run, model=name))
             other = beside.model if beside.model != name else None
-            address.put(run=other, against=name, cases=None, case=None, slice=None)
+            address.put(run=other, against=name, show=None, case=None, slice=None)
             st.session_state[_LOADS] = st.session_state.get(_LOADS, 0) + 1
             st.rerun()
     except ShowWorkError as error:

@@ -1,6 +1,6 @@
 """The top of the Errors page: the score, the funnel of causes, and accuracy by slice."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ from core.inspection.views import View
 
 from .. import address, guessing
 from ..text import literal
-from . import asked
+from . import clicks, filters
 
 
 def headline(view: View) -> None:
@@ -32,22 +32,25 @@ def _chips(view: View) -> None:
     """What narrows the charts. It stands below them, so that a click does not move them."""
     selection = view.selection
     chips: dict[str, dict[str, object]] = {
-        f"{facet.title}: {' or '.join(values)}": {"slice": selection.without(facet).written}
+        facet.titled(" or ".join(values)): {"slice": selection.without(facet).written}
         for facet in view.cases.facets
         if (values := selection.slices.get(facet.key))
     }
-    chips |= {f"Search: {selection.search[:60]}": {"find": None}} if selection.search else {}
+    chips |= {f"Search: {selection.search[:60]}": {"search": None}} if selection.search else {}
     chips |= {f"Tag: {view.tag}": {"tag": None}} if view.tag else {}
     with st.container(horizontal=True):  # always there, so that what follows keeps its place
         for label, change in chips.items():
-            st.button(literal(label), icon=":material/close:", on_click=asked.narrow, kwargs=change)
+            st.button(
+                literal(label), icon=":material/close:", on_click=filters.narrow, kwargs=change
+            )
 
 
 def charts(view: View, case: str | None) -> None:
-    """Both charts. The open case's cause and slice are marked in them."""
+    """Both charts. The open case's cause and slice are marked, unless they are to be guessed."""
+    case = None if guessing.is_on() else case
     left, right = st.columns(2, border=True)
     with left:
-        _funnel(view, None if guessing.is_on() else case)
+        _funnel(view, case)
     with right:
         _slices(view, case)
     _chips(view)
@@ -61,11 +64,11 @@ def _funnel(view: View, case: str | None) -> None:
         st.caption("There is no wrong answer in this selection.")
         return
 
-    def choose(key: str) -> None:
-        asked.narrow(cause=None if key == view.cause else key, show=None)
+    def choose(point: Mapping[str, str]) -> None:
+        filters.narrow(cause=None if point["key"] == view.cause else point["key"], show=None)
 
     marked = "" if case is None else view.table.at[case, "cause"]
-    _clickable(drawings.funnel(stages, view.cause, marked), f"funnel.{view.cause}", choose)
+    clicks.chart(drawings.funnel(stages, view.cause, marked), choose, key="errors.funnel")
     if cause := next((stage.cause for stage in stages if stage.cause.key == view.cause), None):
         st.caption(f"**{literal(cause.title)}.** {literal(cause.meaning)} Click again to let go.")
     else:
@@ -81,7 +84,7 @@ def _funnel(view: View, case: str | None) -> None:
 def _slices(view: View, case: str | None) -> None:
     facets = {facet.key: facet for facet in view.cases.facets}
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Accuracy by", anchor=False, width="content")
+        st.subheader("Accuracy by" + " slice" * (not facets), anchor=False, width="content")
         if facets:
             by = address.get("by", list(facets))
             key = f"by.{by}.{'.'.join(facets)}"
@@ -117,7 +120,7 @@ def _worst(view: View) -> None:
             st.button(
                 f"{literal(each.title)} :gray[({score.value:.0%} right, of {score.total:,})]",
                 key=f"worst.{each.written}",
-                on_click=asked.narrow,
+                on_click=filters.narrow,
                 kwargs={"slice": others + each.written, "by": each.parts[0][0].key},
             )
 
@@ -127,22 +130,12 @@ def _slice_chart(view: View, facet: Facet, case: str | None) -> None:
     if not (found := slices.by_facet(rows, facet)):
         return
 
-    def choose(value: str) -> None:
-        others = view.selection.without(facet).written
-        asked.narrow(slice=others + [f"{facet.key}:{value}"] * (value not in chosen))
+    def choose(point: Mapping[str, str]) -> None:
+        value, others = point["key"], view.selection.without(facet).written
+        filters.narrow(slice=others + [facet.written(value)] * (value not in chosen))
 
     marked = "" if case is None else view.table.at[case, facet.key]
     chart = drawings.accuracy_by_slice(found, slices.accuracy(rows).value, chosen, marked)
-    _clickable(chart, f"slices.{facet.key}.{chosen}", choose)
+    clicks.chart(chart, choose, key=f"errors.by.{facet.key}")
     more = f" These are the largest of {len(found)}." * (len(found) > drawings.MOST_SLICES)
     st.caption(f"{facet.meaning} Lines are 95% intervals; the dashed one is all together.{more}")
-
-
-def _clickable(chart: drawings.Spec, key: str, choose: Callable[[str], None]) -> None:
-    """`key` must change with the choice: the address holds that, and the chart must forget it."""
-
-    def clicked() -> None:
-        for point in st.session_state[key].selection.get(drawings.CLICK) or []:
-            choose(point["key"])
-
-    st.vega_lite_chart(spec=chart, key=key, on_select=clicked, width="stretch")

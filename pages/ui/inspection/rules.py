@@ -11,7 +11,7 @@ from core.inspection.views import View
 
 from .. import address
 from ..text import literal
-from . import asked
+from . import asked, filters
 
 
 def panel(view: View, rule: Rule) -> None:
@@ -54,7 +54,7 @@ def _change(**parameters: object) -> None:
     address.put(**parameters, rule="open")
     changed = any(name in st.query_params for name in asked.OF_RULE)
     if not changed and st.query_params.get("show") in (FIXED, BROKEN):
-        asked.narrow(show=None)
+        filters.narrow(show=None)
 
 
 def _controls(view: View, rule: Rule, recorded: Rule) -> None:
@@ -152,7 +152,7 @@ def _results(view: View, rule: Rule, judgement: Judgement) -> None:
                     f"List the {len(view.lists[change]):,} {change}",
                     icon=f":material/{icon}:",
                     disabled=view.lists[change].empty,
-                    on_click=asked.narrow,
+                    on_click=filters.narrow,
                     kwargs={"show": change},
                 )
     st.vega_lite_chart(spec=drawings.accuracy_at_k(curve), width="stretch")

@@ -5,19 +5,17 @@ from dataclasses import replace
 import streamlit as st
 
 from core.charts import comparison as charts
-from core.data.exports import for_download, to_csv
-from core.inspection import comparison
+from core.data.exports import for_download
+from core.inspection import comparison, report
 from core.inspection.calibration import BINS, calibrate
 from core.inspection.cases import Cases
-from core.inspection.comparison import Cell, Comparison
-from core.inspection.slices import Selection
+from core.inspection.comparison import GROUPS, Cell, Comparison
 
-from .. import address, clicks, guessing, navigation, text
-from . import case
+from .. import address, guessing, navigation, text
+from . import case, clicks, filters
 
-_GROUPS = ("differ", *Cell, "all")
 _INTERVAL = "The 95% interval: where the accuracy on many more such cases would probably lie."
-_AFRESH = dict.fromkeys(("show", "cases", "slice", "search", "case"))
+_AFRESH = dict.fromkeys(("part", "show", "slice", "search", "case"))
 
 
 def verdict(pair: Comparison) -> None:
@@ -34,10 +32,10 @@ def verdict(pair: Comparison) -> None:
         for note in pair.notes:
             st.caption(f":material/info: {text.literal(note)}")
     with table:
-        chosen = address.get("cases", _GROUPS)
+        chosen = address.get("show", list(GROUPS))
         clicks.chart(
             charts.four_way(paired, names, chosen),
-            lambda point: address.put(**_AFRESH | {"cases": point["cell"]}),
+            lambda point: address.put(**_AFRESH | {"show": point["cell"]}),
             key="versus.cells",
         )
         st.caption("Who is right. Click a square to read its cases.", text_alignment="center")
@@ -46,42 +44,33 @@ def verdict(pair: Comparison) -> None:
 def cases(pair: Comparison, first: Cases, second: Cases) -> None:
     table, names = pair.table(first, second), pair.names
     facets = comparison.facets(first, second)
-    titles = {"": "Any"} | {f"{f.key}:{v}": f"{f.title}: {v}" for f in facets for v in f.values}
-    row = st.container(horizontal=True)
-    who, where, words = (row.container(width=width) for width in (260, 300, 220))
-    with where:
-        part = address.select(
-            "Slice", list(titles), titles.__getitem__, name="slice", resets=["case"]
-        )
-    with words:
-        search = _search_box()
-    facet, _, value = part.partition(":")
-    within = table[Selection({facet: (value,)} if part else {}, search).mask(table)]
-    groups = {name: comparison.group(within, name) for name in _GROUPS}
-    labels = {"differ": "Only one right", "all": "All cases"} | {
-        c: c.describe(*names) for c in Cell
-    }
+    selection = filters.selection(facets)
+    groups = comparison.groups(table[selection.mask(first, table)])
+    labels = {"differ": "Only one right", "all": "All cases"}
+    labels |= {cell.value: cell.describe(*names) for cell in Cell}
+    who, words, where = st.columns([2, 2, 3], vertical_alignment="bottom")
     with who:
         chosen = address.select(
-            "Cases",
-            _GROUPS,
-            lambda g: f"{labels[g]} ({len(groups[g]):,})",
-            name="cases",
+            "Show",
+            list(groups),
+            lambda name: f"{labels[name]} ({len(groups[name]):,})",
+            name="show",
             resets=["case"],
         )
+    with words:
+        filters.search_box(selection)
+    with where:
+        filters.slice_box(selection, facets)
     if (listed := groups[chosen]).empty:
         st.info("No case fits this choice.", icon=":material/search_off:")
         return
     id = address.get("case", table["id"].tolist(), listed["id"].iloc[0])
-    headings = {"id": "ID", "cell": "Who is right", "answer": "Answer"}
-    headings |= {"first": f"{names[0]} says", "second": f"{names[1]} says", "text": first.heading}
-    shown = listed.assign(cell=listed["cell"].map(labels))[list(headings)].rename(columns=headings)
-    clicks.cases(shown[["ID", first.heading]] if guessing.is_on() else shown, id)
+    clicks.cases(listed.assign(cell=listed["cell"].map(labels)), _columns(first, names), id)
     under = st.container(horizontal=True, vertical_alignment="center")
     under.caption("Click a row to open its case below.")
     under.download_button(
-        f"Download these {len(shown):,} as CSV",
-        lambda: for_download(to_csv(list(shown), shown.itertuples(index=False))),
+        f"Download these {len(listed):,} as CSV",
+        lambda: for_download(report.paired_csv(listed, names)),
         f"{first.run.dataset}-{names[0]}-{names[1]}.csv",
         on_click="ignore",
         type="tertiary",
@@ -131,7 +120,7 @@ def confidence(pair: Comparison) -> None:
         st.subheader("Calibration", anchor=False)
         st.vega_lite_chart(charts.reliability(rated, pair.names))
         st.caption(
-            f"The cases in {BINS} equal groups, by confidence. A *calibrated* model lies on the "
+            f"The cases in up to {BINS} groups, by confidence. A *calibrated* model lies on the "
             "dashed line: when it says 80%, it is right 80% of the time. Below the line it is too "
             "sure. The *calibration error* is the mean distance from the line."
         )
@@ -144,17 +133,19 @@ def confidence(pair: Comparison) -> None:
         )
 
 
-def _search_box() -> str:
-    words = st.query_params.get("search", "")
-    key = f"versus.search.{words}"
-    st.text_input(
-        "Search",
-        words,
-        key=key,
-        placeholder="Words, or an id",
-        on_change=lambda: address.put(search=st.session_state[key] or None, case=None),
-    )
-    return words
+def _columns(first: Cases, names: tuple[str, str]) -> clicks.Columns:
+    if guessing.is_on():
+        return {"id": ("ID", None), "text": (first.heading, None)}
+    text, answer = case.widths(first)
+    says = None if answer < 100 else answer  # a number is narrower than its heading
+    return {
+        "id": ("ID", None),
+        "text": (first.heading, text * 7 // 10),
+        "cell": ("Who is right", None),
+        "answer": ("Answer", answer),
+        "first": (f"{names[0]} says", says),
+        "second": (f"{names[1]} says", says),
+    }
 
 
 def _side_by_side(first: Cases, second: Cases, id: str, names: tuple[str, str]) -> None:

@@ -16,8 +16,8 @@ from core.stories.behaviour.changes import Change, edits
 from core.stories.behaviour.checks import Attempt, Check, Outcome, check_story
 from core.stories.notation import percent, readable
 
-from . import address, clicks, guessing, navigation, stories, text
-from .inspection import picker
+from .. import address, guessing, navigation, stories, text
+from . import clicks, picker
 
 _SHOWN: Mapping[str, tuple[str, Callable[[Outcome], bool]]] = {
     "faults": ("Faults", lambda outcome: outcome.is_fault),
@@ -62,7 +62,7 @@ def recorded(model: str) -> None:
         st.info("No story is in this group.")
         return
     case = address.get("case", list(checks), next(iter(listed)))
-    clicks.cases(pd.DataFrame([_row(*item) for item in listed.items()]), case)
+    _table(listed, case)
     st.caption("Click a row to open its story below.")
     st.subheader(text.literal(f"Story {case}"), anchor=False)
     _pair(checks[case], model, recording.manifest.settings["filter"])
@@ -119,14 +119,20 @@ def _chart(recorded: Sequence[recordings.Recording], change: Change, model: str)
     )
 
 
-def _row(name: str, check: Check) -> dict[str, str]:
-    after = check.after
-    told = {
-        "Before": readable(check.before.answer),
-        "After": readable(after.answer) if after else "",
-        "Outcome": check.outcome.value if after else check.reason,
-    }
-    return {"ID": name, **({} if guessing.is_on() else told), "Story": (after or check.before).text}
+def _table(listed: Mapping[str, Check], opened: str) -> None:
+    rows = [
+        {
+            "id": id,
+            "before": readable(check.before.answer),
+            "after": readable(check.after.answer) if check.after else "",
+            "outcome": check.outcome.value if check.after else check.reason,
+            "text": (check.after or check.before).text,
+        }
+        for id, check in listed.items()
+    ]
+    told = () if guessing.is_on() else ("before", "after", "outcome")
+    columns = {"id": ("ID", None), **{name: (name.title(), None) for name in told}}
+    clicks.cases(pd.DataFrame(rows), {**columns, "text": ("Story", 700)}, opened)
 
 
 def _pair(check: Check, model: str, filter: str) -> None:

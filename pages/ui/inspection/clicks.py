@@ -6,9 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from . import address
+from .. import address
 
-_ROW, _VISIBLE_ROWS, _LONG = 35, 7, 30
+Columns = Mapping[str, tuple[str, int | None]]  # by name, a title and a width in pixels
+
+_ROW, _VISIBLE_ROWS = 35, 7
 
 
 def chart(spec: dict[str, Any], follow: Callable[[Mapping[str, str]], None], *, key: str) -> None:
@@ -24,13 +26,13 @@ def chart(spec: dict[str, Any], follow: Callable[[Mapping[str, str]], None], *, 
     st.vega_lite_chart(spec=spec, key=f"{key}.{count}", on_select=clicked, width="stretch")
 
 
-def cases(rows: pd.DataFrame, opened: str) -> None:
-    """A table of text with ids in its first column. A click on a row puts its id in `case`.
+def cases(rows: pd.DataFrame, columns: Columns, opened: str | None) -> None:
+    """Some columns of a table of text. A click on a row puts its `id` in the parameter `case`.
 
     The key holds still while rows are clicked, so that the table keeps its scroll and its order.
     """
-    ids = rows.iloc[:, 0].tolist()
-    key = f"cases.{hash((*ids, *rows))}"
+    ids = rows["id"].tolist()
+    key = f"cases.{hash((*ids, *columns))}"
     marked = [ids.index(opened)] if opened in ids else []
     st.session_state[key] = {"selection": {"rows": marked, "columns": [], "cells": []}}
 
@@ -39,13 +41,14 @@ def cases(rows: pd.DataFrame, opened: str) -> None:
         for place in [row for row, _ in selection["cells"]] or selection["rows"]:
             address.put(case=ids[place])
 
-    widths = {name: 190 for name in rows if rows[name].str.len().max() > _LONG}
-    widths[rows.columns[-1]] = 700
     st.dataframe(
-        rows.reset_index(drop=True),
+        rows[list(columns)].reset_index(drop=True),
         height=_ROW * (min(len(ids), _VISIBLE_ROWS) + 1) + 3,
         hide_index=True,
-        column_config={name: st.column_config.Column(width=w) for name, w in widths.items()},
+        column_config={
+            name: st.column_config.TextColumn(title, width=width)
+            for name, (title, width) in columns.items()
+        },
         key=key,
         on_select=follow,
         selection_mode=["single-row", "single-cell"],
