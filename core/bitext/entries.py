@@ -1,7 +1,8 @@
 """What a lexicon answers with."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import overload
 
 from ..errors import InputError
 from .corpus import Pair, Side
@@ -47,6 +48,36 @@ class Translation:
         return self.pairs <= THIN
 
 
+class Translations(Sequence[Translation]):
+    """An entry's translations, best first. Of thousands few are shown, so each is made when read.
+
+    `keys` are those of all their forms, and `places` tell whose each is.
+    """
+
+    def __init__(
+        self, make: Callable[[int], Translation], keys: Sequence[str], places: Sequence[int]
+    ) -> None:
+        self._make, self.keys, self.places = make, keys, places
+
+    def __len__(self) -> int:
+        return self.places[-1] + 1 if self.places else 0
+
+    @overload
+    def __getitem__(self, place: int) -> Translation: ...
+    @overload
+    def __getitem__(self, place: slice) -> tuple[Translation, ...]: ...
+    def __getitem__(self, place: int | slice) -> Translation | tuple[Translation, ...]:
+        asked = range(len(self))[place]
+        return tuple(map(self._make, asked)) if isinstance(asked, range) else self._make(asked)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} translations: {', '.join(each.word for each in self[:5])}>"
+
+    def place_of(self, key: str) -> int | None:
+        """Which of them has this form."""
+        return self.places[self.keys.index(key)] if key in self.keys else None
+
+
 @dataclass(frozen=True)
 class Entry:
     word: str
@@ -55,11 +86,8 @@ class Entry:
     keys: frozenset[str]  # the training words that it stands for
     is_root: bool  # whether those are longer words that contain it
     occurrences: int
-    translations: tuple[Translation, ...]  # best first; the probabilities sum to 1
+    translations: Translations  # their probabilities sum to 1
     unlisted: int = 0  # the least likely of a very common word's, which the sum then lacks
-
-    def with_form(self, key: str) -> Translation | None:
-        return next((t for t in self.translations if any(f.key == key for f in t.forms)), None)
 
 
 @dataclass(frozen=True)

@@ -5,26 +5,38 @@ its lexicon aligns the word's training pairs, counts the whole words that it is 
 gathers those into families.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
 from ..errors import InputError
 from ..progress import Progress, silent
+from . import links
 from .classic import Classic
 from .corpus import Side
-from .entries import Entry, Evidence, Form, History, Marked, Scatter, Translation, WordError
+from .entries import (
+    Entry,
+    Evidence,
+    Form,
+    History,
+    Marked,
+    Scatter,
+    Translation,
+    Translations,
+    WordError,
+)
 from .families import SHORTEST_ROOT, families
 from .model import Model
 from .spelling import fold, locate
-from .subword import PAIRS_AT_ONCE, Subword
+from .subword import Subword
 from .tokens import has_letters
 from .wordlist import Wordlist
 
-LINKED = 0.25  # the share of a word that counts as a link, in `subword`'s lexicon
 MOST_TRANSLATIONS = 5_000
+_KEPT_ENTRIES = 64
 Support = dict[str, dict[int, float]]  # target word → training pair → count
 
 
@@ -35,7 +47,7 @@ class Lexicon:
         if not isinstance(model.scorer, Classic | Subword):
             raise InputError(f"{model.kind} has no lexicon. Use subword or classic.")
         self.scorer, self.corpus = model.scorer, model.corpus
-        self._entry = lru_cache(maxsize=6 if model.kind == "classic" else 16)(self._build)
+        self._entry = lru_cache(maxsize=_KEPT_ENTRIES)(self._build)
         self.words = [Wordlist(model.scorer, model.corpus, side) for side in Side]
         self._training = [each.sentences for each in self.words]
 
@@ -84,10 +96,14 @@ class Lexicon:
     def scatter(self, entry: Entry, family: Translation, other: "Lexicon") -> Scatter | None:
         """What became in this lexicon of a `family` from `other`'s, if none of its forms won."""
         target, keys = entry.side.other, {form.key for form in family.forms}
-        spelling = other.scorer.spelling(target) if isinstance(other.scorer, Subword) else None
-        members = [t for t in entry.translations if spelling and fold(t.word, spelling) in keys]
-        winner = entry.translations[0]
-        if len(members) < 2 or winner is members[0]:
+        if not isinstance(other.scorer, Subword):
+            return None
+        ranked, spelling = entry.translations, other.scorer.spelling(target)
+        belong = (fold(self.words[target].written(key), spelling) in keys for key in ranked.keys)
+        if next(belong):
+            return None
+        winner, members = ranked[0], [ranked[k] for k in compress(ranked.places[1:], belong)]
+        if len(members) < 2:
             return None
         once = sum(len(member.support) == 1 for member in members)
         together = sum(member.probability for member in members)
@@ -107,7 +123,9 @@ class Lexicon:
     def clues(self, entry: Entry, count: int = 5) -> list[Evidence]:
         """Short pairs with the word and its best translation, of which only the word is marked."""
         pairs, side = self.corpus.pairs, entry.side
-        holders = [pair for pair, count in entry.translations[0].support.items() if count >= LINKED]
+        holders = [
+            pair for pair, count in entry.translations[0].support.items() if count >= links.LINKED
+        ]
         holders = holders or self.words[side].pairs_with(entry.keys)
         shortest = sorted(holders, key=lambda i: abs(len(pairs[i].query) - 35))[:count]
         keys = {side: entry.keys, side.other: ()}
@@ -125,19 +143,10 @@ class Lexicon:
             problem = f"Training never saw the {languages[side]} word {word[:60]!r}."
             raise WordError(problem, self.words[side].near(key))
 
-        groups: Iterator[tuple[str, list[str]]]
         if isinstance(self.scorer, Classic):
-            support, total, unlisted = self._replayed(self.scorer, key, side)
-            groups = ((each, [each]) for each in support)
+            translations, unlisted = self._replayed(self.scorer, key, side)
         else:
-            support = defaultdict(dict)
-            links = self._links(self.scorer, self.words[side].pairs_with(keys), side, keys)
-            for source in sorted(keys):
-                for index, target, share in links.get(source, []):
-                    support[target][index] = support[target].get(index, 0) + share
-            groups = families({each: sum(pairs.values()) for each, pairs in support.items()})
-            total, unlisted = sum(sum(pairs.values()) for pairs in support.values()), 0
-        translations = [self._translation(*group, support, total, side.other) for group in groups]
+            translations, unlisted = self._gathered(self.scorer, keys, side), 0
         return Entry(
             word,
             side,
@@ -145,7 +154,7 @@ class Lexicon:
             frozenset(keys),
             keys != {key},
             len(words.find(keys)),
-            tuple(sorted(translations, key=lambda translation: -translation.count)),
+            translations,
             unlisted,
         )
 
@@ -165,49 +174,37 @@ class Lexicon:
         name = forms[0].word[slice(*forms[0].root)]
         return Translation(name, count / total, count, tuple(forms), dict(pairs))
 
-    def _replayed(self, scorer: Classic, key: str, side: Side) -> tuple[Support, float, int]:
-        """The support of the likeliest translations, the count of all, and how many are left."""
-        *_, last = scorer.directions[side.other].replay.history(self._training[side].index[key])
-        shares, types = last.shares.tocoo(), self._training[side.other].types
-        met = np.unique(shares.col)
+    def _replayed(self, scorer: Classic, key: str, side: Side) -> tuple[Translations, int]:
+        """The likeliest translations, and how many are left out."""
+        replay, types = scorer.directions[side.other].replay, self._training[side.other].types
+        (last,) = deque(replay.history(self._training[side].index[key]), maxlen=1)
+        met, total = np.flatnonzero(np.diff(last.shares.indptr)), last.shares.data.sum(dtype=float)
         best = met[np.argsort(-last.probabilities[met], kind="stable")[:MOST_TRANSLATIONS]]
-        cells = (each[np.isin(shares.col, best)].tolist() for each in (*shares.coords, shares.data))
+        counts = last.shares.astype(float).T @ np.ones(len(self.corpus))
+        first_pairs = last.shares.indices[last.shares.indptr[best]]
+        best = best[np.lexsort((best, first_pairs, -counts[best]))]
+        shares, keys = last.shares[:, best], [types[word] for word in best.tolist()]
+
+        def make(place: int) -> Translation:
+            cells, word = slice(*shares.indptr[place : place + 2]), keys[place]
+            pairs = zip(shares.indices[cells].tolist(), shares.data[cells].tolist(), strict=True)
+            return self._translation(word, [word], {word: dict(pairs)}, float(total), side.other)
+
+        return Translations(make, keys, range(len(keys))), len(met) - len(best)
+
+    def _gathered(self, scorer: Subword, keys: set[str], side: Side) -> Translations:
+        table = scorer.pieces.directions[side.other]
         support: Support = defaultdict(dict)
-        for index, target, count in zip(*cells, strict=True):
-            support[types[target]][index] = count
-        return support, float(shares.data.sum(dtype=float)), len(met) - len(best)
-
-    def _links(
-        self,
-        scorer: Subword,
-        indices: Sequence[int],
-        side: Side,
-        only: Collection[str] = (),
-        progress: Progress = silent,
-    ) -> dict[str, list[tuple[int, str, float]]]:
-        """For each word of `side` in these pairs: (pair, a word that it explains, the share).
-
-        A word with no firm link anywhere keeps the best link of each of its occurrences.
-        """
-        firm: dict[str, list[tuple[int, str, float]]] = {}
-        weak: dict[str, list[tuple[int, str, float]]] = {}
-        for start in range(0, len(indices), PAIRS_AT_ONCE):
-            progress("Aligning the training pairs", start, len(indices))
-            batch = indices[start : start + PAIRS_AT_ONCE]
-            targets, sources = (self.words[each].cut(batch) for each in (side.other, side))
-            mine, theirs = targets.sentences, sources.sentences
-            is_word = np.array([has_letters(word) for word in mine.types], bool)
-            is_asked = np.array([not only or word in only for word in theirs.types], bool)
-            matrices = scorer.pieces.directions[side.other].shares(targets, sources)
-            for k, (index, matrix) in enumerate(zip(batch, matrices, strict=True)):
-                rows, columns = mine.words(k), theirs.words(k)
-                shares = matrix[:, 1:][:, is_asked[columns]] * is_word[rows, None]
-                best, columns = shares.max(axis=0, initial=1e-9), columns[is_asked[columns]]
-                for i, j in np.argwhere(shares >= np.minimum(best, LINKED)).tolist():
-                    link = index, mine.types[rows[i]], float(shares[i, j])
-                    links = firm if best[j] >= LINKED else weak
-                    links.setdefault(theirs.types[columns[j]], []).append(link)
-        return weak | firm
+        linked = links.of_words(table, self.words[side.other], self.words[side], keys)
+        for source in sorted(keys):
+            for index, target, share in linked.get(source, []):
+                support[target][index] = support[target].get(index, 0) + share
+        counts = {each: sum(pairs.values()) for each, pairs in support.items()}
+        total = sum(counts.values())
+        made = [self._translation(*group, support, total, side.other) for group in families(counts)]
+        made.sort(key=lambda translation: -translation.count)
+        places = {form.key: place for place, each in enumerate(made) for form in each.forms}
+        return Translations(made.__getitem__, list(places), list(places.values()))
 
     def _all_counts(
         self, side: Side, smallest: float, progress: Progress
@@ -225,10 +222,12 @@ class Lexicon:
                 found = zip(t.indices[cells], t.data[cells].tolist(), strict=True)
                 yield key, total, {types[target]: p * total for target, p in found}
             return
-        everything = self._links(self.scorer, range(len(self.corpus)), side, (), progress)
-        for key, links in everything.items():
+        table, pairs = self.scorer.pieces.directions[side.other], range(len(self.corpus))
+        targets, sources = self.words[side.other], self.words[side]
+        everything = links.in_pairs(table, targets, sources, pairs, (), progress)
+        for key, linked in everything.items():
             counts: dict[str, float] = defaultdict(float)
-            for _, target, share in links:
+            for _, target, share in linked:
                 counts[target] += share
             if has_letters(key):
                 yield key, sum(counts.values()), counts

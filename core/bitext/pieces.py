@@ -43,6 +43,15 @@ def closeness(distances: Floats, lengths: Ints) -> Floats:
     return np.exp(-TENSION * np.sqrt(lengths, dtype=np.float32) * np.abs(distances))
 
 
+def without_empty_columns(matrix: sparse.csr_array) -> tuple[sparse.csr_array, Ints]:
+    """The matrix, and the former number of each column that is left."""
+    occurs = np.zeros(matrix.shape[1], bool)
+    occurs[matrix.indices] = True
+    used = np.flatnonzero(occurs).astype(np.int32)
+    cells = matrix.data, (np.cumsum(occurs, dtype=np.int32) - 1)[matrix.indices], matrix.indptr
+    return sparse.csr_array(cells, shape=(matrix.shape[0], len(used))), used
+
+
 class Vocabulary:
     """The pieces of one language, commonest first, after the unknown one."""
 
@@ -75,11 +84,7 @@ class Cut:
 
     def __init__(self, sentences: Sentences, means: sparse.csr_array) -> None:
         self.sentences = sentences
-        occurs = np.zeros(means.shape[1], bool)
-        occurs[means.indices] = True
-        self.used = np.flatnonzero(occurs).astype(np.int32)  # the pieces that occur here
-        cells = means.data, (np.cumsum(occurs, dtype=np.int32) - 1)[means.indices], means.indptr
-        self.means = sparse.csr_array(cells, shape=(means.shape[0], len(self.used)))
+        self.means, self.used = without_empty_columns(means)  # `used`: the pieces that occur here
         self.heft: Floats = np.sqrt(np.diff(means.indptr), dtype=np.float32)  # (types,)
         self.bins = np.minimum(sentences.positions * BINS, BINS - 1).astype(np.int8)  # (tokens,)
 

@@ -20,7 +20,7 @@ class Round:
     """One source token's row of the table after one EM round."""
 
     probabilities: Floats  # (targets,)
-    shares: sparse.csr_array  # (pairs, targets) the expected counts that the row was made from
+    shares: sparse.csc_array  # (pairs, targets) the expected counts that the row was made from
 
 
 class Replay:
@@ -58,12 +58,14 @@ class Replay:
         """The training of one source token's row, round by round."""
         weights = self._source[:, [token]].toarray().ravel()[self._pairs]  # (slots,)
         used = np.flatnonzero(weights)
-        places = self._pairs[used], np.searchsorted(self._bounds, used, side="right") - 1
+        pairs, weights = self._pairs[used], weights[used]
+        bounds = np.searchsorted(used, self._bounds).astype(pairs.dtype)
+        targets = np.repeat(np.arange(self.shape[1]), np.diff(bounds))
         t, shape = np.full(self.shape[1], self._start), (self._source.shape[0], self.shape[1])
-        for ratios in self._ratios[used].T:
-            shares = weights[used] * t[places[1]] * ratios
-            t = (np.bincount(places[1], shares, len(t)) / shares.sum()).astype(np.float32)
-            yield Round(t, sparse.csr_array((shares, places), shape=shape))
+        for ratios in self._ratios.take(used, axis=0).T:
+            shares = weights * t[targets] * ratios
+            t = (np.bincount(targets, shares, len(t)) / shares.sum()).astype(np.float32)
+            yield Round(t, sparse.csc_array((shares, pairs, bounds), shape=shape))
 
     def _cells(self, sources: Ints, targets: Ints, smallest: float) -> Iterator[Cells]:
         source, scales = self._source[:, sources].tocsr(), self.scales[:, sources]

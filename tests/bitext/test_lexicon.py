@@ -1,7 +1,7 @@
 import pytest
 
 from core import bitext
-from core.bitext import Corpus, Lexicon, Pair, Side
+from core.bitext import Corpus, Lexicon, Pair, Side, links
 from core.bitext.entries import WordError
 from core.bitext.files import lexicon_tsv
 from core.errors import InputError
@@ -82,3 +82,31 @@ def test_subword_cures_corazon_and_the_data_explains_the_failure(axolotl):
     water = subword.look_up("agua").translations[0]
     assert (water.word, subword.look_up("tierra").translations[0].word) == ("atl", "tlal")
     assert classic.scatter(classic.look_up("agua"), water, subword) is None
+
+
+@pytest.mark.parametrize(
+    ("keys", "side"),
+    [({"tierra"}, Side.CANDIDATE), ({"por", "luna"}, Side.CANDIDATE), ({"atl"}, Side.QUERY)],
+)
+def test_the_bound_on_a_share_loses_no_link_of_the_full_alignment(axolotl, keys, side):
+    lexicon = axolotl["subword"]
+    sources = lexicon.words[side]
+    given = lexicon.scorer.pieces.directions[side.other], lexicon.words[side.other], sources
+    quick, full = (
+        links.of_words(*given, keys),
+        links.in_pairs(*given, sources.pairs_with(keys), keys),
+    )
+    assert quick.keys() == keys
+    for key in keys:
+        assert [link[:2] for link in quick[key]] == [link[:2] for link in full[key]]
+        shares = [link[2] for link in full[key]]
+        assert [link[2] for link in quick[key]] == pytest.approx(shares, abs=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["classic", "subword"])
+def test_translations_read_as_a_sequence_and_are_found_by_their_forms(axolotl, kind):
+    ranked = axolotl[kind].look_up("corazón").translations
+    whole = list(ranked)
+    assert len(whole) == len(ranked) and (whole[-1], tuple(whole[1:3])) == (ranked[-1], ranked[1:3])
+    assert [each.count for each in whole] == sorted((each.count for each in whole), reverse=True)
+    assert ranked.place_of(whole[2].forms[-1].key) == 2 and ranked.place_of("?") is None

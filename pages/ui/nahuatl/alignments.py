@@ -98,10 +98,11 @@ def opened_cell(model_name: str, alignment: Alignment, side: Side, name: str) ->
             "language": alignment.languages[side.other],
             "model": model_name,
         }
-        if translation := entry.with_form(target.key):
+        if (place := entry.translations.place_of(target.key)) is not None:
+            translation = entry.translations[place]
             st.caption(f"Training pairs that link it to {literal(translation.word)}")
             entries.evidence(lexicon, entry, translation, None, best=3)
-            link["translation"] = str(entry.translations.index(translation))
+            link["translation"] = str(place)
         else:
             st.caption("No training pair links these two whole words.")
         navigation.link("lexicon", f"Open {literal(entry.word)} in the Lexicon", **link)

@@ -34,9 +34,9 @@ def translations(entry: Entry, best: int = 6) -> None:
             word += (drawing.muted(f"and {more} more") if more > 0 else "") + "</div>"
         rows.append([word, bar(each.probability), f"{each.count:,.1f}", f"{each.pairs:,}"])
     table(["Translation", escape(entry.direction), "Count", "Pairs"], rows, text=[0])
-    if rest := entry.translations[best:]:
+    if (rest := len(entry.translations) - best) > 0:
         left = max(0, 1 - sum(each.probability for each in entry.translations[:best]))
-        st.caption(f"{len(rest) + entry.unlisted:,} more share the remaining {left:.4f}.")
+        st.caption(f"{rest + entry.unlisted:,} more share the remaining {left:.4f}.")
     elif not rows:
         st.caption("No word is linked to it firmly enough, in any training pair.")
 
