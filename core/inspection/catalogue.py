@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..runs import Run, load_run, run_name
 from .cases import Cases
 
-SUBJECTS = {"stories": "Word problems", "programs": "MathQA", "bitext": "Retrieval"}
+SUBJECTS = {"stories": "Word problems", "programs": "MathQA", "bitext": "Nahuatl"}
 _FIRST_SETS = (
     "examples",
     "test-pool",

@@ -44,3 +44,15 @@ def test_a_note_survives_a_reload_and_an_import(visit):
     tab.page.get_by_text("1 merged with yours").wait_for()
     tab.settle()
     assert box.input_value().startswith("Mine: 2*3*4\n\nA model-written note.")
+
+
+def test_the_filter_can_be_changed_after_a_visit_to_the_solver_which_binds_that_name(visit):
+    tab = visit("errors", {"run": "tfidf"})
+    tab.page.get_by_role("link", name="Open in the Solver").click()
+    tab.page.wait_for_url("**/solver?*")
+    tab.settle().page.get_by_role("link", name="Errors").first.click()
+    tab.page.get_by_text("Try another decision rule").click()
+    tab.settle().page.get_by_role("combobox", name="Filter").click()
+    tab.page.get_by_role("option", name="integer").click()
+    tab.page.get_by_text("Broken ·").wait_for()
+    assert tab.settle().query["filter"] == "integer"

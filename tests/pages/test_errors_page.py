@@ -25,12 +25,12 @@ def test_a_set_that_is_not_here_is_offered(run_page, no_datasets):
 
 
 def test_a_link_restores_a_changed_rule_and_lists_what_it_broke(run_page, cache):
-    app = run_page("errors", keep="integer", show="broken")
+    app = run_page("errors", filter="integer", show="broken")
     rows = app.dataframe[0].value
     assert len(rows) and (rows["answer"] == rows["prediction"]).all()
     assert (rows["answer"] != rows["new_prediction"]).all()
     next(b for b in app.button if b.label == "Back to the recorded rule").click().run()
-    assert not app.exception and not app.warning and "keep" not in app.query_params
+    assert not app.exception and not app.warning and "filter" not in app.query_params
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_a_link_restores_a_changed_rule_and_lists_what_it_broke(run_page, cache)
         {name: "nonsense"}
         for name in ("subject", "set", "run", "cause", "slice", "by", "show", "tag")
     ]
-    + [{"beams": "0"}, {"keep": "odd"}, {"case": "nonsense"}]
+    + [{"beams": "0"}, {"filter": "odd"}, {"case": "nonsense"}]
     + [{"subject": "bitext", "weights": each} for each in ("1,2", "nan,1,1,1,1,1,1", "x")],
     ids=str,
 )

@@ -14,7 +14,7 @@ from core.inspection.views import ALL, WRONG, View
 from .. import address
 from .filters import warn
 
-OF_RULE = ("beams", "keep", "tolerance", "weights")
+OF_RULE = ("beams", "filter", "tolerance", "weights")
 OF_RUN = ("cause", "show", *OF_RULE)
 OF_SET = ("slice", "by", "search", "tag", "case", *OF_RUN)
 TOLERANCES = ("0.01", "0.1", "0.5", "1", "2", "5", "10", "any")  # per cent
@@ -63,7 +63,7 @@ def rule(cases: Cases) -> Rule:
     beams = address.get("beams", beam_choices(cases), beam_choices(cases)[-1])
     most = None if beams == beam_choices(cases)[-1] else int(beams)
     if recorded.filter:
-        return Rule(most, address.get("keep", list(FILTERS), recorded.filter))
+        return Rule(most, address.get("filter", list(FILTERS), recorded.filter))
     tolerance = address.get("tolerance", TOLERANCES, percent(recorded.tolerance))
     return Rule(most, tolerance=None if tolerance == "any" else float(tolerance) / 100)
 

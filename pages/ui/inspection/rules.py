@@ -66,7 +66,7 @@ def _controls(view: View, rule: Rule, recorded: Rule) -> None:
 
         def keep() -> None:
             _change(
-                keep=None if st.session_state[key] == recorded.filter else st.session_state[key]
+                filter=None if st.session_state[key] == recorded.filter else st.session_state[key]
             )
 
         st.selectbox(
