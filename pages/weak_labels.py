@@ -18,6 +18,7 @@ from pages.ui.progress import progress_bar
 from pages.ui.tables import table
 
 OPENING = tour.story(tour.SPURIOUS_LABEL)
+MOST_SHOWN = 100
 EXAMPLES, SVAMP = SETS = ("Built-in examples", "SVAMP training")
 
 navigation.open_page(
@@ -75,13 +76,16 @@ def one_story() -> None:
     if not equations:
         st.warning(f"No short equation reaches {exact(value)}, so this story would get no label.")
         return
-    count = f"{len(equations)} equations reach" if equations[1:] else "One equation reaches"
+    count = f"{len(equations):,} equations reach" if equations[1:] else "One equation reaches"
     st.header(f"{count} {exact(value)}", anchor=False)
     st.markdown(
         "The **rule** picks the simplest: fewest numbers, then no repeats, then alphabetical "
         "order. The **model** has read the words. Its share among the matches is how much each "
         "would count in training."
     )
+    if len(equations) > MOST_SHOWN:
+        st.caption(f"Only the {MOST_SHOWN} simplest are shown and weighed.")
+        equations = equations[:MOST_SHOWN]
     status, slot = st.container(), st.empty()
     with slot:  # the search needs no model, so its result need not wait for one
         show_matches(story, [ambiguity.Match(equation, 0, 0) for equation in equations])

@@ -115,3 +115,10 @@ def test_a_visitor_cannot_load_a_larger_model_on_a_tight_host(run_page, monkeypa
     app = run_page("solver", solver_model="base", story=STORY)
     assert "nothing larger than small" in app.error[0].value
     assert "Use small" in [button.label for button in app.button]
+
+
+def test_hundreds_of_weak_labels_are_counted_and_the_simplest_shown(run_page):
+    story = "It is " + " and ".join(["1"] * 7)
+    app = run_page("weak_labels", solver_model="tfidf", labelled=story, answer="1")
+    assert int(app.header[0].value.split()[0]) > 100
+    assert html(app).count("<tr style") == 1 + 100
