@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from pages.ui import address, navigation, stories, text
+from pages.ui import address, navigation, text
 from pages.ui.inspection import behaviour, picker
+from pages.ui.stories import inputs
 
 navigation.open_page(
     "Behaviour",
@@ -19,7 +20,7 @@ if "story" in st.query_params and "view" not in st.query_params:
 with text.stop_on_error():
     with st.container(horizontal=True, gap="medium"):
         view = picker.segments("View", VIEWS, "view", resets=("set", "change", "show", "case"))
-        model = stories.model_picker()
+        model = inputs.model_picker()
     if view == "story":
         behaviour.typed(model)
     else:

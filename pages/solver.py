@@ -6,8 +6,8 @@ from core.stories import mask, models
 from core.stories.corpora import Problem
 from core.stories.filters import KEEPS, Filter
 from core.stories.recorded import opening_example
-from pages.ui import guessing, navigation, stories, text
-from pages.ui import solver_working as working
+from pages.ui import guessing, navigation, text
+from pages.ui.stories import drawing, inputs, working
 
 navigation.open_page(
     "Solver",
@@ -35,9 +35,9 @@ with left, text.stop_on_error():
         st.button("Solve", type="primary", icon=":material/calculate:")  # leaving the box sends it
         headline = st.empty()
 with right, text.stop_on_error():
-    stories.example_picker(use_example)
+    inputs.example_picker(use_example)
     with st.container(horizontal=True):
-        name = stories.model_picker()
+        name = inputs.model_picker()
         choice = st.selectbox(
             "Filter",
             [option.value for option in Filter],
@@ -64,12 +64,12 @@ with text.stop_on_error():
     story = mask(typed, changes)
     with read:
         st.header("1. Find the numbers", anchor=False)
-        stories.show_story(story)
+        drawing.show_story(story)
         for note in story.notes:
             st.caption(text.literal(note))
     with masked:
         st.header("2. Mask them", anchor=False)
-        stories.show_masked(story)
+        drawing.show_masked(story)
         st.caption("All that the model reads. It sees no values, only which ones are fractions.")
 
     st.header("3. Propose equations, and filter them", anchor=False)

@@ -13,8 +13,9 @@ from core.stories.labels import matching_equations
 from core.stories.notation import exact, written
 from core.stories.numbers import read_number
 from core.stories.recorded import recorded_probabilities
-from pages.ui import datasets, guessing, navigation, stories, text, tour
+from pages.ui import datasets, guessing, navigation, text, tour
 from pages.ui.progress import progress_bar
+from pages.ui.stories import drawing, inputs
 from pages.ui.tables import table
 
 OPENING = tour.story(tour.SPURIOUS_LABEL)
@@ -45,9 +46,9 @@ def show_matches(story: Story, matches: list[ambiguity.Match]) -> None:
         ["Equation", "With the numbers", "The model's share", "Picked by"],
         (
             [
-                stories.equation_html(match.equation),
-                stories.equation_html(match.equation, story.numbers),
-                stories.bar_html(match.weight) if best else "",
+                drawing.equation_html(match.equation),
+                drawing.equation_html(match.equation, story.numbers),
+                drawing.bar_html(match.weight) if best else "",
                 " and ".join(["the rule"] * (place == 0) + ["the model"] * (match is best)),
             ]
             for place, match in enumerate(matches)
@@ -63,14 +64,14 @@ def one_story() -> None:
         "Word problem", OPENING.text, height=124, key="labelled", bind="query-params"
     )
     with right:
-        stories.example_picker(use_example)
+        inputs.example_picker(use_example)
         with st.container(horizontal=True):
             answer = st.text_input(
                 "Its answer", exact(OPENING.answer), key="answer", bind="query-params", width=110
             )
-            name = stories.model_picker()
+            name = inputs.model_picker()
     story, value = mask(typed), read_number(answer)
-    stories.show_story(story)
+    drawing.show_story(story)
     with st.spinner("Trying equations"):
         equations = matching_equations(story, value)
     if not equations:
@@ -93,12 +94,12 @@ def one_story() -> None:
         return
     if (probabilities := recorded_probabilities(story, name, equations)) is None:
         with status:
-            probabilities = stories.model(name).probabilities(story, equations)
+            probabilities = inputs.model(name).probabilities(story, equations)
     else:
         st.caption("From the model's recorded run, where an equation outside its ten beams has 0.")
     with slot:
         show_matches(story, ambiguity.weigh(equations, probabilities))
-    stories.explain_signs(story, equations)
+    drawing.explain_signs(story, equations)
     st.caption(
         "Equivalent equations count once. The search covers up to three numbers; only if that "
         "finds nothing does it try implied constants, remainders and four numbers."

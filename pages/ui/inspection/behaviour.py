@@ -16,7 +16,8 @@ from core.stories.behaviour.changes import Change, edits
 from core.stories.behaviour.checks import Attempt, Check, Outcome, check_story
 from core.stories.notation import percent, readable
 
-from .. import address, guessing, navigation, stories, text
+from .. import address, guessing, navigation, text
+from ..stories import drawing, inputs
 from . import clicks, picker
 
 _SHOWN: Mapping[str, tuple[str, Callable[[Outcome], bool]]] = {
@@ -76,7 +77,7 @@ def typed(model: str) -> None:
     story = left.text_area("Word problem", opening, height=120, key="story", bind="query-params")
     left.button("Test it", type="primary", icon=":material/science:")  # leaving the box sends it
     with right:
-        stories.example_picker(lambda problem: st.session_state.update(story=problem.text))
+        inputs.example_picker(lambda problem: st.session_state.update(story=problem.text))
     checks = _checks(story, model)
     hidden = guessing.hides((story, model), "What is the answer, and which changes will upset it?")
     if not hidden:
@@ -101,7 +102,7 @@ def _checks(story: str, model: str) -> Sequence[Check]:
     mask(story)  # a story that cannot be read is refused before a model is loaded
     key = story, models.identity(model)
     if st.session_state.get(_TYPED, (None,))[0] != key:
-        loaded = stories.model(model)
+        loaded = inputs.model(model)
         with st.spinner("Solving the story and its changes"):
             st.session_state[_TYPED] = key, check_story(story, loaded)
     return list(st.session_state[_TYPED][1])
@@ -173,7 +174,7 @@ def _story(attempt: Attempt, other: Attempt | None) -> None:
 def _answer(attempt: Attempt) -> None:
     working = "no equation"
     if attempt.equation is not None:
-        equation = stories.equation_html(attempt.equation, attempt.story.numbers)
+        equation = drawing.equation_html(attempt.equation, attempt.story.numbers)
         working = f"{equation} = <b>{escape(readable(attempt.answer))}</b>"
     notes = [f"confidence {percent(attempt.confidence)}"]
     if attempt.is_right is not None:

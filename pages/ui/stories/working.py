@@ -15,8 +15,9 @@ from core.stories.numbers import read_number
 from core.stories.recorded import recorded_solution
 from core.stories.solver import Trial, try_equation
 
-from . import address, stories, text
-from .tables import table
+from .. import address, text
+from ..tables import table
+from . import drawing, inputs
 
 
 def solution(story: Story, name: str, choice: Filter, *, with_tree: bool = False) -> Solution:
@@ -26,7 +27,7 @@ def solution(story: Story, name: str, choice: Filter, *, with_tree: bool = False
     recent = st.session_state.setdefault("solver.recent", {})
     key = story, models.identity(name), choice
     if key not in recent:
-        model = stories.model(name)
+        model = inputs.model(name)
         with st.spinner("Searching for equations"):
             recent[key] = solve(story, model, choice)
         if len(recent) > 8:
@@ -67,22 +68,22 @@ def beams(solution: Solution, *, narrow: bool) -> None:
         header = ["Beam", *header[:2], "With the numbers", *header[2:]]
     rows = []
     for rank, beam in enumerate(solution.beams):
-        filled = stories.equation_html(beam.equation, solution.story.numbers)
+        filled = drawing.equation_html(beam.equation, solution.story.numbers)
         value, kept = readable(beam.value), beam.verdict is Verdict.KEPT
         if narrow:
             mark = "✓ kept" if kept else f'<span title="{beam.verdict}">✗ dropped</span>'
             rows.append([escape(percent(beam.probability)), filled, value, mark])
             continue
-        equation = stories.equation_html(beam.equation)
+        equation = drawing.equation_html(beam.equation)
         if beam.also:
             merged = escape("Also written " + "; ".join(map(written, beam.also)))
             equation += f' <small title="{merged}">({len(beam.also) + 1} forms)</small>'
         why = f": {beam.verdict}" if not kept else ": the answer" * (rank == solution.rank)
         mark = f'{"✓ kept" if kept else "✗ dropped"}<span class="spare">{why}</span>'
-        bar = stories.bar_html(beam.probability)
+        bar = drawing.bar_html(beam.probability)
         rows.append([str(rank + 1), bar, equation, filled, value, mark])
     table(header, rows, chosen=solution.rank, spare=() if narrow else (0, 2))
-    stories.explain_signs(solution.story, (beam.equation for beam in solution.beams))
+    drawing.explain_signs(solution.story, (beam.equation for beam in solution.beams))
 
 
 def headline(solution: Solution) -> str:
@@ -129,7 +130,7 @@ def own_equation(solution: Solution) -> None:
         st.caption("Type the equation that you think is right, and see how the model rates it.")
         return
     try:
-        trial = try_equation(typed, solution, stories.model(solution.model))
+        trial = try_equation(typed, solution, inputs.model(solution.model))
     except InputError as error:
         text.show_error(error)
         return
@@ -142,9 +143,9 @@ def own_equation(solution: Solution) -> None:
         (
             [
                 whose,
-                stories.equation_html(line.equation, solution.story.numbers),
+                drawing.equation_html(line.equation, solution.story.numbers),
                 readable(line.value),
-                stories.bar_html(line.probability),
+                drawing.bar_html(line.probability),
                 "not among the beams" if rank is None else f"beam {rank + 1}",
             ]
             for whose, line, rank in lines
@@ -182,7 +183,7 @@ def attention(solution: Solution) -> None:
         default=(solution.rank or 0) + 1,
         width=420,
     )
-    if found := stories.model(solution.model).attention(solution.story, equations[beam]):
+    if found := inputs.model(solution.model).attention(solution.story, equations[beam]):
         st.altair_chart(charts.attention_map(found))
         st.caption(
             "Each row shows the words that the model looked at as it wrote that symbol, averaged "

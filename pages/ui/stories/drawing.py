@@ -1,0 +1,56 @@
+"""Stories and equations, with each number in its own colour."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from html import escape
+
+import streamlit as st
+
+from core.charts import palette
+from core.stories import Story
+from core.stories.equations import Equation, join, symbols
+from core.stories.notation import SIGN_MEANINGS, exact, percent, written_symbol
+
+from .. import text
+
+
+def show_story(story: Story) -> None:
+    spans = (
+        text.Span(q.start, q.end, palette.series(i), f"n{i}", f"n{i} = {exact(q.value)}")
+        for i, q in enumerate(story.quantities)
+    )
+    text.highlight(story.text, spans)
+
+
+def show_masked(story: Story) -> None:
+    found = re.finditer(r"\bn(\d+)\b", story.prompt)
+    text.highlight(story.prompt, (text.Span(*m.span(), palette.series(int(m[1]))) for m in found))
+
+
+def equation_html(equation: Equation, numbers: Sequence[Fraction] | None = None) -> str:
+    """Each number in the colour that it has in the story."""
+
+    def part(symbol: str) -> str:
+        shown = written_symbol(symbol, numbers)
+        return text.mark(shown, palette.series(int(symbol[1:]))) if symbol[0] == "n" else shown
+
+    return join([part(symbol) for symbol in symbols(equation)])
+
+
+def bar_html(probability: float) -> str:
+    fill = f"{palette.ACCENT} {probability:.1%},{palette.tint(palette.NEUTRAL)} 0"
+    return (
+        '<span class="spare" style="display:inline-block;width:3.2em;height:.55em;'
+        f'border-radius:.3em;margin-right:.5em;background:linear-gradient(90deg,{fill})"></span>'
+        + escape(percent(probability))
+    )
+
+
+def explain_signs(story: Story, equations: Iterable[Equation]) -> None:
+    """A caption for the unusual signs and the implied constants of some equations."""
+    used = {written_symbol(symbol) for equation in equations for symbol in symbols(equation)}
+    notes = [f"**{sign}** {meaning}" for sign, meaning in SIGN_MEANINGS.items() if sign in used]
+    notes += [f"**{c.value}** {c.meaning}" for c in story.constants if str(c.value) in used]
+    if notes:
+        st.caption(" · ".join(notes))
