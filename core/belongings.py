@@ -1,12 +1,12 @@
-"""A person's own models, data sets and runs: naming, listing and deleting them."""
+"""A person's own models, data sets and runs: naming, listing, replacing and deleting them."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from . import store
 from .errors import ArtefactError, InputError
@@ -47,6 +47,12 @@ def check_name(group: str, name: str, reserved: Collection[str] = ()) -> None:
         raise InputError(f"{name!r} cannot be a name: its ending is kept for runs. Choose another.")
     if stem in (each.lower() for each in (*shipped, *reserved)):
         raise InputError(f"{name!r} is the name of something built in. Choose another name.")
+
+
+def check_model_is_free(subject: str, name: str) -> None:
+    store.check_writable(f"{subject}/{name}")
+    if store.exists(f"{subject}/{name}"):
+        raise InputError(f"You have a model {name!r} already. Choose a --name, or add --replace.")
 
 
 def name_after(file: str, reserved: Collection[str] = ()) -> str:
@@ -112,10 +118,47 @@ def _command(run: Belonging) -> str:
         return ""
 
 
-def forget_runs(subject: str, name: str, kind: Kind = Kind.MODEL) -> None:
-    """Remove the runs of a model or on a data set that is replaced: they are no longer its own."""
-    for run in runs_of(Belonging(kind, subject, name, "", 0)):
+def forget_runs(subject: str, model: str) -> None:
+    """Remove the runs of a model that has just been replaced: they are no longer its own."""
+    _forget_runs(Belonging(Kind.MODEL, subject, model, f"{subject}/{model}", 0))
+
+
+def _forget_runs(thing: Belonging) -> None:
+    for run in runs_of(thing):
         store.remove(run.artefact)
+
+
+def holds_set(subject: str, name: str, rows: str) -> bool:
+    """Whether the set `name` is stored already, with the rows that have this fingerprint."""
+    try:
+        return store.describe(f"datasets/{subject}/{name}", rebuild="").data.get("rows") == rows
+    except ArtefactError:
+        return False
+
+
+def save_set(subject: str, name: str, manifest: store.Manifest, files: Mapping[str, bytes]) -> None:
+    """Store a set. The runs on an earlier one of this name go with it, if its rows differ."""
+    artefact = f"datasets/{subject}/{name}"
+    if is_same := holds_set(subject, name, manifest.data["rows"]):
+        manifest = store.describe(artefact, rebuild="")  # it keeps its identity, and is mended
+    store.save(artefact, manifest, files)
+    if not is_same:
+        _forget_runs(Belonging(Kind.DATA_SET, subject, name, artefact, 0))
+
+
+def save_model(
+    subject: str,
+    name: str,
+    manifest: store.Manifest,
+    files: Mapping[str, bytes],
+    ship: bool = False,
+) -> Path:
+    """Store a model. The runs of an earlier one of this name go with it, if it differs."""
+    earlier = store.identity(artefact := f"{subject}/{name}")
+    folder = store.save(artefact, manifest, files, ship=ship)
+    if store.identity(artefact) != earlier:
+        forget_runs(subject, name)
+    return folder
 
 
 def watch(*artefacts: str) -> Callable[[], None]:
@@ -134,5 +177,5 @@ def watch(*artefacts: str) -> Callable[[], None]:
 
 
 def remove(thing: Belonging) -> None:
-    for each in (*runs_of(thing), thing):
-        store.remove(each.artefact)
+    _forget_runs(thing)
+    store.remove(thing.artefact)

@@ -26,13 +26,11 @@ def install(bundle: Bundle, name: str | None = None, *, replace: bool = False) -
         trials.check_part(bundle, name)
     else:
         belongings.check_name(bundle.subject, name)
-    artefact = f"{bundle.subject}/{name}"
-    if store.exists(artefact) and not replace:
-        raise InputError(f"You have a model {name!r} already. Choose a --name, or add --replace.")
+    if not replace:
+        belongings.check_model_is_free(bundle.subject, name)
     with _staged(bundle, name) as staged:
         _try_out(bundle, staged)
-    store.save(artefact, bundle.manifest, bundle.files)
-    belongings.forget_runs(bundle.subject, name)
+    belongings.save_model(bundle.subject, name, bundle.manifest, bundle.files)
     return name
 
 

@@ -23,12 +23,6 @@ def check_set_is_free(subject: str, name: str) -> None:
         )
 
 
-def check_model_is_free(subject: str, name: str) -> None:
-    store.check_writable(f"{subject}/{name}")
-    if store.exists(f"{subject}/{name}"):
-        raise InputError(f"You have a model {name!r} already. Choose a --name, or add --replace.")
-
-
 @click.group()
 def model() -> None:
     """Keep, pass on and remove the models that you trained.

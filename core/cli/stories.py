@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..scores import Accuracy
-from .belongings import check_model_is_free, replace_option
+from .belongings import replace_option
 from .inspection import causes_and_slices
 from .shared import (
     INPUT_FILE,
@@ -130,6 +130,7 @@ def _working(solution: "Solution") -> str:
 
 
 def _order(model: str, name: str | None, replace: bool, ship: bool) -> "Order":
+    from ..belongings import check_model_is_free
     from ..stories.teaching import Order
 
     if name and not (replace or ship):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .belongings import check_model_is_free, check_set_is_free, replace_option
+from .belongings import check_set_is_free, replace_option
 from .shared import INPUT_FILE, emit, note, progress_bars
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def train_stories(
     replace: bool,
 ) -> None:
     """Word problems: a model of your own stories. Run it again to resume after an interruption."""
-    from ..belongings import check_name
+    from ..belongings import check_model_is_free, check_name
     from ..jobs import Work
     from ..stories import tasks
     from ..stories.teaching import discard_checkpoints

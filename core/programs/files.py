@@ -16,6 +16,7 @@ from sys import intern
 from ..data.decimals import read_numbers
 from ..data.files import Report, Skipped, Source, check_limit
 from ..data.tables import Row, Table, read_table
+from ..data.worksheets import bare_questions
 from ..errors import InputError
 from ..store import fingerprint
 from .arithmetic import written
@@ -75,6 +76,8 @@ def read_sheet(source: Source) -> Sheet:
 def sheet_of(table: Table, layout: Layout) -> Sheet:
     """An item for each row, checked. Its problem's id is its place, from 0."""
     check_limit(table.report.name, len(table.rows), MAX_PROBLEMS, "problems")
+    if not {layout.program, layout.nested} & set(table.columns):  # a program counts every number
+        table = bare_questions(table)
     table = _with_decimal_points(
         table, [c for c in (*layout.spread, layout.answer) if c in table.columns]
     )
@@ -128,7 +131,7 @@ def problem_in(row: Row, id: str, layout: Layout) -> Problem:
         row["question"] or row.get("problem"),  # MathQA's and AQuA's records in one file
         tuple(cells) or _listed(row.get(layout.options)),
         row.get(layout.answer).lower() or None,
-        intern(row.get(layout.program) or row.get(layout.nested)) or None,
+        intern(str(row.get(layout.program) or row.get(layout.nested))) or None,
         _CATEGORIES.get(row.get("category").lower()),
         id,
         row.get("rationale"),

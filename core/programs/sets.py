@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from .. import memory, store
-from ..belongings import Kind, check_name, forget_runs
+from ..belongings import check_name, holds_set, save_set
 from ..data.files import Report, Upload, load
-from ..errors import ArtefactError, InputError
+from ..errors import InputError
 from .files import Item, Sheet, open_table, problem_in
 from .layouts import Layout
 from .problems import Problem, Split
@@ -72,24 +72,16 @@ def own() -> list[str]:
 
 def holds(name: str, read: Sheet) -> bool:
     """Whether the set `name` is stored already, with just these rows."""
-    try:
-        return store.describe(f"{GROUP}/{name}", rebuild="").data["rows"] == read.fingerprint
-    except ArtefactError:
-        return False
+    return holds_set("programs", name, read.fingerprint)
 
 
 def save(name: str, read: Sheet) -> None:
     """Keep a file's problems as the set `name`. The runs on an earlier one go with it."""
     check_name(GROUP, name, RESERVED)
-    is_same, file = holds(name, read), read.report.name
-    if is_same:  # written again all the same, which mends a damaged file
-        file = store.describe(f"{GROUP}/{name}", rebuild="").settings["file"]
-    settings = {"file": file, "rows": len(read.items)}
+    settings = {"file": read.report.name, "rows": len(read.items)}
     manifest = store.Manifest(_command(name), settings, data={"rows": read.fingerprint})
     content = store.pack_json([_packed(item) for item in read.items])
-    store.save(f"{GROUP}/{name}", manifest, {"problems.json": content})
-    if not is_same:
-        forget_runs("programs", name, Kind.DATA_SET)
+    save_set("programs", name, manifest, {"problems.json": content})
 
 
 def sheet(name: str) -> Sheet:

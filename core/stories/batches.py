@@ -9,11 +9,12 @@ from ..data.decimals import Mark, read_numbers
 from ..data.exports import to_csv
 from ..data.files import Report, Skipped, Source
 from ..data.tables import Table, read_table
+from ..data.worksheets import bare_questions, edited
 from ..errors import InputError
 from ..progress import Progress, silent
-from . import worksheets
 from .corpora import joined
 from .equations import Equation, Literal, evaluate, operands, parse
+from .keys import number_in
 from .labels import is_right
 from .notation import decimal
 from .proposals import Model
@@ -63,7 +64,9 @@ def read_questions(source: Source, *, answers: bool = False, mark: Mark | None =
 
 def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Questions:
     """A `body` column, as in SVAMP, goes before the question. `mark` is the decimal mark."""
-    table = worksheets.bare(table, answers=answers)
+    table = bare_questions(table, "body" if "body" in table.columns else "question")
+    if answers:
+        table = edited(table, "answer", number_in, "only the number of an answer was used")
     values = read_numbers(table, "answer", mark=mark) if answers else [None] * len(table.rows)
     rows, skipped, keys, unsound = [], list(table.report.skipped), set[str](), []
     for place, (row, value) in enumerate(zip(table.rows, values, strict=True)):
@@ -93,6 +96,12 @@ def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Qu
     return Questions(tuple(rows), report)
 
 
+def tally(rows: Sequence[Question]) -> str:
+    stories = [row for row in rows if row.text]
+    answers = sum(row.answer is not None for row in stories)
+    return f"Stories: {len(stories):,}. With answers: {answers:,}."
+
+
 def solve_questions(
     rows: Sequence[Question], model: Model, filter: str, progress: Progress = silent
 ) -> list[Answer]:
@@ -105,6 +114,8 @@ def solve_questions(
 
 
 def answer_to(row: Question, result: Solution | InputError) -> Answer:
+    if not row.text:
+        return Answer(row.id, None, f"Line {row.line}: no answer, since it has no question.")
     if isinstance(result, InputError):
         return Answer(row.id, None, f"Line {row.line}: no answer. {result}")
     remark = outside_scope(result.story) or (result.filter_note if result.answer is None else "")

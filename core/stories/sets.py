@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import partial
 
 from .. import memory, store
-from ..belongings import Kind, check_name, forget_runs
-from ..errors import ArtefactError, InputError
+from ..belongings import check_name, holds_set, save_set
+from ..errors import InputError
 from . import corpora
 from .batches import Question
 from .corpora import Problem
@@ -91,25 +91,17 @@ def questions(name: str) -> Sequence[Question]:
 
 def holds(name: str, rows: Sequence[Question]) -> bool:
     """Whether the set `name` is stored already, with just these rows."""
-    try:
-        stored = store.describe(f"{GROUP}/{name}", rebuild="")
-    except ArtefactError:
-        return False
-    return stored.data.get("rows") == store.fingerprint([_pack(rows)])
+    return holds_set("stories", name, store.fingerprint([_pack(rows)]))
 
 
 def save(name: str, rows: Sequence[Question], file: str) -> None:
     """Keep the rows of `file` as a set. The runs on an earlier set of this name go with it."""
     check_name(GROUP, name, RESERVED)
-    is_same, content = holds(name, rows), _pack(rows)
-    if is_same:  # written again all the same, which mends a damaged file
-        file = store.describe(f"{GROUP}/{name}", rebuild="").settings["file"]
+    content = _pack(rows)
     settings = {"file": file, "rows": len(rows), "answers": len(answered(rows))}
     command = f"evaluate stories --file {file} --set {name}"
     manifest = store.Manifest(command, settings, data={"rows": store.fingerprint([content])})
-    store.save(f"{GROUP}/{name}", manifest, {"stories.json": content})
-    if not is_same:
-        forget_runs("stories", name, Kind.DATA_SET)
+    save_set("stories", name, manifest, {"stories.json": content})
 
 
 def _pack(rows: Sequence[Question]) -> bytes:

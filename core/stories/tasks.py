@@ -44,7 +44,7 @@ def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outc
     }
     notes = [answer.remark for answer in answers if answer.remark]
     values = [answer.value for answer in answers if answer.value is not None]
-    said = [f"Answered {len(values):,} of {len(rows):,} stories."]
+    said = [f"Answered {len(values):,} of {len(rows):,} rows."]
     if changed := len(rows) - sum(value.denominator == 1 for value in values):
         said.append(
             f"submission.csv has whole numbers, and 0 for no answer, which changes {changed:,} of "
@@ -120,8 +120,7 @@ def train(
     )
     wordings = store.pack_json(sorted({wording(made.story.text) for made in taught}))
     check_still_free()
-    store.save(artefact, manifest, learnt.files | {TAUGHT: wordings})
-    belongings.forget_runs("stories", name)
+    belongings.save_model("stories", name, manifest, learnt.files | {TAUGHT: wordings})
 
     said = [f"{name} has learnt from {len(taught):,} stories."]
     if notes:

@@ -43,9 +43,7 @@ class Order:
             belongings.check_name("stories", self.name)
 
     def fill(self, manifest: store.Manifest, files: Mapping[str, bytes]) -> Path:
-        folder = store.save(f"stories/{self.name}", manifest, files, ship=self.ship)
-        belongings.forget_runs("stories", self.name)
-        return folder
+        return belongings.save_model("stories", self.name, manifest, files, self.ship)
 
 
 def teach_t5(

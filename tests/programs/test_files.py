@@ -95,3 +95,9 @@ def test_a_file_past_the_limit_or_with_no_problem_is_refused(monkeypatch):
     monkeypatch.setattr(files, "MAX_PROBLEMS", 1)
     with pytest.raises(InputError, match="more than 1 problems"):
         problems("question\nTEXT\nTEXT")
+
+
+def test_a_problems_own_number_stays_only_where_a_program_counts_it():
+    bare = read_sheet(("p.csv", b"problem\n3. Add 2 and 5.\n"))
+    kept = read_sheet(("p.json", b'[{"problem": "3. Add 2 and 5.", "program": 7.5}]'))
+    assert [s.problems[0].reading.numbers for s in (bare, kept)] == [(2, 5), (3, 2, 5)]

@@ -71,7 +71,7 @@ def train_ranker(ship: bool, progress: Progress = silent) -> Path:
 
 
 def _name(part: str, ship: bool) -> str:
-    return f"programs/{part}" if ship else f"programs/{part}.local"
+    return part if ship else f"{part}.local"
 
 
 def _command(stage: str, ship: bool) -> str:
@@ -79,7 +79,7 @@ def _command(stage: str, ship: bool) -> str:
 
 
 def _check(part: str, ship: bool) -> None:
-    store.check_writable(_name(part, ship), ship=ship)
+    store.check_writable(f"programs/{_name(part, ship)}", ship=ship)
 
 
 def _data(*splits: Split) -> dict[str, str]:
@@ -87,7 +87,4 @@ def _data(*splits: Split) -> dict[str, str]:
 
 
 def _save(part: str, manifest: store.Manifest, files: Mapping[str, bytes], ship: bool) -> Path:
-    saved = store.save(_name(part, ship), manifest, files, ship=ship)
-    if not ship:
-        belongings.forget_runs("programs", f"{part}.local")
-    return saved
+    return belongings.save_model("programs", _name(part, ship), manifest, files, ship)

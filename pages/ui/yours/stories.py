@@ -12,7 +12,7 @@ from core.data.decimals import DecimalMarkError, Mark
 from core.data.files import Upload
 from core.data.tables import Table
 from core.stories import learners, models, sets, tasks
-from core.stories.batches import Question, Questions, questions_in
+from core.stories.batches import Question, Questions, questions_in, tally
 from core.stories.filters import KEEPS, Filter
 
 from .. import address, text, visitor
@@ -51,7 +51,7 @@ def draw() -> None:
             uploads.offer_sample(file, key="yours.stories.file")
     if name:
         rows = sets.questions(name)
-        st.caption(_count(rows))
+        st.caption(tally(rows))
     elif read := _read(file):
         rows = read.rows
         name = uploads.name_box(
@@ -109,7 +109,7 @@ def _read(file: Upload) -> Questions | None:
         if mark is None:
             return None
         read = _questions(file, table, mark)
-    uploads.report(read.report, key="yours.stories", summary=_count(read.rows))
+    uploads.report(read.report, key="yours.stories", summary=tally(read.rows))
     return read
 
 
@@ -118,11 +118,6 @@ def _questions(file: Upload, table: Table, mark: Mark | None) -> Questions:
         return questions_in(table, answers="answer" in table.columns, mark=mark)
 
     return uploads.remembered([file], ("stories", table.token, mark), read)
-
-
-def _count(rows: Sequence[Question]) -> str:
-    answers = sum(row.answer is not None for row in rows if row.text)
-    return f"Stories: {len(rows):,}. With answers: {answers:,}."
 
 
 def _solving(rows: Sequence[Question], name: str | None) -> dict[str, Any] | None:

@@ -159,8 +159,8 @@ def report(found: Report, *, key: str, summary: str = "") -> None:
     count = len(found.skipped)
     if not count:
         st.caption(f":green[:material/check_circle:] {text.literal(summary)} Nothing was skipped.")
-    for note in found.notes:
-        st.caption(f":material/info: {text.literal(f'{found.name}: {note}')}")
+    if notes := [text.literal(f"{found.name}: {note}") for note in found.notes]:
+        st.caption("  \n".join(f":material/info: {note}" for note in notes))
     if not count:
         return
     title = (
