@@ -55,6 +55,15 @@ if not word.strip():
     st.info(f"Type a word in {literal(language)}, or choose one of the examples.")
     st.stop()
 
+if lexicons[chosen.name].is_commoner_in(word, side.other):
+    other = corpus.languages[side.other]
+    st.button(
+        f"Look it up as {literal(other)}, where it is far commoner",
+        on_click=address.put,
+        kwargs={"word": word, "language": other, "translation": None},
+        icon=":material/swap_horiz:",
+    )
+
 found: dict[str, Entry] = {}
 missing: dict[str, WordError] = {}
 for name, lexicon in lexicons.items():

@@ -21,7 +21,7 @@ with stop_on_error():
         resets = "weights", *alignments.PARAMETERS
         name = choices.model_choice(*choices.corpus_choice(), resets=resets)
         fitted = kept.model(name)
-        held_out = sets.held_out_from(fitted.corpus)
+        held_out = sets.held_out_from(fitted.corpus, name)
         origins = {"benchmark": "Benchmark", "own": "Your own"} if held_out else {"own": "Your own"}
         origin = address.buttons("Sentences", origins, name="sentences", resets=cases.OF_QUERY)
         dataset = cases.benchmark_choice(held_out) if origin == "benchmark" else None

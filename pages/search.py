@@ -71,7 +71,9 @@ for place, (match, alignment) in enumerate(zip(results.matches, aligned, strict=
             kwargs=dict.fromkeys(OF_RESULTS) | {"match": 0 if is_open else place},
         )
         if is_open:
-            chart, figures = st.columns([2, 1], gap="large")
+            is_wide = len(alignment.words[Side.CANDIDATE]) > alignments.BESIDE_OTHERS
+            stacked = (st.container(), st.container(width=560)) if is_wide else ()
+            chart, figures = stacked or st.columns([2, 1], gap="large")
             with chart:
                 alignments.heatmap(alignment, found, "M")
             with figures:
@@ -80,7 +82,8 @@ for place, (match, alignment) in enumerate(zip(results.matches, aligned, strict=
                 table(["Signal", "Adds"], rows, text=[0])
                 st.caption(
                     "Click a cell of the heatmap for its evidence. NULL stands for no word, and ° "
-                    "marks an unseen one. The links, as word numbers from 0 (Pharaoh form):"
+                    "marks an unseen one. A wide map scrolls sideways. The links, "
+                    "as word numbers from 0 (Pharaoh form):"
                 )
                 alignments.pharaoh(alignment)
             alignments.opened_cell(name, alignment, found, "M")

@@ -10,7 +10,7 @@ import numpy as np
 from ..data.files import Report, Skipped, Source, Upload, load
 from ..data.tables import Table, read_table
 from ..errors import InputError
-from .corpus import Corpus, Pair, Side
+from .corpus import Corpus, Pair, Side, wording
 from .files import QueryFile, read_corpus, read_queries
 from .own_sets import OwnSet, divide
 from .spelling import Spelling
@@ -48,6 +48,7 @@ def read_contest(sources: Sequence[Source], spelling: Spelling = Spelling.PLAIN)
     for part, queries in asked.items():
         if truth := files.get(f"{part} answers"):
             task, report = _task(corpus, queries, read_table(truth, required=(_ANSWER,)))
+            report = _with_overlap(report, task, [corpus, *(each.corpus for each in scored)])
             scored.append(task)
             reports.append(report)
     own = OwnSet(corpus, scored.pop(), next(iter(scored), None)) if scored else divide(corpus)
@@ -120,6 +121,19 @@ def _task(corpus: Corpus, asked: QueryFile, truth: Table) -> tuple[Task, Report]
         raise InputError(f"No query of {name} has a usable answer in {truth.report.name}.")
     report = replace(truth.report, skipped=tuple(sorted(skipped.values())))
     return _with_candidates(corpus.with_pairs(pairs), offered), report
+
+
+def _with_overlap(report: Report, task: Task, learnt: Sequence[Corpus]) -> Report:
+    """The files are taken as they are, so a pair that a model has seen is told of, not dropped."""
+    seen = {wording(pair) for corpus in learnt for pair in corpus.pairs}
+    if not (count := sum(wording(pair) in seen for pair in task.corpus.pairs)):
+        return report
+    where = "training or validation" if learnt[1:] else "training"
+    note = (
+        f"{count:,} of its {len(task.corpus):,} right pairs are also in the {where} file, "
+        "which flatters any score on them."
+    )
+    return replace(report, notes=(*report.notes, note))
 
 
 def _with_candidates(corpus: Corpus, offered: Sequence[tuple[Sequence[str], int]]) -> Task:

@@ -125,7 +125,7 @@ def distinct(pairs: Iterable[Pair]) -> Iterator[Pair]:
     """The pairs that have words on both sides, and repeat neither side of one already kept."""
     queries, translations = {fingerprint([])}, {fingerprint([])}
     for pair in pairs:
-        query, translation = (_wording(pair, side) for side in Side)
+        query, translation = wording(pair)
         if query not in queries and translation not in translations:
             queries.add(query)
             translations.add(translation)
@@ -136,6 +136,11 @@ def digest(pair: Pair) -> str:
     """A fixed order that looks random."""
     text = f"{pair.query}\t{pair.translation}"
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
+def wording(pair: Pair) -> tuple[str, ...]:
+    """The same for two pairs that differ only in case, accents and punctuation."""
+    return tuple(_wording(pair, side) for side in Side)
 
 
 def _wording(pair: Pair, side: Side) -> str:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..data.exports import to_tsv
 from ..data.files import Report, Skipped, Source, Upload, load
 from ..data.headers import canonical
+from ..data.lines import Lines, read_lines
 from ..data.pairs import read_pairs
 from ..data.tables import MissingColumnError, Table, read_table
 from ..errors import InputError
@@ -54,8 +56,8 @@ def read_corpus(
     return Corpus(tuple(pairs), check_languages(names), Spelling(spelling)), read.report
 
 
-def table_corpus(table: Table) -> tuple[Corpus, Report]:
-    """The same from a table whose columns are `source`, `target`, and perhaps `dialect`."""
+def table_corpus(table: Table, file: Upload) -> tuple[Corpus, Report]:
+    """The same from `file`, with its columns renamed `source`, `target`, and perhaps `dialect`."""
     report, pairs = table.report, []
     skipped = {each.line: each for each in report.skipped}
     for row in table.rows:
@@ -66,7 +68,18 @@ def table_corpus(table: Table) -> tuple[Corpus, Report]:
             skipped.setdefault(row.line, Skipped(row.line, "one of its sides is empty"))
     if not pairs:
         raise InputError(f"{report.name} has no pair with text on both sides.")
-    return Corpus(tuple(pairs)), replace(report, skipped=tuple(sorted(skipped.values())))
+    report = replace(report, skipped=tuple(sorted(skipped.values())))
+    return Corpus(tuple(pairs), _headings(table, file)), report
+
+
+def _headings(table: Table, file: Upload) -> tuple[str, str]:
+    """The languages, as the file heads the columns that were chosen for them."""
+    with suppress(InputError, KeyError):
+        headed = read_table(file, required=())
+        names = {tuple(headed.column(each)): language_name(each) for each in headed.columns}
+        first, second = (names[tuple(table.column(side))] for side in ("source", "target"))
+        return check_languages((first, second))
+    return UNNAMED
 
 
 def language_name(heading: str) -> str:
@@ -120,6 +133,22 @@ def read_queries(source: Source) -> QueryFile:
     languages = language_name(rest[0]), language_name(numbered[0].rstrip("0_"))
     key = next((column for column in table.columns if _ID.fullmatch(column)), "")
     return QueryFile(rows, languages, key, tuple(table.column(key) if key else ()), table.report)
+
+
+def read_sentences(source: Source) -> Lines:
+    """A plain list, in which every line counts. A table is refused, since it would be misread."""
+    lines = read_lines(source)
+    name, first = lines.report.name, lines.texts[0]
+    cells = {canonical(cell.strip('" ')) for cell in re.split("[,;\t]", first)}
+    named = not cells.isdisjoint(_CONTEST)
+    if "spanish_0" in cells or (named and len(cells) > 1 and cells <= {*_CONTEST, "id"}):
+        raise InputError(
+            f"{name} is a table, but with --pool both files are plain lists, one sentence a line."
+        )
+    if named and len(cells) == 1:
+        doubt = f"line 1 is {first!r}. A list has no header, so it counts as sentence 0."
+        return replace(lines, report=replace(lines.report, notes=(*lines.report.notes, doubt)))
+    return lines
 
 
 def lexicon_tsv(lexicon: Lexicon, side: Side, progress: Progress = silent) -> str:

@@ -60,6 +60,11 @@ class Lexicon:
         text = words[0].text.lower()
         return self._entry(text, text if words[0].is_folded_away else words[0].key, side)
 
+    def is_commoner_in(self, word: str, side: Side) -> bool:
+        """Whether training has the word far more often in this language than in the other."""
+        seen = [self.words[each].occurrences(word) for each in (side, side.other)]
+        return seen[0] > 5 * seen[1]
+
     def evidence(
         self, entry: Entry, translation: Translation, dialect: str | None = None
     ) -> Iterator[Evidence]:

@@ -62,6 +62,7 @@ class OwnSet:
         limits.check(self.training)
         for task in filter(None, (self.benchmark, self.validation)):
             limits.check_queries(len(task.options))
+            limits.check(task.corpus)
 
 
 def divide(corpus: Corpus, held_out: int | None = None) -> OwnSet:

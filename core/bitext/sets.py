@@ -36,11 +36,15 @@ def credit(name: str) -> str:
     return CREDIT * (not download(name)) if name in TITLES else str(_settings(name)["credit"])
 
 
-def held_out_from(training: Corpus) -> list[str]:
-    """The benchmarks that were made for models trained on these pairs."""
+def held_out_from(training: Corpus, model: str = "") -> list[str]:
+    """The benchmarks that were made for models trained on these pairs.
+
+    The set that `model` is named after comes first: another's queries may have fitted its weights.
+    """
     if is_axolotl(training):
         return list(TITLES)
-    return [name for name in own_sets.trained_on(training) if _settings(name)["benchmark"]]
+    names = [name for name in own_sets.trained_on(training) if _settings(name)["benchmark"]]
+    return sorted(names, key=lambda name: -len(name) * model.startswith(f"{name}-"))
 
 
 def whole(training: Corpus) -> Corpus:

@@ -40,6 +40,11 @@ class Wordlist:
     def pairs_with(self, keys: Collection[str]) -> list[int]:
         return sorted(set(self.sentences.find(keys).tolist()))
 
+    def occurrences(self, word: str) -> int:
+        """0 for what is not one word."""
+        keys = [w.key for w in self._scorer.words(word, self._side) if not w.is_punctuation]
+        return len(self.sentences.find(keys)) if len(keys) == 1 else 0
+
     def marked(self, pair: int, keys: Collection[str]) -> tuple[Word, ...]:
         """Where these words stand in one pair."""
         return tuple(w for w in self._scorer.words(self._texts[pair], self._side) if w.key in keys)

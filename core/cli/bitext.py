@@ -69,7 +69,6 @@ def retrieve(
 ) -> None:
     """Print the index of each query's best translation, from 0, one a line."""
     from ..bitext import files, retrieval
-    from ..data.lines import read_lines
 
     with progress_bars() as progress:
         if pool is None:
@@ -78,7 +77,7 @@ def retrieve(
             model = _model(name, pairs, spelling, progress, table.languages)
             picks = retrieval.retrieve(model, table.rows.queries, table.rows.candidates, progress)
         else:
-            asked, offered = read_lines(queries), read_lines(pool)
+            asked, offered = files.read_sentences(queries), files.read_sentences(pool)
             lines = tuple(range(1, len(asked.texts) + 1))
             messages = asked.report.messages() + offered.report.messages()
             model = _model(name, pairs, spelling, progress)
@@ -118,6 +117,9 @@ def lexicon(
         words = bitext.Lexicon(_model(name, pairs, spelling, progress))
         if word is None:
             return emit(lexicon_tsv(words, side, progress), out)
+    if words.is_commoner_in(word, side.other):
+        advice = "leave out" if reverse else "add"
+        note(f"If {word[:60]!r} is {words.corpus.languages[side.other]}, {advice} --reverse.")
     entry = words.look_up(word, side)
     if entry.is_root:
         note(f"{word!r} never stands alone; these are the {len(entry.keys)} words that contain it.")

@@ -28,12 +28,16 @@ def load_corpus(
 ) -> "Corpus":
     """Read a person's pairs, and tell them what was skipped."""
     from ..bitext import Spelling, read_corpus
+    from ..data.tables import MissingColumnError
 
     if len(files) > 2:
         raise InputError("Give --pairs once, or twice for two line-aligned files.")
-    corpus, report = read_corpus(
-        *files, languages=languages, spelling=Spelling(spelling or "plain")
-    )
+    try:
+        rules = Spelling(spelling or "plain")
+        corpus, report = read_corpus(*files, languages=languages, spelling=rules)
+    except MissingColumnError as error:
+        advice = " Among several columns, `train --languages A B` picks the two languages."
+        raise InputError(str(error) + advice * (not languages)) from error
     for message in report.messages():
         note(message)
     return corpus
@@ -175,7 +179,7 @@ def evaluate(names: tuple[str, ...], datasets: tuple[str, ...], ship: bool) -> N
     for name in names or storage.MODELS:
         with progress_bars() as progress:
             model = bitext.load(name, progress)
-            held_out = [] if asked else sets.held_out_from(model.corpus)
+            held_out = [] if asked else sets.held_out_from(model.corpus, name)
             if "americasnlp" in held_out and not DATA_SETS["americasnlp"].available:
                 note("AmericasNLP dev is left out; `data fetch americasnlp` gets it.")
                 held_out.remove("americasnlp")

@@ -32,6 +32,24 @@ def test_every_row_gets_a_line_and_doubts_are_noted(kind, header, showwork, writ
     assert "line 3: no evidence" in result.err and "line 5: a tie" in result.err
 
 
+def test_a_table_or_a_header_is_not_silently_taken_for_a_list(showwork, write, pairs):
+    def retrieve(queries):
+        files = write("q.csv", queries), write("p.txt", "house\nwater\n")
+        return showwork("retrieve", "--queries", files[0], "--pool", files[1], "--train", pairs)
+
+    for header in ("nahuatl,spanish_0,spanish_1", "ID;Nahuatl"):
+        refused = retrieve(f"{header}\n1,2,3\n")
+        assert (refused.code, refused.out) == (2, "") and "q.csv is a table" in refused.err
+    noted = retrieve("nahuatl\nmikalu\n")
+    assert noted.out.split()[1:] == ["1"] and "counts as sentence 0" in noted.err
+
+
+def test_a_word_of_the_other_language_is_pointed_out(showwork, pairs):
+    asked = "--train", pairs, "--model", "classic"
+    assert "is Nahuatl, add --reverse" in showwork("lexicon", "mikalu", *asked).err
+    assert "--reverse" not in showwork("lexicon", "water", *asked).err
+
+
 def test_a_pool_keeps_its_indices_past_blank_lines_and_inner_breaks(showwork, write, pairs):
     queries = write("q.txt", "mikalu\nparvik\u2028obzanu\nburgat\n")
     pool = write("p.txt", "house\rmoon\n\nstone\nwater\n")

@@ -4,8 +4,12 @@ import pytest
 
 from core import bitext, folders, runs, store
 from core.bitext import Corpus, Pair, Side, Spelling, contest, elotl, ibm1, own_sets, sets, work
+from core.bitext.files import table_corpus
 from core.bitext.search import Index
 from core.data.exports import to_csv
+from core.data.files import Upload
+from core.data.previews import relabel
+from core.data.tables import read_table
 from core.errors import InputError
 from core.jobs import Work
 
@@ -150,6 +154,27 @@ def test_a_contest_folder_gives_its_submission(contest_files, showwork, write, c
     assert len(picks) == 20 and picks[3:] == list("34567890123456789")
     assert "n=19" in result.err and "line 4: no evidence" in result.err
     assert sets.task("final").corpus.languages == ("Invented", "English")
+
+
+def test_a_contest_pair_that_training_has_too_is_told_of(contest_files, unseen):
+    assert not any("flatters" in note for r in read(contest_files).reports for note in r.notes)
+    leaked = unseen.pairs[25]
+    contest_files["training_set.csv"] += f'"{leaked.translation.upper()}","{leaked.query}"\n'
+    *_, validation, test = read(contest_files).reports
+    assert not validation.notes and "1 of its 20 right pairs are also in the" in test.notes[-1]
+
+
+def test_a_model_opens_on_its_own_benchmark_and_not_on_what_fitted_it(contest_files, cache):
+    early = read(contest_files | {"ground_truth_test.csv": ""}).own
+    names = [own_sets.save(own, "final") for own in (early, read(contest_files).own)]
+    assert [sets.held_out_from(early.training, f"{name}-subword")[0] for name in names] == names
+
+
+def test_columns_that_are_chosen_by_hand_name_the_languages():
+    file = Upload("notes.csv", b"Gloss,English,Welsh\nN,house,ty\nN,water,dwr\n")
+    chosen = {"source": "welsh", "target": "english"}
+    corpus, _ = table_corpus(relabel(read_table(file, required=()), chosen), file)
+    assert (corpus.languages, corpus.pairs[1].query) == (("Welsh", "English"), "dwr")
 
 
 def test_without_the_test_answers_the_validation_queries_fit_no_weights(contest_files, unseen):

@@ -94,9 +94,13 @@ def test_lexicon_opens_on_agua_and_explains_corazon(page):
 def test_an_unknown_word_offers_near_ones(page):
     app = page("lexicon", word="corasón")
     assert "never saw" in app.info[0].value
-    assert (
-        app.button("subword.corazón").click().run().text_input("address.word").value == "corazón"
-    )
+    assert app.button("subword.corazón").click().run().text_input("address.word").value == "corazón"
+
+
+def test_a_word_of_the_other_language_is_one_click_away(page):
+    app = page("lexicon", word="noyollo")
+    next(each for each in app.button if "as Nahuatl" in each.label).click().run()
+    assert "<b>corazón</b>" in html(app) and not any("Look it up" in b.label for b in app.button)
 
 
 def test_search_finds_either_language_and_narrows_to_a_dialect(page):

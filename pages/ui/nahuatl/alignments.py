@@ -20,6 +20,9 @@ from . import entries, kept
 PARAMETERS = ("cell", *(f"{name}_{way}" for name in "abm" for way in ("down", "across")))
 """What the address holds of the heatmaps A, B and M (a search's match)."""
 
+BESIDE_OTHERS = 16
+"""The words across, up to which a heatmap can share its row."""
+
 _WINDOW = 40  # words of a long sentence that are shown at once
 
 
@@ -58,7 +61,7 @@ def heatmap(alignment: Alignment, side: Side, name: str) -> None:
 
 def pharaoh(alignment: Alignment) -> None:
     lines = (f"{kind:<13}{alignment.pharaoh(kind)}" for kind in Links)
-    st.code("\n".join(lines), language=None, wrap_lines=True)
+    st.code("\n".join(lines), language=None)
 
 
 def opened_cell(model_name: str, alignment: Alignment, side: Side, name: str) -> None:

@@ -19,8 +19,6 @@ from ..tables import table
 from ..text import Span, highlight, literal, mark, show
 from . import alignments, drawing
 
-_SIDE_BY_SIDE = 16  # words in a candidate, up to which two heatmaps share a row
-
 
 def query(ranking: Ranking, origin: Sequence[str]) -> None:
     spans = [
@@ -86,12 +84,13 @@ def candidates(ranking: Ranking, right: int | None) -> None:
         f"{'+' if k else '='}&nbsp;{alignments.signal_title(signal)}"
         for k, signal in enumerate(ranking.signals)
     ]
-    table(["#", "Candidate", "Chance", "Score", *titles], rows, text=[1])
+    header = ["#", "Candidate", "Chance", "Score", *titles]
+    table(header, rows, text=[1], spare=range(len(header) - len(titles), len(header)))
     with st.expander("What the columns mean", icon=":material/help:"):
         st.markdown(
             "The best **score** wins, and its **margin** is its lead over the next. **Chance**, or "
-            "confidence, shares 100% among the candidates by their scores. The other columns are "
-            "the signals, each times its weight:\n"
+            "confidence, shares 100% among the candidates by their scores. The other columns "
+            "(not shown on a phone) are the signals, each times its weight:\n"
             + "".join(f"\n- **{signal.title}.** {signal.meaning}" for signal in ranking.signals)
         )
 
@@ -136,7 +135,7 @@ def heatmaps(model_name: str, model: Model, ranking: Ranking, a: int, b: int) ->
         name: bitext.align(model, ranking.query, ranking.candidate(index).text)
         for name, index in shown.items()
     }
-    narrow = all(len(each.words[1]) <= _SIDE_BY_SIDE for each in aligned.values())
+    narrow = all(len(each.words[1]) <= alignments.BESIDE_OTHERS for each in aligned.values())
     slots = st.columns(2) if narrow else [st.container(), st.container()]
     for slot, (name, alignment) in zip(slots, aligned.items(), strict=False):
         with slot:

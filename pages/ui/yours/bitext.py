@@ -11,6 +11,7 @@ from core import bitext, memory, store
 from core.bitext import Corpus, Side, Spelling, contest, elotl, files, limits, own_sets, work
 from core.bitext.own_sets import OwnSet
 from core.data.files import Report, Upload
+from core.data.tables import MissingColumnError
 from core.errors import InputError
 
 from .. import address, tables, text, visitor
@@ -126,6 +127,8 @@ def _one_file() -> tuple[OwnSet, str] | None:
 
     try:
         uploads.remembered([file], ("read", "as found"), read)
+    except MissingColumnError:
+        st.caption("It is not plain which two columns hold the languages. Choose them below.")
     except InputError as error:
         st.info(text.literal(str(error)))
     else:
@@ -135,7 +138,7 @@ def _one_file() -> tuple[OwnSet, str] | None:
     table = uploads.choose_columns(file, _COLUMNS, key=f"{_KEY}.columns")
     if table is None:
         return None
-    return _divided([file], table.token, lambda: files.table_corpus(table))
+    return _divided([file], table.token, lambda: files.table_corpus(table, file))
 
 
 def _two_files() -> tuple[OwnSet, str] | None:
