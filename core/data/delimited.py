@@ -62,9 +62,11 @@ def rejoin_sentence(cells: list[str], column: int, separator: str) -> list[str]:
 
 def holds_rows(cells: list[str], separator: str) -> bool:
     """Whether the later lines of a quoted cell look like rows, taken in by a stray quote."""
-    lines = (line for cell in cells if "\n" in cell for line in cell.split("\n")[1:])
+    if len(cells) < 2 or "\n" not in "".join(cells):
+        return False
+    lines = (line for cell in cells for line in cell.split("\n")[1:])
     cuts = (line.count(separator) - line.count(f"{separator} ") for line in lines)
-    return len(cells) > 1 and len(cells) - 1 in cuts
+    return len(cells) - 1 in cuts
 
 
 def _is_ended(text: str) -> bool:

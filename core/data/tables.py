@@ -174,7 +174,7 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
                 skipped.append(Skipped(record.line, "it is above the header"))
         elif not is_row:
             empty.append(Skipped(record.line, "it is empty"))
-        elif not grid.keyed and _repeats(texts, repeated):
+        elif texts and not grid.keyed and _repeats(texts, repeated):
             skipped.append(Skipped(record.line, "it repeats the header"))
         elif not rows and header.record.line and _are_units(texts):
             skipped.append(Skipped(record.line, "it is a row of units"))
@@ -203,6 +203,8 @@ def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) ->
 
 
 def _repeats(texts: Sequence[str], headings: Sequence[str]) -> bool:
+    if texts[0].casefold() != headings[0]:  # as nearly every row shows at once
+        return False
     pairs = zip_longest(texts, headings, fillvalue="")
     return any(texts) and all(text.casefold() == heading for text, heading in pairs)
 

@@ -54,3 +54,11 @@ def test_a_job_whose_process_died_offers_to_resume(run_page, cache):
     assert "Interrupted" in said(app) and "checkpoint" in said(app) and button(app, "Resume")
     button(app, "Remove").click().run()
     assert jobs.listing() == []
+
+
+def test_an_unreadable_job_is_shown_and_can_be_removed(run_page, cache):
+    (cache / "jobs/1").mkdir(parents=True)
+    (cache / "jobs/1/job.json").write_text('{"format_version": 2}')
+    app = run_page("your_data")
+    assert "newer release" in app.error[0].value
+    assert not app.button(key="Remove.1").click().run().error
