@@ -44,7 +44,7 @@ def read_contest(sources: Sequence[Source], spelling: Spelling = Spelling.PLAIN)
     asked = {part: read_queries(files[part]) for part in ("validation", "test") if part in files}
     corpus, report = read_corpus(files["training"], spelling=spelling)
     corpus = corpus.facing(next(iter(asked.values())).languages) if asked else corpus
-    reports, scored = [report, *(each.report for each in asked.values())], []
+    reports, scored = [report, *(each.report for each in asked.values())], list[Task]()
     for part, queries in asked.items():
         if truth := files.get(f"{part} answers"):
             task, report = _task(corpus, queries, read_table(truth, required=(_ANSWER,)))

@@ -114,7 +114,6 @@ class Scatter:
     root: str
     forms: int
     once: int  # of those forms, how many stand with the word in a single pair
-    together: float  # the sum of their probabilities
     best: Translation  # the likeliest of them
     winner: Translation
     winner_share: float  # of the word's pairs, how many have the winner in them

@@ -111,9 +111,8 @@ class Lexicon:
         if len(members) < 2:
             return None
         once = sum(len(member.support) == 1 for member in members)
-        together = sum(member.probability for member in members)
         share = len(winner.support) / len(self.words[entry.side].pairs_with(entry.keys))
-        return Scatter(family.word, len(members), once, together, members[0], winner, share)
+        return Scatter(family.word, len(members), once, members[0], winner, share)
 
     def rows(
         self, side: Side, smallest: float = 0.01, progress: Progress = silent
@@ -228,8 +227,8 @@ class Lexicon:
                 yield key, total, {types[target]: p * total for target, p in found}
             return
         table, pairs = self.scorer.pieces.directions[side.other], range(len(self.corpus))
-        targets, sources = self.words[side.other], self.words[side]
-        everything = links.in_pairs(table, targets, sources, pairs, (), progress)
+        words = self.words[side.other], self.words[side]
+        everything = links.in_pairs(table, *words, pairs, (), progress)
         for key, linked in everything.items():
             counts: dict[str, float] = defaultdict(float)
             for _, target, share in linked:

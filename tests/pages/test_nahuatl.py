@@ -4,6 +4,7 @@ from html import escape
 
 import pytest
 
+from core import bitext
 from core.bitext import Corpus, Pair, own_sets, work
 from core.jobs import Work
 from pages.ui.text import literal
@@ -186,6 +187,14 @@ def test_each_page_works_on_an_own_corpus_under_its_own_names(page, own_models, 
         "subword",
         ["subword"],
     )
+
+
+def test_a_model_that_is_replaced_leaves_nothing_stale(page, cache):
+    for house in ("rumah", "griya"):
+        pairs = Corpus((Pair(house, "house"), Pair("buku", "book")), ("Query", "English"))
+        bitext.save(bitext.train("classic", pairs), "mine")
+        assert f"<b>{house}</b>" in html(page("lexicon", model="mine", word="house"))
+        assert house in html(page("search", model="mine", text="house"))
 
 
 def test_guess_first_hides_the_answer_until_it_is_revealed(page):
