@@ -1,7 +1,7 @@
 """A class of visitors in Chromium, in public mode, on all pages and typing stories. Linux only.
 
 Each types stories with numbers that no other has, and must get the answer to those. The peer is
-one visitor alone on the same server. The browsers run on this machine too, at a low priority.
+one visitor alone on the same server. The browsers run on this machine too, when the server is idle.
 """
 
 import argparse
@@ -87,7 +87,7 @@ async def watch_memory(server: Server, end: float) -> list[float]:
 
 async def run(size: int, minutes: int, warm_up: int, pause: float) -> bool:
     with timed_server(SHOWWORK_PUBLIC="1") as server:
-        os.nice(10)
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))  # for the browsers to inherit
         async with chromium() as browser:
             visitors = [await Visitor.arrive(browser, server)]
             await Lesson().alone(visitors[0])

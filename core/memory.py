@@ -98,5 +98,6 @@ def _make_room(wanted: _Slot) -> None:
                     _evicted[key] = _slots[key].value
                 del _slots[key]
     if freed >= LARGE_MEGABYTES:
+        gc.unfreeze()  # a shared host freezes what has long been there
         gc.collect()
         give_back()

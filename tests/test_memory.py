@@ -1,3 +1,4 @@
+import gc
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -81,3 +82,12 @@ def test_a_full_queue_refuses_and_then_recovers(monkeypatch):
             work(2)
         may_end.set()
     assert (first.result(), work(3)) == (1, 3)
+
+
+def test_a_frozen_thing_in_a_cycle_is_still_freed_when_it_is_evicted():
+    thing = memory.keep("a", Thing, 80)
+    thing.itself, alive = thing, weakref.ref(thing)
+    del thing
+    gc.freeze()
+    memory.keep("b", Thing, 80)
+    assert alive() is None

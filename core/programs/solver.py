@@ -191,7 +191,7 @@ def sources(model: Model) -> tuple[Model, ...]:
 
 def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """`map`, on two threads where there are two cores; NumPy's products then run side by side."""
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
+    from threadpoolctl import threadpool_limits
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with threadpool_limits(1), ThreadPoolExecutor(min(2, cores or 1)) as threads:

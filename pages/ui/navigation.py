@@ -5,6 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from .leftovers import forget_old_widgets
+
 _HERE = Path(__file__).resolve().parent
 _NAVIGATED = "navigation.done"
 ICON = str(_HERE / "icon.svg")
@@ -59,6 +61,7 @@ ENTRIES = {entry.name: entry for section in SECTIONS.values() for entry in secti
 def current_page() -> st.Page:
     """Draw the menu and return the page that the visitor asked for."""
     st.session_state[_NAVIGATED] = True
+    forget_old_widgets()
     st.logo(str(_HERE / "logo.svg"), icon_image=ICON, size="large")
     menu = {heading: [entry.page() for entry in section] for heading, section in SECTIONS.items()}
     return st.navigation(menu, expanded=True)

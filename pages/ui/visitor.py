@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from core import folders
+from core import folders, sharing
 from core.data.files import MAX_BYTES
 
 PUBLIC_UPLOAD_MEGABYTES = 5
@@ -46,6 +46,7 @@ def greet() -> None:
     """In public mode, leave the visitor's secret with their browser, and say what is kept."""
     if not is_public():
         return
+    sharing.prepare()
     with st.sidebar:
         st.caption(
             ":material/group: **A shared app.** What you upload or note is yours alone, and is "

@@ -50,3 +50,14 @@ def test_text_and_marks_stand_out_on_both_themes():
         assert min(contrast(ink, paper) for ink in [*inks, mode["linkColor"]]) >= 4.5
         marks = (palette.RIGHT, palette.WRONG, palette.NEUTRAL, *palette.SERIES)
         assert min(contrast(mark, paper) for mark in marks) >= 3
+
+
+def test_widgets_that_are_gone_are_forgotten(run_page, no_datasets):
+    app, kept = run_page("errors"), []
+    for _ in range(6):
+        next(button for button in app.button if button.label == "Next").click().run()
+        state = app.session_state
+        while not hasattr(state, "_new_widget_state"):
+            state = state._state
+        kept.append(len(state._new_widget_state.widget_metadata))
+    assert kept[-1] == kept[1]

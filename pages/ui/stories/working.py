@@ -7,12 +7,14 @@ import streamlit as st
 
 from core.charts import stories as charts
 from core.errors import InputError
-from core.stories import Beam, Solution, Story, models, solve
+from core.stories import Beam, Solution, Story, models
 from core.stories.filters import Filter, Verdict
 from core.stories.masking import MAX_QUANTITIES
 from core.stories.notation import exact, percent, readable, steps, written
 from core.stories.numbers import read_number
+from core.stories.proposals import Model, Search
 from core.stories.recorded import recorded_solution
+from core.stories.solution import decide
 from core.stories.solver import Trial, try_equation
 
 from .. import address, text
@@ -24,16 +26,15 @@ def solution(story: Story, name: str, choice: Filter, *, with_tree: bool = False
     """An example's solution comes from its recorded run, unless the search itself is wanted."""
     if not with_tree and (recorded := recorded_solution(story, name, choice)):
         return recorded
-    recent = st.session_state.setdefault("solver.recent", {})
-    key = story, models.identity(name), choice
-    if key not in recent:
-        model = inputs.model(name)
-        with st.spinner("Searching for equations"):
-            recent[key] = solve(story, model, choice)
-        if len(recent) > 8:
-            del recent[next(iter(recent))]
-    found: Solution = recent[key]
-    return found
+    model = inputs.model(name)
+    search = _search(repr(story), models.identity(name), story, model)
+    return decide(story, search, choice, name, model.calibration)
+
+
+@st.cache_resource(max_entries=48, show_spinner="Searching for equations")
+def _search(story_key: str, model_key: str, _story: Story, _model: Model) -> Search:
+    """Shared, so that a class that follows one link waits for one search."""
+    return _model.search(_story)
 
 
 def forget_what_ifs() -> None:
