@@ -14,9 +14,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 def forget_old_widgets() -> None:
     context: Any = get_script_run_ctx()
     with suppress(AttributeError), context.session_state._lock:
-        state = context.session_state
-        while hasattr(state, "_state"):  # thread-safe wrappers
-            state = state._state
+        state = context.session_state._state
         widgets = state._new_widget_state
         for gone in (
             widgets.widget_metadata.keys() - widgets.states.keys() - state._old_state.keys()

@@ -1,7 +1,9 @@
+import gc
 import tomllib
 from pathlib import Path
 
 from markdown_it import MarkdownIt
+from streamlit.testing.v1 import AppTest
 
 from core.charts import palette
 from pages.ui.text import Span, literal, marked
@@ -52,12 +54,24 @@ def test_text_and_marks_stand_out_on_both_themes():
         assert min(contrast(mark, paper) for mark in marks) >= 3
 
 
-def test_widgets_that_are_gone_are_forgotten(run_page, no_datasets):
-    app, kept = run_page("errors"), []
-    for _ in range(6):
-        next(button for button in app.button if button.label == "Next").click().run()
-        state = app.session_state
-        while not hasattr(state, "_new_widget_state"):
-            state = state._state
-        kept.append(len(state._new_widget_state.widget_metadata))
-    assert kept[-1] == kept[1]
+def test_what_a_widget_held_is_freed_once_it_is_gone():
+    def page():
+        import weakref
+
+        import streamlit as st
+
+        from pages.ui.leftovers import forget_old_widgets
+
+        class Loaded:
+            pass
+
+        forget_old_widgets()
+        made = st.session_state.setdefault("made", [])
+        made.append(weakref.ref(loaded := Loaded()))
+        st.button("Next", key=f"next.{len(made)}", on_click=print, args=[loaded])
+
+    app = AppTest.from_function(page)
+    for _ in range(5):
+        app.run()
+    gc.collect()
+    assert [alive() is None for alive in app.session_state["made"]] == [True] * 3 + [False] * 2
