@@ -13,6 +13,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
@@ -78,6 +79,17 @@ def budget() -> float:
     if not given.strip().isdecimal():
         raise InputError(f"SHOWWORK_MEMORY must be a whole number of megabytes, not {given!r}.")
     return int(given)
+
+
+def installed_bytes() -> int:
+    """The machine's memory, or its container's limit. Where neither is told, 4 GB is assumed."""
+    sizes = []
+    with suppress(AttributeError, ValueError, OSError):
+        sizes.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    for file in ("memory.max", "memory/memory.limit_in_bytes"):
+        with suppress(ValueError, OSError):
+            sizes.append(int(Path("/sys/fs/cgroup", file).read_text()))
+    return min((size for size in sizes if size > 0), default=4_000_000_000)
 
 
 def give_back() -> None:

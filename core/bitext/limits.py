@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .. import store
+from .. import folders, memory
 from ..errors import InputError
 
 if TYPE_CHECKING:
@@ -18,12 +18,12 @@ _VISITOR_TABLE_BYTES, _TABLE_BYTES = 8_000_000, 2_000_000_000
 
 
 def for_visitor() -> bool:
-    return store.own_folder() != store.writable_cache()
+    return folders.own_folder() != folders.writable_cache()
 
 
 def links_in_memory() -> int:
-    """How many links EM may keep from round to round, at about 14 bytes each."""
-    return 0 if for_visitor() else 60_000_000
+    """How many links EM may keep from round to round: a third of the memory, at 14 bytes each."""
+    return 0 if for_visitor() else memory.installed_bytes() // 3 // 14
 
 
 def check(corpus: "Corpus") -> None:

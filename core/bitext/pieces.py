@@ -87,14 +87,17 @@ class Cut:
         self.means, self.used = without_empty_columns(means)  # `used`: the pieces that occur here
         self.heft: Floats = np.sqrt(np.diff(means.indptr), dtype=np.float32)  # (types,)
         self.bins = np.minimum(sentences.positions * BINS, BINS - 1).astype(np.int8)  # (tokens,)
+        self._priors: dict[int, sparse.csr_array] = {}  # a searched corpus is asked again and again
 
     def priors(self, bins: Iterable[int] = range(BINS)) -> Iterator[sparse.csr_array]:
         """As a source, for each bin: (sentences, types) the chance of aligning to each word."""
         words = self.sentences
-        lengths, heft = np.repeat(words.lengths, words.lengths), self.heft.take(words.ids)
         for k in bins:
-            distances = words.positions - np.float32((k + 0.5) / BINS)
-            yield normalised(words.matrix(heft * (FAR + closeness(distances, lengths))))
+            if k not in self._priors:
+                lengths, heft = np.repeat(words.lengths, words.lengths), self.heft.take(words.ids)
+                near = closeness(words.positions - np.float32((k + 0.5) / BINS), lengths)
+                self._priors[k] = normalised(words.matrix(heft * (FAR + near)))
+            yield self._priors[k]
 
     def contents(self, k: int) -> sparse.csc_array:
         """As a target: (sentences, used) the weight of each piece in bin `k`."""
@@ -144,7 +147,7 @@ class Direction:
             return np.asarray(terms.sum(axis=1)[:, None])
         total = np.zeros((len(targets.sentences), len(sources.sentences)), np.float32)
         by_word, doubt = self._word_lifts(targets, sources)
-        step = max(1, DENSE_CELLS // max(len(doubt), len(sources.sentences), 1))
+        step = max(1, 4 * DENSE_CELLS // max(len(doubt), len(sources.sentences), 1))
         bins = np.unique(targets.bins).tolist()
         for prior, contents in zip(sources.priors(bins), map(targets.contents, bins), strict=True):
             here = np.flatnonzero((np.diff(contents.indptr) > 0) & (targets.used != UNKNOWN))

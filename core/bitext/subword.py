@@ -6,6 +6,7 @@ one with the long words.
 """
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -88,13 +89,20 @@ class Subword:
         )
 
     def compare(self, queries: Text, candidates: Text) -> Floats:
-        signals = []
-        for view, mine, theirs in zip(self.views, queries.cuts, candidates.cuts, strict=True):
-            forward, reverse = view.directions
-            signals += [forward.evidence(mine, theirs), reverse.evidence(theirs, mine).T]
+        both = list(zip(self.views, queries.cuts, candidates.cuts, strict=True))
+        with ThreadPoolExecutor(2) as threads:  # sparse products run side by side
+            letters = threads.submit(queries.letters.cosines, candidates.letters)
+            pairs = [
+                (
+                    threads.submit(view.directions[0].evidence, mine, theirs),
+                    threads.submit(view.directions[1].evidence, theirs, mine),
+                )
+                for view, mine, theirs in both
+            ]
+        signals = [each for ahead, back in pairs for each in (ahead.result(), back.result().T)]
         z = self.lengths.z(queries.log_lengths, candidates.log_lengths)
         signals += [
-            queries.letters.cosines(candidates.letters),
+            letters.result(),
             -2 * np.log1p(z**2 / 3),  # Student's t: a loose translation is not ruled out
             self.shapes.compare(queries.traits, candidates.traits),
         ]

@@ -36,7 +36,7 @@ def index(name: str) -> Index:
     def load() -> Index:
         return Index(model(name), sets.whole(model(name).corpus))
 
-    return _kept("index", name, load, 40, "Loading the model…")
+    return _kept("index", name, load, 70, "Loading the model…")
 
 
 def run(name: str, dataset: str) -> Run:
