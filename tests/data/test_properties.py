@@ -24,7 +24,7 @@ starts = st.sampled_from(["", "id,question\n", "question\n", "nahuatl\tspanish\n
 keys = st.sampled_from(["question", "ID", "id", "data", "columns", "translation", "0", ""])
 documents = st.recursive(
     st.none()
-    | st.floats()
+    | st.floats(allow_subnormal=False)  # training a network makes the process flush them
     | st.integers()
     | st.sampled_from(["", "a b c d", "question", "\ud800"]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3),
