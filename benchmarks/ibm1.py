@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 from core.bitext import Side, ibm1
-from core.bitext.classic import ROUNDS, matrices
-from core.bitext.elotl import axolotl
+from core.bitext.datasets.elotl import axolotl
+from core.bitext.models.classic import ROUNDS, matrices
 from core.bitext.tokens import Sentences, plain_tokens
 
 from .timing import Timing, measure, print_table

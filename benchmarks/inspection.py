@@ -9,7 +9,7 @@ import numpy as np
 from streamlit.testing.v1 import AppTest
 
 from core.inspection import catalogue
-from core.store import ROOT
+from core.storage.store import ROOT
 
 from .timing import print_table
 

@@ -13,10 +13,10 @@ from collections.abc import Callable
 from functools import partial
 from itertools import cycle
 
-from core.programs import sets
-from core.programs.batch import answer_sheet
-from core.programs.files import read_sheet
-from core.programs.problems import Problem, Split
+from core.programs.datasets import sets
+from core.programs.datasets.batches import answer_sheet
+from core.programs.datasets.files import read_sheet
+from core.programs.datasets.problems import Problem, Split
 from core.programs.solution import Model
 from core.programs.solver import BEAMS, Solver
 
@@ -26,8 +26,8 @@ from .timing import measure, print_table
 def torch_scoring(solver: Solver, problems: tuple[Problem, ...]) -> Callable[[], object]:
     import torch
 
-    from core.programs.training.descent import Example, summed_loss
     from core.programs.training.networks import with_categories
+    from core.programs.training.teacher_forcing import Example, summed_loss
 
     network = with_categories(solver.network(Model.SEQ2PROG)).eval()
     vocabulary, batches = network.vocabulary, []

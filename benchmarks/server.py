@@ -13,7 +13,7 @@ from random import Random
 import numpy as np
 from playwright.async_api import Browser
 
-from core.stories import models
+from core.stories.models import catalogue
 
 from .journeys import journeys, open_page, type_story
 from .timing import print_table
@@ -75,7 +75,7 @@ async def run(rounds: int, starts: int) -> None:
         ),
     )
     everything = [seconds for each in warm.values() for seconds in each]
-    name = models.default_model()
+    name = catalogue.default_model()
     rows = [
         ("Start of the server to the drawn home page, s", ours, theirs),
         (f"{len(everything)} warm interactions, 95th percentile, ms", p95(everything), peer_delay),

@@ -11,8 +11,10 @@ from functools import partial
 from transformers import AutoTokenizer, T5ForConditionalGeneration
 
 from core.data import hub
-from core.stories import corpora, mask, models, solve
-from core.stories.curriculum import BASE
+from core.stories import mask, solve
+from core.stories.datasets import public
+from core.stories.models import catalogue
+from core.stories.training.curriculum import BASE
 
 from .timing import measure, print_table
 
@@ -21,7 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stories", type=int, default=10)
     count = parser.parse_args().stories
-    texts = [problem.text for problem in corpora.examples()[:: 150 // count]][:count]
+    texts = [problem.text for problem in public.examples()[:: 150 // count]][:count]
     folder = hub.fetch(BASE)
     tokenizer = AutoTokenizer.from_pretrained(folder)
     stock = T5ForConditionalGeneration.from_pretrained(folder)
@@ -39,7 +41,7 @@ def main() -> None:
 
     times = {"stock generate": seconds(generate)}
     for label, quantise in (("base, float32", False), ("base, as shipped", True)):
-        times[label] = seconds(partial(solve, model=models.build("base", quantise=quantise)))
+        times[label] = seconds(partial(solve, model=catalogue.build("base", quantise=quantise)))
     rows = [(label, time, times["stock generate"] / time) for label, time in times.items()]
     print_table(("", "seconds a story", "times as fast"), rows)
 

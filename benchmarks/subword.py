@@ -56,7 +56,7 @@ def first_result(page: str) -> Cost:
 
 def training(kind: str, pairs: int) -> Cost:
     from core.bitext import train
-    from core.bitext.elotl import axolotl
+    from core.bitext.datasets.elotl import axolotl
 
     corpus = axolotl().training
     return cost(lambda: train(kind, corpus.with_pairs(corpus.pairs[:pairs]), axolotl().validation))
@@ -64,8 +64,8 @@ def training(kind: str, pairs: int) -> Cost:
 
 def tables(pairs: int) -> Cost:
     from core.bitext import Pair
-    from core.bitext.elotl import axolotl
-    from core.bitext.piece_training import fit_subword
+    from core.bitext.datasets.elotl import axolotl
+    from core.bitext.training.subword_tables import fit_subword
 
     corpus, letters = axolotl().training, string.ascii_lowercase
     rows = list(corpus.pairs[:pairs])
@@ -79,7 +79,7 @@ def tables(pairs: int) -> Cost:
 
 def searches(count: int) -> list[list[object]]:
     from core.bitext import Side, load
-    from core.bitext.elotl import axolotl
+    from core.bitext.datasets.elotl import axolotl
     from core.bitext.search import Index
 
     index, rows = Index(load(), axolotl().whole), list[list[object]]()

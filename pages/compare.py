@@ -5,7 +5,7 @@ import streamlit as st
 from core.inspection import catalogue
 from core.inspection.comparison import compare, outcomes
 from pages.ui import navigation, text
-from pages.ui.inspection import boards, outside, picker, versus
+from pages.ui.inspection import comparison, imported_runs, leaderboards, picker
 
 navigation.open_page(
     "Compare",
@@ -25,7 +25,7 @@ with st.container(horizontal=True), text.stop_on_error():
     else:
         keys = picker.pick_set(("against", *CHOICE))
 if view == "results":
-    boards.draw(subject)
+    leaderboards.draw(subject)
     st.stop()
 
 with st.container(horizontal=True):
@@ -37,9 +37,9 @@ with st.expander(
     "Load a run made elsewhere",
     expanded=len(keys) == 1,
     icon=":material/upload_file:",
-    key=outside.expander_key(),
+    key=imported_runs.expander_key(),
 ):
-    outside.load(first)
+    imported_runs.load(first)
 
 if first == second:
     st.info("Choose two different runs." if len(keys) > 1 else "This set has only one run so far.")
@@ -50,13 +50,13 @@ if first == second:
 with text.stop_on_error():
     pair = compare(outcomes(first), outcomes(second))
 for run in pair.runs:
-    outside.remarks(run)
-versus.verdict(pair)
+    imported_runs.remarks(run)
+comparison.verdict(pair)
 
 part = picker.segments("Look at", PARTS, "part", labelled=False)
 if part == "confidence":
-    versus.confidence(pair)
+    comparison.confidence(pair)
 else:
-    draw = versus.cases if part == "cases" else versus.slices
+    draw = comparison.cases if part == "cases" else comparison.slices
     draw(pair, picker.open_run(first), picker.open_run(second))
     picker.credit(first)

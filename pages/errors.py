@@ -5,7 +5,7 @@ import streamlit as st
 from core.inspection import notes
 from core.inspection.views import View
 from pages.ui import navigation, text
-from pages.ui.inspection import asked, filters, listing, notebook, overview, picker, rules
+from pages.ui.inspection import filters, listing, note_editor, overview, picker, request, rules
 
 navigation.open_page(
     "Errors",
@@ -14,29 +14,29 @@ navigation.open_page(
 )
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    key = picker.pick_run(picker.pick_set(asked.OF_SET), resets=asked.OF_RUN)
+    key = picker.pick_run(picker.pick_set(request.OF_SET), resets=request.OF_RUN)
 cases = picker.open_run(key)
 with text.stop_on_error():
     all_notes = notes.load()
 own_notes = notes.on_set(all_notes, key.subject, key.dataset)
 
-rule = asked.rule(cases)
+rule = request.rule(cases)
 view = View(
     cases,
     filters.selection(cases.facets),
-    asked.cause(cases),
-    asked.tag(own_notes),
+    request.cause(cases),
+    request.tag(own_notes),
     own_notes,
     cases.replay.judge(rule) if cases.replay and rule != cases.replay.recorded else None,
 )
-show = asked.show(view)
-case = asked.case(cases, view.lists[show])
+show = request.show(view)
+case = request.case(cases, view.lists[show])
 
 overview.headline(view)
 overview.charts(view, case)
 rules.panel(view, rule)
 listing.cases(view, show, case)
 if case is not None and listing.opened(view, show, case):
-    notebook.editor(key, case, all_notes)
-notebook.exports(view, show, all_notes)
+    note_editor.editor(key, case, all_notes)
+note_editor.exports(view, show, all_notes)
 picker.credit(key)

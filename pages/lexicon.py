@@ -6,12 +6,12 @@ from functools import partial
 import streamlit as st
 
 from core.bitext import Lexicon, Side
-from core.bitext.elotl import is_axolotl
-from core.bitext.entries import Entry, WordError
-from core.bitext.files import lexicon_tsv
+from core.bitext.corpus.files import lexicon_tsv
+from core.bitext.datasets.elotl import is_axolotl
+from core.bitext.lexicon.entries import Entry, WordError
 from core.data.exports import for_download
 from pages.ui import address, guessing, navigation
-from pages.ui.nahuatl import choices, drawing, entries, kept, lessons
+from pages.ui.bitext import choices, drawing, entries, explanations, loaders
 from pages.ui.text import literal, stop_on_error
 
 navigation.open_page(
@@ -41,7 +41,7 @@ with stop_on_error(), st.container(horizontal=True, vertical_alignment="bottom")
     chosen, alike = choices.corpus_choice(choices.LEXICAL)
     by_kind = {each.kind: each for each in (*reversed(alike), chosen)}
     shown = [by_kind[kind] for kind in METHODS if kind in by_kind]
-    lexicons = {each.name: kept.lexicon(each.name) for each in shown}
+    lexicons = {each.name: loaders.lexicon(each.name) for each in shown}
     corpus, own = lexicons[chosen.name].corpus, lexicons[chosen.name].words[Side.CANDIDATE]
     examples = EXAMPLES if is_axolotl(corpus) else own.examples()
     box = partial(address.text, resets=["translation"], width=200)
@@ -98,7 +98,7 @@ found = {name: found[name] for name in answered}
 if found:
     st.caption(entries.terms(corpus, side))
     if len(found) == 2:
-        lessons.scatter(*((lexicons[name], entry) for name, entry in found.items()))
+        explanations.scatter(*((lexicons[name], entry) for name, entry in found.items()))
 
     st.header("The evidence", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -111,7 +111,7 @@ if found:
     entries.evidence(lexicons[name], found[name], translation, dialect, best)
 
 if shown[0].kind == "classic" and shown[0].name in found:
-    lessons.rounds(lexicons[shown[0].name], found[shown[0].name])
+    explanations.rounds(lexicons[shown[0].name], found[shown[0].name])
 
 with st.expander(f"Export every {literal(language)} word as TSV", icon=":material/download:"):
     st.caption("Each translation with a probability of at least 0.01. It takes some seconds.")

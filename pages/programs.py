@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.charts.programs import candidate_table
-from core.programs.problems import Problem, Split
+from core.programs.datasets.problems import Problem, Split
 from core.programs.solution import Model, Solution
 from core.programs.solver import Solver, index
 from pages.ui import address, datasets, guessing, navigation, text
-from pages.ui.mathqa import drawing, picker
+from pages.ui.programs import drawing, picker
 
 navigation.open_page(
     "Programs",

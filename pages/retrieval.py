@@ -3,10 +3,10 @@
 import streamlit as st
 
 from core import bitext
-from core.bitext import sets
-from core.bitext.minilm import MiniLM, download
+from core.bitext.datasets import sets
+from core.bitext.models.minilm import MiniLM, download
 from pages.ui import address, datasets, guessing, navigation
-from pages.ui.nahuatl import alignments, cases, choices, drawing, kept, views, weights
+from pages.ui.bitext import alignments, cases, choices, drawing, loaders, views, weights
 from pages.ui.progress import progress_bar
 from pages.ui.text import literal, stop_on_error
 
@@ -20,7 +20,7 @@ with stop_on_error():
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         resets = "weights", *alignments.PARAMETERS
         name = choices.model_choice(*choices.corpus_choice(), resets=resets)
-        fitted = kept.model(name)
+        fitted = loaders.model(name)
         held_out = sets.held_out_from(fitted.corpus, name)
         origins = {"benchmark": "Benchmark", "own": "Your own"} if held_out else {"own": "Your own"}
         origin = address.buttons("Sentences", origins, name="sentences", resets=cases.OF_QUERY)

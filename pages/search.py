@@ -4,10 +4,10 @@ import streamlit as st
 
 from core.bitext import Side
 from core.bitext.alignment import align_all
-from core.bitext.elotl import is_axolotl
+from core.bitext.datasets.elotl import is_axolotl
 from core.charts import palette
 from pages.ui import address, navigation
-from pages.ui.nahuatl import alignments, choices, drawing, kept
+from pages.ui.bitext import alignments, choices, drawing, loaders
 from pages.ui.tables import table
 from pages.ui.text import Span, highlight, literal, show, stop_on_error
 
@@ -24,7 +24,7 @@ with stop_on_error():
     box = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = choices.model_choice(*choices.corpus_choice(choices.LEXICAL), resets=OF_RESULTS)
-        index = kept.index(name)
+        index = loaders.index(name)
         languages, built_in = index.corpus.languages, is_axolotl(index.model.corpus)
         options = {"auto": "Detect"} | {each: each for each in languages[::-1]}
         language = address.buttons("Typed in", options, name="language", resets=OF_RESULTS)

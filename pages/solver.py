@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from core.stories import mask, models
-from core.stories.corpora import Problem
+from core.stories import mask
+from core.stories.datasets.public import Problem
 from core.stories.filters import KEEPS, Filter
-from core.stories.recorded import opening_example
+from core.stories.models import catalogue
+from core.stories.models.recorded import opening_example
 from pages.ui import guessing, navigation, text
 from pages.ui.stories import drawing, inputs, working
 
@@ -49,7 +50,7 @@ with right, text.stop_on_error():
         )
     rival = st.selectbox(
         "Compare with another model",
-        models.model_names(),
+        catalogue.model_names(),
         index=None,
         placeholder="None",
         key="versus",

@@ -4,15 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from core import memory
 from core.charts import stories as charts
 from core.scores import Accuracy
-from core.stories import Story, ambiguity, corpora, mask
-from core.stories.corpora import Problem
+from core.serving import memory
+from core.stories import Story, mask
+from core.stories.datasets import public
+from core.stories.datasets.public import Problem
 from core.stories.labels import matching_equations
-from core.stories.notation import exact, written
-from core.stories.numbers import read_number
-from core.stories.recorded import recorded_probabilities
+from core.stories.models.recorded import recorded_probabilities
+from core.stories.numbers.notation import exact, written
+from core.stories.numbers.reading import read_number
+from core.stories.training import ambiguity
 from pages.ui import datasets, guessing, navigation, text, tour
 from pages.ui.progress import progress_bar
 from pages.ui.stories import drawing, inputs
@@ -35,7 +37,7 @@ def use_example(problem: Problem) -> None:
 
 
 def labelled_set(name: str) -> list[ambiguity.Labelled]:
-    problems = partial(corpora.svamp, "train") if name == SVAMP else corpora.examples
+    problems = partial(public.svamp, "train") if name == SVAMP else public.examples
     with progress_bar() as progress:
         return memory.keep(("labels", name), lambda: ambiguity.label_all(problems(), progress), 5)
 

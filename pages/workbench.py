@@ -3,9 +3,9 @@
 import streamlit as st
 
 from core.errors import ArtefactError
-from core.programs import desk
+from core.programs.workbench import storage
 from pages.ui import address, navigation, text
-from pages.ui.mathqa import modes, picker, review
+from pages.ui.programs import modes, picker, review
 
 navigation.open_page(
     "Workbench",
@@ -24,10 +24,10 @@ if is_bare and "workbench.opened" not in st.session_state:
     address.put(**modes.WORKED_EXAMPLE)
 st.session_state["workbench.opened"] = True
 try:
-    work = desk.load()
+    work = storage.load()
 except ArtefactError as error:
     text.show_error(error)
-    st.button("Discard the stored work, and start again", on_click=desk.discard)
+    st.button("Discard the stored work, and start again", on_click=storage.discard)
     st.stop()
 
 

@@ -6,9 +6,9 @@ import streamlit as st
 
 from core.errors import ShowWorkError
 from pages.ui import address, navigation, text
-from pages.ui.yours import belongings, jobs
+from pages.ui.your_data import artefacts, jobs
 
-TABS = {**belongings.SUBJECTS, "saved": "Saved"}
+TABS = {**artefacts.SUBJECTS, "saved": "Saved"}
 
 navigation.open_page(
     "Your data",
@@ -30,10 +30,10 @@ st.segmented_control(
 )
 
 if tab == "saved":
-    belongings.draw()
+    artefacts.draw()
 else:
     try:
-        import_module(f"pages.ui.yours.{tab}").draw()
+        import_module(f"pages.ui.your_data.{tab}").draw()
     except ShowWorkError as error:  # the jobs below must stay within reach
         text.show_error(error)
     jobs.panel(tab)

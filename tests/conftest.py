@@ -58,7 +58,7 @@ def flan_t5():
     """The pretrained weights, downloaded if need be; skips where the hub is out of reach."""
     from core.data import hub
     from core.errors import ModelUnavailableError
-    from core.stories import curriculum
+    from core.stories.training import curriculum
 
     try:
         return [hub.fetch(name) for name in (curriculum.SMALL, curriculum.BASE)]

@@ -14,10 +14,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as some
 from safetensors.numpy import load, save
 
-from core import belongings, bitext, bundles, folders, store
+from core import bitext, bundles
 from core.bundles.archive import pack
 from core.errors import ArtefactError, InputError
-from core.stories import models, solve
+from core.storage import artefacts, store, workspace
+from core.stories import solve
+from core.stories.models import catalogue
 
 FILE = store.ROOT / "tests/formats/stories-model.showwork"
 STORY = "Bo had 9 hats and lost 2 of them. How many hats are left?"
@@ -48,7 +50,7 @@ def zipped(members, start=b""):
 
 def test_a_file_of_format_1_is_imported_exported_and_removed(showwork, tmp_path):
     assert showwork("model", "import", FILE).code == 0
-    assert "tiny" in models.model_names() and solve(STORY, "tiny").answer == 7
+    assert "tiny" in catalogue.model_names() and solve(STORY, "tiny").answer == 7
     assert "--replace" in showwork("model", "import", FILE).err
     assert showwork("model", "export", "tiny", "--out", out := tmp_path / "m.showwork").code == 0
     assert bundles.read(out) == bundles.read(FILE)
@@ -56,7 +58,7 @@ def test_a_file_of_format_1_is_imported_exported_and_removed(showwork, tmp_path)
     assert showwork("model", "list").out.split()[0] == "stories/tiny"
     assert showwork("model", "remove", "stories/tiny").code == 0
     assert showwork("model", "remove", "base").code == 2
-    assert models.model_names() == list(models.SHIPPED)
+    assert catalogue.model_names() == list(catalogue.SHIPPED)
 
 
 @pytest.mark.parametrize(
@@ -82,15 +84,15 @@ def test_a_model_of_parallel_text_comes_back_with_its_pairs(kind, monkeypatch):
     pairs = [bitext.Pair(f"{a} {b}", f"{words[a]} {words[b]}") for a in words for b in words]
     corpus = bitext.Corpus(tuple(pairs), ("Toy", "English"), bitext.Spelling.PLAIN)
     bitext.save(bitext.train(kind, corpus), "toy", "train")
-    monkeypatch.setattr("core.bitext.limits.VISITOR_PAIRS", 5)
+    monkeypatch.setattr("core.bitext.datasets.limits.VISITOR_PAIRS", 5)
     file = bundles.export("bitext", "toy")
-    with store.owned_by(folders.visitor_folder("ann")), pytest.raises(InputError, match="shared"):
+    with store.owned_by(workspace.visitor_folder("ann")), pytest.raises(InputError, match="shared"):
         take(file)
     assert take(file, name="back") == "back"
     assert bitext.rank(bitext.load("back"), "gasu fomo", ["sun sea", "dog red"]).winner.index == 1
     with pytest.raises(InputError, match="do not fit together"):
         take(altered(shipped("bitext/toy"), {"pairs.json": b"[[1, 2]]"}))
-    assert [thing.name for thing in belongings.listing("bitext")] == ["back", "toy"]
+    assert [thing.name for thing in artefacts.listing("bitext")] == ["back", "toy"]
 
 
 @pytest.mark.parametrize(
@@ -161,7 +163,7 @@ def test_a_wrong_file_is_refused_with_the_cause_and_replaces_nothing(case, cache
     take(FILE.read_bytes())
     with pytest.raises(InputError, match=cause):
         take(make(), replace=True)
-    assert models.artefact("tiny").files == bundles.read(FILE).files
+    assert catalogue.artefact("tiny").files == bundles.read(FILE).files
     assert list((cache / "trials").iterdir()) == []
 
 
@@ -190,7 +192,7 @@ def test_a_full_disk_during_an_import_leaves_the_earlier_model(writes, monkeypat
     monkeypatch.setattr(os, "fsync", fsync)
     with pytest.raises(ArtefactError, match="No space left"):
         take(FILE.read_bytes(), replace=True)
-    assert models.artefact("tiny").files == shipped("stories/tfidf").files
+    assert catalogue.artefact("tiny").files == shipped("stories/tfidf").files
 
 
 def test_a_process_killed_during_an_import_leaves_the_earlier_model():
@@ -203,12 +205,15 @@ os.fsync = lambda descriptor: next(writes, None) is None and os._exit(9)
 bundles.install(bundles.read({str(FILE)!r}), replace=True)
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=store.ROOT).returncode == 9
-    assert models.artefact("tiny").files == shipped("stories/tfidf").files
+    assert catalogue.artefact("tiny").files == shipped("stories/tfidf").files
 
 
 def test_a_visitor_has_their_model_to_themselves():
-    with store.owned_by(folders.visitor_folder("ann")):
+    with store.owned_by(workspace.visitor_folder("ann")):
         take(FILE.read_bytes())
-        assert [thing.name for thing in belongings.listing("stories")] == ["tiny"]
-    with store.owned_by(folders.visitor_folder("bo")), pytest.raises(InputError, match="no model"):
+        assert [thing.name for thing in artefacts.listing("stories")] == ["tiny"]
+    with (
+        store.owned_by(workspace.visitor_folder("bo")),
+        pytest.raises(InputError, match="no model"),
+    ):
         bundles.export("stories", "tiny")

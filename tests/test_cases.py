@@ -10,7 +10,8 @@ from html import escape
 
 import pytest
 
-from core import memory, store
+from core.serving import memory
+from core.storage import store
 from core.stories import filters
 from core.stories.equations import evaluate, parse
 

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core import memory, turns
 from core.errors import BusyError, InputError
+from core.serving import memory, model_queue
 
 
 class Thing:
@@ -66,10 +66,10 @@ def test_a_budget_that_is_no_number_is_named(monkeypatch):
 
 
 def test_a_full_queue_refuses_and_then_recovers(monkeypatch):
-    monkeypatch.setattr(turns, "_places", threading.BoundedSemaphore(1))
+    monkeypatch.setattr(model_queue, "_places", threading.BoundedSemaphore(1))
     begun, may_end = threading.Event(), threading.Event()
 
-    @turns.in_turn
+    @model_queue.in_turn
     def work(value):
         begun.set()
         may_end.wait()

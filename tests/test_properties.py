@@ -13,11 +13,13 @@ from core.charts.programs import dataflow
 from core.data.exports import to_csv
 from core.errors import InputError
 from core.programs import ProgramError, execute, language, options, report
+from core.programs.datasets.files import read_sheet
 from core.programs.executor import trace
-from core.programs.files import read_sheet
 from core.programs.operations import OPERATIONS
 from core.programs.text import read
-from core.stories import equations, masking, notation, numbers
+from core.stories import equations, masking
+from core.stories.numbers import notation
+from core.stories.numbers import reading as numbers
 
 many = settings(max_examples=300)
 

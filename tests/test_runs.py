@@ -3,10 +3,10 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from core import store
 from core.errors import ArtefactError
-from core.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run, load_run, save_run
 from core.scores import Accuracy
+from core.storage import store
+from core.storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run, load_run, save_run
 
 
 @pytest.fixture

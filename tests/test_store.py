@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import store
 from core.errors import ArtefactError, InputError
+from core.storage import store
 
 NAME = "models/tiny"
 MANIFEST = store.Manifest("train tiny", {"rank": 2}, seed=1, data={"stories": "abc"})
@@ -121,7 +121,7 @@ def test_a_killed_write_leaves_the_earlier_artefact_and_no_lock(survived):
     store.save(NAME, MANIFEST, OLD)
     script = f"""
 import os
-from core import store
+from core.storage import store
 writes = iter(range({survived}))
 os.fsync = lambda descriptor: next(writes, None) is None and os._exit(9)
 store.save({NAME!r}, store.Manifest("train tiny"), {NEW!r})

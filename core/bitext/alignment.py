@@ -10,10 +10,10 @@ import numpy as np
 
 from ..errors import InputError
 from ..progress import Progress, silent
-from . import limits
-from .corpus import Pair, Side
+from .corpus.pairs import Pair, Side
+from .datasets import limits
 from .ibm1 import Floats
-from .model import Aligner, Familiarity, Model
+from .models.base import Aligner, Familiarity, Model
 from .tokens import Word
 
 FIRM = 0.7

@@ -7,17 +7,17 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from .. import runs, store
 from ..progress import Progress, silent
 from ..scores import Accuracy
-from . import sets, tasks
-from .corpus import Corpus, Side
+from ..storage import runs, store
+from .corpus.pairs import Corpus, Side
+from .datasets import benchmarks, sets
+from .datasets.benchmarks import CHOICES, Task
 from .ibm1 import Floats
-from .model import Familiarity, Model
+from .models.base import Familiarity, Model
 from .ranking import Verdict, decide, ordered
-from .tasks import CHOICES, Task
 from .tokens import has_letters, plain_tokens
-from .weights import TIE
+from .training.weights import TIE
 
 SUBJECT = "bitext"
 MOST_SHOWN = 2 * CHOICES  # candidates; more are a pool
@@ -40,12 +40,12 @@ class Evaluation:
 
 
 def evaluate(
-    model: Model, name: str, benchmarks: Iterable[tuple[str, Task]], progress: Progress = silent
+    model: Model, name: str, tasks: Iterable[tuple[str, Task]], progress: Progress = silent
 ) -> Iterator[Evaluation]:
     """Run the model called `name` on each named task. Tasks on the same sentences share work."""
-    benchmarks, read = list(benchmarks), tasks.reader(model.scorer)
-    for done, (dataset, task) in enumerate(benchmarks):
-        progress(f"Evaluating {name}", done, len(benchmarks))
+    tasks, read = list(tasks), benchmarks.reader(model.scorer)
+    for done, (dataset, task) in enumerate(tasks):
+        progress(f"Evaluating {name}", done, len(tasks))
         signals = task.measure(model.scorer, read)
         right = signals[np.arange(len(signals)), task.answers]  # (queries, signals)
         wins = (signals >= right[:, None] - TIE).sum(axis=1) == 1
@@ -140,7 +140,7 @@ def _record(model: Model, name: str, dataset: str, task: Task, signals: Floats) 
     manifest = store.Manifest(
         f"evaluate bitext --model {name} --on {dataset}",
         {"weights": dict(zip(keys, model.weights, strict=True)), "sharpness": model.sharpness},
-        tasks.SEED,
+        benchmarks.SEED,
         {"model": model.fingerprint, "pairs": task.corpus.fingerprint},
         scores={"accuracy": str(Accuracy.of(item_table["correct"]))},
     )

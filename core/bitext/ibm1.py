@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from . import limits
+from .datasets import limits
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import softmax
 
 from ..errors import InputError
-from .corpus import Side
-from .model import Familiarity, Model, Scores, Signal
+from .corpus.pairs import Side
+from .models.base import Familiarity, Model, Scores, Signal
 from .tokens import Word, has_letters
-from .weights import TIE
+from .training.weights import TIE
 
 
 class Outcome(StrEnum):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..progress import Progress, silent
-from .corpus import Side
-from .model import Model, Scores
+from .corpus.pairs import Side
+from .models.base import Model, Scores
 from .ranking import Outcome, decide
 from .tokens import has_letters
-from .weights import TIE
+from .training.weights import TIE
 
 _BATCH = 1_000  # queries, and candidates, that are compared at once
 

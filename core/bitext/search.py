@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import memory
 from ..errors import InputError
-from . import limits
-from .corpus import Corpus, Pair, Side
-from .model import Familiarity, Model
-from .subword import Subword
+from ..serving import memory
+from .corpus.pairs import Corpus, Pair, Side
+from .datasets import limits
+from .models.base import Familiarity, Model
+from .models.subword import Subword
 from .tokens import has_letters, written_tokens
 
 

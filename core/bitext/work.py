@@ -2,12 +2,15 @@
 
 from itertools import count
 
-from .. import jobs, runs, store
+from .. import jobs
 from ..jobs import Link, Outcome, Work
-from . import evaluation, own_sets, storage
+from ..storage import runs, store
+from . import evaluation
+from .datasets import own_sets
+from .models import catalogue
 from .retrieval import doubts, retrieve
-from .training import fit
-from .watching import Watch
+from .training.monitor import Watch
+from .training.pipeline import fit
 
 SUBMISSION = "submission.csv"
 CHECKPOINTED_PAIRS = 10_000  # fewer are trained again in less time than a checkpoint is worth
@@ -16,22 +19,22 @@ CHECKPOINTED_PAIRS = 10_000  # fewer are trained again in less time than a check
 def model_name(dataset: str, kind: str) -> str:
     """`SET-KIND`, with a number if that would replace a model that learnt from other pairs."""
     own = own_sets.training_fingerprint(dataset)
-    taken = {each.name.lower() for each in storage.listing() if each.pairs != own}
+    taken = {each.name.lower() for each in catalogue.listing() if each.pairs != own}
     names = (f"{dataset}-{kind}" + f"-{number}" * (number > 1) for number in count(1))
     return next(name for name in names if name.lower() not in taken)
 
 
-@jobs.task
+@jobs.task("bitext.work:train_on_set")
 def train_on_set(work: Work, *, dataset: str, kind: str, name: str) -> Outcome:
     """Train and store the model `name`, score it on the benchmark, and write any submission."""
-    store.check_writable(storage.artefact_name(name))
+    store.check_writable(catalogue.artefact_name(name))
     own, checkpoint = own_sets.load(dataset), f"checkpoints/bitext/{name}"
     own.check_size()
     is_long = len(own.training) >= CHECKPOINTED_PAIRS
     watch = Watch(work.progress, work.curve, checkpoint=checkpoint * is_long)
     trained = fit(kind, own.training, own.validation, watch)
     work.progress("Storing the model", 0, 1)
-    storage.save(trained, name, f"train {kind} --set {dataset} --name {name}")
+    catalogue.save(trained, name, f"train {kind} --set {dataset} --name {name}")
     store.remove(checkpoint)
     for run in store.names(f"runs/{evaluation.SUBJECT}"):  # those of a model that this replaces
         if run.endswith(f"/{name}"):
@@ -39,7 +42,7 @@ def train_on_set(work: Work, *, dataset: str, kind: str, name: str) -> Outcome:
     notes = ["There are too few pairs to fit the signal weights, so they are the defaults."]
     notes *= trained.held_out is None
     del trained
-    model = storage.load(name, work.progress)
+    model = catalogue.load(name, work.progress)
 
     pages = ("retrieval", "lexicon", "search")[: 1 if kind == "minilm" else None]
     links = [Link(page, page.title(), {"model": name}) for page in pages]

@@ -16,10 +16,10 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from .. import store
-from ..belongings import SUBJECTS
 from ..data.files import Source, load
 from ..errors import InputError
+from ..storage import store
+from ..storage.artefacts import SUBJECTS
 
 FORMAT_VERSION = 1
 SUFFIX = ".showwork"

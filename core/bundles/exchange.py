@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .. import belongings, store
 from ..errors import ArtefactError, InputError, ShowWorkError
+from ..storage import artefacts, store
 from . import trials
 from .archive import Bundle, pack
 
 
 def export(subject: str, name: str) -> bytes:
     """The file of one of the person's own models."""
-    model = belongings.find(belongings.Kind.MODEL, subject, name)
+    model = artefacts.find(artefacts.Kind.MODEL, subject, name)
     stored = store.load(model.artefact, rebuild="train")
     return pack(Bundle(subject, name, stored.manifest, stored.files))
 
@@ -25,12 +25,12 @@ def install(bundle: Bundle, name: str | None = None, *, replace: bool = False) -
     if bundle.subject == "programs":
         trials.check_part(bundle, name)
     else:
-        belongings.check_name(bundle.subject, name)
+        artefacts.check_name(bundle.subject, name)
     if not replace:
-        belongings.check_model_is_free(bundle.subject, name)
+        artefacts.check_model_is_free(bundle.subject, name)
     with _staged(bundle, name) as staged:
         _try_out(bundle, staged)
-    belongings.save_model(bundle.subject, name, bundle.manifest, bundle.files)
+    artefacts.save_model(bundle.subject, name, bundle.manifest, bundle.files)
     return name
 
 

@@ -39,10 +39,11 @@ def check_part(bundle: Bundle, name: str) -> None:
 
 
 def _stories(bundle: Bundle, name: str) -> None:
-    from ..stories import models, solve
+    from ..stories import solve
+    from ..stories.models import catalogue
     from ..stories.tasks import TAUGHT
 
-    stored, base = models.artefact(name), _base_model(bundle, (None, *_T5))
+    stored, base = catalogue.artefact(name), _base_model(bundle, (None, *_T5))
     calibration = bundle.manifest.settings["calibration"]
     _require(
         len(calibration) in (0, 5) and _are_numbers(calibration, 20), "its calibration is unsound"
@@ -57,12 +58,12 @@ def _stories(bundle: Bundle, name: str) -> None:
     shapes = {"idf": (terms,), "weights": (terms, templates), "bias": (templates,)}
     _require({key: array.shape for key, array in arrays.items()} == shapes)
     _require(0 < templates <= MAX_TEMPLATES and _are_finite(arrays.values()))
-    solve(_STORY, models.build(name)).to_json()
+    solve(_STORY, catalogue.build(name)).to_json()
 
 
 def _t5(bundle: Bundle, base: str) -> None:
     from ..stories.grammar import SYMBOLS
-    from ..stories.lessons import Recipe
+    from ..stories.training.examples import Recipe
 
     recipe = Recipe(**bundle.manifest.settings["stages"][-1]["recipe"])
     _require(recipe.base_model == base, "it names two different base models")
@@ -102,15 +103,17 @@ def _t5_shapes(base: str, rank: int) -> dict[str, tuple[int, ...]]:
 
 
 def _bitext(bundle: Bundle, name: str) -> None:
-    from ..bitext import storage
-    from ..bitext.lexicon import Lexicon
-    from ..bitext.minilm import REPOSITORY
+    from ..bitext.lexicon.lookup import Lexicon
+    from ..bitext.models import catalogue
+    from ..bitext.models.minilm import REPOSITORY
     from ..bitext.ranking import rank
 
     settings = bundle.manifest.settings
-    _require(settings["kind"] in storage.MODELS, "it is of a kind that this release does not know")
+    _require(
+        settings["kind"] in catalogue.MODELS, "it is of a kind that this release does not know"
+    )
     _base_model(bundle, [REPOSITORY if settings["kind"] == "minilm" else None])
-    model = storage.load(name)  # which checks every file
+    model = catalogue.load(name)  # which checks every file
     pairs = model.corpus.pairs
     if model.kind != "minilm":
         rank(model, pairs[0].query, [pairs[0].translation, pairs[-1].translation])
@@ -118,10 +121,10 @@ def _bitext(bundle: Bundle, name: str) -> None:
 
 
 def _programs(bundle: Bundle, name: str) -> None:
-    from ..programs.categories import Extractor
-    from ..programs.problems import Problem
-    from ..programs.ranking import Ranker
-    from ..programs.seq2prog import Seq2Prog
+    from ..programs.datasets.problems import Problem
+    from ..programs.models.categories import Extractor
+    from ..programs.models.ranking import Ranker
+    from ..programs.models.seq2prog import Seq2Prog
     from ..programs.solution import Model
     from ..programs.solver import NETWORKS, Solver
 

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from ..bitext.alignment import Alignment
-from ..bitext.corpus import Side
-from ..bitext.entries import History
-from ..bitext.model import Familiarity
+from ..bitext.corpus.pairs import Side
+from ..bitext.lexicon.entries import History
+from ..bitext.models.base import Familiarity
 from ..bitext.ranking import Step
 from . import palette
 

@@ -7,13 +7,13 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ..stories.ambiguity import Labelled, shape
 from ..stories.equations import join
 from ..stories.filters import Verdict
 from ..stories.grammar import END, spelling
-from ..stories.notation import percent, readable, written_symbol
-from ..stories.proposals import Attention
+from ..stories.models.proposals import Attention
+from ..stories.numbers.notation import percent, readable, written_symbol
 from ..stories.solution import Solution
+from ..stories.training.ambiguity import Labelled, shape
 from . import palette
 
 Path = tuple[str, ...]

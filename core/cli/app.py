@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from ..store import ROOT
+from ..storage.store import ROOT
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -60,7 +60,7 @@ def evaluate_behaviour(model: str, dataset: str, ship: bool) -> None:
 
 
 def _sum(attempt: "Attempt") -> str:
-    from ..stories.notation import percent, readable, written
+    from ..stories.numbers.notation import percent, readable, written
 
     if attempt.equation is None:
         return "no answer"
@@ -75,7 +75,7 @@ def _report(check: "Check") -> str:
 
 
 def _attempt_json(attempt: "Attempt") -> dict[str, Any]:
-    from ..stories.notation import json_number
+    from ..stories.numbers.notation import json_number
 
     return {
         "text": attempt.text,
@@ -86,7 +86,7 @@ def _attempt_json(attempt: "Attempt") -> dict[str, Any]:
 
 
 def _check_json(check: "Check") -> dict[str, Any]:
-    from ..stories.notation import json_number
+    from ..stories.numbers.notation import json_number
 
     head = {"change": check.change.value, "outcome": check.outcome.value}
     if check.after is None:

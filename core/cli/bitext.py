@@ -13,8 +13,8 @@ from .bitext_training import EVALUATE, TRAIN, load_corpus, spelling_option
 from .shared import INPUT_FILE, emit, emit_json, json_option, note, out_option, progress_bars
 
 if TYPE_CHECKING:
-    from ..bitext.entries import Entry
-    from ..bitext.model import Model
+    from ..bitext.lexicon.entries import Entry
+    from ..bitext.models.base import Model
 
 __all__ = ["COMMANDS", "EVALUATE", "TRAIN"]
 
@@ -68,7 +68,8 @@ def retrieve(
     out: Path | None,
 ) -> None:
     """Print the index of each query's best translation, from 0, one a line."""
-    from ..bitext import files, retrieval
+    from ..bitext import retrieval
+    from ..bitext.corpus import files
 
     with progress_bars() as progress:
         if pool is None:
@@ -108,7 +109,7 @@ def lexicon(
 ) -> None:
     """Print the translations of a WORD of the candidates' language (Spanish), best first."""
     from .. import bitext
-    from ..bitext.files import lexicon_tsv
+    from ..bitext.corpus.files import lexicon_tsv
 
     if everything == (word is not None) or (everything and as_json):
         raise InputError("Give a WORD, or --all for the whole lexicon as TSV.")
@@ -158,7 +159,7 @@ def search(
 ) -> None:
     """Find the pairs of the corpus that best translate TEXT, which may be in either language."""
     from .. import bitext
-    from ..bitext import sets
+    from ..bitext.datasets import sets
     from ..bitext.search import Index
 
     with progress_bars() as progress:
@@ -194,7 +195,7 @@ def align(
     """
     from .. import bitext
     from ..bitext.alignment import Links
-    from ..bitext.files import pharaoh_lines
+    from ..bitext.corpus.files import pharaoh_lines
 
     corpus, report = bitext.read_corpus(file)
     for message in report.messages():

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .. import store
 from ..errors import InputError
+from ..storage import store
 from .inspection import causes_and_slices
 from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
 
@@ -71,7 +71,8 @@ class _Data:
 
     def stored(self) -> str:
         """Read, divide and store new data, and return the set's name."""
-        from ..bitext import Spelling, contest, elotl, own_sets
+        from ..bitext import Spelling
+        from ..bitext.datasets import contest, elotl, own_sets
 
         spelling = Spelling(self.spelling or "plain")
         if self.contest:
@@ -127,33 +128,38 @@ def _trainer(kind: str, summary: str) -> click.Command:
 
 
 def _train_on_axolotl(kind: str, name: str, ship: bool, out: Path | None) -> None:
-    from ..bitext import elotl, storage, train
+    from ..bitext import train
+    from ..bitext.datasets import elotl
+    from ..bitext.models import catalogue
 
-    store.check_writable(storage.artefact_name(name), ship=ship)
+    store.check_writable(catalogue.artefact_name(name), ship=ship)
     with progress_bars() as progress:
         model = train(kind, elotl.axolotl().training, elotl.axolotl().validation, progress)
     made_by = f"train {kind} " + ("--ship" if ship else f"--name {name}")
-    note(f"Stored in {storage.save(model, name, made_by, ship=ship)}. Use it with --model {name}.")
+    note(
+        f"Stored in {catalogue.save(model, name, made_by, ship=ship)}. Use it with --model {name}."
+    )
     lines = [f"{s.title:<16} {w:g}" for s, w in zip(model.signals, model.weights, strict=True)]
     emit("\n".join([*lines, f"Validation, 1 of 10: {model.held_out}"]), out)
 
 
 def _train_on_own(kind: str, name: str | None, data: _Data, out: Path | None) -> None:
-    from ..belongings import check_name
-    from ..bitext import storage, work
+    from ..bitext import tasks
+    from ..bitext.models import catalogue
     from ..jobs import Work
+    from ..storage.artefacts import check_name
 
     if name:
-        check_name(storage.GROUP, name)
+        check_name(catalogue.GROUP, name)
     dataset = data.stored() if data.is_new else str(data.dataset)
-    name = name or work.model_name(dataset, kind)
+    name = name or tasks.model_name(dataset, kind)
     with progress_bars() as progress:
-        outcome = work.train_on_set(Work(progress), dataset=dataset, kind=kind, name=name)
+        outcome = tasks.train_on_set(Work(progress), dataset=dataset, kind=kind, name=name)
     for message in (*outcome.notes, outcome.summary):
         note(message)
     note(f"Use it with --model {name}; its data is the set {dataset}.")
     scores = "\n".join(f"{label}: {score}" for label, score in outcome.scores.items())
-    if submission := outcome.files.get(work.SUBMISSION):
+    if submission := outcome.files.get(tasks.SUBMISSION):
         note(scores)
     emit(submission.decode() if submission else scores, out)
 
@@ -170,13 +176,16 @@ def _train_on_own(kind: str, name: str | None, data: _Data, out: Path | None) ->
 @ship_option
 def evaluate(names: tuple[str, ...], datasets: tuple[str, ...], ship: bool) -> None:
     """Score the retrieval models, and each signal alone, with 95% intervals."""
-    from .. import bitext, runs
-    from ..bitext import evaluation, sets, storage
+    from .. import bitext
+    from ..bitext import evaluation
+    from ..bitext.datasets import sets
+    from ..bitext.models import catalogue
     from ..data.registry import DATA_SETS
     from ..scores import Accuracy
+    from ..storage import runs
 
     asked = [(dataset, sets.task(dataset)) for dataset in datasets]
-    for name in names or storage.MODELS:
+    for name in names or catalogue.MODELS:
         with progress_bars() as progress:
             model = bitext.load(name, progress)
             held_out = [] if asked else sets.held_out_from(model.corpus, name)
@@ -210,7 +219,8 @@ def languages(spelling: str | None) -> None:
 
     Each corpus is divided as `train --corpus` divides it. Nothing is stored.
     """
-    from ..bitext import Spelling, elotl, evaluation, own_sets, train
+    from ..bitext import Spelling, evaluation, train
+    from ..bitext.datasets import elotl, own_sets
 
     for name in elotl.OTHERS:
         own = own_sets.divide(elotl.other(name, Spelling(spelling or "plain")))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..inspection.comparison import Comparison, Gap
     from ..inspection.paired import Paired
     from ..inspection.results import Board, Line
-    from ..runs import Run
+    from ..storage.runs import Run
 
 
 @click.command()

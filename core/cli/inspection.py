@@ -9,7 +9,7 @@ from ..errors import InputError
 from .shared import emit, note
 
 if TYPE_CHECKING:
-    from ..runs import Run
+    from ..storage.runs import Run
 
 SUBJECT = click.Choice(["stories", "programs", "bitext"])
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)

@@ -27,7 +27,7 @@ def evaluate() -> None:
 for name in (
     "app",
     "data",
-    "belongings",
+    "artefacts",
     "stories",
     "behaviour",
     "programs",

@@ -17,8 +17,8 @@ from .shared import (
 )
 
 if TYPE_CHECKING:
-    from ..programs.batch import Answers
-    from ..programs.files import Sheet
+    from ..programs.datasets.batches import Answers
+    from ..programs.datasets.files import Sheet
     from ..programs.solution import Model
     from ..programs.solver import Solver
 
@@ -94,7 +94,7 @@ def solve(
 ) -> None:
     """Solve the problem TEXT and show the working, or answer a whole file."""
     from ..programs import report
-    from ..programs.problems import Problem
+    from ..programs.datasets.problems import Problem
     from ..programs.solution import Model
     from ..programs.solver import Solver
 
@@ -119,7 +119,7 @@ def solve(
 
 def read_file(file: Path) -> "Sheet":
     """A file's problems, with its import report on standard error."""
-    from ..programs.files import read_sheet
+    from ..programs.datasets.files import read_sheet
 
     sheet = read_sheet(file)
     for line in sheet.report.messages(limit=None):
@@ -128,7 +128,7 @@ def read_file(file: Path) -> "Sheet":
 
 
 def _answer_file(solver: "Solver", file: Path, model: "Model", beams: int | None) -> "Answers":
-    from ..programs.batch import answer_sheet
+    from ..programs.datasets.batches import answer_sheet
 
     sheet = read_file(file)
     with progress_bars() as progress:
@@ -163,7 +163,7 @@ def operations(out: Path | None) -> None:
 @out_option
 def merge(files: tuple[Path, ...], standing: bool, out: Path | None) -> None:
     """Merge several people's Workbench FILES and their votes."""
-    from ..programs.annotations import Status, Work
+    from ..programs.workbench.annotations import Status, Work
 
     work = Work()
     for file in files:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..errors import InputError
-from .belongings import check_set_is_free, replace_option
+from .artefacts import check_set_is_free, replace_option
 from .inspection import causes_and_slices
 from .programs import MODELS, local_option, read_file
 from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
@@ -76,12 +76,13 @@ def evaluate_programs(
     out: Path | None,
 ) -> None:
     """MathQA: score the models on a set, and record their runs."""
-    from .. import runs, store
-    from ..belongings import name_after
-    from ..programs import evaluation, report, sets
-    from ..programs.problems import Split
+    from ..programs import evaluation, report
+    from ..programs.datasets import sets
+    from ..programs.datasets.problems import Split
     from ..programs.solution import Model
     from ..programs.solver import SHIPPED_ONLY, Solver
+    from ..storage import runs, store
+    from ..storage.artefacts import name_after
 
     name = name or (name_after(file.name, sets.RESERVED) if file else Split.TEST)
     if ship and (local or limit or name not in list(Split)):
@@ -120,7 +121,7 @@ def evaluate_programs(
 def evaluate_gold(split: str, out: Path | None) -> None:
     """MathQA: check the executor, the readers and the categories against the gold labels."""
     from ..programs import evaluation, report
-    from ..programs.problems import Split
+    from ..programs.datasets.problems import Split
     from ..programs.solver import Solver
 
     scores = evaluation.check_language(Solver(), Split(split))

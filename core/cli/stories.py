@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..scores import Accuracy
-from .belongings import replace_option
+from .artefacts import replace_option
 from .inspection import causes_and_slices
 from .shared import (
     INPUT_FILE,
@@ -34,7 +34,7 @@ from .story_sets import (
 if TYPE_CHECKING:
     from ..data.decimals import Mark
     from ..stories import Solution
-    from ..stories.teaching import Order
+    from ..stories.training.pipeline import Order
 
 model_option = click.option(
     "--model",
@@ -85,7 +85,7 @@ def solve(
 
 def _solve_file(file: Path, name: str, choice: str, submission: bool) -> str:
     from ..stories import load_model
-    from ..stories.batches import answers_csv, read_questions, solve_questions
+    from ..stories.datasets.batches import answers_csv, read_questions, solve_questions
 
     questions = read_questions(file)
     for message in questions.report.messages(limit=None):
@@ -99,7 +99,7 @@ def _solve_file(file: Path, name: str, choice: str, submission: bool) -> str:
 
 
 def _working(solution: "Solution") -> str:
-    from ..stories.notation import SIGN_MEANINGS, exact, percent, readable, written
+    from ..stories.numbers.notation import SIGN_MEANINGS, exact, percent, readable, written
 
     story, rule = solution.story, solution.rule
     rows = [
@@ -130,8 +130,8 @@ def _working(solution: "Solution") -> str:
 
 
 def _order(model: str, name: str | None, replace: bool, ship: bool) -> "Order":
-    from ..belongings import check_model_is_free
-    from ..stories.teaching import Order
+    from ..storage.artefacts import check_model_is_free
+    from ..stories.training.pipeline import Order
 
     if name and not (replace or ship):
         check_model_is_free("stories", name)
@@ -162,8 +162,8 @@ def _t5_trainer(model: str, summary: str) -> click.Command:
         replace: bool,
         ship: bool,
     ) -> None:
-        from ..stories.curriculum import COURSES, Changes
-        from ..stories.teaching import discard_checkpoints, teach_t5
+        from ..stories.training.curriculum import COURSES, Changes
+        from ..stories.training.pipeline import discard_checkpoints, teach_t5
 
         course = Changes(epochs, limit, full, simplest).applied_to(COURSES[model])
         order = _order(model, name, replace, ship)
@@ -181,7 +181,7 @@ def _t5_trainer(model: str, summary: str) -> click.Command:
 @ship_option
 def train_tfidf(name: str | None, replace: bool, ship: bool) -> None:
     """Word problems: the TF-IDF template classifier."""
-    from ..stories.teaching import teach_tfidf
+    from ..stories.training.pipeline import teach_tfidf
 
     order = _order("tfidf", name, replace, ship)
     with progress_bars() as progress:
@@ -214,10 +214,10 @@ def evaluate_stories(
 ) -> None:
     """Score a word-problem model, and record its run."""
     from ..inspection.calibration import calibrate
-    from ..runs import save_run
+    from ..storage.runs import save_run
+    from ..stories.datasets.sets import SETS, problems
     from ..stories.evaluation import record, summary
     from ..stories.filters import Filter
-    from ..stories.sets import SETS, problems
     from ..stories.tasks import contamination
 
     if ship and (file or dataset not in (None, *SETS)):
@@ -241,8 +241,8 @@ def evaluate_stories(
 @click.option("--direct/--no-direct", default=True, help="Ask flan-t5-base for the number too.")
 def evaluate_baselines(direct: bool) -> None:
     """Score the word-problem baselines on SVAMP."""
-    from ..stories import baselines
-    from ..stories.corpora import svamp
+    from ..stories.datasets.public import svamp
+    from ..stories.models import baselines
 
     with progress_bars() as progress:
         folds = baselines.cross_validated(svamp("train") + svamp("validation"), progress)
@@ -256,8 +256,9 @@ def evaluate_baselines(direct: bool) -> None:
 @model_option
 def evaluate_labels(model: str) -> None:
     """Compare labels found from answers alone with SVAMP's true equations."""
-    from ..stories import ambiguity, load_model
-    from ..stories.corpora import svamp
+    from ..stories import load_model
+    from ..stories.datasets.public import svamp
+    from ..stories.training import ambiguity
 
     with progress_bars() as progress:
         labelled = ambiguity.label_all(svamp("train"), progress)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .belongings import check_set_is_free, replace_option
+from .artefacts import check_set_is_free, replace_option
 from .shared import INPUT_FILE, emit, note, progress_bars
 
 if TYPE_CHECKING:
@@ -36,9 +36,9 @@ restart_option = click.option(
 
 def keep_set(file: Path, name: str | None, mark: "Mark | None", replace: bool) -> str:
     """Store the stories of `file` as a set, by default under the file's name, and return that."""
-    from ..belongings import name_after
-    from ..stories import sets
-    from ..stories.batches import read_questions
+    from ..storage.artefacts import name_after
+    from ..stories.datasets import sets
+    from ..stories.datasets.batches import read_questions
 
     name = name or name_after(file.name, sets.RESERVED)
     questions = read_questions(file, answers=True, mark=mark)
@@ -86,10 +86,10 @@ def train_stories(
     replace: bool,
 ) -> None:
     """Word problems: a model of your own stories. Run it again to resume after an interruption."""
-    from ..belongings import check_model_is_free, check_name
     from ..jobs import Work
+    from ..storage.artefacts import check_model_is_free, check_name
     from ..stories import tasks
-    from ..stories.teaching import discard_checkpoints
+    from ..stories.training.pipeline import discard_checkpoints
 
     if folds and held_out is not None:
         raise click.UsageError("Give --held-out or --folds, not both.")

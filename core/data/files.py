@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import InputError
-from ..store import fingerprint
+from ..storage.store import fingerprint
 
 MAX_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 300_000_000

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..runs import Run
 from ..scores import Accuracy
+from ..storage.runs import Run
 
 BINS = 5
 _MOST_POINTS = 100

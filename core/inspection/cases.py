@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import ArtefactError, InputError
-from ..runs import Run
+from ..storage.runs import Run
 from .rules import Marks, Replay
 from .working import Working
 

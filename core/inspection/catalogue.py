@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 
-from .. import memory, store
 from ..data.registry import DATA_SETS
 from ..errors import InputError
-from ..runs import Run, load_run, run_name
+from ..serving import memory
+from ..storage import store
+from ..storage.runs import Run, load_run, run_name
 from .cases import Cases
 
 SUBJECTS = {"stories": "Word problems", "programs": "MathQA", "bitext": "Nahuatl"}
@@ -111,10 +112,11 @@ def examine(run: Run) -> Cases:
     """Any run, stored or not, with its text."""
     sets = _sets(run.subject)
     text = sets.task(run.dataset) if run.subject == "bitext" else sets.problems(run.dataset)
-    cases: Cases = import_module(f".{run.subject}", __package__).examine(run, text)
+    causes = import_module(f"..{run.subject}.diagnosis.causes", __package__)
+    cases: Cases = causes.examine(run, text)
     return cases
 
 
 def _sets(subject: str) -> ModuleType:
     """A subject is imported only when it is asked for."""
-    return import_module(f"..{subject}.sets", __package__)
+    return import_module(f"..{subject}.datasets.sets", __package__)

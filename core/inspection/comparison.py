@@ -6,9 +6,10 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
-from .. import memory, store
 from ..errors import InputError
-from ..runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
+from ..serving import memory
+from ..storage import store
+from ..storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
 from . import catalogue
 from .cases import UNKNOWN, Cases, Facet
 from .catalogue import RunKey

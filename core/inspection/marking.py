@@ -36,7 +36,7 @@ def sheet(subject: str, dataset: str) -> Sheet:
 
 
 def _stories(dataset: str) -> Sheet:
-    from ..stories import sets
+    from ..stories.datasets import sets
     from ..stories.labels import is_right
 
     problems = {problem.id: problem for problem in sets.problems(dataset)}
@@ -57,8 +57,8 @@ def _stories(dataset: str) -> Sheet:
 
 
 def _programs(dataset: str) -> Sheet:
-    from ..programs import sets
     from ..programs.arithmetic import show
+    from ..programs.datasets import sets
 
     problems = {p.id: p for p in sets.problems(dataset) if p.correct or p.written_answer}
 
@@ -92,7 +92,7 @@ def _in_one_cell(options: str | tuple[str, ...]) -> str:
 
 def _bitext(dataset: str) -> Sheet:
     """A few candidates stand beside their query. A pool is one column, counted down from 0."""
-    from ..bitext import sets
+    from ..bitext.datasets import sets
 
     task = sets.task(dataset)
     asked, offered = (language.lower() for language in task.corpus.languages)

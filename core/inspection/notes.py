@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .. import store
 from ..errors import InputError
+from ..storage import store
 
 FORMAT = "showwork-notes"
 FORMAT_VERSION = 1

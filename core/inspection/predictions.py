@@ -10,14 +10,14 @@ from math import nan
 
 import pandas as pd
 
-from .. import store
 from ..data.decimals import read_numbers
 from ..data.exports import to_csv
 from ..data.files import Source, load
 from ..data.tables import MissingColumnError, Row, Table, read_table
 from ..errors import InputError
-from ..runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
 from ..scores import Accuracy
+from ..storage import store
+from ..storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
 from . import marking
 from .catalogue import RunKey
 

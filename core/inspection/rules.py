@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..runs import Run
 from ..scores import Accuracy
+from ..storage.runs import Run
 
 Marks = NDArray[np.bool_]
 FIXED, BROKEN = "fixed", "broken"

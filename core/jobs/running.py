@@ -19,11 +19,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .. import folders
 from ..errors import ArtefactError, InputError
+from ..storage import workspace
 from . import records, worker
 from .records import Job, State
-from .work import PACKAGE, Task, name_of, named
+from .work import PACKAGE, Task, name_of
 
 MAX_PROCESSES = 3
 MAX_QUEUED = 20
@@ -41,14 +41,13 @@ def submit(
 ) -> Job:
     """Start `function(work, **arguments)`; with `shared`, in its turn on the server's thread."""
     name, arguments = name_of(function), json.loads(json.dumps(arguments))
-    named(name)
     folder = _root() / f"{time.time_ns():020}-{secrets.token_hex(3)}"
     job = Job(folder, title, name, arguments, time.time())
     with _lock:
         _admit(job, shared)
         if shared and len(listing()) >= MAX_KEPT_SHARED:
             raise InputError(f"A shared app keeps {MAX_KEPT_SHARED} jobs of yours. Remove one.")
-        folders.check_room(len(json.dumps(arguments)))
+        workspace.check_room(len(json.dumps(arguments)))
         _start(job, shared)
     return job
 
@@ -91,7 +90,7 @@ def ahead_of(job: Job) -> int:
 
 
 def _root() -> Path:
-    return folders.own_folder().absolute() / "jobs"
+    return workspace.own_folder().absolute() / "jobs"
 
 
 def _current(folder: Path) -> Job:

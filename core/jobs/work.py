@@ -1,6 +1,6 @@
 """What a job's function is given, and what it gives back.
 
-    @jobs.task
+    @jobs.task("stories.tasks:solve")
     def solve(work: jobs.Work, *, dataset: str) -> jobs.Outcome: ...
 
 Its arguments are JSON, so a large input is stored as a data set first and named. To resume a job
@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TypeVar
 
-from ..belongings import SUBJECTS
 from ..errors import InputError
 from ..progress import Progress, silent
+from ..storage.artefacts import SUBJECTS
 
 PACKAGE = __name__.removesuffix(".jobs.work")  # "core", or installed "showwork.core"
 
@@ -53,26 +53,32 @@ T = TypeVar("T", bound=Task)
 _tasks: dict[str, Task] = {}
 
 
-def task(function: T) -> T:
-    """Mark a function of one of the three subjects as one that a job may run."""
-    _tasks[name_of(function)] = function
-    return function
+def task(name: str) -> Callable[[T], T]:
+    """Mark a function in a subject's `tasks.py` as one that a job may run.
+
+    `name` begins with the subject and a dot. Job records store it, so it must never change.
+    """
+
+    def register(function: T) -> T:
+        _tasks[name] = function
+        return function
+
+    return register
 
 
 def name_of(function: Task) -> str:
-    return f"{function.__module__.removeprefix(f'{PACKAGE}.')}:{function.__qualname__}"
+    """The name under which `function` was marked as a task."""
+    for name, marked in _tasks.items():
+        if marked is function:
+            return name
+    raise InputError(f"{function.__name__!r} is not something that a job can run.")
 
 
 def named(name: str) -> Task:
-    """The marked function called `name`. Nothing outside the subjects is even imported."""
-    module = name.partition(":")[0]
-    parts = module.split(".")
-    if name not in _tasks and parts[0] in SUBJECTS and all(map(str.isidentifier, parts)):
-        try:
-            import_module(f"{PACKAGE}.{module}")
-        except ModuleNotFoundError as error:
-            if not (error.name or "").startswith(PACKAGE):
-                raise
+    """The task called `name`. Only the `tasks.py` of a known subject is imported to find it."""
+    subject = name.partition(".")[0]
+    if name not in _tasks and subject in SUBJECTS:
+        import_module(f"{PACKAGE}.{subject}.tasks")
     if name not in _tasks:
         raise InputError(f"{name!r} is not something that a job can run.")
     return _tasks[name]

@@ -15,8 +15,8 @@ from typing import Any
 
 from filelock import Timeout
 
-from .. import folders
 from ..errors import InputError, ShowWorkError
+from ..storage import workspace
 from . import records
 from .records import Job, State
 from .work import Outcome, Work, named
@@ -36,8 +36,8 @@ def run(folder: Path, seconds: float = math.inf) -> None:
     with suppress(Timeout), records.lock(folder).acquire(timeout=5):
         job = records.read(folder)
         if job.state is State.WAITING:  # else another process has had it
-            owner, cache = folder.parent.parent, folders.writable_cache()
-            with folders.owned_by(cache if owner == cache.absolute() else owner):
+            owner, cache = folder.parent.parent, workspace.writable_cache()
+            with workspace.owned_by(cache if owner == cache.absolute() else owner):
                 _Attempt(job, seconds).run()
 
 
@@ -102,7 +102,7 @@ class _Attempt:
 
     def finish(self, outcome: Outcome) -> None:
         folder, notes = self.job.folder, "".join(f"{note}\n" for note in outcome.notes)
-        folders.check_room(len(notes) + sum(map(len, outcome.files.values())))
+        workspace.check_room(len(notes) + sum(map(len, outcome.files.values())))
         (folder / records.FILES).mkdir(exist_ok=True)
         for name, content in outcome.files.items():
             if not re.fullmatch(r"\w[\w.-]*", name):

@@ -11,19 +11,19 @@ from typing import Any
 
 import pandas as pd
 
-from .. import store
 from ..errors import InputError
 from ..progress import Progress, silent
-from ..runs import CANDIDATE_COLUMNS, Run
 from ..scores import Accuracy
-from . import sets
+from ..storage import store
+from ..storage.runs import CANDIDATE_COLUMNS, Run
 from .arithmetic import Value
-from .decoded import proposals_for
-from .files import open_table
+from .datasets import sets
+from .datasets.files import open_table
+from .datasets.problems import Problem, Split, data_fingerprint
 from .language import fixed_value, parse
+from .models.beam_cache import proposals_for
 from .operations import Category
 from .options import TOLERANCE
-from .problems import Problem, Split, data_fingerprint
 from .solution import Model, Proposals, Solution, Verdict
 from .solver import NETWORKS, Solver, beams_for, in_parallel, index, sources
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from .arithmetic import Value, show
-from .categories import Categorisation
+from .datasets.problems import Problem
 from .executor import Trace, trace
 from .language import Program
-from .neighbours import Neighbour
+from .models.categories import Categorisation
+from .models.neighbours import Neighbour
 from .options import Match, Option
-from .problems import Problem
 from .text import Reading
 
 

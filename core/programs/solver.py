@@ -6,21 +6,23 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
-from .. import memory, store
 from ..errors import InputError
-from . import ranking, sets
-from .beam import beam_search
-from .categories import Extractor
-from .neighbours import Index
+from ..serving import memory
+from ..storage import store
+from .datasets import sets
+from .datasets.problems import Problem, Split
+from .models import ranking
+from .models.beam_search import beam_search
+from .models.categories import Extractor
+from .models.neighbours import Index
+from .models.pool import Entry, pool
+from .models.ranking import Ranker, Ranking, outcome
+from .models.seq2prog import Seq2Prog
+from .models.vocabulary import MAX_NUMBERS
 from .operations import Category
 from .options import TOLERANCE, Option
-from .pool import Entry, pool
-from .problems import Problem, Split
-from .ranking import Ranker, Ranking, outcome
-from .seq2prog import Seq2Prog
 from .solution import Candidate, Model, Proposal, Proposals, Solution, Verdict
 from .text import Reading
-from .vocabulary import MAX_NUMBERS
 
 BEAMS = 100
 AQUA_BEAMS = 200

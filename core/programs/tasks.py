@@ -1,12 +1,13 @@
 """Solving a person's own set, as a job."""
 
-from .. import belongings, jobs
+from .. import jobs
 from ..data.exports import for_download
-from ..runs import save_run
-from . import sets
-from .batch import Answer, answer_sheet
+from ..storage import artefacts
+from ..storage.runs import save_run
+from .datasets import sets
+from .datasets.batches import Answer, answer_sheet
+from .datasets.problems import Problem
 from .evaluation import evaluate, summary
-from .problems import Problem
 from .solution import Model, Solution
 from .solver import Solver
 
@@ -14,10 +15,10 @@ PUBLIC_PROBLEMS = 500  # on a shared host, where a job should not take over a mi
 _SHOWN = ("right option", "right answer", "seen wording", "new wording")
 
 
-@jobs.task
+@jobs.task("programs.tasks:solve")
 def solve(work: jobs.Work, *, dataset: str, model: str) -> jobs.Outcome:
     """Answer every row, and record a run on the problems that have an answer."""
-    check_set = belongings.watch(f"{sets.GROUP}/{dataset}")
+    check_set = artefacts.watch(f"{sets.GROUP}/{dataset}")
     solver, sheet = Solver(), sets.sheet(dataset)
     problems, known, scores = sheet.problems, dict[str, Answer](), {}
     first = {"problem": problems[0].id}

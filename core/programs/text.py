@@ -14,7 +14,7 @@ from sys import intern
 
 from ..errors import InputError
 from .arithmetic import MAX_DIGITS
-from .vocabulary import MAX_NUMBERS
+from .models.vocabulary import MAX_NUMBERS
 
 MAX_WORDS = 500
 MAX_CHARACTERS = 5_000

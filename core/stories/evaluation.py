@@ -5,17 +5,18 @@ from typing import Any
 
 import pandas as pd
 
-from .. import store
 from ..errors import InputError
 from ..progress import Progress, silent
-from ..runs import CANDIDATE_COLUMNS, Run
 from ..scores import Accuracy
-from . import corpora, models, sets
-from .corpora import Problem
+from ..storage import store
+from ..storage.runs import CANDIDATE_COLUMNS, Run
+from .datasets import public, sets
+from .datasets.public import Problem
+from .datasets.sets import SETS as SETS
 from .equations import operands, operations
 from .filters import Filter
 from .labels import is_right
-from .sets import SETS as SETS
+from .models import catalogue
 from .solution import Solution
 from .solver import solve_each
 
@@ -57,7 +58,7 @@ class Recorder:
             command,
             {"filter": self.choice.value, "calibration": calibration},
             data={
-                "model": models.artefact(model).fingerprint,
+                "model": catalogue.artefact(model).fingerprint,
                 self.dataset: store.fingerprint(problem.text for problem in self.problems),
             },
             scores={"accuracy": str(self.accuracy)},
@@ -79,7 +80,7 @@ def record(
     problems = recorder.problems
     if not problems:
         raise InputError(f"No story of {dataset} has an answer, so there is nothing to score.")
-    model = models.build(name, quantise=quantise, progress=progress)
+    model = catalogue.build(name, quantise=quantise, progress=progress)
     results = solve_each((problem.text for problem in problems), model, recorder.choice)
     for done, (problem, result) in enumerate(zip(problems, results, strict=True), 1):
         recorder.add(problem, result)
@@ -104,6 +105,6 @@ def summary(run: Run) -> dict[str, Accuracy]:
     if run.dataset == "examples":
         lines |= {f"kind: {k}": Accuracy.of(part["correct"]) for k, part in items.groupby("kind")}
     if run.dataset == "svamp-held-out":
-        test = items["id"].isin([problem.id for problem in corpora.svamp("test")])
+        test = items["id"].isin([problem.id for problem in public.svamp("test")])
         lines["test part alone"] = Accuracy.of(items.loc[test, "correct"])
     return lines

@@ -7,9 +7,9 @@ valid equation over numbers that exist, and the probabilities of all equations s
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .constants import CONSTANTS
 from .equations import BASIC, Equation, Operator, symbols
 from .masking import MAX_QUANTITIES, Story
+from .numbers.constants import CONSTANTS
 
 END = "end"
 PLACEHOLDERS = tuple(f"n{index}" for index in range(MAX_QUANTITIES))

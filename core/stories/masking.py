@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import cached_property
 
 from ..errors import InputError
-from .constants import Constant, implied_constants
-from .notation import exact
-from .number_words import ORDINALS
-from .numbers import Quantity, read_quantities
+from .numbers.constants import Constant, implied_constants
+from .numbers.notation import exact
+from .numbers.reading import Quantity, read_quantities
+from .numbers.words import ORDINALS
 
 MAX_CHARACTERS = 2000
 MAX_QUANTITIES = 12

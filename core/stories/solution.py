@@ -9,8 +9,8 @@ from . import confidence, scope
 from .equations import Equation, Placeholder, evaluate, operands
 from .filters import Filter, Rule, Verdict, rule_for
 from .masking import Story
-from .notation import json_number
-from .proposals import Branch, Search
+from .models.proposals import Branch, Search
+from .numbers.notation import json_number
 
 
 @dataclass(frozen=True)

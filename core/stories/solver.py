@@ -9,8 +9,8 @@ from ..errors import InputError
 from .equations import Equation, bind, canonical, evaluate, identity, parse
 from .filters import Filter, Verdict
 from .masking import Story, mask
-from .models import DEFAULT, load_model
-from .proposals import Model
+from .models.catalogue import DEFAULT, load_model
+from .models.proposals import Model
 from .solution import Solution, decide
 
 

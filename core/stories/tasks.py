@@ -3,35 +3,37 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field
 
-from .. import belongings, jobs, store
+from .. import jobs
 from ..errors import InputError
 from ..jobs import Link, Outcome, Work
-from ..runs import Run, save_run
-from . import models, sets
-from .batches import answer_to, answers_csv
-from .corpora import Problem
+from ..storage import artefacts, store
+from ..storage.runs import Run, save_run
+from .datasets import sets
+from .datasets.batches import answer_to, answers_csv
+from .datasets.public import Problem
 from .evaluation import Recorder, summary
 from .filters import Filter
-from .folds import tested_parts, wording
 from .labels import is_right
-from .learners import Learner, learner
-from .lessons import Lesson, lesson, lessons_fingerprint
 from .masking import mask
-from .proposals import Model
+from .models import catalogue
+from .models.proposals import Model
 from .solution import Solution
 from .solver import solve_each
+from .training.examples import Lesson, lesson, lessons_fingerprint
+from .training.folds import tested_parts, wording
+from .training.learners import Learner, learner
 
 HELD_OUT = 0.2
 MIN_CALIBRATION = 50  # with fewer tested stories, five weights would be fitted to noise
 TAUGHT = "taught.json"  # digests of the wordings that a model was trained on
 
 
-@jobs.task
+@jobs.task("stories.tasks:solve")
 def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outcome:
     """Answer every row, and record a run on those whose answers are known."""
-    check_inputs = belongings.watch(f"{sets.GROUP}/{dataset}", f"stories/{model}")
+    check_inputs = artefacts.watch(f"{sets.GROUP}/{dataset}", f"stories/{model}")
     rows, known = sets.questions(dataset), {p.id: p for p in sets.problems(dataset)}
-    loaded, recorder = models.load_model(model, work.progress), Recorder(dataset, Filter(filter))
+    loaded, recorder = catalogue.load_model(model, work.progress), Recorder(dataset, Filter(filter))
     answers = []
     for row, result in zip(rows, solve_each((r.text for r in rows), loaded, filter), strict=True):
         answers.append(answer_to(row, result))
@@ -60,7 +62,7 @@ def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outc
     return Outcome(" ".join(said).strip(), _scores(run), notes, files, [_errors(run)])
 
 
-@jobs.task
+@jobs.task("stories.tasks:train")
 def train(
     work: Work,
     *,
@@ -81,7 +83,7 @@ def train(
     learns from them all. Otherwise it is the one that was tested on the `held_out` share.
     `replaces` is the `store.identity` of the name when its owner agreed to replace what it held.
     """
-    from .teaching import calibration_from, discard_checkpoints
+    from .training.pipeline import calibration_from, discard_checkpoints
 
     def check_still_free() -> None:
         if store.exists(artefact) and replaces not in (None, store.identity(artefact)):
@@ -89,10 +91,10 @@ def train(
                 f"Another model has since been saved as {name}. Train under a new name."
             )
 
-    belongings.check_name("stories", name)
+    artefacts.check_name("stories", name)
     artefact = f"stories/{name}"
     check_still_free()
-    check_set, problems = belongings.watch(f"{sets.GROUP}/{dataset}"), sets.problems(dataset)
+    check_set, problems = artefacts.watch(f"{sets.GROUP}/{dataset}"), sets.problems(dataset)
     pupil = learner(kind, plain=plain, epochs=epochs, device=device)
     parts = tested_parts(problems, held_out, folds)
     lessons, notes = _lessons(dataset, pupil, work)
@@ -120,7 +122,7 @@ def train(
     )
     wordings = store.pack_json(sorted({wording(made.story.text) for made in taught}))
     check_still_free()
-    belongings.save_model("stories", name, manifest, learnt.files | {TAUGHT: wordings})
+    artefacts.save_model("stories", name, manifest, learnt.files | {TAUGHT: wordings})
 
     said = [f"{name} has learnt from {len(taught):,} stories."]
     if notes:
@@ -147,7 +149,7 @@ def train(
 
 def contamination(model: str, problems: Sequence[Problem]) -> str:
     """A warning if a person's model was trained on some of these stories, or else ""."""
-    if model in models.SHIPPED or TAUGHT not in (stored := models.artefact(model)).files:
+    if model in catalogue.SHIPPED or TAUGHT not in (stored := catalogue.artefact(model)).files:
         return ""
     taught = set(stored.json(TAUGHT))
     if not (seen := sum(wording(problem.text) in taught for problem in problems)):

@@ -6,8 +6,8 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
-from core import folders
 from core.progress import Progress
+from core.storage import workspace
 
 from .progress import progress_bar
 
@@ -29,11 +29,11 @@ _running: dict[Hashable, _Load] = {}
 
 def wait_for(key: Hashable, work: Callable[[Progress], T]) -> T:
     """The result of `work`, which is started unless it is running under `key` already."""
-    owner = folders.own_folder()
+    owner = workspace.own_folder()
 
     def run() -> None:
         try:
-            with folders.owned_by(owner):
+            with workspace.owned_by(owner):
                 load.outcome.set_result(work(load.report))
         except Exception as error:  # it is raised again on each page that waits
             load.outcome.set_exception(error)

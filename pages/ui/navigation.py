@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from .leftovers import forget_old_widgets
+from .widget_cleanup import forget_old_widgets
 
 _HERE = Path(__file__).resolve().parent
 _NAVIGATED = "navigation.done"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from core.stories import corpora
+from core.stories.datasets import public
 
 FILTER_RESCUE = "remainder-07"
 SPURIOUS_LABEL = "groups-09"
@@ -24,8 +24,8 @@ class Stop:
     links: tuple[Link, ...]
 
 
-def story(id: str) -> corpora.Problem:
-    return next(problem for problem in corpora.examples() if problem.id == id)
+def story(id: str) -> public.Problem:
+    return next(problem for problem in public.examples() if problem.id == id)
 
 
 def stops() -> list[Stop]:

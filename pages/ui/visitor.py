@@ -13,8 +13,9 @@ from urllib.parse import urlsplit
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from core import folders, sharing
 from core.data.files import MAX_BYTES
+from core.serving import tuning
+from core.storage import workspace
 
 PUBLIC_UPLOAD_MEGABYTES = 5
 _COOKIE = "showwork_visitor"
@@ -46,13 +47,13 @@ def greet() -> None:
     """In public mode, leave the visitor's secret with their browser, and say what is kept."""
     if not is_public():
         return
-    sharing.prepare()
+    tuning.prepare()
     with st.sidebar:
         st.caption(
             ":material/group: **A shared app.** What you upload or note is yours alone, and is "
             "not kept for long. Download what you need."
         )
-        cookie = f"{_COOKIE}={_secret()}; path=/; max-age={folders.VISITOR_HOURS * 3600}"
+        cookie = f"{_COOKIE}={_secret()}; path=/; max-age={workspace.VISITOR_HOURS * 3600}"
         secure = "(location.protocol == 'https:' ? '; Secure' : '')"
         st.html(
             f"<script>document.cookie = '{cookie}; SameSite=Lax' + {secure}</script>",
@@ -72,13 +73,13 @@ def _secret() -> str:
         brought = str(st.context.cookies.get(_COOKIE, ""))
         secret = brought if re.fullmatch("[0-9a-f]{32}", brought) else secrets.token_hex(16)
         st.session_state[_SECRET] = secret
-        folders.welcome(folders.visitor_folder(secret))
+        workspace.welcome(workspace.visitor_folder(secret))
     return str(st.session_state[_SECRET])
 
 
 def _folder() -> Path | None:
     serving = get_script_run_ctx(suppress_warning=True) is not None
-    return folders.visitor_folder(_secret()) if serving and is_public() else None
+    return workspace.visitor_folder(_secret()) if serving and is_public() else None
 
 
-folders.find_owner = _folder
+workspace.find_owner = _folder

@@ -6,7 +6,7 @@ import pytest
 
 from core import bitext
 from core.bitext import Corpus, Pair
-from core.bitext.storage import MODELS
+from core.bitext.models.catalogue import MODELS
 
 ROOTS = {
     "water": "mikalu", "heart": "tosenda", "house": "parvik", "earth": "dolumi", "flower": "xenopa",

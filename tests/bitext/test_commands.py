@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from core import bitext, runs
+from core import bitext
 from core.bitext import Side
 from core.data.exports import to_csv
+from core.storage import runs
 
 
 @pytest.fixture

@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 
-from core import bitext, runs
-from core.bitext import Side, evaluation, sets, tasks
-from core.bitext.elotl import axolotl
-from core.bitext.minilm import REPOSITORY, MiniLM
+from core import bitext
+from core.bitext import Side, evaluation
+from core.bitext.datasets import benchmarks, sets
+from core.bitext.datasets.elotl import axolotl
+from core.bitext.models.minilm import REPOSITORY, MiniLM
 from core.data import hub
 from core.errors import ArtefactError, InputError, ModelUnavailableError
+from core.storage import runs
 
 
 def test_the_split_has_the_stated_sizes_and_no_shared_sentence():
@@ -43,7 +45,7 @@ def test_the_leak_filter_helps_only_where_there_is_a_leak(shipped):
 
 
 def test_a_run_can_be_judged_again_under_other_weights(model, unseen):
-    (result,) = evaluation.evaluate(model, "mine", [("unseen", tasks.one_of_ten(unseen))])
+    (result,) = evaluation.evaluate(model, "mine", [("unseen", benchmarks.one_of_ten(unseen))])
     same = evaluation.rejudge(result.run, model.weights)
     assert np.allclose(same["margin"], result.run.items["margin"], atol=0.02)
     first = evaluation.rejudge(result.run, np.eye(len(model.weights))[0])
@@ -67,7 +69,7 @@ def check_sample(model, dataset, queries):
     "dataset",
     [
         pytest.param(each, marks=[pytest.mark.datasets("nahuatl")] * (each == "americasnlp"))
-        for each in tasks.TITLES
+        for each in benchmarks.TITLES
     ],
 )
 def test_a_sample_of_each_shipped_run_is_what_the_model_gives(name, dataset, shipped):

@@ -4,9 +4,11 @@ from math import log
 import numpy as np
 import pytest
 
-from core.bitext import Corpus, Pair, Side, ibm1, limits, tables
-from core.bitext.classic import Classic, matrices
-from core.bitext.replay import Replay
+from core.bitext import Corpus, Pair, Side, ibm1
+from core.bitext.datasets import limits
+from core.bitext.fast import compact_tables
+from core.bitext.fast.replay import Replay
+from core.bitext.models.classic import Classic, matrices
 from core.bitext.tokens import Sentences, plain_tokens
 
 
@@ -118,6 +120,6 @@ def test_every_row_of_every_table_sums_to_one(small, shipped):
 
 def test_a_packed_table_keeps_its_cells_and_packs_again_unchanged(trained):
     table = trained[0].probabilities
-    once = tables.decode(tables.encode(table), table.shape)
+    once = compact_tables.decode(compact_tables.encode(table), table.shape)
     assert np.allclose(once.toarray(), table.toarray(), rtol=0.19, atol=1e-9)
-    assert (tables.decode(tables.encode(once), table.shape) != once).nnz == 0
+    assert (compact_tables.decode(compact_tables.encode(once), table.shape) != once).nnz == 0

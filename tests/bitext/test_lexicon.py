@@ -1,9 +1,10 @@
 import pytest
 
 from core import bitext
-from core.bitext import Corpus, Lexicon, Pair, Side, links
-from core.bitext.entries import WordError
-from core.bitext.files import lexicon_tsv
+from core.bitext import Corpus, Lexicon, Pair, Side
+from core.bitext.corpus.files import lexicon_tsv
+from core.bitext.lexicon import links
+from core.bitext.lexicon.entries import WordError
 from core.errors import InputError
 
 

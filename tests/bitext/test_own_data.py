@@ -2,9 +2,10 @@
 
 import pytest
 
-from core import bitext, folders, runs, store
-from core.bitext import Corpus, Pair, Side, Spelling, contest, elotl, ibm1, own_sets, sets, work
-from core.bitext.files import table_corpus
+from core import bitext
+from core.bitext import Corpus, Pair, Side, Spelling, ibm1, tasks
+from core.bitext.corpus.files import table_corpus
+from core.bitext.datasets import contest, elotl, own_sets, sets
 from core.bitext.search import Index
 from core.data.exports import to_csv
 from core.data.files import Upload
@@ -12,6 +13,7 @@ from core.data.previews import relabel
 from core.data.tables import read_table
 from core.errors import InputError
 from core.jobs import Work
+from core.storage import runs, store, workspace
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 SCRIPTS = {
@@ -23,7 +25,7 @@ SCRIPTS = {
 
 def train(own, kind="subword", work_=None):
     name = own_sets.save(own, "mine")
-    return work.train_on_set(work_ or Work(), dataset=name, kind=kind, name=f"mine-{kind}")
+    return tasks.train_on_set(work_ or Work(), dataset=name, kind=kind, name=f"mine-{kind}")
 
 
 def test_the_benchmark_shares_no_sentence_with_training_and_no_pair_is_lost(invented):
@@ -46,7 +48,7 @@ def test_a_set_never_replaces_other_data(invented, unseen, cache):
 def test_a_model_of_other_pairs_keeps_its_name(small, unseen, cache):
     bitext.save(small["classic"], "mine-classic")
     own_sets.save(own_sets.divide(unseen), "mine")
-    assert work.model_name("mine", "classic") == "mine-classic-2"
+    assert tasks.model_name("mine", "classic") == "mine-classic-2"
 
 
 def test_training_records_a_run_and_reports_a_falling_loss(invented, cache):
@@ -60,7 +62,7 @@ def test_training_records_a_run_and_reports_a_falling_loss(invented, cache):
 
 
 def test_training_goes_on_from_the_tables_that_it_finished(invented, cache, monkeypatch):
-    monkeypatch.setattr(work, "CHECKPOINTED_PAIRS", 1)
+    monkeypatch.setattr(tasks, "CHECKPOINTED_PAIRS", 1)
     train(own_sets.divide(invented))
     whole, fit, fitted = bitext.load("mine-subword").fingerprint, ibm1.fit, []
 
@@ -202,7 +204,7 @@ def test_contest_files_that_do_not_fit_are_refused(change, cause, contest_files)
     [([Pair("a", "b")] * 5_001, "5,000 pairs"), ([Pair("a " * 2000, "b " * 2000)], "of words")],
 )
 def test_a_visitor_is_told_the_limit(pairs, cause, cache):
-    with store.owned_by(folders.visitor_folder("guest")), pytest.raises(InputError, match=cause):
+    with store.owned_by(workspace.visitor_folder("guest")), pytest.raises(InputError, match=cause):
         bitext.train("classic", Corpus(pairs))
 
 

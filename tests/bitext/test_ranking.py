@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 from core import bitext
-from core.bitext import Corpus, Pair, Side, pieces, retrieval, weights
+from core.bitext import Corpus, Pair, Side, retrieval
 from core.bitext.alignment import Links
-from core.bitext.files import pharaoh_lines
-from core.bitext.model import Familiarity
+from core.bitext.corpus.files import pharaoh_lines
+from core.bitext.models import pieces
+from core.bitext.models.base import Familiarity
 from core.bitext.ranking import Outcome
 from core.bitext.search import Index
+from core.bitext.training import weights
 from core.errors import InputError
 
 QUERY = "in nomikalu, parvikn Pedro"

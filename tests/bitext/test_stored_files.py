@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core import bitext, store
-from core.bitext import evaluation, own_sets, sets
+from core import bitext
+from core.bitext import evaluation
+from core.bitext.datasets import own_sets, sets
 from core.errors import ArtefactError
+from core.storage import store
 
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "bitext-1"
 JUNK = [None, "x", -1, float("nan"), [], {}, [[1, 2]], 1e300]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from core import store
+from core.storage import store
 
 WORKSHEET = (
     "Aufgabe;Lösung\nBo has 9 hats and loses 2. How many are left?;7\n<b>x</b> 2*3*4;viele\n"

@@ -7,21 +7,24 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import store
-from core.bitext.corpus import Corpus, Pair
-from core.bitext.tasks import pool
+from core.bitext.corpus.pairs import Corpus, Pair
+from core.bitext.datasets.benchmarks import pool
+from core.bitext.diagnosis import causes
 from core.errors import ArtefactError
-from core.inspection import bitext, catalogue, programs, slices, stories
-from core.inspection.reach import is_reachable
+from core.inspection import catalogue, slices
+from core.programs.datasets.problems import Problem as ProgramProblem
+from core.programs.diagnosis import causes as programs
 from core.programs.operations import Category
-from core.programs.problems import Problem as ProgramProblem
-from core.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
-from core.stories.corpora import Problem
+from core.storage import store
+from core.storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
+from core.stories.datasets.public import Problem
+from core.stories.diagnosis import causes as stories
+from core.stories.diagnosis.reachability import is_reachable
 from core.stories.equations import parse
 from core.stories.filters import Filter
 from core.stories.labels import matching_equations
 from core.stories.masking import mask
-from core.stories.proposals import Proposal, Search
+from core.stories.models.proposals import Proposal, Search
 from core.stories.solution import decide
 
 PEARS = "Ana has 9 pears and 4 plums. She eats 2 pears. How many pears are left?"
@@ -137,7 +140,7 @@ def test_each_cause_of_a_retrieval_under_a_persons_own_languages():
         pd.DataFrame(items, columns=[*ITEM_COLUMNS, "outcome"]),
         pd.DataFrame(rows, columns=[*CANDIDATE_COLUMNS, "words", "length"]),
     )
-    cases = bitext.examine(run, task)
+    cases = causes.examine(run, task)
     expected = ["no-known-words", "tie", "outranked-words", "outranked-length"]
     assert list(cases.table["cause"]) == [cause.key for cause in cases.causes] == expected
     assert (cases.heading, cases.working("3").header[0]) == ("Suomi", "English")
@@ -195,7 +198,7 @@ def test_a_run_of_predictions_alone_has_one_honest_cause(key):
 
 
 def test_a_run_is_not_shown_beside_text_that_has_changed():
-    from core.stories.corpora import examples
+    from core.stories.datasets.public import examples
 
     run = catalogue.load(catalogue.RunKey("stories", "examples", "base")).run
     for changed in (examples()[1:], [replace(p, text=PEARS) for p in examples()]):

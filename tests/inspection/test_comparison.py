@@ -10,14 +10,14 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest, multinomial
 
-from core import store
 from core.errors import InputError
 from core.inspection import catalogue, report, results
 from core.inspection.calibration import calibrate
 from core.inspection.catalogue import RunKey
 from core.inspection.comparison import compare, groups, telling
 from core.inspection.paired import Paired
-from core.runs import load_run
+from core.storage import store
+from core.storage.runs import load_run
 
 
 def examples(model):

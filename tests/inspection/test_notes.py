@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as some
 
-from core import store
 from core.errors import InputError
 from core.inspection import notes
 from core.inspection.notes import Import, Note, Place
+from core.storage import store
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "notes-1.json"
 HERE, THERE = Place("stories", "examples", "change-10"), Place("bitext", "test", "7")

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from core.bitext import sets as bitext
+from core.bitext.datasets import sets as bitext
 from core.errors import InputError
 from core.inspection import catalogue, predictions
 from core.inspection.catalogue import RunKey
-from core.programs import sets as programs
-from core.runs import load_run, save_run
+from core.programs.datasets import sets as programs
+from core.storage.runs import load_run, save_run
 
 STORIES = RunKey("stories", "examples", "mine")
 

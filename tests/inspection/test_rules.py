@@ -4,19 +4,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import store
 from core.bitext.evaluation import rejudge
 from core.inspection import catalogue
 from core.inspection.catalogue import RunKey
-from core.inspection.program_rules import ProgramReplay
 from core.inspection.rules import Rule
-from core.runs import CANDIDATE_COLUMNS, Run
-from core.stories.corpora import examples
+from core.programs.diagnosis.rules import ProgramReplay
+from core.storage import store
+from core.storage.runs import CANDIDATE_COLUMNS, Run
+from core.stories.datasets.public import examples
 from core.stories.equations import parse
 from core.stories.filters import Filter
 from core.stories.labels import is_right
 from core.stories.masking import mask
-from core.stories.proposals import Proposal, Search
+from core.stories.models.proposals import Proposal, Search
 from core.stories.solution import decide
 
 

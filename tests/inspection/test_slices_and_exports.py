@@ -6,7 +6,6 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from core import store
 from core.errors import InputError
 from core.inspection import catalogue, load_cases, report, slices
 from core.inspection.cases import Cases, Facet, tabulate
@@ -15,7 +14,8 @@ from core.inspection.slices import Selection
 from core.inspection.views import View
 from core.inspection.working import Working
 from core.inspection.worksheet import Heading, worksheet
-from core.runs import CANDIDATE_COLUMNS, Run
+from core.storage import store
+from core.storage.runs import CANDIDATE_COLUMNS, Run
 
 AWKWARD = "=Pay $5 or $x$ coins; 2*3*4 <b>now</b> [a](b) corazón"
 

@@ -10,18 +10,20 @@ from pathlib import Path
 
 import pytest
 
-from core import folders, jobs, store
+from core import jobs
 from core.errors import InputError
 from core.jobs import State, records, running, work, worker
-from core.stories import sets, tasks
-from core.stories.batches import read_questions
+from core.storage import store, workspace
+from core.stories import tasks
+from core.stories.datasets import sets
+from core.stories.datasets.batches import read_questions
 
-SAMPLE = store.ROOT / "core/stories/sample.csv"
+SAMPLE = store.ROOT / "core/stories/datasets/sample.csv"
 pytestmark = pytest.mark.usefixtures("cache")
 gate = threading.Event()
 
 
-@jobs.task
+@jobs.task("test:waits")
 def waits(work, *, label=""):
     work.curve([3.0, 2.0, float("nan"), 1.0])
     for done in range(100_000):
@@ -33,7 +35,7 @@ def waits(work, *, label=""):
     return jobs.Outcome("Fine.", {"score": "1"}, notes, {"out.csv": label.encode()})
 
 
-@jobs.task
+@jobs.task("test:fails")
 def fails(work, *, how):
     if how == "path":
         return jobs.Outcome("", files={"../../out.csv": b""})
@@ -107,7 +109,7 @@ def test_a_failure_is_recorded_and_the_next_job_still_runs(how, message, cache):
 
 def test_the_queue_is_bounded_for_each_visitor_and_for_all(monkeypatch):
     monkeypatch.setattr(running, "MAX_QUEUED", 3)
-    ann, bo = folders.visitor_folder("ann"), folders.visitor_folder("bo")
+    ann, bo = workspace.visitor_folder("ann"), workspace.visitor_folder("bo")
     with store.owned_by(ann):
         share(label="a")
         with pytest.raises(InputError, match="running already"):
@@ -204,3 +206,16 @@ def test_a_job_of_format_1_is_read_and_an_unreadable_one_says_why(cache):
     jobs.remove(cut)
     assert [each.state for each in jobs.listing()] == [State.UNREADABLE, State.DONE]
     assert (job.subject, job.state, job.links[0].page) == ("stories", State.DONE, "errors")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "stories.tasks:solve",
+        "stories.tasks:train",
+        "programs.tasks:solve",
+        "bitext.work:train_on_set",
+    ],
+)
+def test_the_task_names_in_stored_jobs_are_known(name):
+    assert work.name_of(work.named(name)) == name

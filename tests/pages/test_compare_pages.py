@@ -4,8 +4,8 @@ import pytest
 
 from core.inspection import predictions
 from core.inspection.catalogue import RunKey
-from core.runs import load_run, save_run
-from core.stories import models
+from core.storage.runs import load_run, save_run
+from core.stories.models import catalogue
 
 
 def shown(app):
@@ -62,7 +62,7 @@ def test_guess_first_keeps_answers_back(run_page, page, query):
 
 @pytest.mark.parametrize("view", ["recorded", "story"])
 def test_behaviour_opens_with_no_model(run_page, monkeypatch, view):
-    monkeypatch.setattr(models, "build", None)
+    monkeypatch.setattr(catalogue, "build", None)
     assert "Changed, and should not have" in shown(run_page("behaviour", view=view))
 
 

@@ -6,7 +6,7 @@ import pytest
 from core.data.credits import credits
 from core.stories import mask
 from core.stories.filters import Filter
-from core.stories.recorded import recorded_solution
+from core.stories.models.recorded import recorded_solution
 from pages.ui import tour
 
 README = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")

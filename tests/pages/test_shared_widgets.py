@@ -60,7 +60,7 @@ def test_what_a_widget_held_is_freed_once_it_is_gone():
 
         import streamlit as st
 
-        from pages.ui.leftovers import forget_old_widgets
+        from pages.ui.widget_cleanup import forget_old_widgets
 
         class Loaded:
             pass

@@ -1,8 +1,8 @@
 import pytest
 
-from core import memory
 from core.errors import ModelUnavailableError
-from core.stories import corpora
+from core.serving import memory
+from core.stories.datasets import public
 
 STORY = "Lena had 23 marbles and lost 8 of them. How many does she have now?"
 
@@ -23,7 +23,7 @@ def no_hub(monkeypatch):
 
 def test_the_solver_opens_on_a_solved_example_with_no_download(run_page, no_hub):
     app = run_page("solver")
-    (example,) = (p for p in corpora.examples() if p.text == app.text_area[0].value)
+    (example,) = (p for p in public.examples() if p.text == app.text_area[0].value)
     assert app.metric[0].value == str(example.answer)
     assert html(app).count("<tr style") == 1 + 10
 

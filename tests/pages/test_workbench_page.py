@@ -1,8 +1,8 @@
 import pytest
 
-from core import folders
-from core.programs import desk
-from core.programs.annotations import Status
+from core.programs.workbench import storage
+from core.programs.workbench.annotations import Status
+from core.storage import workspace
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
 
@@ -19,7 +19,7 @@ def add_step(app, operation, *arguments):
 
 
 def statuses():
-    return [annotation.status for annotation in desk.load().annotations]
+    return [annotation.status for annotation in storage.load().annotations]
 
 
 def test_finish_the_example_extend_it_and_validate(run_page):
@@ -70,7 +70,7 @@ def test_practice_keeps_a_score(run_page):
     assert any("Score: 0 of 1" in m.value for m in app.markdown)
     assert "potter" in app.get("html")[0].proto.body
     button(run_page("workbench", mode="practise"), "Start again").click().run()
-    assert not desk.load().marks
+    assert not storage.load().marks
 
 
 def test_work_outlives_a_reload_until_it_is_cleared(run_page):
@@ -89,7 +89,7 @@ def test_one_visitors_work_is_not_anothers(run_page, monkeypatch):
 
 def test_damaged_work_is_named_and_can_be_discarded(run_page):
     button(run_page("workbench"), "Set this problem aside").click().run()
-    (folders.own_folder() / desk.ARTEFACT / "manifest.json").write_text("{")
+    (workspace.own_folder() / storage.ARTEFACT / "manifest.json").write_text("{")
     app = run_page("workbench")
     assert "is damaged" in app.error[0].value
     assert not button(app, "Discard").click().run().error

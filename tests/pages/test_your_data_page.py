@@ -2,10 +2,11 @@
 
 import pytest
 
-from core import jobs, store
+from core import jobs
 from core.jobs import records
-from core.stories import sets
-from core.stories.batches import read_questions
+from core.storage import store
+from core.stories.datasets import sets
+from core.stories.datasets.batches import read_questions
 
 pytestmark = pytest.mark.usefixtures("cache")
 
@@ -32,7 +33,7 @@ def test_an_address_restores_a_kept_set_and_a_wrong_one_says_so(run_page):
 
 def test_a_shared_app_states_its_limit_and_holds_it(run_page, monkeypatch):
     monkeypatch.setenv("SHOWWORK_PUBLIC", "1")
-    monkeypatch.setattr("pages.ui.yours.stories.PUBLIC_T5_ROWS", 10)
+    monkeypatch.setattr("pages.ui.your_data.stories.PUBLIC_T5_ROWS", 10)
     app = run_page("your_data")
     assert "is 10 stories, and you have 24" in said(app) and button(app, "Solve").disabled
     assert not button(app.selectbox("yours.stories.model").select("tfidf").run(), "Solve").disabled

@@ -3,15 +3,18 @@ import shutil
 
 import pytest
 
-from core import memory, store
 from core.errors import InputError
-from core.programs import ProgramError, desk, execute, parse, sets
-from core.programs.annotations import Reason, Status, Work
-from core.programs.drafts import Draft, known_problems, operations_for
+from core.programs import ProgramError, execute, parse
+from core.programs.datasets import sets
+from core.programs.datasets.problems import Problem, Split
 from core.programs.language import Step
-from core.programs.neighbours import Index
+from core.programs.models.neighbours import Index
 from core.programs.operations import Category
-from core.programs.problems import Problem, Split
+from core.programs.workbench import storage
+from core.programs.workbench.annotations import Reason, Status, Work
+from core.programs.workbench.drafts import Draft, known_problems, operations_for
+from core.serving import memory
+from core.storage import store
 
 EXAMPLES = sets.problems(Split.EXAMPLES)
 TRAM = EXAMPLES[0]
@@ -149,21 +152,21 @@ def test_importing_problems_again_does_not_queue_those_that_are_done():
 
 
 def test_the_desk_keeps_every_change_and_none_that_failed(cache):
-    with desk.changing() as work:
+    with storage.changing() as work:
         work.practise(SOLVED)
         work.submit(SOLVED, "first", Category.PHYSICS)
-    with desk.changing() as work:
+    with storage.changing() as work:
         work.vote(work.annotations[0], "second", False)
         work.set_aside(Problem("Next: 1, 4, 9?", ("16", "25")), Reason.SEQUENCE, "first")
-    with pytest.raises(InputError), desk.changing() as failing:
+    with pytest.raises(InputError), storage.changing() as failing:
         failing.clear()
         failing.merge(("cut.json", b"[{"))
-    assert len(desk.load().annotations) == 2
+    assert len(storage.load().annotations) == 2
     memory.clear()
-    assert (desk.load().annotations, desk.load().marks) == (work.annotations, {TRAM.id: True})
+    assert (storage.load().annotations, storage.load().marks) == (work.annotations, {TRAM.id: True})
 
 
 def test_a_desk_of_format_1_is_read(cache):
-    shutil.copytree(store.ROOT / "tests/formats/programs-desk", cache / desk.ARTEFACT)
-    assert desk.load().tally == ["unsolvable: 1", "awaiting votes: 1"]
-    assert desk.load().annotations[0].votes == {"second": True}
+    shutil.copytree(store.ROOT / "tests/formats/programs-desk", cache / storage.ARTEFACT)
+    assert storage.load().tally == ["unsolvable: 1", "awaiting votes: 1"]
+    assert storage.load().annotations[0].votes == {"second": True}

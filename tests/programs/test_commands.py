@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from core import runs, store
-from core.programs import sets
+from core.programs.datasets import sets
+from core.programs.datasets.problems import Split
 from core.programs.evaluation import check_language, summary
-from core.programs.problems import Split
 from core.programs.solution import Model
 from core.programs.solver import Solver
+from core.storage import runs, store
 
 EXAMPLES = sets.problems(Split.EXAMPLES)
 MATHQA = ("mathqa/train.json", "mathqa/dev.json", "mathqa/test.json")

@@ -4,8 +4,8 @@ from fractions import Fraction as F
 import pytest
 
 from core.errors import InputError
-from core.programs import files
-from core.programs.files import read_sheet
+from core.programs.datasets import files
+from core.programs.datasets.files import read_sheet
 from core.programs.solver import beams_for
 
 TEXT = "A rope of 25 m is cut in two equal parts. How long is each?"

@@ -5,7 +5,7 @@ import pytest
 
 from core.errors import InputError
 from core.programs import ProgramError, execute, parse
-from core.programs.comparison import compare
+from core.programs.diagnosis.divergence import compare
 from core.programs.executor import trace
 from core.programs.language import MAX_STEPS, read_number
 from core.programs.operations import OPERATIONS

@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 import torch
 
-from core.programs import parse, sets
-from core.programs.beam import beam_search
-from core.programs.problems import Problem, Split
+from core.programs import parse
+from core.programs.datasets import sets
+from core.programs.datasets.problems import Problem, Split
+from core.programs.models.beam_search import beam_search
+from core.programs.models.vocabulary import Vocabulary
 from core.programs.text import read
-from core.programs.training import descent, networks
-from core.programs.training.descent import Example
+from core.programs.training import networks, teacher_forcing
 from core.programs.training.network import Network
-from core.programs.vocabulary import Vocabulary
+from core.programs.training.teacher_forcing import Example
 
 READING = read("Add 3 to 4.")
 
@@ -31,7 +32,9 @@ def torch_score(network, program, decoder):
     with torch.no_grad():
         memory = network.encoder(torch.tensor([words]))
         batch = [Example(words, 2, symbols, decoder)]
-        return -descent.summed_loss(network, batch, memory, torch.zeros(1, len(words))).item()
+        return -teacher_forcing.summed_loss(
+            network, batch, memory, torch.zeros(1, len(words))
+        ).item()
 
 
 def test_numpy_decoding_scores_as_torch_training_does(tiny):
@@ -103,7 +106,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(cache, monkeypatch):
         if done == 3:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(descent, "CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr(teacher_forcing, "CHECKPOINT_SECONDS", -1)
     with pytest.raises(KeyboardInterrupt):
         train(stop)
     seen = []

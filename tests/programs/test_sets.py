@@ -4,12 +4,14 @@ import shutil
 
 import pytest
 
-from core import jobs, runs, store
+from core import jobs
 from core.errors import InputError
-from core.programs import sets, tasks
-from core.programs.annotations import Status, Work
-from core.programs.files import read_sheet
-from core.programs.problems import Split
+from core.programs import tasks
+from core.programs.datasets import sets
+from core.programs.datasets.files import read_sheet
+from core.programs.datasets.problems import Split
+from core.programs.workbench.annotations import Status, Work
+from core.storage import runs, store
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
 
@@ -101,7 +103,7 @@ def test_work_of_format_1_opens_and_a_newer_format_is_refused():
 
 
 def test_a_wrong_answer_without_options_gets_a_true_cause():
-    from core.inspection.programs import examine
+    from core.programs.diagnosis.causes import examine
 
     sets.save("mine", sheet(f"problem,answer\n{KILN},126\n{KILN},7654321\n{KILN},15"))
     tasks.solve(jobs.Work(), dataset="mine", model="combined")

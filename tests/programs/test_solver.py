@@ -4,19 +4,21 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from core import memory, store
 from core.errors import ArtefactError, DataError
-from core.programs import parse, sets, solve
-from core.programs.categories import Extractor
-from core.programs.neighbours import Index
+from core.programs import parse, solve
+from core.programs.datasets import sets
+from core.programs.datasets.problems import Problem, Split
+from core.programs.models.categories import Extractor
+from core.programs.models.neighbours import Index
+from core.programs.models.signals import NAMES
 from core.programs.operations import Category
-from core.programs.problems import Problem, Split
-from core.programs.signals import NAMES
 from core.programs.solution import Model, Proposal, Verdict
 from core.programs.solver import Solver
 from core.programs.text import read
 from core.programs.training.ngrams import fit_extractor
-from core.programs.training.weighing import Lists, fit_weights
+from core.programs.training.ranker import Lists, fit_weights
+from core.serving import memory
+from core.storage import store
 
 EXAMPLES = sets.problems(Split.EXAMPLES)
 TRAM = EXAMPLES[0]

@@ -10,14 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import store
 from core.errors import InputError
-from core.stories import corpora, load_model, mask, models
+from core.storage import store
+from core.stories import load_model, mask
 from core.stories.behaviour import names, recordings
 from core.stories.behaviour.changes import Change, NotApplicableError, edits
 from core.stories.behaviour.checks import Attempt, Check, Outcome, changed, check_story
+from core.stories.datasets import public
 from core.stories.equations import bind, evaluate, operations, parse
-from core.stories.proposals import Proposal, Search
+from core.stories.models import catalogue
+from core.stories.models.proposals import Proposal, Search
 
 STORY = "Ana has 24 pens. She shares them among 6 friends. How many does each friend get?"
 
@@ -127,12 +129,12 @@ def keeps_its_sense(problem):
 
 
 def test_new_numbers_keep_divisions_exact_and_differences_positive():
-    assert sum(map(keeps_its_sense, corpora.examples())) >= 140
+    assert sum(map(keeps_its_sense, public.examples())) >= 140
 
 
 @pytest.mark.datasets("stories/SVAMP.json")
 def test_the_changes_apply_to_other_writers():
-    problems = corpora.svamp("validation")[:60]
+    problems = public.svamp("validation")[:60]
     assert sum(map(keeps_its_sense, problems)) >= 50
     for change, least in {Change.NAMES: 35, Change.ASIDE: 60, Change.NO_QUESTION: 45}.items():
         made = 0
@@ -203,14 +205,14 @@ def test_edits_are_whole_words_and_numbers():
 @pytest.mark.parametrize(("name", "step"), [("tfidf", 3), ("small", 150), ("base", 150)])
 def test_a_sample_of_each_recording_is_recomputed(name, step, request):
     recording = recordings.load("examples", name)
-    assert recording.manifest.data["model"] == models.artefact(name).fingerprint
-    for problem in corpora.examples()[::10]:  # the wording does not depend on the model
+    assert recording.manifest.data["model"] == catalogue.artefact(name).fingerprint
+    for problem in public.examples()[::10]:  # the wording does not depend on the model
         for change, check in zip(Change, recording.stories[problem.id], strict=True):
             twin = recordings.load("examples", "tfidf").checks(change)[problem.id]
             assert (check.after and check.after.text) == (twin.after and twin.after.text)
     if name != "tfidf":
         request.getfixturevalue("flan_t5")
-    for problem in corpora.examples()[::step]:
+    for problem in public.examples()[::step]:
         again = check_story(
             problem.text, load_model(name), answer=problem.answer, equation=problem.equation
         )

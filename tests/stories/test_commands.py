@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from core.runs import load_run
+from core.storage.runs import load_run
 from core.stories.equations import parse
-from core.stories.proposals import Proposal, Search
-from core.stories.tfidf import TfidfModel
+from core.stories.models.proposals import Proposal, Search
+from core.stories.models.tfidf import TfidfModel
 
 STORY = "Lena had 23 marbles and lost 8 of them. How many does she have now?"
 

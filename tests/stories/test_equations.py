@@ -15,7 +15,7 @@ from core.stories.equations import (
     identity,
     parse,
 )
-from core.stories.notation import decimal, percent, readable, steps, written
+from core.stories.numbers.notation import decimal, percent, readable, steps, written
 
 NUMBERS = (F(17), F(5), F(3, 2), F(-4))
 EQUATIONS = st.recursive(

@@ -3,11 +3,13 @@ from itertools import islice
 
 import pytest
 
-from core.stories import ambiguity, corpora, mask
+from core.stories import mask
+from core.stories.datasets import public
+from core.stories.datasets.generator import generate
 from core.stories.equations import evaluate, parse
-from core.stories.generator import generate
 from core.stories.labels import is_right, matching_equations
-from core.stories.lessons import lesson
+from core.stories.training import ambiguity
+from core.stories.training.examples import lesson
 
 needs_svamp = pytest.mark.datasets("stories/SVAMP.json")
 
@@ -36,7 +38,7 @@ def test_a_rounded_answer_counts_only_if_it_has_two_places():
 
 
 def test_the_examples_agree_with_their_equations():
-    examples = corpora.examples()
+    examples = public.examples()
     assert len({problem.text for problem in examples}) == 150
     assert all(evaluate(problem.equation, ()) == problem.answer for problem in examples)
 
@@ -47,11 +49,11 @@ def test_the_generator_is_seeded_and_its_labels_reach_their_answers():
     assert all(evaluate(problem.equation, ()) == problem.answer for problem in problems)
     assert not any(set(problem.text) & set("{}[]<>#&|~") for problem in problems)
     assert sum(bool(lesson(problem, extended=True)) for problem in problems) > 580
-    assert {problem.kind for problem in problems} == {p.kind for p in corpora.examples()}
+    assert {problem.kind for problem in problems} == {p.kind for p in public.examples()}
 
 
 def test_equal_numbers_count_as_one_when_labels_are_judged():
-    problem = corpora.Problem("", "It is 9, 4 and 4.", F(5), parse("9 - 4"))
+    problem = public.Problem("", "It is 9, 4 and 4.", F(5), parse("9 - 4"))
     (item,) = ambiguity.label_all([problem])
     assert item.is_true(parse("n0 - n2"))
     assert not item.is_true(parse("n0 + n2"))
@@ -60,14 +62,12 @@ def test_equal_numbers_count_as_one_when_labels_are_judged():
 
 @needs_svamp
 def test_svamp_is_split_by_the_digest_of_its_ids():
-    parts = [corpora.svamp(split) for split in ("train", "validation", "test")]
-    digests = [corpora.digest(problem.id) for part in parts for problem in part]
+    parts = [public.svamp(split) for split in ("train", "validation", "test")]
+    digests = [public.digest(problem.id) for part in parts for problem in part]
     assert [len(part) for part in parts] == [592, 148, 260]
     assert digests == sorted(set(digests))
 
 
 @needs_svamp
 def test_the_simplest_match_is_usually_the_true_equation():
-    assert (
-        0.8 < ambiguity.rule_accuracy(ambiguity.label_all(corpora.svamp("train")[:200])).value < 1
-    )
+    assert 0.8 < ambiguity.rule_accuracy(ambiguity.label_all(public.svamp("train")[:200])).value < 1

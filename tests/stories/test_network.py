@@ -10,13 +10,15 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import T5Config, T5ForConditionalGeneration
 
 from core.errors import InputError, ModelUnavailableError
-from core.stories import int8, mask, network, training
-from core.stories.corpora import Problem
+from core.stories import mask
+from core.stories.datasets.public import Problem
 from core.stories.equations import identity, parse
 from core.stories.grammar import END, Grammar, spelling
-from core.stories.lessons import Recipe, lessons_from
-from core.stories.proposals import merged
-from core.stories.t5 import T5Model
+from core.stories.models import int8, network
+from core.stories.models.proposals import merged
+from core.stories.models.t5 import T5Model
+from core.stories.training import fine_tuning
+from core.stories.training.examples import Recipe, lessons_from
 
 STORY = mask("had 7 gets 3")
 # The first answer is reached by both 2 + 2 and 2 * 2; the other stories settle which is meant.
@@ -124,7 +126,7 @@ def test_too_many_tokens_are_refused(untrained):
 @pytest.mark.parametrize("rank", [4, 0], ids=["lora", "full"])
 def test_training_learns_from_answers_alone(recipe, lessons, cache, rank):
     recipe = replace(recipe, lora_rank=rank)
-    model = T5Model("tiny", recipe, training.fit("tiny", recipe, lessons, device="cpu").weights)
+    model = T5Model("tiny", recipe, fine_tuning.fit("tiny", recipe, lessons, device="cpu").weights)
     assert len(lessons[0].labels) > 1
     learnt = [str(model.search(lesson.story).proposals[0].equation) for lesson in lessons]
     assert learnt == ["n0 + n1", "n0 + n1", "n0 - n1", "n0 * n1"]
@@ -132,8 +134,8 @@ def test_training_learns_from_answers_alone(recipe, lessons, cache, rank):
 
 def test_an_interrupted_run_ends_as_an_unbroken_one(recipe, lessons, cache, monkeypatch):
     recipe = replace(recipe, epochs=8, dropout=0.1)
-    unbroken = training.fit("unbroken", recipe, lessons, device="cpu")
-    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", -1)
+    unbroken = fine_tuning.fit("unbroken", recipe, lessons, device="cpu")
+    monkeypatch.setattr(fine_tuning, "CHECKPOINT_SECONDS", -1)
     steps = []
 
     def interrupt(task, done, total):
@@ -142,8 +144,8 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(recipe, lessons, cache, monk
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        training.fit("broken", recipe, lessons, device="cpu", progress=interrupt)
-    resumed = training.fit("broken", recipe, lessons, device="cpu", progress=interrupt)
+        fine_tuning.fit("broken", recipe, lessons, device="cpu", progress=interrupt)
+    resumed = fine_tuning.fit("broken", recipe, lessons, device="cpu", progress=interrupt)
     assert steps == list(range(1, 9))
     torch.testing.assert_close(load(resumed.weights), load(unbroken.weights))
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.stories import mask
-from core.stories.number_words import spell
-from core.stories.numbers import read_number, read_quantities
+from core.stories.numbers.reading import read_number, read_quantities
+from core.stories.numbers.words import spell
 
 with Path(__file__).with_name("numbers.tsv").open(encoding="utf-8") as file:
     CASES = [(row["text"], row["quantities"]) for row in csv.DictReader(file, delimiter="\t")]

@@ -5,16 +5,18 @@ from fractions import Fraction as F
 
 import pytest
 
-from core import store
 from core.errors import InputError
 from core.jobs import Work
-from core.runs import load_run
-from core.stories import load_model, sets, solve, tasks, teaching
-from core.stories.batches import read_questions
-from core.stories.corpora import Problem
-from core.stories.folds import tested_parts as parts_of
+from core.storage import store
+from core.storage.runs import load_run
+from core.stories import load_model, solve, tasks
+from core.stories.datasets import sets
+from core.stories.datasets.batches import read_questions
+from core.stories.datasets.public import Problem
+from core.stories.training import pipeline
+from core.stories.training.folds import tested_parts as parts_of
 
-SAMPLE = store.ROOT / "core/stories/sample.csv"
+SAMPLE = store.ROOT / "core/stories/datasets/sample.csv"
 ODD_ROWS = (
     "1,Ines has 3 hats and 5 caps. What is her lucky number?,1009\n"
     "26,Nothing is counted here.,4\n"
@@ -64,13 +66,13 @@ def test_a_true_equation_is_kept_only_if_it_reaches_the_answer():
 
 
 def test_folds_test_each_story_once_by_a_model_that_never_saw_it(mine, monkeypatch):
-    seen, fit = [], teaching.fit_tfidf
+    seen, fit = [], pipeline.fit_tfidf
 
     def spy(name, lessons):
         seen.append({lesson.story.text for lesson in lessons})
         return fit(name, lessons)
 
-    monkeypatch.setattr(teaching, "fit_tfidf", spy)
+    monkeypatch.setattr(pipeline, "fit_tfidf", spy)
     outcome = tasks.train(Work(), dataset=mine, name="m", folds=3)
     for part, taught in zip(parts_of(sets.problems(mine), 0, 3), seen, strict=False):
         assert taught == seen[-1] - {problem.text for problem in part}

@@ -6,13 +6,16 @@ from fractions import Fraction as F
 
 import pytest
 
-from core import store
-from core.runs import load_run
-from core.stories import corpora, evaluation, load_model, mask, models, solve, teaching
+from core.storage import store
+from core.storage.runs import load_run
+from core.stories import evaluation, load_model, mask, solve
+from core.stories.datasets import public
 from core.stories.filters import Filter
-from core.stories.lessons import lessons_from
-from core.stories.recorded import recorded_solution
-from core.stories.tfidf import terms
+from core.stories.models import catalogue
+from core.stories.models.recorded import recorded_solution
+from core.stories.models.tfidf import terms
+from core.stories.training import pipeline
+from core.stories.training.examples import lessons_from
 
 RUNS = [name.split("/")[2:] for name in store.names("runs/stories") if "local" not in name]
 
@@ -20,10 +23,10 @@ RUNS = [name.split("/")[2:] for name in store.names("runs/stories") if "local" n
 @pytest.mark.parametrize(("dataset", "model"), RUNS)
 def test_a_run_is_of_the_shipped_model(dataset, model):
     run = load_run("stories", dataset, model)
-    assert run.manifest.data["model"] == models.artefact(model.partition(".")[0]).fingerprint
+    assert run.manifest.data["model"] == catalogue.artefact(model.partition(".")[0]).fingerprint
 
 
-@pytest.mark.parametrize("name", models.SHIPPED)
+@pytest.mark.parametrize("name", catalogue.SHIPPED)
 @pytest.mark.parametrize(
     "dataset",
     ["examples", pytest.param("svamp-held-out", marks=pytest.mark.datasets("stories/SVAMP.json"))],
@@ -39,7 +42,7 @@ def test_a_sample_of_a_run_is_recomputed(name, dataset, flan_t5):
 
 def test_recorded_solutions_give_the_recorded_answers():
     run = load_run("stories", "examples", "base")
-    for problem, item in zip(corpora.examples(), run.items.itertuples(), strict=True):
+    for problem, item in zip(public.examples(), run.items.itertuples(), strict=True):
         solution = recorded_solution(mask(problem.text), "base", Filter.AUTO)
         assert (str(solution.answer), solution.confidence) == (
             item.prediction,
@@ -78,8 +81,8 @@ def test_a_model_is_loaded_once(monkeypatch):
         built.append(object())
         return built[-1]
 
-    monkeypatch.setattr(models, "identity", lambda name: "a key of this test")
-    monkeypatch.setattr(models, "build", build)
+    monkeypatch.setattr(catalogue, "identity", lambda name: "a key of this test")
+    monkeypatch.setattr(catalogue, "build", build)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(load_model, ["base"] * 4)) == built * 4
 
@@ -90,11 +93,11 @@ def test_tfidf_equals_scikit_learn():
     from sklearn.pipeline import make_pipeline
 
     texts = {"gets more": 12, "loses some": 6, "times each each": 27, "gets some": 12}
-    problems = [corpora.Problem("", f"9 {text} 3", F(answer)) for text, answer in texts.items()]
+    problems = [public.Problem("", f"9 {text} 3", F(answer)) for text, answer in texts.items()]
     lessons, story = lessons_from(problems, extended=False), mask("9 gets each each new 3")
     peer = make_pipeline(TfidfVectorizer(analyzer=terms), LogisticRegression(C=10, max_iter=1000))
     peer.fit([lesson.story for lesson in lessons], [str(lesson.labels[0]) for lesson in lessons])
-    model = teaching.fit_tfidf("tfidf", lessons)
+    model = pipeline.fit_tfidf("tfidf", lessons)
     assert model.probabilities(story, model.templates) == pytest.approx(
         list(peer.predict_proba([story])[0]), abs=1e-3
     )

@@ -9,7 +9,7 @@ from core.errors import InputError
 from core.stories import mask, solve
 from core.stories.equations import parse
 from core.stories.filters import Filter, Verdict, rule_for
-from core.stories.proposals import Search, merged
+from core.stories.models.proposals import Search, merged
 from core.stories.scope import outside_scope
 from core.stories.solver import Fault, try_equation
 

@@ -7,7 +7,7 @@ from fractions import Fraction as F
 import openpyxl
 import pytest
 
-from core.stories.batches import read_questions
+from core.stories.datasets.batches import read_questions
 
 PENS = "Ann has 3 pens and buys 4. How many has she?"
 HATS = "Bo has 9 hats, and loses 2. How many are left?"

@@ -11,8 +11,8 @@ which is what makes training on one processor core practical.
 import torch
 from torch import Tensor, nn
 
-from ..seq2prog import EMBEDDING_GAIN, Seq2Prog
-from ..vocabulary import MAX_STEPS, Vocabulary
+from ..models.seq2prog import EMBEDDING_GAIN, Seq2Prog
+from ..models.vocabulary import MAX_STEPS, Vocabulary
 
 HIDDEN = 100
 LAYERS = 2

@@ -4,22 +4,22 @@ from collections.abc import Sequence
 
 import torch
 
-from ... import store
 from ...progress import Progress, silent
-from ..categories import Extractor
+from ...storage import store
+from ..datasets.problems import Problem
+from ..models.categories import Extractor
+from ..models.seq2prog import Seq2Prog
+from ..models.vocabulary import END, MAX_NUMBERS, MAX_STEPS, Vocabulary, frequent_words
 from ..operations import OPERATIONS, Category
-from ..problems import Problem
-from ..seq2prog import Seq2Prog
-from ..vocabulary import END, MAX_NUMBERS, MAX_STEPS, Vocabulary, frequent_words
-from . import descent
-from .descent import Example
+from . import teacher_forcing
 from .network import HIDDEN, LAYERS, Network
+from .teacher_forcing import Example
 
 SETTINGS = {
     "hidden": HIDDEN,
     "layers": LAYERS,
-    "batch": descent.BATCH,
-    "learning_rate": descent.LEARNING_RATE,
+    "batch": teacher_forcing.BATCH,
+    "learning_rate": teacher_forcing.LEARNING_RATE,
 }
 
 
@@ -82,5 +82,7 @@ def fit_network(
     checkpoint = f"checkpoints/programs-{run}"
     if restart:
         store.remove(checkpoint)
-    descent.descend(network, descent.thin(examples), epochs, checkpoint, seed, progress)
+    teacher_forcing.descend(
+        network, teacher_forcing.thin(examples), epochs, checkpoint, seed, progress
+    )
     return checkpoint

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..categories import Extractor, ngrams
+from ..datasets.problems import Problem
+from ..models.categories import Extractor, ngrams
 from ..operations import Category
-from ..problems import Problem
 
 MIN_WORDINGS = 4
 MIN_SHARE = 0.55  # of an n-gram's wordings, that lie in its category

@@ -8,15 +8,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ... import belongings, store
 from ...progress import Progress, silent
 from ...scores import Accuracy
-from .. import sets
-from ..decoded import proposals_for
-from ..problems import Split, data_fingerprint
+from ...storage import artefacts, store
+from ..datasets import sets
+from ..datasets.problems import Split, data_fingerprint
+from ..models.beam_cache import proposals_for
 from ..solution import Model
 from ..solver import BEAMS, NETWORKS, Solver
-from . import ngrams, weighing
+from . import ngrams
+from .ranker import RIDGE, fit_ranker
 
 
 def train_categories(ship: bool) -> Path:
@@ -63,8 +64,8 @@ def train_ranker(ship: bool, progress: Progress = silent) -> Path:
     solver, dev = Solver(local=not ship), sets.problems(Split.DEV)
     data = _data(Split.TRAIN, Split.DEV) | {m.value: solver.fingerprint(m) for m in NETWORKS}
     proposed = proposals_for(solver, dev, (*NETWORKS, Model.NEIGHBOURS), BEAMS, progress)
-    ranker = weighing.fit_ranker(dev, proposed, progress)
-    settings = {"beams": BEAMS, "ridge": weighing.RIDGE}
+    ranker = fit_ranker(dev, proposed, progress)
+    settings = {"beams": BEAMS, "ridge": RIDGE}
     return _save(
         "ranker", store.Manifest(_command("ranker", ship), settings, data=data), ranker.pack(), ship
     )
@@ -87,4 +88,4 @@ def _data(*splits: Split) -> dict[str, str]:
 
 
 def _save(part: str, manifest: store.Manifest, files: Mapping[str, bytes], ship: bool) -> Path:
-    return belongings.save_model("programs", _name(part, ship), manifest, files, ship)
+    return artefacts.save_model("programs", _name(part, ship), manifest, files, ship)

@@ -14,7 +14,7 @@ from ...errors import InputError
 from ..equations import Equation, Placeholder, bind, evaluate, operands
 from ..labels import is_right
 from ..masking import Story, mask
-from ..proposals import Model
+from ..models.proposals import Model
 from ..solver import solve
 from . import names, renumbering, sentences
 from .changes import Change, NotApplicableError

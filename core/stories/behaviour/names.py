@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from .. import number_words
+from ..numbers import words
 from .changes import NotApplicableError
 
 _GIVEN = (
@@ -20,7 +20,7 @@ _FAMILY = "Adeyemi Bennett Costa Dubois Fischer Ito Kowalski Mendoza Nguyen Pate
 _FORMAL = r"Mrs?|Ms|Mx|Miss|Dr|Professor|Coach|Captain|Principal|Officer"
 _FAMILIAR = r"Aunt(?:ie|y)?|Uncle|Cousin|Grand(?:ma|pa|ad|dad)|Granny|Farmer|Chef|King|Queen|Sir"
 _NOT_A_NAME = re.compile(
-    rf"""{_FORMAL} | {_FAMILIAR} | {number_words.CARDINAL} | half | twice | m[ou]m(?:my)?
+    rf"""{_FORMAL} | {_FAMILIAR} | {words.CARDINAL} | half | twice | m[ou]m(?:my)?
     | dad(?:dy)? | (?:grand)?(?:mother|father) | nana | [mp]a[mp]a | sister | brother | teacher
     | baby | santa | people | children | men | women | \w*day | tomorrow | tonight | january
     | february | march | april | may | june | july | august | september | october | november

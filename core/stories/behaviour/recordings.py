@@ -7,12 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from ... import memory, store
 from ...errors import InputError
 from ...progress import Progress, silent
 from ...scores import Accuracy
-from .. import models, sets
+from ...serving import memory
+from ...storage import store
+from ..datasets import sets
 from ..equations import parse
+from ..models import catalogue
 from .changes import Change
 from .checks import Attempt, Check, check_story
 
@@ -78,7 +80,7 @@ class Recording:
 
 def record(name: str, dataset: str, progress: Progress = silent) -> Recording:
     problems, filter = sets.problems(dataset), sets.usual_filter(dataset).value
-    model = models.load_model(name, progress)
+    model = catalogue.load_model(name, progress)
     stories, unread = {}, {}
     for done, problem in enumerate(problems, 1):
         try:
@@ -92,7 +94,7 @@ def record(name: str, dataset: str, progress: Progress = silent) -> Recording:
         f"evaluate behaviour --model {name} --set {dataset}",
         {"filter": filter, "unread": unread},
         data={
-            "model": models.artefact(name).fingerprint,
+            "model": catalogue.artefact(name).fingerprint,
             dataset: store.fingerprint(problem.text for problem in problems),
         },
     )
@@ -134,14 +136,14 @@ def recorded() -> dict[str, list[str]]:
         if not model.endswith(".local"):
             found.setdefault(dataset, []).append(model)
     return {
-        dataset: sorted(names, key=lambda name: name not in models.SHIPPED)
+        dataset: sorted(names, key=lambda name: name not in catalogue.SHIPPED)
         for dataset, names in found.items()
     }
 
 
 def recorded_checks(text: str, model: str) -> Sequence[Check] | None:
     """The checks of a built-in example under a shipped model, which need no model loaded."""
-    if model not in models.SHIPPED:
+    if model not in catalogue.SHIPPED:
         return None
     stories = load("examples", model).stories.values()
     return next((checks for checks in stories if checks[0].before.text == text), None)

@@ -12,10 +12,10 @@ from fractions import Fraction
 from itertools import combinations
 from operator import eq
 
-from .. import number_words
 from ..equations import BASIC, Equation, Placeholder, evaluate, operands, operations
 from ..masking import Story
-from ..numbers import Quantity, read_quantities
+from ..numbers import words
+from ..numbers.reading import Quantity, read_quantities
 from .changes import NotApplicableError
 
 DRAWS = 3000
@@ -55,7 +55,7 @@ def renumber(story: Story, equation: Equation, chance: random.Random) -> str:
 def _is_free(quantity: Quantity, story: Story) -> bool:
     """Not "half", "twice" or 1, a spider's 8 legs, a $5 bill, or the 3 of an average of 3."""
     written = story.text[quantity.start : quantity.end]
-    plain = _FIGURE.fullmatch(written) or re.fullmatch(number_words.CARDINAL, written, re.I | re.X)
+    plain = _FIGURE.fullmatch(written) or re.fullmatch(words.CARDINAL, written, re.I | re.X)
     conversions = [constant.value for constant in story.constants if constant.value > 5]
     counts_the_rest = quantity.value == len(story.quantities) - 1
     return bool(

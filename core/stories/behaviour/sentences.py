@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..constants import implied_constants
-from ..numbers import read_quantities
+from ..numbers.constants import implied_constants
+from ..numbers.reading import read_quantities
 from .changes import NotApplicableError
 
 _ASIDES = (

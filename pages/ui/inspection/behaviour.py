@@ -10,11 +10,13 @@ import streamlit as st
 from core.charts import behaviour as charts
 from core.charts import palette
 from core.inspection.catalogue import RunKey
-from core.stories import mask, models, sets
+from core.stories import mask
 from core.stories.behaviour import recordings
 from core.stories.behaviour.changes import Change, edits
 from core.stories.behaviour.checks import Attempt, Check, Outcome, check_story
-from core.stories.notation import percent, readable
+from core.stories.datasets import sets
+from core.stories.models import catalogue
+from core.stories.numbers.notation import percent, readable
 
 from .. import address, guessing, navigation, text
 from ..stories import drawing, inputs
@@ -73,7 +75,7 @@ def recorded(model: str) -> None:
 
 def typed(model: str) -> None:
     left, right = st.columns([3, 2], gap="large")
-    opening = recordings.load("examples", models.DEFAULT).showcase()[0].before.text
+    opening = recordings.load("examples", catalogue.DEFAULT).showcase()[0].before.text
     story = left.text_area("Word problem", opening, height=120, key="story", bind="query-params")
     left.button("Test it", type="primary", icon=":material/science:")  # leaving the box sends it
     with right:
@@ -100,7 +102,7 @@ def _checks(story: str, model: str) -> Sequence[Check]:
     if checks := recordings.recorded_checks(story, model):
         return checks
     mask(story)  # a story that cannot be read is refused before a model is loaded
-    key = story, models.identity(model)
+    key = story, catalogue.identity(model)
     if st.session_state.get(_TYPED, (None,))[0] != key:
         loaded = inputs.model(model)
         with st.spinner("Solving the story and its changes"):

@@ -4,10 +4,10 @@ from html import escape
 
 import streamlit as st
 
-from core.belongings import model_of
 from core.charts import palette
 from core.inspection.cases import Cases
 from core.inspection.working import Row, Working
+from core.storage.artefacts import model_of
 
 from .. import navigation, text
 from ..tables import table
@@ -57,15 +57,15 @@ def link(cases: Cases, id: str) -> None:
     run = cases.run
     model = model_of(run.model)
     if run.subject == "programs":
-        from .. import mathqa
+        from .. import programs
 
-        mathqa.case_link(run.dataset, model, id)
+        programs.case_link(run.dataset, model, id)
     elif run.subject == "bitext":
-        from .. import nahuatl
+        from .. import bitext
 
-        nahuatl.case_link(run.dataset, model, id)
+        bitext.case_link(run.dataset, model, id)
     else:
-        from core.stories.models import model_names
+        from core.stories.models.catalogue import model_names
 
         query = {"story": cases.table.at[id, "text"]}
         query |= {"solver_model": model} if model in model_names() else {}

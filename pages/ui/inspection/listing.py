@@ -7,7 +7,7 @@ from core.inspection.views import WRONG, View
 
 from .. import address, guessing
 from ..text import literal
-from . import asked, case, clicks, filters, picker
+from . import case, clicks, filters, picker, request
 
 
 def cases(view: View, show: str, opened: str | None) -> None:
@@ -17,7 +17,7 @@ def cases(view: View, show: str, opened: str | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         titles = {name: f"{name.title()} · {len(each):,}" for name, each in view.lists.items()}
         picker.segments(
-            "Show", titles, "show", ("case",), default=asked.usual_list(view), labelled=False
+            "Show", titles, "show", ("case",), default=request.usual_list(view), labelled=False
         )
         if cause := next((c for c in view.cases.causes if c.key == view.cause), None):
             st.button(

@@ -11,7 +11,7 @@ from core.inspection.views import View
 
 from .. import address
 from ..text import literal
-from . import asked, filters
+from . import filters, request
 
 
 def panel(view: View, rule: Rule) -> None:
@@ -39,7 +39,7 @@ def panel(view: View, rule: Rule) -> None:
                 icon=":material/undo:",
                 disabled=view.judgement is None,
                 on_click=_change,
-                kwargs=dict.fromkeys(asked.OF_RULE),
+                kwargs=dict.fromkeys(request.OF_RULE),
             )
         with results:
             if len(view.selected):
@@ -52,7 +52,7 @@ def panel(view: View, rule: Rule) -> None:
 
 def _change(**parameters: object) -> None:
     address.put(**parameters, rule="open")
-    changed = any(name in st.query_params for name in asked.OF_RULE)
+    changed = any(name in st.query_params for name in request.OF_RULE)
     if not changed and st.query_params.get("show") in (FIXED, BROKEN):
         filters.narrow(show=None)
 
@@ -71,9 +71,9 @@ def _controls(view: View, rule: Rule, recorded: Rule) -> None:
 
         st.selectbox(
             "Filter: which values may be the answer",
-            list(asked.FILTERS),
-            list(asked.FILTERS).index(rule.filter),
-            asked.FILTERS.__getitem__,
+            list(request.FILTERS),
+            list(request.FILTERS).index(rule.filter),
+            request.FILTERS.__getitem__,
             key=key,
             on_change=keep,
         )
@@ -81,11 +81,11 @@ def _controls(view: View, rule: Rule, recorded: Rule) -> None:
         _slider(
             "Tolerance: how near to an option a value must be",
             "tolerance",
-            asked.TOLERANCES,
-            (asked.percent(rule.tolerance), asked.percent(recorded.tolerance)),
+            request.TOLERANCES,
+            (request.percent(rule.tolerance), request.percent(recorded.tolerance)),
             lambda value: value if value == "any" else f"{value}%",
         )
-    choices = asked.beam_choices(view.cases)
+    choices = request.beam_choices(view.cases)
     label = "Beams: how many candidates are considered"
     _slider(label, "beams", choices, (str(rule.beams or choices[-1]), choices[-1]))
 
@@ -109,7 +109,7 @@ def _slider(
 
 
 def _weights(view: View, rule: Rule, recorded: Rule) -> None:
-    from core.inspection.bitext import signals_of
+    from core.bitext.diagnosis.causes import signals_of
 
     def moved() -> None:
         weights = {name: st.session_state[f"weight.{name}"] for name in recorded.weights}

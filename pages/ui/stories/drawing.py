@@ -10,7 +10,7 @@ import streamlit as st
 from core.charts import palette
 from core.stories import Story
 from core.stories.equations import Equation, join, symbols
-from core.stories.notation import SIGN_MEANINGS, exact, percent, written_symbol
+from core.stories.numbers.notation import SIGN_MEANINGS, exact, percent, written_symbol
 
 from .. import text
 

@@ -6,15 +6,17 @@ from functools import partial
 import streamlit as st
 
 from core.errors import ModelUnavailableError
-from core.stories import corpora, load_model, models
-from core.stories.corpora import Problem
-from core.stories.proposals import Model
+from core.stories import load_model
+from core.stories.datasets import public
+from core.stories.datasets.public import Problem
+from core.stories.models import catalogue
+from core.stories.models.proposals import Model
 
 from .. import address, loading, text
 
 
 def example_picker(on_pick: Callable[[Problem], None]) -> None:
-    examples = {problem.id: problem for problem in corpora.examples()}
+    examples = {problem.id: problem for problem in public.examples()}
 
     def pick() -> None:
         if chosen := st.session_state["stories.example"]:
@@ -33,28 +35,28 @@ def example_picker(on_pick: Callable[[Problem], None]) -> None:
 
 
 def model_picker() -> str:
-    names = models.model_names()
+    names = catalogue.model_names()
     address.get("solver_model", names)  # warns of a link to another person's model
     return st.segmented_control(
         "Model",
         names,
-        default=models.default_model(),
+        default=catalogue.default_model(),
         required=True,
         key="solver_model",
         bind="query-params",
-        help="\n".join(f"- **{name}**: {about}." for name, about in models.SHIPPED.items()),
+        help="\n".join(f"- **{name}**: {about}." for name, about in catalogue.SHIPPED.items()),
     )
 
 
 def model(name: str) -> Model:
     """The loaded model. If its weights cannot be had, the page ends with an offer of another."""
     try:
-        if models.is_quick(name):
+        if catalogue.is_quick(name):
             return load_model(name)
-        return loading.wait_for(models.identity(name), partial(load_model, name))
+        return loading.wait_for(catalogue.identity(name), partial(load_model, name))
     except ModelUnavailableError as error:
         text.show_error(error)
-        other = "tfidf" if name == models.default_model() else models.default_model()
+        other = "tfidf" if name == catalogue.default_model() else catalogue.default_model()
         st.button(f"Use {other}", type="primary", on_click=_use, args=[other])
         st.stop()
 

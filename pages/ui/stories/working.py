@@ -7,13 +7,14 @@ import streamlit as st
 
 from core.charts import stories as charts
 from core.errors import InputError
-from core.stories import Beam, Solution, Story, models
+from core.stories import Beam, Solution, Story
 from core.stories.filters import Filter, Verdict
 from core.stories.masking import MAX_QUANTITIES
-from core.stories.notation import exact, percent, readable, steps, written
-from core.stories.numbers import read_number
-from core.stories.proposals import Model, Search
-from core.stories.recorded import recorded_solution
+from core.stories.models import catalogue
+from core.stories.models.proposals import Model, Search
+from core.stories.models.recorded import recorded_solution
+from core.stories.numbers.notation import exact, percent, readable, steps, written
+from core.stories.numbers.reading import read_number
 from core.stories.solution import decide
 from core.stories.solver import Trial, try_equation
 
@@ -27,7 +28,7 @@ def solution(story: Story, name: str, choice: Filter, *, with_tree: bool = False
     if not with_tree and (recorded := recorded_solution(story, name, choice)):
         return recorded
     model = inputs.model(name)
-    search = _search(repr(story), models.identity(name), story, model)
+    search = _search(repr(story), catalogue.identity(name), story, model)
     return decide(story, search, choice, name, model.calibration)
 
 

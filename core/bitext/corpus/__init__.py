@@ -1,0 +1,1 @@
+"""Parallel text: sentence pairs, and the files that hold them."""

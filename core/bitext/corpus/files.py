@@ -1,0 +1,165 @@
+"""A person's own files as corpora and queries, and the lexicon and alignments as files."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ...data.exports import to_tsv
+from ...data.files import Report, Skipped, Source, Upload, load
+from ...data.headers import canonical
+from ...data.lines import Lines, read_lines
+from ...data.pairs import read_pairs
+from ...data.tables import MissingColumnError, Table, read_table
+from ...errors import InputError
+from ...progress import Progress, silent
+from ..alignment import Links, align_all
+from ..datasets.own_sets import Queries
+from ..lexicon.lookup import Lexicon
+from ..models.base import Model
+from ..spelling import Spelling
+from ..tokens import has_letters
+from .pairs import UNNAMED, UNSTATED, Corpus, Pair, Side
+
+_CONTEST = ("nahuatl", "spanish")
+_ID = re.compile(r"id|.*_id")
+_NUMBERED = re.compile(r"(?!unnamed_|column_)(.+?)_?(\d+)")
+_NOT_A_QUERY = re.compile(r"id|index|.*_id|unnamed_\d+|correct_position")
+
+
+@dataclass(frozen=True)
+class QueryFile:
+    rows: Queries
+    languages: tuple[str, str]  # as its columns name them
+    id_column: str  # if it has one
+    ids: tuple[str, ...]
+    report: Report
+
+
+def read_corpus(
+    source: Source,
+    second: Source | None = None,
+    *,
+    languages: tuple[str, str] | None = None,
+    spelling: Spelling = Spelling.PLAIN,
+) -> tuple[Corpus, Report]:
+    """Pairs as a table, as `source ||| target` lines, or as two line-aligned files.
+
+    The query language comes first. `languages` names the two, and picks those columns of a table
+    that has them. Without it the file's headings name them, if it has any.
+    """
+    file = load(source)
+    columns = languages or (_CONTEST if second is None and _has_columns(file) else UNNAMED)
+    read = read_pairs(file, second, columns=check_languages(columns))
+    names = languages or (language_name(read.languages[0]), language_name(read.languages[1]))
+    pairs = (Pair(p.source, p.target, read.report.name, line=p.line) for p in read.pairs)
+    return Corpus(tuple(pairs), check_languages(names), Spelling(spelling)), read.report
+
+
+def table_corpus(table: Table, file: Upload) -> tuple[Corpus, Report]:
+    """The same from `file`, with its columns renamed `source`, `target`, and perhaps `dialect`."""
+    report, pairs = table.report, []
+    skipped = {each.line: each for each in report.skipped}
+    for row in table.rows:
+        if row["source"] and row["target"]:
+            dialect = row.get("dialect") or UNSTATED
+            pairs.append(Pair(row["source"], row["target"], report.name, dialect, row.line))
+        else:
+            skipped.setdefault(row.line, Skipped(row.line, "one of its sides is empty"))
+    if not pairs:
+        raise InputError(f"{report.name} has no pair with text on both sides.")
+    report = replace(report, skipped=tuple(sorted(skipped.values())))
+    return Corpus(tuple(pairs), _headings(table, file)), report
+
+
+def _headings(table: Table, file: Upload) -> tuple[str, str]:
+    """The languages, as the file heads the columns that were chosen for them."""
+    with suppress(InputError, KeyError):
+        headed = read_table(file, required=())
+        names = {tuple(headed.column(each)): language_name(each) for each in headed.columns}
+        first, second = (names[tuple(table.column(side))] for side in ("source", "target"))
+        return check_languages((first, second))
+    return UNNAMED
+
+
+def language_name(heading: str) -> str:
+    return heading.replace("_", " ").capitalize()
+
+
+def check_languages(names: tuple[str, str]) -> tuple[str, str]:
+    if not all(has_letters(name) and len(name) <= 40 for name in names):
+        raise InputError("Give each language a name, of up to 40 characters.")
+    if canonical(names[0]) == canonical(names[1]):
+        raise InputError(f"Both languages are called {names[0]!r}. Give them different names.")
+    return names
+
+
+def _has_columns(file: Upload) -> bool:
+    """Whether it is a table of `nahuatl` and `spanish`, in either order and among any others."""
+    try:
+        read_table(file, required=_CONTEST)
+    except InputError:
+        return False
+    return True
+
+
+def read_queries(source: Source) -> QueryFile:
+    """A table of `nahuatl,spanish_0,spanish_1,…`, or the same under other languages' names."""
+    try:
+        table = read_table(source, required=("nahuatl", "spanish_0"))
+    except MissingColumnError:
+        table = read_table(source, required=())
+    groups: dict[str, dict[int, str]] = {}
+    for column in table.columns:
+        if match := _NUMBERED.fullmatch(column):
+            groups.setdefault(match[1], {})[int(match[2])] = column
+    numbered = groups.get("spanish") or max(groups.values(), key=len, default={})
+    rest = [
+        c for c in table.columns if c not in numbered.values() and not _NOT_A_QUERY.fullmatch(c)
+    ]
+    if "nahuatl" in rest:
+        rest = ["nahuatl"]
+    if len(rest) != 1 or not numbered or sorted(numbered) != list(range(len(numbered))):
+        raise MissingColumnError(
+            f"{table.report.name} needs one query column and candidate columns numbered from 0, "
+            f"such as nahuatl,spanish_0,spanish_1; it has {', '.join(table.columns[:14])}. "
+            "For a plain list of queries, give the candidates with --pool."
+        )
+    rows = Queries(
+        tuple(row.line for row in table.rows),
+        tuple(table.column(rest[0])),
+        tuple(tuple(row[numbered[k]] for k in range(len(numbered))) for row in table.rows),
+    )
+    languages = language_name(rest[0]), language_name(numbered[0].rstrip("0_"))
+    key = next((column for column in table.columns if _ID.fullmatch(column)), "")
+    return QueryFile(rows, languages, key, tuple(table.column(key) if key else ()), table.report)
+
+
+def read_sentences(source: Source) -> Lines:
+    """A plain list, in which every line counts. A table is refused, since it would be misread."""
+    lines = read_lines(source)
+    name, first = lines.report.name, lines.texts[0]
+    cells = {canonical(cell.strip('" ')) for cell in re.split("[,;\t]", first)}
+    named = not cells.isdisjoint(_CONTEST)
+    if "spanish_0" in cells or (named and len(cells) > 1 and cells <= {*_CONTEST, "id"}):
+        raise InputError(
+            f"{name} is a table, but with --pool both files are plain lists, one sentence a line."
+        )
+    if named and len(cells) == 1:
+        doubt = f"line 1 is {first!r}. A list has no header, so it counts as sentence 0."
+        return replace(lines, report=replace(lines.report, notes=(*lines.report.notes, doubt)))
+    return lines
+
+
+def lexicon_tsv(lexicon: Lexicon, side: Side, progress: Progress = silent) -> str:
+    """Every word of `side` with each translation whose probability is at least 0.01."""
+    mine, theirs = (lexicon.corpus.languages[each].lower() for each in (side, side.other))
+    rows = ((a, b, round(p, 4), round(n, 2)) for a, b, p, n in lexicon.rows(side, 0.01, progress))
+    return to_tsv((mine, theirs, f"t({theirs}|{mine})", "count"), rows)
+
+
+def pharaoh_lines(
+    model: Model, pairs: Sequence[Pair], kind: Links, progress: Progress = silent
+) -> str:
+    """One line of `i-j` links for each pair; it is empty for a pair with none."""
+    return "".join(each.pharaoh(kind) + "\n" for each in align_all(model, pairs, progress))

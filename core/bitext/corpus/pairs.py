@@ -1,0 +1,149 @@
+"""Parallel text, and holding some of it out.
+
+One language is that of the queries (such as Nahuatl) and the other that of the candidates (such as
+Spanish). No model knows which languages those are.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from itertools import compress, islice
+
+from ...errors import InputError
+from ...storage.store import fingerprint
+from ..spelling import Spelling
+from ..tokens import has_letters, plain_tokens, written_tokens
+
+CREDIT = (
+    "Text from the Axolotl corpus (Gutierrez-Vasques, Sierra and Pompa, 2016), "
+    "distributed in elotl under MPL-2.0."
+)
+UNSTATED = "Not stated"
+UNNAMED = ("Source", "Target")
+
+
+class Side(IntEnum):
+    QUERY = 0
+    CANDIDATE = 1
+
+    @property
+    def other(self) -> "Side":
+        return Side(1 - self)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    query: str
+    translation: str
+    document: str = UNSTATED
+    dialect: str = UNSTATED
+    line: int = 0  # in the document, if that is a person's file
+
+    @property
+    def origin(self) -> list[str]:
+        """What is known of where it comes from."""
+        document = self.document + f", line {self.line}" * bool(self.line)
+        known = self.document != UNSTATED, self.dialect != UNSTATED
+        return list(compress([document, f"Dialect: {self.dialect}"], known))
+
+    @property
+    def meetings(self) -> int:
+        """The words of one side times those of the other: what aligning them costs."""
+        return len(written_tokens(self.query)) * len(written_tokens(self.translation))
+
+    def text(self, side: Side) -> str:
+        return self.translation if side else self.query
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    pairs: Sequence[Pair]
+    languages: tuple[str, str] = UNNAMED  # by `Side`
+    spelling: Spelling = Spelling.PLAIN
+    credit: str = ""  # to be shown wherever its text is
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} {'–'.join(self.languages)} pairs>"
+
+    def texts(self, side: Side) -> list[str]:
+        return [pair.text(side) for pair in self.pairs]
+
+    def with_pairs(self, pairs: Iterable[Pair]) -> "Corpus":
+        return replace(self, pairs=tuple(pairs))
+
+    def swapped(self) -> "Corpus":
+        pairs = (replace(p, query=p.translation, translation=p.query) for p in self.pairs)
+        return replace(self.with_pairs(pairs), languages=self.languages[::-1])
+
+    def facing(self, languages: tuple[str, str]) -> "Corpus":
+        """Swapped if it names these languages the other way round, and named if it names none."""
+        if self.languages == UNNAMED and len(set(languages)) == 2:
+            return replace(self, languages=languages)
+        return self.swapped() if self.languages[::-1] == languages else self
+
+    def short_pairs(self, count: int) -> list[Pair]:
+        """Some of the first pairs that are long enough to show, and no longer."""
+        worded = (p for p in self.pairs if has_letters(p.query) and has_letters(p.translation))
+        first = dict.fromkeys(islice(worded, 200)) or self.pairs
+        return sorted(first, key=lambda pair: abs(len(pair.query) - 35))[:count]
+
+    def sample(self, most: int) -> list[Pair]:
+        """Distinct pairs in a fixed order that looks random."""
+        return list(islice(distinct(sorted(self.pairs, key=digest)), most))
+
+    def without(self, pairs: Sequence[Pair]) -> "Corpus":
+        """The pairs that share neither side with any of those."""
+        taken = [{_wording(pair, side) for pair in pairs} for side in Side]
+        return self.with_pairs(
+            pair for pair in self.pairs if not any(_wording(pair, s) in taken[s] for s in Side)
+        )
+
+    def check_words(self) -> None:
+        for side in Side:
+            if not any(plain_tokens(pair.text(side)) for pair in self.pairs):
+                raise InputError(f"The training pairs have no {self.languages[side]} words.")
+
+    @cached_property
+    def meetings(self) -> int:
+        return sum(pair.meetings for pair in self.pairs)
+
+    @cached_property
+    def dialects(self) -> list[str]:
+        return sorted({pair.dialect for pair in self.pairs}, key=lambda d: (d == UNSTATED, d))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(pair.text(side) for pair in self.pairs for side in Side)
+
+
+def distinct(pairs: Iterable[Pair]) -> Iterator[Pair]:
+    """The pairs that have words on both sides, and repeat neither side of one already kept."""
+    queries, translations = {fingerprint([])}, {fingerprint([])}
+    for pair in pairs:
+        query, translation = wording(pair)
+        if query not in queries and translation not in translations:
+            queries.add(query)
+            translations.add(translation)
+            yield pair
+
+
+def digest(pair: Pair) -> str:
+    """A fixed order that looks random."""
+    text = f"{pair.query}\t{pair.translation}"
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
+def wording(pair: Pair) -> tuple[str, ...]:
+    """The same for two pairs that differ only in case, accents and punctuation."""
+    return tuple(_wording(pair, side) for side in Side)
+
+
+def _wording(pair: Pair, side: Side) -> str:
+    """The same for two sentences that differ only in case, accents and punctuation."""
+    words = " ".join(plain_tokens(pair.text(side)))
+    return fingerprint([words] if words else [])

@@ -1,0 +1,1 @@
+"""The benchmarks for retrieval: built in, and a person's own."""

@@ -1,0 +1,1 @@
+"""Why a retrieval went wrong, read from a recorded run."""

@@ -1,0 +1,1 @@
+"""A bilingual lexicon, read from a model's translation tables."""

@@ -1,0 +1,94 @@
+"""The words of one language in a model's training pairs: where each is, and how it is written."""
+
+import re
+import threading
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import islice
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from ..corpus.pairs import Corpus, Side
+from ..models.classic import Classic
+from ..models.pieces import Cut
+from ..models.subword import Subword
+from ..tokens import Word, written_tokens
+
+_CHUNK = re.compile(r'[^\s.,;:!?¿¡()"]+')
+
+
+class Wordlist:
+    """Words go by their keys, as the model's own rule makes them."""
+
+    def __init__(self, scorer: Classic | Subword, corpus: Corpus, side: Side) -> None:
+        self._scorer, self._side, self._texts = scorer, side, corpus.texts(side)
+        self._spellings: dict[str, str] | None = None
+        self._lock = threading.Lock()
+        if isinstance(scorer, Classic):
+            self.sentences = scorer.training[side]
+        else:
+            self.sentences = scorer.sentences(self._texts, side)
+            self._means = scorer.pieces.vocabularies[side].means(self.sentences.types)
+        self.types = self.sentences.types
+
+    def cut(self, pairs: Sequence[int]) -> Cut:
+        """These pairs' sentences in `subword`'s pieces."""
+        part, words = self.sentences.part(pairs)
+        return Cut(part, self._means[words])
+
+    def pairs_with(self, keys: Collection[str]) -> list[int]:
+        return sorted(set(self.sentences.find(keys).tolist()))
+
+    def occurrences(self, word: str) -> int:
+        """0 for what is not one word."""
+        keys = [w.key for w in self._scorer.words(word, self._side) if not w.is_punctuation]
+        return len(self.sentences.find(keys)) if len(keys) == 1 else 0
+
+    def marked(self, pair: int, keys: Collection[str]) -> tuple[Word, ...]:
+        """Where these words stand in one pair."""
+        return tuple(w for w in self._scorer.words(self._texts[pair], self._side) if w.key in keys)
+
+    def near(self, key: str) -> list[str]:
+        """The words spelled most like `key`, the commoner first among equals."""
+        near = process.extract(key, self.types, scorer=fuzz.ratio, score_cutoff=60, limit=30)
+        counts = np.bincount(self.sentences.ids)
+        near.sort(key=lambda match: -(match[1] + 2 * np.log(counts[match[2]])))
+        return [self.written(match[0]) for match in near[:6]]
+
+    def examples(self, count: int = 5) -> list[str]:
+        """Words worth looking up: the commonest that are neither short nor everywhere."""
+        seen, often = np.bincount(self.sentences.ids), max(len(self.sentences) / 30, 9)
+        ordered = np.argsort(-seen, kind="stable")[:500].tolist()
+        usual = min(5, np.median([len(self.types[word]) for word in ordered]))
+        ordered.sort(key=lambda word: (len(self.types[word]) < usual, seen[word] > often))
+        keys = (self.types[word] for word in ordered if any(map(str.isalpha, self.types[word])))
+        return [self.written(key) for key in islice(keys, count)]
+
+    def written(self, key: str) -> str:
+        """The commonest way in which a word is written."""
+        with self._lock:
+            if self._spellings is None:
+                self._spellings = self._unlike_their_keys()
+        return self._spellings.get(key, key)
+
+    def written_in(self, pairs: Collection[int], key: str) -> str:
+        """How these pairs mostly spell a folded word. One key may stand for several words."""
+        if isinstance(self._scorer, Classic):
+            return self.written(key)
+        spellings = Counter[str]()
+        for pair in islice(pairs, 30):
+            both = zip(written_tokens(self._texts[pair]), self.sentences.tokens(pair), strict=True)
+            spellings.update(text.lower() for text, each in both if each == key)
+        return spellings.most_common(1)[0][0]
+
+    def _unlike_their_keys(self) -> dict[str, str]:
+        chunks = Counter(chunk for text in self._texts for chunk in _CHUNK.findall(text.lower()))
+        spellings: dict[str, str] = {}
+        for chunk, _ in reversed(chunks.most_common()):  # so the commonest prevails
+            for word in reversed(self._scorer.words(chunk, self._side)):
+                if word.text == word.key:
+                    spellings.pop(word.key, None)
+                else:
+                    spellings[word.key] = word.text
+        return spellings

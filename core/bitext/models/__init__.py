@@ -1,0 +1,1 @@
+"""The retrieval models, and the catalogue that stores and loads them by name."""

@@ -1,0 +1,134 @@
+"""Saving and loading models. One trained on a person's own pairs carries those pairs with it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from ...errors import ArtefactError, InputError
+from ...progress import Progress, silent
+from ...storage import store
+from ..datasets import limits
+from ..datasets.benchmarks import SEED
+from ..datasets.elotl import axolotl, is_axolotl
+from ..training import subword_tables
+from . import classic, packing, pieces
+from .base import Model, Scorer
+from .classic import Classic
+from .minilm import REPOSITORY, MiniLM
+from .subword import Subword
+
+MODELS = ("subword", "classic", "minilm")
+"""The shipped models, the default first. Every model is of one of these kinds."""
+
+GROUP = "bitext"
+_SHIPPED_BYTES = 6_000_000  # of a model like those, stored with its pairs
+_SETTINGS: dict[str, dict[str, Any]] = {
+    "classic": {"rounds": classic.ROUNDS},
+    "subword": {
+        "rounds": subword_tables.ROUNDS,
+        "piece_size": subword_tables.PIECE_SIZE,
+        "window": subword_tables.WINDOW,
+        "smallest": subword_tables.SMALLEST,
+        "tension": pieces.TENSION,
+    },
+    "minilm": {},
+}
+
+
+@dataclass(frozen=True)
+class Stored:
+    """What can be told of a model without loading it."""
+
+    name: str
+    kind: str
+    languages: tuple[str, str]
+    pairs: str  # the fingerprint of what it was trained on
+
+
+def artefact_name(name: str) -> str:
+    return f"{GROUP}/{name}"
+
+
+def listing() -> list[Stored]:
+    """The shipped models, then this person's own, but for any whose manifest cannot be read."""
+    found = []
+    for name in dict.fromkeys([*MODELS, *(n.partition("/")[2] for n in store.names(GROUP))]):
+        with suppress(ArtefactError, *packing.MALFORMED):
+            manifest = store.describe(artefact_name(name), rebuild=_rebuild(name))
+            kind, pairs = MODELS[MODELS.index(manifest.settings["kind"])], manifest.data["pairs"]
+            found.append(Stored(name, kind, packing.languages(manifest.settings), str(pairs)))
+    return found
+
+
+def relative_size(name: str) -> float:
+    """About how many times the memory of a shipped model this one takes."""
+    size = sum(path.stat().st_size for path in (store.own_folder() / GROUP / name).glob("*"))
+    return max(size / _SHIPPED_BYTES, 0.05) if size else 1.0
+
+
+def save(model: Model, name: str, command: str = "", *, ship: bool = False) -> str:
+    """Store `model`, and return where. `command` is the one that would make it again."""
+    corpus = model.corpus
+    settings = {"kind": model.kind, "built_in": is_axolotl(corpus), **packing.describe(corpus)}
+    weights = dict(zip((signal.key for signal in model.signals), model.weights, strict=True))
+    files = {"weights.json": store.pack_json({"weights": weights, "sharpness": model.sharpness})}
+    if not is_axolotl(corpus):
+        files["pairs.json"] = store.pack_json(packing.pair_rows(corpus))
+    if isinstance(model.scorer, Classic | Subword):
+        files |= packing.pack(model.scorer)
+    manifest = store.Manifest(
+        command or _rebuild(name),
+        settings | _SETTINGS[model.kind],
+        SEED,
+        {"pairs": corpus.fingerprint},
+        REPOSITORY if model.kind == "minilm" else None,
+        {"weights' own pairs, 1 of 10": str(model.held_out)} if model.held_out else {},
+    )
+    return str(store.save(artefact_name(name), manifest, files, ship=ship))
+
+
+def load(name: str = MODELS[0], progress: Progress = silent) -> Model:
+    """A shipped model, or one that was stored under this name."""
+    if name not in MODELS and not store.exists(artefact_name(name)):
+        known = ", ".join(each.name for each in listing())
+        raise InputError(f"There is no model {name!r}. Choose from {known}.")
+    try:
+        return _load(name, progress)
+    except packing.MALFORMED as error:
+        problem = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        raise ArtefactError(
+            f"The model {name!r} is malformed ({problem[:120]}). Get its file again, or train it "
+            "anew."
+        ) from error
+
+
+def _load(name: str, progress: Progress) -> Model:
+    stored, rebuild = artefact_name(name), _rebuild(name)
+    settings = store.describe(stored, rebuild=rebuild).settings
+    packing.require(settings["kind"] in MODELS, "it is of no known kind")
+    if settings["built_in"]:
+        corpus = axolotl().training
+        artefact = store.load(stored, rebuild=rebuild, data={"pairs": corpus.fingerprint})
+    else:
+        artefact = store.load(stored, rebuild=rebuild)
+        corpus = packing.corpus(artefact.json("pairs.json"), settings)
+        packing.require(corpus.fingerprint == artefact.manifest.data["pairs"], "its pairs changed")
+        corpus.check_words()
+        limits.check(corpus)
+    packing.require(corpus.languages == packing.languages(settings), "its languages are wrong")
+
+    scorer: Scorer
+    if settings["kind"] == "subword":
+        scorer = packing.unpack_subword(artefact, corpus.spelling)
+    elif settings["kind"] == "classic":
+        scorer = packing.unpack_classic(artefact, corpus)
+    else:
+        scorer = MiniLM(progress)
+    fitted = artefact.json("weights.json")
+    weights = tuple(packing.number(fitted["weights"][signal.key]) for signal in scorer.signals)
+    sharpness = packing.number(fitted["sharpness"], least=1e-3)
+    return Model(settings["kind"], scorer, weights, sharpness, corpus, artefact.fingerprint)
+
+
+def _rebuild(name: str) -> str:
+    return f"train {name}" if name in MODELS else f"train subword --pairs PAIRS --name {name}"

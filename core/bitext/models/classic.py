@@ -1,0 +1,163 @@
+"""`classic`: IBM Model 1 between whole words, both ways, with shared words and length.
+
+The recipe is a solution to task 2 of Bulgaria's 2026 national AI final, kept as it was for Latin
+script. Every inflected form is a word of its own, which is the weakness that `subword` mends.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from .. import ibm1
+from ..corpus.pairs import Corpus, Side
+from ..datasets.limits import DENSE_CELLS
+from ..fast.replay import Replay
+from ..ibm1 import Floats, Ints, OnRound
+from ..tokens import Sentences, Word, plain_tokens, plain_words
+from ..training.monitor import UNWATCHED, Arrays, Watch
+from .base import Familiarity, Signal
+from .surface import Lengths, log_lengths
+
+ROUNDS = 8
+FLOOR = np.float32(1e-7)
+SHORTEST_SHARED = 3
+SIGNALS = (
+    Signal("forward", "Forward", "How well the candidate's words explain the query's."),
+    Signal("reverse", "Reverse", "How well the query's words explain the candidate's."),
+    Signal("shared", "Shared words", "Words written alike in both, such as names."),
+    Signal("length", "Length", "How usual the ratio of the two lengths is."),
+)
+
+
+@dataclass(frozen=True)
+class Text:
+    sentences: Sentences
+    known: Ints  # (types,) each type's number in training, or -1
+    distinct: Ints  # (sentences,)
+    log_lengths: Floats  # (sentences,)
+
+
+class Direction:
+    """t(target word | source word). The table's last row is NULL's."""
+
+    def __init__(self, sources: Sentences, targets: Sentences, scales: Floats) -> None:
+        self.replay = Replay(*matrices(sources, targets), scales)
+        null, words = np.array([len(sources.types)]), np.arange(len(targets.types), dtype=np.int32)
+        self._null = self.replay.table(null, words).toarray()[0]
+
+    def lookup(self, sources: Ints, targets: Ints) -> tuple[sparse.csr_array, Floats]:
+        """(sources, targets), and NULL's (targets,). An unseen word, -1, has 0 throughout."""
+        (rows, down), (columns, across) = _distinct(sources), _distinct(targets)
+        t = down @ self.replay.table(rows, columns) @ across.T
+        return t, across @ self._null[columns]
+
+    def mean_log(self, targets: Text, sources: Text) -> Floats:
+        """(targets, sources) the mean over target words of log p(word | source sentence)."""
+        t, null = self.lookup(sources.known, targets.known)
+        theirs, mine = sources.sentences.matrix(), ibm1.normalised(targets.sentences.matrix())
+        means = np.empty((mine.shape[0], theirs.shape[0]), np.float32)
+        step = max(1, DENSE_CELLS // max(len(null), 1))
+        for part in (slice(start, start + step) for start in range(0, theirs.shape[0], step)):
+            p = (theirs[part] @ t).toarray() + null  # (sources, target types)
+            p /= sources.sentences.lengths[part, None] + 1
+            means[:, part] = mine @ np.log(p + FLOOR).T
+        means[targets.sentences.lengths == 0] = np.log(FLOOR)
+        return means
+
+
+def matrices(sources: Sentences, targets: Sentences) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """What EM takes: an equal chance for each source word and NULL, and the target's counts."""
+    null = sparse.csr_array(np.ones((len(sources), 1), np.float32))
+    return ibm1.normalised(sparse.hstack([sources.counts(), null], format="csr")), targets.counts()
+
+
+class Classic:
+    """Trained on `corpus`, unless the `scales` of an earlier training are given, by `Side`."""
+
+    signals = SIGNALS
+
+    def __init__(
+        self, corpus: Corpus, scales: Sequence[Floats] = (), watch: Watch = UNWATCHED
+    ) -> None:
+        self.training = words = [Sentences(map(plain_tokens, corpus.texts(s))) for s in Side]
+        self.lengths = Lengths.fit(corpus)
+        if not scales:
+            key, fits = f"classic-{corpus.fingerprint}", [partial(_fit, words, s) for s in Side]
+            scales = [watch.table(key, s, len(Side), ROUNDS, fits[s])["scales"] for s in Side]
+        # By the side that each explains: forward, then reverse.
+        self.directions = [Direction(words[s.other], words[s], scales[s]) for s in Side]
+
+    def read(self, texts: Sequence[str], side: Side) -> Text:
+        sentences = Sentences(map(plain_tokens, texts))
+        distinct = np.diff(sentences.counts().indptr)
+        return Text(sentences, self._numbers(sentences.types, side), distinct, log_lengths(texts))
+
+    def compare(self, queries: Text, candidates: Text) -> Floats:
+        forward = self.directions[Side.QUERY].mean_log(queries, candidates)
+        reverse = self.directions[Side.CANDIDATE].mean_log(candidates, queries).T
+        shared = _shared(queries.sentences, candidates.sentences) / np.sqrt(1 + candidates.distinct)
+        length = -(self.lengths.z(queries.log_lengths, candidates.log_lengths) ** 2) / 2
+        return np.stack([forward, reverse, shared, length], axis=-1, dtype=np.float32)
+
+    def words(self, text: str, side: Side) -> list[Word]:
+        return plain_words(text)
+
+    def familiarity(self, word: Word, side: Side) -> Familiarity:
+        return Familiarity.SEEN if word.key in self.training[side].index else Familiarity.UNSEEN
+
+    def by_word(self, query: str, candidate: str) -> dict[str, Floats]:
+        words, theirs = plain_tokens(query), set(plain_tokens(candidate))
+        p = self.probabilities(query, candidate, Side.QUERY).mean(axis=1)
+        shared = np.zeros(len(words), np.float32)
+        shared[[words.index(w) for w in theirs & set(words) if len(w) >= SHORTEST_SHARED]] = 1
+        return {
+            "forward": np.log(p + FLOOR) / max(len(words), 1),
+            "shared": shared / np.sqrt(np.float32(1 + len(theirs))),
+        }
+
+    def probabilities(self, target: str, source: str, side: Side) -> Floats:
+        """(target words, 1 + source words) the cells of t that a pair uses, NULL's first."""
+        targets = self._numbers(plain_tokens(target), side)
+        sources = self._numbers(plain_tokens(source), side.other)
+        t, null = self.directions[side].lookup(sources, targets)
+        return np.column_stack([null, t.toarray().T])
+
+    def shares(
+        self, targets: Sequence[str], sources: Sequence[str], side: Side
+    ) -> Iterator[Floats]:
+        mine, theirs = self.read(targets, side), self.read(sources, side.other)
+        table, null = self.directions[side].lookup(theirs.known, mine.known)
+        for pair in range(len(targets)):
+            rows, columns = theirs.sentences.words(pair), mine.sentences.words(pair)
+            t = np.column_stack([null[columns], table[rows][:, columns].toarray().T])
+            t[:, 0] += FLOOR * t.shape[1]  # what no word explains goes to NULL
+            yield t / t.sum(axis=1, keepdims=True)
+
+    def _numbers(self, words: Sequence[str], side: Side) -> Ints:
+        index = self.training[side].index
+        return np.array([index.get(word, -1) for word in words], np.int32)
+
+
+def _fit(words: Sequence[Sentences], side: Side, on_round: OnRound) -> Arrays:
+    source, target = matrices(words[side.other], words[side])
+    return {"scales": ibm1.fit(source, target, ROUNDS, np.inf, on_round)[1]}  # no cell is kept
+
+
+def _shared(queries: Sentences, candidates: Sentences) -> Floats:
+    """(queries, candidates) how many distinct long words each two have in common."""
+    here, there = queries.common(candidates)
+    long = [len(queries.types[word]) >= SHORTEST_SHARED for word in here.tolist()]
+    mine, theirs = queries.matrix()[:, here[long]], candidates.matrix()[:, there[long]]
+    return np.asarray(((mine > 0).astype(np.float32) @ (theirs > 0).T).toarray())
+
+
+def _distinct(numbers: Ints) -> tuple[Ints, sparse.csr_array]:
+    """The distinct numbers but for -1, and (numbers, those) with a 1 where each one stands."""
+    known = numbers >= 0
+    distinct, places = np.unique(numbers[known], return_inverse=True)
+    bounds = np.append(0, np.cumsum(known)).astype(np.int32)
+    cells = np.ones(len(places), np.float32), places.astype(np.int32), bounds
+    return distinct, sparse.csr_array(cells, shape=(len(numbers), len(distinct)))

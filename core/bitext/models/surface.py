@@ -1,0 +1,149 @@
+"""Signals that need no translation table: length, shared letters, and how a sentence is set."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from ..corpus.pairs import Corpus, Side
+from ..datasets.limits import DENSE_CELLS
+from ..ibm1 import Floats, Ints
+from ..spelling import Spelling
+from ..tokens import Sentences, folded_sentences, folded_words, has_letters
+from .pieces import ngrams
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """The usual log ratio of a translation's length to its query's (Gale and Church, 1993)."""
+
+    mean: float
+    deviation: float
+
+    @classmethod
+    def fit(cls, corpus: Corpus) -> "Lengths":
+        ratios = log_lengths(corpus.texts(Side.CANDIDATE)) - log_lengths(corpus.texts(Side.QUERY))
+        return cls(float(ratios.mean()), max(float(ratios.std()), 0.1))
+
+    def z(self, queries: Floats, candidates: Floats) -> Floats:
+        """(queries, candidates) standard scores, from the `log_lengths` of each."""
+        return np.asarray((candidates - queries[:, None] - self.mean) / self.deviation, np.float32)
+
+
+def log_lengths(texts: Sequence[str]) -> Floats:
+    return np.log(np.array([len(text) + 5 for text in texts], np.float32))
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Sentences as vectors over runs of letters. Only the columns that are asked for are made."""
+
+    words: Sentences
+    runs: Sentences  # of each of the words' types
+    rarity: Floats  # (runs,)
+
+    def cosines(self, other: "Runs") -> Floats:
+        """(these sentences, the other's sentences)"""
+        here, there = self.runs.common(other.runs)
+        total = np.zeros((len(self.words), len(other.words)), np.float32)
+        step = max(1, 4 * DENSE_CELLS // max(total.shape))
+        for part in (slice(start, start + step) for start in range(0, len(here), step)):
+            total += (self.vectors(here[part]) @ other.vectors(there[part]).T).toarray()
+        return total
+
+    def vectors(self, runs: Ints) -> sparse.csr_array:
+        """(sentences, runs) those parts of each sentence's unit vector."""
+        vectors = _weighed(self.words.matrix() @ self.runs.matrix()[:, runs], self.rarity[runs])
+        vectors.data /= np.repeat(self._norms, np.diff(vectors.indptr))
+        return vectors
+
+    @cached_property
+    def _norms(self) -> Floats:
+        words, runs = self.words.matrix(), self.runs.matrix()
+        parts = (words[start : start + 1000] @ runs for start in range(0, len(self.words), 1000))
+        squares = [_weighed(part, self.rarity).power(2).sum(axis=1) for part in parts]
+        return np.asarray(np.sqrt(np.concatenate(squares)))
+
+
+def _weighed(counts: sparse.csr_array, rarity: Floats) -> sparse.csr_array:
+    counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
+    return counts
+
+
+@dataclass(frozen=True)
+class Letters:
+    """TF-IDF over runs of three and four letters, which finds names, numbers and loanwords."""
+
+    spelling: Spelling  # applied to both languages, so that a loanword folds alike in each
+    sentences: int
+    frequencies: Mapping[str, int]  # how many training sentences have each run, if several do
+
+    @classmethod
+    def fit(cls, corpus: Corpus) -> "Letters":
+        texts = [pair.text(side) for pair in corpus.pairs[:5000] for side in Side]
+        words = folded_sentences(texts, corpus.spelling)
+        runs = Sentences(map(_runs, words.types))
+        counts = words.matrix() @ runs.matrix()
+        frequencies = zip(runs.types, np.bincount(counts.indices).tolist(), strict=True)
+        return cls(corpus.spelling, len(texts), {run: n for run, n in frequencies if n > 1})
+
+    def read(self, words: Sentences) -> Runs:
+        """`words` are folded by `spelling`."""
+        runs = Sentences(map(_runs, words.types))
+        seen = np.array([self.frequencies.get(run, 1) for run in runs.types], np.float32)
+        return Runs(words, runs, 1 + np.log((1 + self.sentences) / (1 + seen)))
+
+    def by_word(self, query: str, candidate: str) -> Floats:
+        """The cosine, with each run's term divided among the query words that have it."""
+        words = [_runs(word.key) for word in folded_words(query, self.spelling)]
+        holders = Counter(run for runs in words for run in runs)
+        mine, theirs = self._vector(query), self._vector(candidate)
+        terms = [sum(mine[r] * theirs.get(r, 0) / holders[r] for r in runs) for runs in words]
+        return np.array(terms, np.float32)
+
+    def _vector(self, text: str) -> dict[str, float]:
+        read = self.read(folded_sentences([text], self.spelling))
+        values = read.vectors(np.arange(len(read.rarity), dtype=np.int32)).toarray()[0]
+        return dict(zip(read.runs.types, values, strict=True))
+
+
+def _runs(word: str) -> list[str]:
+    return list(dict.fromkeys(ngrams(word, 3) + ngrams(word, 4))) if has_letters(word) else []
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """How well two sentences' capitals and closing signs go together: their mutual information."""
+
+    counts: Mapping[str, Mapping[str, int]]  # query's trait → translation's trait → pairs
+
+    @classmethod
+    def fit(cls, corpus: Corpus) -> "Shapes":
+        counts: dict[str, Counter[str]] = {}
+        for pair in corpus.pairs:
+            for mine, theirs in zip(traits(pair.query), traits(pair.translation), strict=True):
+                counts.setdefault(mine, Counter())[theirs] += 1
+        return cls(counts)
+
+    def compare(self, queries: Sentences, candidates: Sentences) -> Floats:
+        """(queries, candidates), from the `traits` of each."""
+        rows = [self.counts.get(trait, {}) for trait in queries.types]
+        mine = np.array([sum(row.values()) for row in rows])
+        theirs = np.array(
+            [sum(r.get(t, 0) for r in self.counts.values()) for t in candidates.types]
+        )
+        together = np.array([[row.get(trait, 0) for trait in candidates.types] for row in rows])
+        pairs = sum(sum(row.values()) for row in self.counts.values()) / 2
+        information = np.log((together + 1) / (np.outer(mine, theirs) / pairs + 1))
+        case, end = (information[np.ix_(queries.ids[k::2], candidates.ids[k::2])] for k in (0, 1))
+        return np.asarray(case + end, np.float32)
+
+
+def traits(text: str) -> tuple[str, str]:
+    """A sentence's use of capitals, and the sign that closes it."""
+    first, last = next(filter(str.isalpha, text), ""), text.rstrip()[-1:]
+    case = "upper" if text.isupper() else "title" if first.isupper() else "lower"
+    return case, "open" if not last or last.isalnum() else last

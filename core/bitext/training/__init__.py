@@ -1,0 +1,1 @@
+"""Training a retrieval model: its translation tables, then its signal weights."""

@@ -1,0 +1,53 @@
+"""What long training reports to, and the checkpoint in which it keeps each finished table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ...errors import ArtefactError
+from ...progress import Progress, silent
+from ...storage import store
+from ..ibm1 import OnRound
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Watch:
+    progress: Progress = silent
+    curve: Callable[[Sequence[float]], None] = lambda losses: None  # the first table's, by round
+    task: str = "Training"
+    checkpoint: str = ""  # an artefact's name, if tables are to be kept
+
+    def table(
+        self, key: str, number: int, tables: int, rounds: int, fit: Callable[[OnRound], Arrays]
+    ) -> Arrays:
+        """Run `fit`, which comes after `number` others, unless its result is kept under `key`."""
+        steps, losses = rounds + 1, []
+
+        def report(done: int, likelihood: float) -> None:
+            if done and not number:
+                losses.append(-likelihood)
+                self.curve(losses)
+            self.progress(self.task, number * steps + done + 1, tables * steps)
+
+        self.progress(self.task, number * steps, tables * steps)
+        if not self.checkpoint:
+            return fit(report)
+        file, kept = f"{key}-{number}.npz", self._kept()
+        if file in kept.files:
+            return kept.arrays(file)
+        arrays = fit(report)
+        store.save(self.checkpoint, kept.manifest, {**kept.files, file: store.pack_arrays(arrays)})
+        return arrays
+
+    def _kept(self) -> store.Artefact:
+        try:
+            return store.load(self.checkpoint, rebuild="train")
+        except ArtefactError:  # there is none, or none to trust
+            return store.Artefact(self.checkpoint, store.Manifest("train"), {})
+
+
+UNWATCHED = Watch()

@@ -1,0 +1,89 @@
+"""Training a model: tables on the training pairs, then weights and confidence on held-out ones."""
+
+from dataclasses import replace
+
+from ...errors import InputError
+from ...progress import Progress, silent
+from ...scores import Accuracy
+from ..corpus.pairs import Corpus
+from ..datasets import benchmarks, limits
+from ..datasets.benchmarks import Task
+from ..datasets.elotl import is_axolotl
+from ..models.base import Model, Scorer
+from ..models.classic import Classic
+from ..models.minilm import MiniLM
+from .monitor import Watch
+from .subword_tables import fit_subword
+from .weights import TIE, fit_sharpness, fit_softmax, margins, search_grid
+
+# Where fitting starts, and what a corpus too small to hold pairs out is left with.
+STARTING_WEIGHTS = {
+    "classic": (1.0, 0.3, 1.0, 0.3),
+    "subword": (0.6, 0.4, 0.2, 0.3, 6.0, 0.6, 0.5),
+    "minilm": (1.0,),
+}
+FEWEST_HELD_OUT = 20
+MOST_HELD_OUT = 1_000
+_MOST_FOR_WEIGHTS = 10_000
+
+
+def train(
+    kind: str, corpus: Corpus, validation: Corpus | None = None, progress: Progress = silent
+) -> Model:
+    """Train `kind` on `corpus`, with weights fitted on `validation`.
+
+    Without `validation`, a fifth of the corpus is held out for the weights, and the tables are then
+    trained again on all of it.
+    """
+    return fit(
+        kind, corpus, benchmarks.one_of_ten(validation) if validation else None, Watch(progress)
+    )
+
+
+def fit(kind: str, corpus: Corpus, validation: Task | None, watch: Watch) -> Model:
+    """`train`, where the validation queries come with their candidates."""
+    if kind not in STARTING_WEIGHTS:
+        raise InputError(f"There is no model {kind!r}. Choose from {', '.join(STARTING_WEIGHTS)}.")
+    corpus.check_words()
+    if not is_axolotl(corpus):
+        limits.check(corpus)
+    watch = replace(watch, task=f"Training {kind} on {len(corpus):,} pairs")
+    if validation:
+        return _tuned(_untuned(kind, corpus, watch), validation, watch.progress)
+    pairs = corpus.sample(MOST_HELD_OUT + _MOST_FOR_WEIGHTS)
+    held = min(len(pairs) // 5, MOST_HELD_OUT)
+    if held < FEWEST_HELD_OUT:
+        return _untuned(kind, corpus, watch)
+    trial = _tuned(
+        _untuned(kind, corpus.with_pairs(pairs[held:]), replace(watch, task="A trial training")),
+        benchmarks.one_of_ten(corpus.with_pairs(pairs[:held])),
+        watch.progress,
+    )
+    weights, sharpness, held_out = trial.weights, trial.sharpness, trial.held_out
+    del trial
+    return Model(kind, _scorer(kind, corpus, watch), weights, sharpness, corpus, held_out=held_out)
+
+
+def _scorer(kind: str, corpus: Corpus, watch: Watch) -> Scorer:
+    if kind == "minilm":
+        return MiniLM(watch.progress)
+    return fit_subword(corpus, watch) if kind == "subword" else Classic(corpus, watch=watch)
+
+
+def _untuned(kind: str, corpus: Corpus, watch: Watch) -> Model:
+    return Model(kind, _scorer(kind, corpus, watch), STARTING_WEIGHTS[kind], 1.0, corpus)
+
+
+def _tuned(model: Model, task: Task, progress: Progress) -> Model:
+    progress("Fitting the signal weights", 0, 1)
+    read = benchmarks.reader(model.scorer)
+    signals, answers = task.measure(model.scorer, read), task.answers
+    if model.kind == "classic":
+        model = replace(model, weights=search_grid(signals, answers))
+    elif model.kind == "subword":  # on the whole pool, where there are more mistakes to learn from
+        pool = benchmarks.pool(task.corpus.with_pairs(task.corpus.pairs[:MOST_HELD_OUT]))
+        weights = fit_softmax(pool.measure(model.scorer, read), pool.answers, model.weights)
+        model = replace(model, weights=weights)
+    scores = model.score(signals)
+    accuracy = Accuracy.of(margins(scores, answers) > TIE)
+    return replace(model, sharpness=fit_sharpness(scores, answers), held_out=accuracy)

@@ -1,0 +1,117 @@
+"""Training the tables of `subword`.
+
+Each few target words form a small pair of their own, with only the source words near the same
+relative place. That gives EM the diagonal prior, and makes its cost linear in sentence length.
+"""
+
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from .. import ibm1
+from ..corpus.pairs import Corpus, Side
+from ..models.pieces import UNKNOWN, Cut, Direction, Vocabulary, closeness, ngrams
+from ..models.subword import Subword, View
+from ..models.surface import Lengths, Letters, Shapes
+from ..tokens import Sentences, folded_sentences
+from .monitor import UNWATCHED, Arrays, Watch
+
+PIECE_SIZE = 4
+ROUNDS = 5
+SEGMENT = 3  # target words that share a window
+WINDOW = 12  # source words that may explain them
+NULL = 0.1
+SMALLEST = 1e-3  # probability that is kept
+FEWEST = 0.02  # expected count that is kept
+MOST_PIECES = 20_000  # a larger vocabulary loses the pieces that occur once
+
+
+def fit_subword(corpus: Corpus, watch: Watch = UNWATCHED) -> Subword:
+    spellings = corpus.spelling, corpus.spelling.of_translations
+    sides = [folded_sentences(corpus.texts(side), spellings[side]) for side in Side]
+    views: list[View] = []
+    key = f"subword-{corpus.spelling}-{corpus.fingerprint}"
+    for size in (PIECE_SIZE, 0):
+        vocabularies = tuple(_vocabulary(sentences, size) for sentences in sides)
+        cuts = [vocabularies[side].cut(sides[side]) for side in Side]
+        directions = []
+        for side in Side:
+            shape = len(vocabularies[side.other]), len(vocabularies[side])
+            fit = partial(_table, cuts[side], cuts[side.other], shape)
+            arrays = watch.table(key, 2 * len(views) + side, 4, ROUNDS, fit)
+            directions.append(Direction.of(arrays, shape))  # so it scores as a stored one does
+        views.append(View(vocabularies, tuple(directions)))
+    return Subword(views[0], views[1], Letters.fit(corpus), Lengths.fit(corpus), Shapes.fit(corpus))
+
+
+def _vocabulary(sentences: Sentences, size: int) -> Vocabulary:
+    pieces = Sentences(ngrams(word, size) for word in sentences.types)
+    counts = np.bincount(sentences.ids) @ pieces.matrix()
+    order = np.argsort(-counts, kind="stable")
+    if size and len(order) > MOST_PIECES:
+        order = order[counts[order] > 1]
+    return Vocabulary([pieces.types[i] for i in order], size)
+
+
+def _table(targets: Cut, sources: Cut, shape: tuple[int, int], on_round: ibm1.OnRound) -> Arrays:
+    source, target = _matrices(targets, sources, shape)
+    table, _ = ibm1.fit(source, target, ROUNDS, SMALLEST, on_round)
+
+    t, counts = table.probabilities[:-1].tocoo(), table.counts[:-1]
+    kept = (t.data * counts[t.row] >= FEWEST) & (t.row != UNKNOWN) & (t.col != UNKNOWN)
+    pruned = sparse.csr_array((t.data[kept], (t.row[kept], t.col[kept])), shape=shape)
+    return Direction(ibm1.Table(pruned, counts, table.likelihood), target.sum(axis=0)).arrays()
+
+
+def _matrices(
+    targets: Cut, sources: Cut, shape: tuple[int, int]
+) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """What EM takes: (segments, source pieces and NULL), and (segments, target pieces)."""
+    target_words, source_words = _segments(targets.sentences, sources.sentences)
+    weights = _weights(sources, shape[0])
+    totals = source_words @ weights.sum(axis=1)  # scaled here, since the product is large
+    source_words.data *= (1 - NULL) / np.repeat(totals, np.diff(source_words.indptr))
+    null = sparse.csr_array(np.full((source_words.shape[0], 1), NULL, np.float32))
+    with_null = sparse.csr_array(sparse.block_diag([weights, np.ones((1, 1), np.float32)]))
+    source = sparse.hstack([source_words, null], format="csr") @ with_null
+    return source, target_words @ _weights(targets, shape[1])
+
+
+def _weights(cut: Cut, pieces: int) -> sparse.csr_array:
+    """(types, pieces) over the whole vocabulary."""
+    means = cut.means
+    data = means.data * np.repeat(cut.heft, np.diff(means.indptr))
+    return sparse.csr_array(
+        (data, cut.used[means.indices], means.indptr), shape=(means.shape[0], pieces)
+    )
+
+
+def _segments(targets: Sentences, sources: Sentences) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """(segments, target types) counts, and (segments, source types) the prior of each window."""
+    per_sentence = -(-targets.lengths // SEGMENT)
+    sentence = np.repeat(np.arange(len(targets)), per_sentence)  # (segments,)
+    owners = targets.owners
+    places = np.arange(len(owners)) - targets.bounds[owners]
+    first = np.cumsum(per_sentence) - per_sentence
+    segment = first[owners] + places * per_sentence[owners] // targets.lengths[owners]  # (tokens,)
+    sizes = np.bincount(segment)
+    centres = np.bincount(segment, targets.positions) / sizes
+
+    widths = np.minimum(sources.lengths[sentence], WINDOW)
+    nearest = np.searchsorted(sources.owners + sources.positions.astype(float), sentence + centres)
+    starts = np.clip(
+        nearest - widths // 2, sources.bounds[sentence], sources.bounds[sentence + 1] - widths
+    )
+    bounds = np.append(0, np.cumsum(widths)).astype(np.int32)
+    tokens = np.repeat(starts - bounds[:-1], widths) + np.arange(bounds[-1])
+    distances = (sources.positions[tokens] - np.repeat(centres, widths)).astype(np.float32)
+    prior = closeness(distances, sources.lengths[sources.owners[tokens]])
+
+    ends = np.append(0, np.cumsum(sizes)).astype(np.int32)
+    return (
+        sparse.csr_array((np.ones(len(owners), np.float32), targets.ids, ends)),
+        sparse.csr_array(
+            (prior, sources.ids[tokens], bounds), shape=(len(sizes), len(sources.types))
+        ),
+    )

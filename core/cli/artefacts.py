@@ -1,0 +1,117 @@
+"""`model`, and the part of `data` that is about a person's own sets."""
+
+from pathlib import Path
+
+import click
+
+from ..errors import InputError
+from ..storage import artefacts, store
+from ..storage.artefacts import Belonging, Kind
+from .data import data
+from .shared import INPUT_FILE, emit, note
+
+replace_option = click.option(
+    "--replace", is_flag=True, help="Replace a set or a model of yours that has the same name."
+)
+
+
+def check_set_is_free(subject: str, name: str) -> None:
+    if store.exists(f"datasets/{subject}/{name}"):
+        raise InputError(
+            f"You have another set called {name!r}. Name this one with --set, or add --replace, "
+            "which also removes the runs on the other."
+        )
+
+
+@click.group()
+def model() -> None:
+    """Keep, pass on and remove the models that you trained.
+
+    NAME is as `model list` shows it; the subject before the slash may be left out.
+    """
+
+
+@model.command("list")
+def list_models() -> None:
+    """List your own models."""
+    _list(Kind.MODEL)
+
+
+@model.command()
+@click.argument("name")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: NAME.showwork]"
+)
+def export(name: str, out: Path | None) -> None:
+    """Write one of your models to a file."""
+    from .. import bundles
+
+    found = _find(Kind.MODEL, name)
+    out = out or Path(found.name + bundles.SUFFIX)
+    content, temporary = bundles.export(found.subject, found.name), Path(f"{out}.part")
+    try:
+        temporary.write_bytes(content)
+        temporary.replace(out)
+    except OSError as error:
+        temporary.unlink(missing_ok=True)
+        raise InputError(f"Could not write {out}: {error.strerror}.") from error
+    note(f"Wrote {out}")
+
+
+@model.command("import")
+@click.argument("file", type=INPUT_FILE)
+@click.option("--name", help="What to call it here. [default: its own name]")
+@click.option("--replace", is_flag=True, help="Replace a model of yours that has the same name.")
+def import_model(file: Path, name: str | None, replace: bool) -> None:
+    """Check a model file, and add it to your models."""
+    from .. import bundles
+
+    bundle = bundles.read(file)
+    note(f"Imported {bundle.subject}/{bundles.install(bundle, name, replace=replace)}")
+
+
+@model.command("remove")
+@click.argument("name")
+def remove_model(name: str) -> None:
+    """Delete one of your models, and its runs."""
+    _remove(_find(Kind.MODEL, name))
+
+
+@data.command("list")
+def list_sets() -> None:
+    """List your own data sets and runs."""
+    _list(Kind.DATA_SET, Kind.RUN)
+
+
+@data.command("remove")
+@click.argument("name")
+def remove_set(name: str) -> None:
+    """Delete a data set of yours with its runs, or one run. NAME is as `data list` shows it."""
+    _remove(_find(Kind.RUN if name.count("/") == 2 else Kind.DATA_SET, name))
+
+
+def _find(kind: Kind, name: str) -> Belonging:
+    subject, slash, rest = name.partition("/")
+    return artefacts.find(kind, subject, rest) if slash else artefacts.find(kind, None, name)
+
+
+def _list(*kinds: Kind) -> None:
+    rows = [
+        (f"{each.subject}/{each.name}", each.kind, f"{each.size / 1e6:.2f} MB")
+        for subject in artefacts.SUBJECTS
+        for each in artefacts.listing(subject)
+        if each.kind in kinds
+    ]
+    if not rows:
+        note(f"You have no {kinds[0]} of your own yet.")
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    emit("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+
+
+def _remove(thing: Belonging) -> None:
+    runs = len(artefacts.runs_of(thing))
+    artefacts.remove(thing)
+    note(f"Removed {thing.subject}/{thing.name}" + f", and its runs ({runs})" * bool(runs))
+
+
+COMMANDS = [model]

@@ -1,0 +1,1 @@
+"""Sets of MathQA problems: public, and a person's own."""

@@ -1,0 +1,115 @@
+"""Answering a whole file. One bad row never shifts or loses the others."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ...data.exports import to_csv
+from ...errors import InputError
+from ...progress import Progress, silent
+from ...scores import Accuracy
+from ..models.ranking import fallback
+from ..solution import Model, Solution
+from ..solver import SHIPPED_ONLY, Solver, beams_for, in_parallel, sources
+from .files import Item, Sheet
+from .problems import Problem, Split
+
+COLUMNS = ("ID", "answer", "value", "program", "confidence", "right", "note")
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str  # an option's letter; without options, a number; empty when there is none
+    value: str = ""
+    program: str = ""
+    confidence: float | None = None
+    right: bool | None = None  # None when the file gives no answer
+    guess: bool = False
+    note: str = ""
+
+    @classmethod
+    def of(cls, problem: Problem, solution: Solution) -> "Answer":
+        chosen = solution.chosen
+        return cls(
+            solution.prediction,
+            solution.decimal,
+            str(chosen.program) if chosen else "",
+            round(solution.confidence, 3),
+            solution.solves(problem) if problem.answer else None,
+            solution.guess,
+            "a guess" if solution.guess else "" if chosen else "no program could be run",
+        )
+
+
+@dataclass(frozen=True)
+class Answers:
+    """An answer for each row of a file, in its order."""
+
+    labels: Sequence[str]
+    answers: Sequence[Answer]
+    notes: Sequence[str]
+
+    @property
+    def summary(self) -> str:
+        given = sum(bool(answer.text) for answer in self.answers)
+        parts = [f"Answered {given:,} of {len(self.answers):,} rows."]
+        if guesses := sum(answer.guess for answer in self.answers):
+            parts.append(f"Guesses, where no likely program matched an option: {guesses:,}.")
+        if (score := Accuracy.of(a.right for a in self.answers if a.right is not None)).total:
+            parts.append(f"Right: {score.right:,} of the {score.total:,} that have an answer.")
+        return " ".join(parts)
+
+    def lines(self) -> str:
+        return "".join(f"{answer.text}\n" for answer in self.answers)
+
+    def csv(self) -> str:
+        marks = {True: "yes", False: "no", None: ""}
+        rows = (
+            [label, a.text, a.value, a.program, a.confidence, marks[a.right], a.note]
+            for label, a in zip(self.labels, self.answers, strict=True)
+        )
+        return to_csv(COLUMNS, rows)
+
+
+def answer_sheet(
+    solver: Solver,
+    sheet: Sheet,
+    model: Model = Model.COMBINED,
+    beams: int | None = None,
+    progress: Progress = silent,
+    known: Mapping[str, Answer] | None = None,
+) -> Answers:
+    """`known` holds, by id, the answers that have been worked out already."""
+    found, problems = dict(known or {}), sheet.problems
+    # Proposals depend on the wording alone, so problems that differ only in numbers share them.
+    groups: dict[tuple[tuple[str, ...], int], list[Problem]] = defaultdict(list)
+    for problem in problems:
+        if problem.id not in found:
+            groups[problem.reading.wording, beams or beams_for(problem)].append(problem)
+
+    def answer(key: tuple[tuple[str, ...], int]) -> dict[str, Answer]:
+        proposals = solver.propose(groups[key][0].reading, sources(model), key[1])
+        return {p.id: Answer.of(p, solver.decide(p, model, proposals)) for p in groups[key]}
+
+    for answered in in_parallel(answer, list(groups)):
+        found |= answered
+        progress("Solving", len(found), len(problems))
+    answers = [_blind(item) if item.trouble else found[item.problem.id] for item in sheet.items]
+    notes = [SHIPPED_ONLY] if model is Model.COMBINED and not Split.TRAIN.available else []
+    notes += [
+        f"Problem {item.label} is {'' if answer.text else 'left blank: '}{answer.note}."
+        for item, answer in zip(sheet.items, answers, strict=True)
+        if item.trouble
+    ]
+    return Answers([item.label for item in sheet.items], answers, notes)
+
+
+def _blind(item: Item) -> Answer:
+    """A problem whose text cannot be used still gets a letter, if it has options."""
+    try:
+        pick = fallback(item.problem.options) if item.problem.text else None
+    except InputError:
+        pick = None
+    if pick is None:
+        return Answer("", note=item.trouble)
+    return Answer(pick.letter, guess=True, note=f"a blind guess: {item.trouble}")

@@ -1,0 +1,1 @@
+"""Why a MathQA problem went wrong, read from a recorded run."""

@@ -1,0 +1,135 @@
+"""Another option tolerance, or fewer programs, over a MathQA run.
+
+A run keeps each problem's best programs with rounded scores, so working the recorded rule out
+again can end elsewhere than the model did. The recorded choice is therefore given the least head
+start with which it wins under the recorded rule.
+"""
+
+from string import ascii_lowercase
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...inspection.rules import Grid, Judgement, Rule, at, column_of
+from ...storage.runs import Run
+from ..models.ranking import LOOSE_PENALTY, SIMILARITY_SCALE
+from ..solution import Model, Verdict
+
+Array = NDArray[Any]
+_NUDGE = 1e-6
+
+
+class ProgramReplay:
+    def __init__(self, run: Run, answers: Array, names: Array) -> None:
+        """`answers` (cases,) counts options from 0, and `names` (cases, options) shows them."""
+        items, rows, settings, grid = run.items, run.candidates, run.manifest.settings, Grid(run)
+        letters = {letter: k for k, letter in enumerate(ascii_lowercase)}
+        self._answers, self._names, self.depth = answers, names, int(settings["recorded"])
+        self._votes = run.model.startswith(Model.COMBINED)
+        self.recorded = Rule(tolerance=None if self._votes else settings["tolerance"])
+        self._picked = items["prediction"].map(letters).fillna(-1).to_numpy(int)
+        self._targets = option_values(run)
+        self._rank = grid.of(rows["rank"], np.iinfo(np.int16).max)
+        self._value = grid.of(rows["value"], np.nan)
+        self._option = grid.of(rows["option"].map(letters).fillna(-1).to_numpy(np.int8), -1)
+        self._error = _error(self._value, np.take_along_axis(self._targets, self._option, axis=1))
+        scale = SIMILARITY_SCALE if run.model.startswith(Model.NEIGHBOURS) else 1
+        self._score = np.nan_to_num(grid.of(rows["score"] * scale, np.nan), nan=-np.inf)
+        self._chosen = grid.of(rows["verdict"] == Verdict.CHOSEN, False)
+        # At the very edge of the tolerance, the recorded verdict knows better than a rounded value.
+        close = grid.of(~rows["verdict"].isin([Verdict.NO_MATCH, Verdict.FAILED]), False)
+        close &= ~(self._chosen & items["guess"].to_numpy(bool)[:, None]) & (self._option >= 0)
+        self._edge: float = settings["tolerance"]
+        inside, outside = np.fmin(self._error, self._edge), np.fmax(self._error, self._edge + 1e-9)
+        self._error = np.where(self._option < 0, np.inf, np.where(close, inside, outside))
+        self._start = self._head_start()
+        self.limits = self._limits()
+
+    def judge(self, rule: Rule) -> Judgement:
+        near = self._error <= (1e9 if rule.tolerance is None else rule.tolerance)
+        picks = self._by_vote(near) if self._votes else self._by_merit(rule.tolerance, near)
+        picks = np.where(picks < 0, self._picked[:, None], picks)  # nothing to go by: as guessed
+        correct_at = picks == self._answers[:, None]
+        hits = self._option == self._answers[:, None]
+        hits &= self._error <= (rule.tolerance or self._edge)
+        reachable = self._at_each_k(np.logical_or.accumulate(hits, axis=1))
+        reachable |= np.logical_or.accumulate(correct_at, axis=1)
+        ks = (*(str(k + 1) for k in range(picks.shape[1] - 1)), "all")
+        column = column_of(rule, ks)
+        names = np.where(picks[:, column] < 0, "none", at(self._names, picks[:, column]))
+        return Judgement(names, correct_at[:, column], ks, correct_at, reachable)
+
+    def _at_each_k(self, running: Array) -> Array:
+        return np.concatenate([running[:, : self.depth], running[:, -1:]], axis=1)
+
+    def _merits(self, tolerance: float | None, near: Array) -> Array:
+        """As `ranking.by_rule` has them. With no tolerance, the score alone counts."""
+        if tolerance is None:
+            return np.where(near, self._score, -np.inf)
+        cases, places = np.nonzero(near)
+        targets = np.sort(self._targets, axis=1)
+        targets[:, 1:][targets[:, 1:] == targets[:, :-1]] = np.nan
+        matches = (_error(self._value[near][:, None], targets[cases]) <= tolerance).sum(axis=1)
+        cost = np.log(matches.clip(1)) + LOOSE_PENALTY * np.sqrt(100 * self._error[near])
+        merits = np.full(near.shape, -np.inf)
+        merits[cases, places] = self._score[near] - cost
+        return merits
+
+    def _by_merit(self, tolerance: float | None, near: Array) -> Array:
+        merits = self._merits(tolerance, near)
+        if tolerance is not None:
+            merits += self._chosen * self._start[:, None]
+        ends = [*range(1, min(self.depth, near.shape[1]) + 1), near.shape[1]]
+        return np.column_stack([at(self._option, merits[:, :k].argmax(axis=1)) for k in ends])
+
+    def _totals(self, near: Array) -> Array:
+        """(cases, ks, options) the weight behind each option, as in `Ranker.rank`."""
+        shares = np.exp(self._score - np.nan_to_num(self._score[:, :1], neginf=0)) * near
+        options = range(self._targets.shape[1])
+        running = (np.cumsum(shares * (self._option == k), axis=1) for k in options)
+        return np.stack([self._at_each_k(each) for each in running], axis=2)
+
+    def _by_vote(self, near: Array) -> Array:
+        totals = self._totals(near)
+        totals[np.arange(len(totals)), -1, self._picked] += self._start * near.any(axis=1)
+        picks = np.where(totals.any(axis=2), totals.argmax(axis=2), self._option[:, :1])
+        picks[:, -1] = np.where(near.any(axis=1), picks[:, -1], self._picked)
+        return picks
+
+    def _head_start(self) -> Array:
+        if self._votes:
+            merits, own = self._totals(self._option >= 0)[:, -1], self._picked
+        else:
+            merits = self._merits(self._edge, self._error <= self._edge)
+            own = self._chosen.argmax(axis=1)
+        merits = np.nan_to_num(merits, neginf=-1e9)
+        behind = merits.max(axis=1) - at(merits, own) + _NUDGE
+        return np.where(merits.argmax(axis=1) == own, 0, behind)
+
+    def _limits(self) -> str:
+        unexplained = (
+            f" For {np.count_nonzero(self._start):,} of the problems, what was kept does not "
+            "explain the model's choice, which is given just the head start that it needs."
+        )
+        voting = (
+            " This model's programs vote with scores that already take the options into account, "
+            "so here the tolerance only says which of them may vote."
+        )
+        return (
+            f"The run keeps each problem's first {self.depth} programs, and the best later one for "
+            f"each option, with rounded scores. A tolerance above {self._edge:.0%} could let in "
+            "programs that were not kept, so its result is an estimate."
+            f"{voting * self._votes}{unexplained * bool(self._start.any())}"
+        )
+
+
+def option_values(run: Run) -> Array:
+    """(cases, options) NaN where an option is no number."""
+    names = [f"option_{letter}" for letter in ascii_lowercase if f"option_{letter}" in run.items]
+    return np.asarray(run.items[names].to_numpy(float))
+
+
+def _error(values: Array, targets: Array) -> Array:
+    size = np.maximum(np.abs(values), np.abs(targets))
+    return np.asarray(np.abs(values - targets) / np.where(size == 0, 1, size))

@@ -1,0 +1,1 @@
+"""The models that propose programs, and the ranker that chooses among them."""

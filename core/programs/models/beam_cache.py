@@ -1,0 +1,58 @@
+"""A split's proposals. Its beams are kept in the writable cache, and decoded only once."""
+
+from collections.abc import Iterator, Sequence
+
+from ...errors import ArtefactError
+from ...progress import Progress, silent
+from ...storage import store
+from ..datasets.problems import Problem
+from ..language import from_symbols
+from ..solution import Model, Proposal, Proposals
+from ..solver import NETWORKS, Solver, in_parallel
+
+
+def proposals_for(
+    solver: Solver,
+    problems: Sequence[Problem],
+    models: Sequence[Model],
+    beams: int,
+    progress: Progress = silent,
+) -> Iterator[Proposals]:
+    kept = {m: _beams(solver, problems, m, beams, progress) for m in models if m in NETWORKS}
+    others = [model for model in models if model not in kept]
+    for i, problem in enumerate(problems):
+        decoded = {model: _unpacked(kept[model][i]) for model in kept}
+        yield {**decoded, **solver.propose(problem.reading, others, beams)}
+
+
+def _beams(
+    solver: Solver, problems: Sequence[Problem], model: Model, beams: int, progress: Progress
+) -> list[str]:
+    """For each problem, lines of a score and a program's symbols."""
+    import pandas as pd
+
+    texts = [" ".join(problem.reading.masked) for problem in problems]
+    name = f"beams/{model}-{store.fingerprint([solver.fingerprint(model), str(beams), *texts])}"
+    try:
+        return list(store.load(name, rebuild="evaluate programs").table("beams.parquet")["beams"])
+    except ArtefactError:
+        pass  # not decoded yet, or damaged: either way it is made again
+
+    def decode(problem: Problem) -> str:
+        found = solver.propose(problem.reading, [model], beams)[model]
+        return "\n".join(f"{p.score:.9g} {' '.join(p.program.symbols)}" for p in found)
+
+    distinct = dict(zip(texts, problems, strict=True))  # a network sees only the masked text
+    packed = {}
+    for text, lines in zip(distinct, in_parallel(decode, list(distinct.values())), strict=True):
+        packed[text] = lines
+        progress(f"Decoding with {model}", len(packed), len(distinct))
+    table = pd.DataFrame({"beams": [packed[text] for text in texts]})
+    content = table.to_parquet(index=False, compression="zstd")
+    store.save(name, store.Manifest("evaluate programs"), {"beams.parquet": content})
+    return list(table["beams"])
+
+
+def _unpacked(lines: str) -> list[Proposal]:
+    rows = map(str.split, lines.splitlines())
+    return [Proposal(from_symbols(symbols), float(score)) for score, *symbols in rows]

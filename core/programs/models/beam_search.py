@@ -1,0 +1,46 @@
+"""Beam search under the grammar, so that every program is well formed.
+
+All beams advance in one batch. A finished program keeps its place in the beam, which therefore
+narrows until `width` programs have ended.
+"""
+
+import numpy as np
+
+from ..language import from_symbols
+from ..solution import Proposal
+from ..text import Reading
+from .seq2prog import Decoding, Seq2Prog
+from .vocabulary import MAX_NUMBERS
+
+
+def beam_search(model: Seq2Prog, reading: Reading, width: int, decoder: int = 0) -> list[Proposal]:
+    """The `width` best programs that were found, with their log probabilities, best first."""
+    vocabulary, decoding = model.vocabulary, Decoding(model, reading.masked, decoder)
+    allowed = vocabulary.allowed[min(len(reading.numbers), MAX_NUMBERS)]
+    penalty = np.where(allowed, np.float32(0), np.float32(-np.inf))  # (steps, wanted?, symbols)
+
+    written = np.zeros((1, 1), dtype=np.int64)  # (beams, symbols so far), from the start symbol
+    scores = np.zeros(1, dtype=np.float32)
+    steps = np.zeros(1, dtype=np.int64)  # finished
+    wanted = np.zeros(1, dtype=np.int64)  # arguments that the open step still needs
+    state = decoding.start
+    ended: list[Proposal] = []
+    while len(written):
+        logits, state = decoding.advance(written[:, -1], steps, state)  # (beams, symbols)
+        logits += penalty[steps, np.minimum(wanted, 1)]
+        logits -= logits.max(axis=1, keepdims=True)
+        totals = (logits + (scores - np.log(np.exp(logits).sum(axis=1)))[:, None]).ravel()
+        best = np.flatnonzero(np.isfinite(totals))
+        if len(best) > (room := width - len(ended)):
+            best = best[np.argpartition(-totals[best], room - 1)[:room]]
+        parent, symbol = np.divmod(best, logits.shape[1])
+
+        for i in np.flatnonzero(symbol == 0):
+            symbols = [vocabulary.symbols[s] for s in written[parent[i], 1:].tolist()]
+            ended.append(Proposal(from_symbols(symbols), float(totals[best[i]])))
+        going = symbol > 0
+        parent, symbol, scores = parent[going], symbol[going], totals[best[going]]
+        written, state = np.column_stack([written[parent], symbol]), state[parent]
+        steps = steps[parent] + (wanted[parent] == 1)
+        wanted = np.where(wanted[parent] > 0, wanted[parent] - 1, vocabulary.arities[symbol])
+    return sorted(ended, key=lambda proposal: -proposal.score)

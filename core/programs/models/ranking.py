@@ -1,0 +1,110 @@
+"""Choosing an answer from executed programs.
+
+A single model answers by the paper's rule (Amini et al., 2019): of the programs whose value is
+within the tolerance of an option, it prefers those that match few options and match closely.
+
+`combined` scores each program by a weighted sum of its signals, and a softmax turns the scores
+into shares. An answer's weight is the sum of the shares that lead to it.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...storage import store
+from ..options import Option
+from ..solution import Model
+from ..text import Reading
+from .pool import Entry
+from .signals import GROUPS, NAMES, signals
+
+SIMILARITY_SCALE = 20  # puts a neighbour's similarity on the scale of a log probability
+LOOSE_PENALTY = 3  # what a match at the edge of the tolerance costs, on that scale
+_GROUP_STARTS = np.cumsum([0, *map(len, GROUPS.values())])[:-1]
+
+
+@dataclass(frozen=True)
+class Ranking:
+    scores: NDArray[np.float64]  # of the entries, all of which have a value
+    shares: NDArray[np.float64]
+    chosen: int | None  # None when the option is a blind guess
+    option: Option | None
+    confidence: float
+    parts: Sequence[Mapping[str, float]] = field(default_factory=list)
+
+
+def outcome(entry: Entry) -> Hashable:
+    """The answer that a program leads to: its nearest option, or else its value."""
+    return entry.match.option.letter if entry.match else f"{float(entry.value or 0):.9g}"
+
+
+def fallback(options: Sequence[Option]) -> Option | None:
+    """The guess when there is nothing to go by."""
+    return next((o for o in options if o.is_none_of_these), options[0]) if options else None
+
+
+def by_rule(entries: Sequence[Entry], model: Model, options: Sequence[Option]) -> Ranking:
+    scale = SIMILARITY_SCALE if model is Model.NEIGHBOURS else 1
+    scores = np.array([entry.proposals[model][0].score for entry in entries])
+    merits = {
+        i: scale * scores[i]
+        - math.log(match.matches)
+        - LOOSE_PENALTY * math.sqrt(100 * match.error)
+        for i, entry in enumerate(entries)
+        if (match := entry.match) and match.close
+    }
+    chosen = max(merits, key=merits.__getitem__, default=0)
+    shares, match = _softmax(scale * scores), entries[chosen].match
+    confidence = shares[[outcome(e) == outcome(entries[chosen]) for e in entries]].sum()
+    return Ranking(scores, shares, chosen, match.option if match else fallback(options), confidence)
+
+
+def setting(neighbours: bool, options: bool) -> str:
+    """The ranker has a set of weights for each kind of evidence that may be at hand."""
+    word = {True: "with", False: "without"}
+    return f"{word[neighbours]} neighbours, {word[options]} options"
+
+
+@dataclass(frozen=True, eq=False)
+class Ranker:
+    weights: Mapping[str, NDArray[np.float64]]  # by setting, in the order of NAMES
+
+    @classmethod
+    def unpack(cls, artefact: store.Artefact) -> "Ranker":
+        saved = artefact.json("weights.json")
+        return cls({key: np.array([saved[key][name] for name in NAMES]) for key in saved})
+
+    def pack(self) -> dict[str, bytes]:
+        named = {
+            k: dict(zip(NAMES, w.round(5).tolist(), strict=True)) for k, w in self.weights.items()
+        }
+        return {"weights.json": store.pack_json(named)}
+
+    def rank(
+        self, entries: Sequence[Entry], reading: Reading, options: Sequence[Option]
+    ) -> Ranking:
+        usable = options if entries[0].match else ()
+        neighbours = any(Model.NEIGHBOURS in entry.proposals for entry in entries)
+        terms = signals(entries, reading, usable) * self.weights[setting(neighbours, bool(usable))]
+        scores = terms.sum(axis=1)
+        shares = _softmax(scores)
+        outcomes = [*map(outcome, entries), *(option.letter for option in usable)]
+        totals: dict[Hashable, float] = defaultdict(float)
+        for answer, share in zip(outcomes, shares.tolist(), strict=True):
+            totals[answer] += share
+        best = max(totals, key=totals.__getitem__)
+        behind = [i for i in range(len(entries)) if outcomes[i] == best]
+        chosen = max(behind, key=scores.__getitem__, default=None)
+        option = next((o for o in usable if o.letter == best), fallback(options))
+        grouped = np.add.reduceat(terms[: len(entries)], _GROUP_STARTS, axis=1)[:, :-1]
+        parts = [dict(zip(GROUPS, row, strict=False)) for row in grouped.tolist()]
+        return Ranking(scores, shares, chosen, option, totals[best], parts)
+
+
+def _softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    weights: NDArray[np.float64] = np.exp(scores - scores.max())
+    return weights / float(weights.sum())

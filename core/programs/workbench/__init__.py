@@ -1,0 +1,1 @@
+"""Writing programs by hand: drafts, annotations and their storage."""

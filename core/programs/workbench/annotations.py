@@ -1,0 +1,237 @@
+"""A person's annotation work: programs, problems set aside, practice marks and validation votes.
+
+As in the paper (Amini et al., 2019), work done below a score on known problems goes back into the
+queue, and a program stands when two of three validators accept it. The work travels as MathQA's
+JSON, with a few fields added.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from ...data.files import Report, Skipped, Source, check_limit
+from ...data.tables import Row
+from ...errors import InputError
+from ...scores import Accuracy
+from ...storage.workspace import serves_a_visitor
+from ..datasets.files import open_table, sheet_of
+from ..datasets.layouts import Layout
+from ..datasets.problems import Problem
+from ..language import Program
+from ..operations import Category
+from ..options import write_options
+from .drafts import Draft
+
+FORMAT_VERSION = 1
+PASS_MARK = 0.8
+MAX_ANNOTATIONS = 10_000
+PUBLIC_ANNOTATIONS = 500  # on a shared host
+
+
+class Reason(StrEnum):
+    """Why the paper set a problem aside."""
+
+    NO_WORDS = "no words"
+    SEQUENCE = "sequence"
+    NEEDS_OPTIONS = "needs the options"
+    NON_NUMERIC = "non-numeric"
+    DUPLICATE = "duplicate"
+
+
+class Status(StrEnum):
+    QUEUED = "in the queue"  # no program yet, or one written below the pass mark
+    UNSOLVABLE = "unsolvable"
+    FAILS_CHECKS = "fails the checks"  # only an imported program can
+    AWAITING_VOTES = "awaiting votes"
+    STANDS = "stands"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True)
+class Annotation:
+    problem: Problem
+    program: Program | None = None
+    reason: Reason | None = None
+    annotator: str = ""
+    score: float | None = None  # the annotator's, on known problems, when this was written
+    votes: Mapping[str, bool] = field(default_factory=dict)  # by validator
+
+    @cached_property
+    def key(self) -> tuple[object, ...]:
+        return self.problem.key, self.program, self.reason
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(self.problem, self.program)
+
+    @cached_property
+    def status(self) -> Status:
+        if self.reason:
+            return Status.UNSOLVABLE
+        if self.program is None or (self.score is not None and self.score < PASS_MARK):
+            return Status.QUEUED
+        if not self.draft.accepted:
+            return Status.FAILS_CHECKS
+        accepting, panel = sum(self.votes.values()), max(3, len(self.votes))
+        if 3 * accepting >= 2 * panel:
+            return Status.STANDS
+        undecided = accepting + panel - len(self.votes) >= 2 * panel / 3
+        return Status.AWAITING_VOTES if undecided else Status.REJECTED
+
+    def record(self) -> dict[str, Any]:
+        problem, program, reading = self.problem, self.program, self.problem.reading
+        record = {
+            "Problem": reading.text,
+            "Rationale": problem.rationale,
+            "options": write_options(problem.options),
+            "correct": problem.correct or problem.written_answer,
+            "annotated_formula": program.in_numbers(reading.numbers) if program else "",
+            "linear_formula": f"{program}|" if program else "",
+            "category": problem.category or "",
+        }
+        added = {
+            "as_typed": problem.text if problem.text != reading.text else None,
+            "unsolvable": self.reason,
+            "annotator": self.annotator or None,
+            "annotator_score": self.score,
+            "votes": dict(self.votes) or None,
+            "status": self.status,
+            "format_version": FORMAT_VERSION,
+        }
+        return record | {name: value for name, value in added.items() if value is not None}
+
+
+class Work:
+    def __init__(
+        self, annotations: Iterable[Annotation] = (), marks: Mapping[str, bool] | None = None
+    ) -> None:
+        self._limit = PUBLIC_ANNOTATIONS if serves_a_visitor() else MAX_ANNOTATIONS  # on imports
+        self._annotations = {annotation.key: annotation for annotation in annotations}
+        self.marks = dict(marks or {})  # by practice problem; the first attempt counts
+
+    @property
+    def annotations(self) -> list[Annotation]:
+        return list(self._annotations.values())
+
+    @property
+    def queue(self) -> list[Problem]:
+        return [a.problem for a in self.annotations if a.status is Status.QUEUED]
+
+    @property
+    def tally(self) -> list[str]:
+        """Such as `stands: 3`, for each status that occurs."""
+        counts = Counter(annotation.status for annotation in self.annotations)
+        return [f"{status}: {counts[status]}" for status in Status if status in counts]
+
+    @property
+    def score(self) -> Accuracy:
+        return Accuracy.of(self.marks.values())
+
+    @property
+    def in_good_standing(self) -> bool:
+        return not self.marks or self.score.value >= PASS_MARK
+
+    def practise(self, draft: Draft) -> bool:
+        return self.marks.setdefault(draft.problem.id, draft.accepted)
+
+    def submit(self, draft: Draft, annotator: str, category: Category) -> None:
+        if failed := [check.text for check in draft.checks if not check.passed]:
+            raise InputError(f"The program is not accepted. This check fails: {failed[0]}.")
+        score = self.score.value if self.marks else None
+        problem = replace(draft.problem, category=category)
+        self._write(Annotation(problem, draft.program, None, annotator.strip(), score))
+
+    def set_aside(self, problem: Problem, reason: Reason, annotator: str) -> None:
+        self._write(Annotation(problem, None, reason, annotator.strip()))
+
+    def vote(self, annotation: Annotation, validator: str, accept: bool) -> None:
+        if not validator.strip():
+            raise InputError("A vote needs the validator's name.")
+        if (current := self._annotations.get(annotation.key)) is None:
+            raise InputError("This program is no longer in the work.")
+        votes = {**current.votes, validator.strip(): accept}
+        self._annotations[current.key] = replace(current, votes=votes)
+
+    def remove(self, annotation: Annotation) -> None:
+        self._annotations.pop(annotation.key, None)
+
+    def clear(self) -> None:
+        self._annotations.clear()
+
+    def restart_practice(self) -> None:
+        self.marks.clear()
+
+    def _write(self, annotation: Annotation) -> None:
+        """Take the problem out of the queue. The same program again keeps its votes."""
+        self._annotations.pop((annotation.problem.key, None, None), None)
+        earlier = self._annotations.get(annotation.key, annotation)
+        self._annotations[annotation.key] = replace(annotation, votes=earlier.votes)
+
+    def export(self, only: Iterable[Status] = tuple(Status)) -> str:
+        wanted = set(only)
+        records = [a.record() for a in self.annotations if a.status in wanted]
+        return json.dumps(records, ensure_ascii=False, indent=1)
+
+    def merge(self, source: Source) -> Report:
+        """Add a file's work and votes. A problem without a program joins the queue."""
+        table = open_table(source)
+        name, unit = table.report.name, table.report.unit
+        check_limit(name, len(table.rows), self._limit, "problems to annotate")
+        versions = {row.get("format_version") for row in table.rows}
+        if newer := versions - {"", str(FORMAT_VERSION)}:
+            raise InputError(
+                f"{name} has format {max(newer)[:20]}, and this release reads up to "
+                f"{FORMAT_VERSION}; a newer release opens it."
+            )
+        sheet = sheet_of(table, Layout.of(table))
+        skipped, notes = list(sheet.report.skipped), list(sheet.report.notes)
+        done = {a.key[0] for a in self.annotations if a.program or a.reason}
+        for row, item in zip(table.rows, sheet.items, strict=True):
+            if item.trouble:
+                continue
+            try:
+                new = _annotation(item.problem, row)
+                is_old = not (new.program or new.reason) and new.key[0] in done
+                changed = [] if is_old else self._add(new)
+            except InputError as error:
+                skipped.append(Skipped(row.line, str(error).rstrip(".")))
+                continue
+            notes += [
+                f"{unit} {row.line}: {who} voted both ways; this vote is kept." for who in changed
+            ]
+        return Report(name, tuple(sorted(skipped)), tuple(notes), unit)
+
+    def _add(self, new: Annotation) -> list[str]:
+        """Returns the validators whose vote it changes."""
+        if new.key not in self._annotations and len(self._annotations) >= self._limit:
+            raise InputError(f"the work holds {self._limit:,} problems, which is the limit")
+        known = self._annotations.get(new.key, new)
+        if new.program or new.reason:
+            self._annotations.pop((new.problem.key, None, None), None)
+        self._annotations[new.key] = replace(known, votes={**known.votes, **new.votes})
+        return [who for who, vote in new.votes.items() if known.votes.get(who, vote) != vote]
+
+
+def _annotation(problem: Problem, row: Row) -> Annotation:
+    votes, score = _value(row.get("votes") or "{}"), _value(row.get("annotator_score") or "null")
+    if not isinstance(votes, dict) or not all(isinstance(v, bool) for v in votes.values()):
+        raise InputError("its 'votes' must give true or false for each validator's name")
+    if score is not None and not (isinstance(score, int | float) and 0 <= score <= 1):
+        raise InputError("its 'annotator_score' must be a number from 0 to 1")
+    if (reason := row.get("unsolvable")) and reason not in list(Reason):
+        raise InputError(f"its 'unsolvable' must be one of: {', '.join(Reason)}")
+    problem = replace(problem, text=row.get("as_typed") or problem.text)
+    why = Reason(reason) if reason else None
+    return Annotation(problem, problem.program, why, row.get("annotator"), score, votes)
+
+
+def _value(cell: str) -> object:
+    """What a cell holds, for the fields that are not text."""
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError):
+        return cell

@@ -1,0 +1,77 @@
+"""Where a person's annotation work is kept between visits: in the store, as their own.
+
+Every change is made to the stored work, so that two tabs never undo each other.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ...serving import memory
+from ...storage import store
+from ..datasets.problems import Problem
+from ..language import parse
+from .annotations import Annotation, Reason, Work
+
+ARTEFACT, _FILE = "annotations/programs", "work.json"
+_writing = threading.Lock()
+
+
+def load() -> Work:
+    """The work so far. To change it, use `changing`."""
+    if not store.exists(ARTEFACT):
+        return Work()
+    size = store.describe(ARTEFACT, rebuild="app").settings["annotations"]
+    return _kept(_read, size)
+
+
+@contextmanager
+def changing() -> Iterator[Work]:
+    """A copy of the work, which is stored if the block ends without an error."""
+    with _writing:
+        stored = load()
+        yield (work := Work(stored.annotations, stored.marks))
+        annotations = [_packed(annotation) for annotation in work.annotations]
+        content = store.pack_json({"annotations": annotations, "marks": work.marks})
+        manifest = store.Manifest("app", {"annotations": len(annotations)})
+        store.save(ARTEFACT, manifest, {_FILE: content})
+        _kept(lambda: work, len(annotations))
+
+
+def discard() -> None:
+    """Delete it all, even if it cannot be read."""
+    with _writing:
+        store.remove(ARTEFACT)
+
+
+def _kept(read: Callable[[], Work], annotations: int) -> Work:
+    return memory.keep(store.identity(ARTEFACT), read, 0.1 + annotations / 400)
+
+
+def _read() -> Work:
+    record = store.load(ARTEFACT, rebuild="app").json(_FILE)
+    return Work(map(_unpacked, record["annotations"]), record["marks"])
+
+
+def _packed(annotation: Annotation) -> dict[str, object]:
+    return {
+        "id": annotation.problem.id,
+        "problem": annotation.problem.packed(),
+        "program": annotation.program and str(annotation.program),
+        "unsolvable": annotation.reason,
+        "annotator": annotation.annotator,
+        "score": annotation.score,
+        "votes": annotation.votes,
+    }
+
+
+def _unpacked(row: dict[str, Any]) -> Annotation:
+    return Annotation(
+        Problem.unpack(row["id"], row["problem"]),
+        parse(row["program"]) if row["program"] else None,
+        Reason(row["unsolvable"]) if row["unsolvable"] else None,
+        row["annotator"],
+        row["score"],
+        row["votes"],
+    )

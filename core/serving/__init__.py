@@ -1,0 +1,1 @@
+"""Serving many people from one process: the memory budget, the model queue and server tuning."""

@@ -1,0 +1,57 @@
+"""Recorded runs: one model's ranked candidates for every item of a data set, without its text.
+
+All subjects share the columns named here, and each adds its own: what its slices need to `items`,
+and what it takes to apply another decision rule (values, signals) to `candidates`.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ..scores import Accuracy
+from . import store
+
+ITEM_COLUMNS = ("id", "prediction", "correct", "confidence")
+CANDIDATE_COLUMNS = ("id", "rank", "label", "score", "verdict", "correct")
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    subject: str  # "stories", "programs" or "bitext"
+    dataset: str
+    model: str
+    manifest: store.Manifest  # its `data` holds the model's fingerprint too, under "model"
+    items: pd.DataFrame  # a row an item; `id` and `prediction` are text
+    candidates: pd.DataFrame  # a row a candidate; `rank` counts from 0, `label` is text
+
+    def __post_init__(self) -> None:
+        for table, columns in ((self.items, ITEM_COLUMNS), (self.candidates, CANDIDATE_COLUMNS)):
+            if missing := [column for column in columns if column not in table]:
+                raise ValueError(f"a run lacks the columns {missing}")
+
+    @property
+    def accuracy(self) -> Accuracy:
+        return Accuracy.of(self.items["correct"])
+
+
+def run_name(subject: str, dataset: str, model: str) -> str:
+    return f"runs/{subject}/{dataset}/{model}"
+
+
+def save_run(run: Run, *, ship: bool = False) -> Path:
+    """Store a run. Without `ship`, one that repeats a shipped run is kept as `MODEL.local`."""
+    name = run_name(run.subject, run.dataset, run.model)
+    if not ship and (store.SHIPPED / name / store.MANIFEST).is_file():
+        name += ".local"
+    files = {
+        "items.parquet": store.pack_table(run.items),
+        "candidates.parquet": store.pack_table(run.candidates),
+    }
+    return store.save(name, run.manifest, files, ship=ship)
+
+
+def load_run(subject: str, dataset: str, model: str) -> Run:
+    artefact = store.load(run_name(subject, dataset, model), rebuild=f"evaluate {subject}")
+    items, candidates = artefact.table("items.parquet"), artefact.table("candidates.parquet")
+    return Run(subject, dataset, model, artefact.manifest, items, candidates)

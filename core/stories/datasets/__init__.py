@@ -1,0 +1,1 @@
+"""Sets of stories: public, generated, and a person's own."""

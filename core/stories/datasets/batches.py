@@ -1,0 +1,137 @@
+"""A file of stories in, an answer for each of its rows out. A bad row never shifts the rest."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ...data.decimals import Mark, read_numbers
+from ...data.exports import to_csv
+from ...data.files import Report, Skipped, Source
+from ...data.tables import Table, read_table
+from ...data.worksheets import bare_questions, edited
+from ...errors import InputError
+from ...progress import Progress, silent
+from ..equations import Equation, Literal, evaluate, operands, parse
+from ..labels import is_right
+from ..models.proposals import Model
+from ..numbers.answer_keys import number_in
+from ..numbers.notation import decimal
+from ..scope import outside_scope
+from ..solution import Solution
+from ..solver import solve_each
+from .public import joined
+
+_NO_ANSWER = "it is solved, but neither scored nor trained on"
+_ID = re.compile(r"\w*_id|[pqu]id|index|n[or]|num(?:ber)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    line: int
+    id: str  # the file's own, or else 0, 1, …
+    key: str  # the id, made distinct where the file repeats or omits it
+    text: str
+    answer: Fraction | None = None
+    equation: Equation | None = None  # over the story's numbers; it reaches the answer
+
+
+@dataclass(frozen=True)
+class Questions:
+    rows: tuple[Question, ...]
+    report: Report
+
+
+@dataclass(frozen=True)
+class Answer:
+    id: str
+    value: Fraction | None
+    remark: str = ""  # why there is no value, or why not to trust it
+
+    def rounded(self, *, submission: bool) -> str:
+        """To ten places; for a contest's submission to an integer, with 0 for none."""
+        if submission:
+            return decimal(self.value or Fraction(0), 0)
+        return "" if self.value is None else decimal(self.value)
+
+
+def read_questions(source: Source, *, answers: bool = False, mark: Mark | None = None) -> Questions:
+    """A table with a `question` column and, if `answers` are wanted, an `answer` column."""
+    required = ["question", "answer"] if answers else ["question"]
+    table = read_table(source, required=required, optional=["id", "body", "equation"])
+    return questions_in(table, answers=answers, mark=mark)
+
+
+def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Questions:
+    """A `body` column, as in SVAMP, goes before the question. `mark` is the decimal mark."""
+    table = bare_questions(table, "body" if "body" in table.columns else "question")
+    if answers:
+        table = edited(table, "answer", number_in, "only the number of an answer was used")
+    values = read_numbers(table, "answer", mark=mark) if answers else [None] * len(table.rows)
+    rows, skipped, keys, unsound = [], list(table.report.skipped), set[str](), []
+    for place, (row, value) in enumerate(zip(table.rows, values, strict=True)):
+        id_, text = row.get("id", str(place)), joined(row.get("body"), row["question"])
+        key = id_ or f"line-{row.line}"
+        while key in keys:
+            key += f"-line-{row.line}"
+        keys.add(key)
+        equation = None if value is None else _equation(row.get("equation"), value)
+        if value is not None and row.get("equation") and equation is None:
+            unsound.append(row.line)
+        rows.append(Question(row.line, id_, key, text, value, equation))
+        if answers and not row.problem and not text:
+            skipped.append(Skipped(row.line, "its question is empty"))
+        elif answers and not row.problem and value is None:
+            fault = f"{row['answer'][:40]!r} is not a number" if row["answer"] else "is empty"
+            skipped.append(Skipped(row.line, f"its answer {fault}, so {_NO_ANSWER}"))
+    notes = table.report.notes
+    if "id" not in table.columns and (like := next(filter(_ID.fullmatch, table.columns), None)):
+        notes += (f"{like!r} is not taken for the column 'ID', so the rows count from 0.",)
+    if unsound:
+        notes += (
+            f"{len(unsound):,} of its equations are not plain arithmetic that reaches the answer "
+            f"(first on {table.report.unit} {unsound[0]}); there the answer alone is used.",
+        )
+    report = replace(table.report, skipped=tuple(sorted(skipped)), notes=notes)
+    return Questions(tuple(rows), report)
+
+
+def tally(rows: Sequence[Question]) -> str:
+    stories = [row for row in rows if row.text]
+    answers = sum(row.answer is not None for row in stories)
+    return f"Stories: {len(stories):,}. With answers: {answers:,}."
+
+
+def solve_questions(
+    rows: Sequence[Question], model: Model, filter: str, progress: Progress = silent
+) -> list[Answer]:
+    answers = []
+    results = solve_each((row.text for row in rows), model, filter)
+    for row, result in zip(rows, results, strict=True):
+        answers.append(answer_to(row, result))
+        progress("Solving", len(answers), len(rows))
+    return answers
+
+
+def answer_to(row: Question, result: Solution | InputError) -> Answer:
+    if not row.text:
+        return Answer(row.id, None, f"Line {row.line}: no answer, since it has no question.")
+    if isinstance(result, InputError):
+        return Answer(row.id, None, f"Line {row.line}: no answer. {result}")
+    remark = outside_scope(result.story) or (result.filter_note if result.answer is None else "")
+    return Answer(row.id, result.answer, f"Line {row.line}: {remark}" if remark else "")
+
+
+def answers_csv(answers: Iterable[Answer], *, submission: bool) -> str:
+    return to_csv(("ID", "answer"), ((a.id, a.rounded(submission=submission)) for a in answers))
+
+
+def _equation(text: str, answer: Fraction) -> Equation | None:
+    """The side of `text` that is a calculation, as in `x = 3 + 4` or `3 + 4 = 7`."""
+    try:
+        equation = parse(max(text.split("="), key=lambda side: sum(s in side for s in "+-*/×÷−")))
+    except InputError:
+        return None
+    if not all(isinstance(operand, Literal) for operand in operands(equation)):
+        return None
+    return equation if is_right(evaluate(equation, ()), answer) else None

@@ -1,0 +1,165 @@
+"""The word-problem data sets, read into one shape, and SVAMP's split."""
+
+import csv
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from xml.etree import ElementTree
+
+from ...data.registry import locate
+from ...errors import DataError, InputError
+from ..equations import Equation, Literal, Operation, Operator, evaluate, parse
+
+
+@dataclass(frozen=True)
+class Problem:
+    id: str
+    text: str
+    answer: Fraction
+    equation: Equation | None = None  # over literal numbers, where the source gives one
+    kind: str = ""
+
+
+@cache
+def examples() -> tuple[Problem, ...]:
+    """The built-in, model-written stories. No model trains or tunes on them."""
+    lines = Path(__file__).with_name("examples.jsonl").read_text(encoding="utf-8").splitlines()
+    return tuple(
+        Problem(
+            row["id"], row["text"], Fraction(row["answer"]), parse(row["equation"]), row["kind"]
+        )
+        for row in map(json.loads, lines)
+    )
+
+
+SVAMP_SPLITS = {
+    "train": slice(0, 592),
+    "validation": slice(592, 740),
+    "test": slice(740, None),
+    "held-out": slice(592, None),
+    "all": slice(None),
+}
+
+
+def svamp(split: str) -> list[Problem]:
+    problems = sorted(_read("stories/SVAMP.json", _svamp), key=lambda problem: digest(problem.id))
+    return problems[SVAMP_SPLITS[split]]
+
+
+def answers_only(problems: Sequence[Problem]) -> list[Problem]:
+    return [replace(problem, equation=None) for problem in problems]
+
+
+def school_problems() -> list[Problem]:
+    """ASDiv and MAWPS; a story that is there in its original wording comes before its copy."""
+    return [
+        *_read("stories/ASDiv.xml", _asdiv),
+        *_read("stories/cogcomp-arithmetic.json", _cogcomp),
+        *_read("stories/mawps-asdiv-a.csv", _mawps),
+    ]
+
+
+def gsm8k() -> list[Problem]:
+    return _read("stories/gsm8k-train.jsonl", _gsm8k)
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _read(file: str, reader: Callable[[str], Iterator[Problem]]) -> list[Problem]:
+    path = locate(file)
+    try:
+        return list(reader(path.read_text(encoding="utf-8")))
+    except (ValueError, LookupError, TypeError, ElementTree.ParseError) as error:
+        raise DataError(f"{path} is not in its data set's format ({error!r}).") from error
+
+
+def joined(body: str, question: str) -> str:
+    body = body.strip()
+    return f"{body}{'' if body[-1:] in '.,;:!?' else '.'} {question.strip()}".strip()
+
+
+def _parsed(text: str) -> Equation | None:
+    try:
+        return parse(text)
+    except InputError:
+        return None
+
+
+def _svamp(content: str) -> Iterator[Problem]:
+    for row in json.loads(content):
+        text, answer = joined(row["Body"], row["Question"]), Fraction(str(row["Answer"]))
+        yield Problem(row["ID"], text, answer, _parsed(row["Equation"]), row["Type"])
+
+
+_ASDIV_DIVISIONS = {
+    "Surplus": Operator.REMAINDER,
+    "Floor-Division": Operator.DIVIDE_DOWN,
+    "Ceil-Division": Operator.DIVIDE_UP,
+}
+
+
+def _asdiv(content: str) -> Iterator[Problem]:
+    """The problems whose formula is plain arithmetic and whose answer is one number."""
+    for row in ElementTree.fromstring(content).iter("Problem"):
+        field = {child.tag: (child.text or "").strip() for child in row}
+        answer = re.fullmatch(r"(-?\d+(?:[./]\d+)?)(?: \(.*\))?", field["Answer"])
+        equation = _parsed(field["Formula"].partition("=")[0])
+        if not answer or equation is None or "x" in field["Formula"]:
+            continue
+        if isinstance(equation, Operation) and equation.operator is Operator.DIVIDE:
+            operator = _ASDIV_DIVISIONS.get(field["Solution-Type"], Operator.DIVIDE)
+            equation = replace(equation, operator=operator)
+        text = f"{field['Body']} {field['Question']}"
+        yield Problem(row.attrib["ID"], text, Fraction(answer[1]), equation, "asdiv")
+
+
+def _cogcomp(content: str) -> Iterator[Problem]:
+    for row in json.loads(content):
+        equation = _parsed(row["lEquations"][0].upper().replace("X", "").replace("=", ""))
+        answer = Fraction(str(row["lSolutions"][0]))
+        yield Problem(f"cogcomp-{row['iIndex']}", row["sQuestion"], answer, equation, "mawps")
+
+
+def _mawps(content: str) -> Iterator[Problem]:
+    """This file is masked, with prefix equations; its numbers are put back."""
+
+    def prefix(tokens: Iterator[str]) -> Equation:
+        token = next(tokens)
+        if token in ("+", "-", "*", "/"):
+            return Operation(Operator(token), prefix(tokens), prefix(tokens))
+        return Literal(Fraction(token))
+
+    def unmasked(text: str, numbers: list[str]) -> str:
+        return re.sub(r"number(\d+)", lambda found: numbers[int(found[1])], text)
+
+    for line, row in enumerate(csv.DictReader(content.splitlines())):
+        numbers = row["Numbers"].split()
+        equation = prefix(iter(unmasked(row["Equation"], numbers).split()))
+        text = unmasked(row["Question"], numbers)
+        yield Problem(f"mawps-{line}", text, Fraction(row["Answer"]), equation, "mawps")
+
+
+def _gsm8k(content: str) -> Iterator[Problem]:
+    """The calculator notes of each solution, chained into one equation that uses them all."""
+
+    def chained(step: Equation, earlier: dict[Fraction | None, Equation]) -> Equation:
+        if isinstance(step, Operation):
+            left, right = chained(step.left, earlier), chained(step.right, earlier)
+            return Operation(step.operator, left, right)
+        return earlier.pop(step.value, step) if isinstance(step, Literal) else step
+
+    for line, row in enumerate(map(json.loads, content.splitlines())):
+        results: dict[Fraction | None, Equation] = {}
+        for step in map(_parsed, re.findall(r"<<([^=>]*)=", row["answer"])):
+            if isinstance(step, Operation):
+                results[evaluate(step, ())] = chained(step, results)
+        answer = Fraction(row["answer"].rpartition("####")[2].replace(",", ""))
+        if list(results) == [answer]:
+            yield Problem(f"gsm8k-{line}", row["question"], answer, results[answer], "gsm8k")

@@ -1,0 +1,1 @@
+"""Why a word problem went wrong, read from a recorded run."""

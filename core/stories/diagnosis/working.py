@@ -1,0 +1,78 @@
+"""A word problem's working, from its recorded beams."""
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from ...errors import InputError
+from ...inspection.working import Derivation, Mark, Row, Working
+from ..datasets.public import Problem
+from ..equations import parse
+from ..filters import Verdict
+from ..masking import Story, mask
+from ..numbers.notation import SIGN_MEANINGS, percent, readable, steps, written
+
+Beams = Sequence[Mapping[str, Any]]
+
+
+def story_working(problem: Problem, beams: Beams, prediction: str, detail: str) -> Working:
+    story, chosen = story_of(problem), chosen_beam(beams)
+    numbers, quantities = (story.numbers, story.quantities) if story else ((), ())
+    signs = " ".join(written(parse(beam["label"])) for beam in beams)
+    sums = {
+        "The model's equation": parse(chosen["label"]) if chosen else None,
+        "The set's equation": problem.equation,
+    }
+    return Working(
+        problem.text,
+        readable(problem.answer),
+        prediction,
+        tuple(Mark(q.start, q.end, f"n{k}") for k, q in enumerate(quantities)),
+        detail=detail,
+        derivations=tuple(
+            Derivation(title, tuple(steps(equation, numbers) or [written(equation, numbers)]))
+            for title, equation in sums.items()
+            if equation
+        ),
+        header=("Equation", "With the numbers", "Value", "Probability", "Filter"),
+        rows=tuple(
+            Row(
+                beam["rank"],
+                (
+                    written(parse(beam["label"])),
+                    written(parse(beam["label"]), numbers),
+                    shown(beam["value"]),
+                    percent(beam["score"]),
+                    "kept" if beam["verdict"] == Verdict.KEPT else f"dropped: {beam['verdict']}",
+                ),
+                beam is chosen,
+                beam["correct"],
+            )
+            for beam in beams
+        ),
+        legend="The model's beams, likeliest first. The first that the filter keeps is chosen. "
+        "A right one has the right value, perhaps by chance."
+        + "".join(
+            f" {sign} is {meaning}." for sign, meaning in SIGN_MEANINGS.items() if sign in signs
+        ),
+    )
+
+
+def chosen_beam(beams: Beams) -> Mapping[str, Any] | None:
+    kept = (beam for beam in beams if beam["verdict"] == Verdict.KEPT)
+    return next(kept, next((beam for beam in beams if beam["value"]), None))
+
+
+def story_of(problem: Problem) -> Story | None:
+    try:
+        return mask(problem.text)
+    except InputError:
+        return None
+
+
+def shown(value: str) -> str:
+    try:
+        return readable(Fraction(value)) if re.fullmatch(r"[-\d./]+", value) else value or "none"
+    except (ValueError, ZeroDivisionError):
+        return value

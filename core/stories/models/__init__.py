@@ -1,0 +1,1 @@
+"""The models that propose equations, and the catalogue that loads them by name."""

@@ -1,0 +1,64 @@
+"""What any word-problem model gives: equations with probabilities, and how it came by them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Protocol
+
+from ..equations import Equation, identity
+from ..masking import Story
+
+WIDTH = 10
+
+
+@dataclass(frozen=True)
+class Proposal:
+    equation: Equation
+    probability: float  # of all its spellings together
+    also: tuple[Equation, ...] = ()  # the other spellings, such as n1 + n0 for n0 + n1
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A place that beam search reached: the symbols so far, and their probability."""
+
+    symbols: tuple[str, ...]
+    probability: float
+    pruned: bool
+
+
+@dataclass(frozen=True)
+class Search:
+    proposals: tuple[Proposal, ...]  # best first
+    branches: tuple[Branch, ...] = ()  # none where the model does not search
+
+
+@dataclass(frozen=True)
+class Attention:
+    words: tuple[str, ...]  # of the prompt
+    symbols: tuple[str, ...]
+    weights: tuple[tuple[float, ...], ...]  # (symbols, words); each row sums to 1
+
+
+class Model(Protocol):
+    name: str
+    calibration: tuple[float, ...]  # see `confidence`
+
+    def search(self, story: Story, width: int = WIDTH) -> Search: ...
+
+    def probabilities(self, story: Story, equations: Sequence[Equation]) -> list[float]:
+        """Of each equation as it is spelled; 0 where the model cannot write it."""
+
+    def attention(self, story: Story, equation: Equation) -> Attention | None: ...
+
+
+def merged(scored: Iterable[tuple[Equation, float]]) -> list[Proposal]:
+    """One proposal for each set of equivalent equations, under its likeliest spelling."""
+    groups: dict[Fraction | None, list[tuple[Equation, float]]] = {}
+    for equation, probability in sorted(scored, key=lambda pair: -pair[1]):
+        groups.setdefault(identity(equation), []).append((equation, probability))
+    proposals = [
+        Proposal(group[0][0], min(1.0, sum(p for _, p in group)), tuple(e for e, _ in group[1:]))
+        for group in groups.values()
+    ]
+    return sorted(proposals, key=lambda proposal: -proposal.probability)

@@ -1,0 +1,50 @@
+"""Solutions of the built-in examples from the shipped runs, which need no model loaded."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from ...storage.runs import Run, load_run
+from ..datasets import public
+from ..equations import Equation, identity, parse
+from ..filters import Filter
+from ..masking import Story, mask
+from ..solution import Solution, decide
+from . import catalogue
+from .proposals import Proposal, Search
+
+
+def recorded_solution(story: Story, model: str, choice: Filter) -> Solution | None:
+    """None unless the story is an example, as it is read by default, and the model is shipped."""
+    example = next((p for p in public.examples() if p.text == story.text), None)
+    if example is None or model not in catalogue.SHIPPED or story != mask(example.text):
+        return None
+    run = example_run(model)
+    rows = run.candidates[run.candidates["id"] == example.id].to_dict("records")
+    proposals = tuple(
+        Proposal(parse(r["label"]), r["score"], tuple(parse(e) for e in r["also"].split("; ") if e))
+        for r in rows
+    )
+    return decide(story, Search(proposals), choice, model, run.manifest.settings["calibration"])
+
+
+def recorded_probabilities(
+    story: Story, model: str, equations: Sequence[Equation]
+) -> list[float] | None:
+    """As `recorded_solution`. An equation that is not among the recorded beams has 0."""
+    if (solution := recorded_solution(story, model, Filter.NONE)) is None:
+        return None
+    beams = {identity(beam.equation): beam.probability for beam in solution.beams}
+    return [beams.get(identity(equation), 0.0) for equation in equations]
+
+
+@cache
+def opening_example() -> public.Problem:
+    """A story of two steps that the default model solves, for the Solver page to open on."""
+    items = example_run(catalogue.DEFAULT).items
+    solved = set(items.loc[items["correct"] & (items["operands"] == 3), "id"])
+    return max(public.examples(), key=lambda p: (p.id in solved, p.kind == "multistep"))
+
+
+@cache
+def example_run(model: str) -> Run:
+    return load_run("stories", "examples", model)

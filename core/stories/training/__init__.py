@@ -1,0 +1,1 @@
+"""Training the word-problem models, and measuring the labels that they learn from."""

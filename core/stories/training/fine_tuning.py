@@ -1,0 +1,184 @@
+"""Fine-tuning T5 to write equations, by LoRA (Hu et al., 2022) or in full, with checkpoints.
+
+A lesson may have several labels: all the equations that reach its answer. The loss is the marginal
+likelihood, -log Σ p(label), so the model itself weighs them, and with one label it is the usual
+cross-entropy.
+"""
+
+import random
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import torch
+from safetensors.torch import load, save
+from torch import Tensor
+
+from ...data import hub
+from ...errors import InputError
+from ...progress import Progress, silent
+from ...storage import store
+from ..grammar import Grammar, spelling
+from ..models import int8
+from ..models.network import Encoding, EquationNetwork
+from .examples import Lesson, Recipe, lessons_fingerprint
+
+CHECKPOINT_SECONDS = 60
+BATCHES_SORTED_TOGETHER = 24
+LORA_TARGETS = ("q", "k", "v", "o", "wi_0", "wi_1", "wo")
+
+
+@dataclass(frozen=True)
+class Trained:
+    weights: bytes  # safetensors, in float16
+    losses: list[float]  # one a step
+
+
+def fit(
+    name: str,
+    recipe: Recipe,
+    lessons: Sequence[Lesson],
+    *,
+    start: bytes | None = None,
+    device: str = "auto",
+    progress: Progress = silent,
+    curve: Callable[[Sequence[float]], None] = lambda losses: None,
+) -> Trained:
+    """Train from the weights `start`. The same call after an interruption goes on where it was.
+
+    `name` is its checkpoint's, and `curve` is shown the losses so far after each step.
+    """
+    torch.manual_seed(recipe.seed)
+    network = _trainable_network(recipe, _device(device), progress)
+    weights = {key: p for key, p in network.named_parameters() if p.requires_grad}
+    if start:
+        network.load_state_dict(load(start), strict=False)
+    optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), fused=True)
+    encodings = [network.tokenize(lesson.story) for lesson in lessons]
+    batches = _batches(encodings, lessons, recipe)
+    plan = store.fingerprint([repr(asdict(recipe)), lessons_fingerprint(lessons), start or b""])
+    checkpoint = _Checkpoint(f"checkpoints/stories/{name}", plan, weights, optimiser)
+    losses = checkpoint.restore()
+    saved, restored = time.monotonic(), len(losses)
+    for step in range(restored, len(batches)):
+        torch.manual_seed(recipe.seed + step)  # the same dropout, resumed or not
+        warm_up = (step + 1) / min(40, 1 + len(batches) / 10)
+        rate = recipe.learning_rate * min(warm_up, 1, (1 - step / len(batches)) / recipe.decay)
+        optimiser.param_groups[0]["lr"] = rate
+        batch = batches[step]
+        loss = _loss(network, [lessons[i] for i in batch], [encodings[i] for i in batch], recipe)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        losses.append(loss.item())
+        if time.monotonic() - saved > CHECKPOINT_SECONDS:
+            checkpoint.save(losses)
+            saved = time.monotonic()
+        curve(losses)
+        try:
+            progress(f"Training {name}", step + 1, len(batches))
+        except BaseException:  # a cancellation, between two steps: none of them need be lost
+            checkpoint.save(losses)
+            raise
+    if len(losses) > restored:
+        checkpoint.save(losses)
+    return Trained(save({key: w.detach().half().cpu() for key, w in weights.items()}), losses)
+
+
+def _loss(
+    network: EquationNetwork, lessons: list[Lesson], encodings: list[Encoding], recipe: Recipe
+) -> Tensor:
+    counts = [len(lesson.labels) for lesson in lessons]
+    owners = [row for row, count in enumerate(counts) for _ in range(count)]
+    grammars = [Grammar.of(lesson.story, extended=recipe.extended) for lesson in lessons]
+    memory = network.encode(encodings)
+    if len(owners) > len(lessons):
+        memory = memory.select(torch.tensor(owners))
+    spellings = [spelling(label) for lesson in lessons for label in lesson.labels]
+    scores = network.log_probabilities(memory, spellings, [grammars[row] for row in owners])
+    return -torch.stack([part.logsumexp(0) for part in scores.sum(1).split(counts)]).mean()
+
+
+def _batches(
+    encodings: Sequence[Encoding], lessons: Sequence[Lesson], recipe: Recipe
+) -> list[list[int]]:
+    """Shuffled batches of stories of like length, so that little time goes on padding."""
+    chance = random.Random(recipe.seed)
+    size, pool_size = recipe.batch_size, recipe.batch_size * BATCHES_SORTED_TOGETHER
+    order = [
+        i for _ in range(recipe.epochs) for i in chance.sample(range(len(lessons)), len(lessons))
+    ]
+    batches = []
+    for at in range(0, len(order), pool_size):
+        pool = sorted(order[at : at + pool_size], key=lambda i: len(encodings[i].ids))
+        cut = [pool[i : i + size] for i in range(0, len(pool), size)]
+        batches += chance.sample(cut, len(cut))
+    return batches
+
+
+def _device(choice: str) -> torch.device:
+    best = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    if choice not in ("auto", "cpu", best.type):
+        raise InputError(f"This machine has no {choice} device that torch can use.")
+    return best if choice == "auto" else torch.device(choice)
+
+
+def _trainable_network(recipe: Recipe, device: torch.device, progress: Progress) -> EquationNetwork:
+    from peft import LoraConfig, inject_adapter_in_model
+
+    network = EquationNetwork(hub.fetch(recipe.base_model, progress), recipe.dropout)
+    network.requires_grad_(False)
+    frozen = network.encoder.block[: recipe.frozen_layers]
+    taught = [*network.encoder.block[recipe.frozen_layers :], *network.decoder.block]
+    for block in taught:
+        if recipe.lora_rank:
+            alpha = round(recipe.lora_rank * recipe.lora_scale)
+            config = LoraConfig(
+                r=recipe.lora_rank, lora_alpha=alpha, target_modules=[*LORA_TARGETS]
+            )
+            inject_adapter_in_model(config, block)
+        else:
+            block.requires_grad_(True)
+    network.head.requires_grad_(True)
+    if recipe.lora_rank and device.type == "cpu" and int8.supported():
+        int8.quantise(frozen)
+        for block in taught:
+            int8.quantise(block, trainable_input=True)
+    return network.to(device).train()
+
+
+@dataclass(frozen=True)
+class _Checkpoint:
+    name: str
+    plan: str  # a checkpoint of other settings or data is not resumed
+    weights: Mapping[str, Tensor]
+    optimiser: torch.optim.Optimizer
+
+    def save(self, losses: list[float]) -> None:
+        tensors = {f"weights/{key}": weight for key, weight in self.weights.items()}
+        for index, state in self.optimiser.state_dict()["state"].items():
+            tensors |= {f"{index}/{key}": value for key, value in state.items()}
+        files = {
+            "state.safetensors": save({key: t.detach().cpu() for key, t in tensors.items()}),
+            "losses.json": store.pack_json(losses),
+        }
+        store.save(self.name, store.Manifest("train", data={"plan": self.plan}), files)
+
+    def restore(self) -> list[float]:
+        """Load the last checkpoint, if there is one, and return the losses up to it."""
+        if not store.exists(self.name):
+            return []
+        artefact = store.load(self.name, rebuild="train … --restart")
+        if artefact.manifest.data["plan"] != self.plan:
+            return []
+        state: dict[int, dict[str, Any]] = {}
+        for path, tensor in load(artefact.files["state.safetensors"]).items():
+            owner, _, key = path.partition("/")
+            if owner == "weights":
+                self.weights[key].data.copy_(tensor)
+            else:
+                state.setdefault(int(owner), {})[key] = tensor
+        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": state})
+        return list(artefact.json("losses.json"))

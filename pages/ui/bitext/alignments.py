@@ -1,0 +1,165 @@
+"""An alignment heatmap, and what a click on one of its cells opens."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from core.bitext import Side
+from core.bitext.alignment import Alignment, Links
+from core.bitext.lexicon.entries import WordError
+from core.bitext.models.base import Signal
+from core.bitext.models.subword import Subword
+from core.charts import bitext as charts
+
+from .. import address, navigation
+from ..tables import table
+from ..text import literal
+from . import entries, loaders
+
+PARAMETERS = ("cell", *(f"{name}_{way}" for name in "abm" for way in ("down", "across")))
+"""What the address holds of the heatmaps A, B and M (a search's match)."""
+
+BESIDE_OTHERS = 16
+"""The words across, up to which a heatmap can share its row."""
+
+_WINDOW = 40  # words of a long sentence that are shown at once
+
+
+def signal_title(signal: Signal) -> str:
+    """HTML for a signal's title, which tells its meaning when pointed at."""
+    style = "text-decoration:underline dotted;text-underline-offset:.2em"
+    return f'<span style="{style}" title="{escape(signal.meaning)}">{signal.title}</span>'
+
+
+def direction_choice(languages: Sequence[str]) -> Side:
+    """Which side's words are shared out."""
+    first, second = map(literal, languages)
+    about = f"Forward shares each {first} word among the {second} ones. Reverse does the opposite."
+    options = {"forward": "forward", "reverse": "reverse"}
+    choice = address.buttons("Direction", options, name="direction", help=about)
+    return Side.CANDIDATE if choice == "reverse" else Side.QUERY
+
+
+def heatmap(alignment: Alignment, side: Side, name: str) -> None:
+    """Draw it. `name` tells it from the page's other heatmaps, in the address."""
+    if not all(alignment.words):
+        st.caption("This sentence has no words to align.")
+        return
+    cell = _cell(alignment, name)
+    windows = _windows(alignment, name)
+    key = f"heatmap.{name}.{hash((alignment.pair, side, cell, *windows))}"
+
+    def remember() -> None:
+        for point in st.session_state[key].selection.get(charts.CLICK) or []:
+            address.put(cell=f"{name}_{point['i']}_{point['j']}")
+
+    chart = charts.heatmap(alignment, side, windows, cell)
+    with st.container(horizontal=True, wrap=False):  # cells keep their size, and it scrolls
+        st.vega_lite_chart(chart, key=key, on_select=remember, width="content")
+
+
+def pharaoh(alignment: Alignment) -> None:
+    lines = (f"{kind:<13}{alignment.pharaoh(kind)}" for kind in Links)
+    st.code("\n".join(lines), language=None)
+
+
+def opened_cell(model_name: str, alignment: Alignment, side: Side, name: str) -> None:
+    """If a cell of the heatmap `name` is chosen: its pieces, its lexicon entry, its evidence."""
+    if (cell := _cell(alignment, name)) is None or cell[side] == charts.NULL:
+        return
+    target = alignment.words[side][cell[side]]
+    share = alignment.shares[side][cell[side], cell[side.other] + 1]
+    with st.container(border=True):
+        if cell[side.other] == charts.NULL:
+            st.markdown(
+                f"**{literal(target.text)}** owes {share:.0%} to NULL, which stands for no word. "
+                "It takes what the other sentence does not explain: particles, and unseen words."
+            )
+            return
+        source = alignment.words[side.other][cell[side.other]]
+        st.markdown(f"**{literal(target.text)}** owes {share:.0%} to **{literal(source.text)}**.")
+        scorer, lexicon = loaders.model(model_name).scorer, loaders.lexicon(model_name)
+        left, right = st.columns(2) if isinstance(scorer, Subword) else (None, st.container())
+        if left and isinstance(scorer, Subword):
+            with left:
+                _pieces(scorer, alignment, cell, side)
+        if source.is_punctuation:
+            right.caption("Punctuation has no lexicon entry.")
+            return
+        with right:
+            try:
+                with st.spinner("Reading the training pairs…"):
+                    entry = lexicon.look_up(source.text, side.other)
+            except WordError as error:
+                st.info(literal(error.problem))
+                return
+            st.caption(f"The lexicon entry of {literal(entry.word)}")
+            entries.translations(entry, best=4)
+        link = {
+            "word": entry.word,
+            "language": alignment.languages[side.other],
+            "model": model_name,
+        }
+        if (place := entry.translations.place_of(target.key)) is not None:
+            translation = entry.translations[place]
+            st.caption(f"Training pairs that link it to {literal(translation.word)}")
+            entries.evidence(lexicon, entry, translation, None, best=3)
+            link["translation"] = str(place)
+        else:
+            st.caption("No training pair links these two whole words.")
+        navigation.link("lexicon", f"Open {literal(entry.word)} in the Lexicon", **link)
+
+
+def _pieces(scorer: Subword, alignment: Alignment, cell: tuple[int, int], side: Side) -> None:
+    target, source = (alignment.words[s][cell[s]] for s in (side, side.other))
+    links = scorer.links(target, source, side)
+    st.caption(f"Its pieces, folded to {literal(target.key)} and {literal(source.key)}")
+    if not links:
+        st.markdown("No piece of one word is linked to a piece of the other.")
+        return
+    mine, theirs = (escape(alignment.languages[each]) for each in (side, side.other))
+    rows = [
+        [
+            *(f"<code>{escape(piece)}</code>" for piece in (link.target, link.source)),
+            f"{link.probability:.3f}",
+            f"{link.lift:,.0f}×" if link.lift >= 10 else f"{link.lift:.1f}×",
+            f"{link.share:.0%}",
+        ]
+        for link in links[:6]
+    ]
+    table([mine, theirs, f"t({mine}&nbsp;|&nbsp;{theirs})", "Lift", "Part"], rows, text=[0, 1])
+    more = f"{len(links) - 6} weaker links are not shown. " * (len(links) > 6)
+    st.caption(
+        f"{more}t is the chance of the first piece given the second, and *lift* how many times "
+        "likelier than usual that is; \\< and \\> mark the ends of a word."
+    )
+
+
+def _cell(alignment: Alignment, name: str) -> tuple[int, int] | None:
+    owner, *places = st.query_params.get("cell", "").split("_")
+    try:
+        i, j = map(int, places)
+    except ValueError:
+        return None
+    inside = all(charts.NULL <= p < len(w) for p, w in zip((i, j), alignment.words, strict=True))
+    return (i, j) if owner == name and inside else None
+
+
+def _windows(alignment: Alignment, name: str) -> list[range]:
+    """By side, the words to show: those of long sentences, the same part of the way along."""
+    spare = [max(len(words) - _WINDOW, 0) for words in alignment.words]
+    starts, labels = [0, 0], [literal(language) for language in alignment.languages]
+    for side in Side:
+        if spare[side]:
+            follows = round(starts[0] / spare[0] * spare[1]) if side and spare[0] else 0
+            parameter = f"{name.lower()}_{'across' if side else 'down'}"
+            first = address.get(parameter, range(1, spare[side] + 2), default=follows + 1)
+            st.slider(
+                f"{labels[side]}: {_WINDOW} of {len(alignment.words[side]):,} words, from word",
+                1,
+                spare[side] + 1,
+                **address.following(parameter, first, [f"{name.lower()}_across"] * (not side)),
+            )
+            starts[side] = first - 1
+    return [range(len(alignment.words[side]))[starts[side] :][:_WINDOW] for side in Side]

@@ -1,0 +1,163 @@
+"""Choosing what the Retrieval page works on: a benchmark's query, or a typed one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from core.bitext import Corpus, evaluation
+from core.bitext.alignment import Links
+from core.bitext.corpus.files import pharaoh_lines
+from core.bitext.datasets import limits, sets
+from core.bitext.datasets.benchmarks import Task
+from core.bitext.datasets.elotl import is_axolotl
+from core.bitext.models.base import Model
+from core.bitext.tokens import written_tokens
+from core.storage.runs import Run
+
+from .. import address, datasets, guessing
+from ..text import literal
+from . import alignments, drawing, loaders
+
+LENGTHS = {"Any": (0, 10**9), "1": (1, 1), "2–4": (2, 4), "5–15": (5, 15), "16+": (16, 10**9)}
+OF_QUERY = ("a", "b", *alignments.PARAMETERS)
+"""The parameters that mean nothing once the query changes."""
+
+EXAMPLE = "Noyollo cenca paqui."
+EXAMPLE_CANDIDATES = """Mi casa es muy grande.
+Mi corazón se alegra mucho.
+Tu corazón está triste.
+El agua está muy fría."""
+
+
+@dataclass(frozen=True)
+class Case:
+    query: str
+    candidates: Sequence[str]
+    right: int | None = None
+    dropped: frozenset[int] = frozenset()
+    origin: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    name: str
+    task: Task
+    run: Run  # under the fitted weights, with no filter
+    items: pd.DataFrame  # under the weights and the filter in force
+    dropped: frozenset[int]
+
+
+def typed(corpus: Corpus) -> Case:
+    example, offered, about = EXAMPLE, EXAMPLE_CANDIDATES, "This example is model-written."
+    if not is_axolotl(corpus):
+        pairs = corpus.short_pairs(4)
+        example, about = pairs[0].query, "This example is from the training pairs, so it is easy."
+        offered = "\n".join(sorted(" ".join(pair.translation.split()) for pair in pairs))
+    first, second = map(literal, corpus.languages)
+    box = partial(address.text, resets=OF_QUERY, height="content")
+    left, right = st.columns(2)
+    with left:
+        query = box(f"{first} sentence", example, name="sentence")
+        if query == example:
+            st.caption(about)
+    with right:
+        lines = box(f"{second} candidates, one a line", offered, name="candidates")
+    limits.check_typed(len(written_tokens(f"{query} {lines}")))
+    return Case(query, [line.strip() for line in lines.split("\n") if line.strip()])
+
+
+def benchmark_choice(names: Sequence[str]) -> str:
+    return address.select(
+        "Benchmark",
+        names,
+        sets.title,
+        name="benchmark",
+        resets=("query", *OF_QUERY),
+        help="Sentences that were held out from training. *1 of 10*: the translation stands among "
+        "nine others, the distractors. *Hard*: those are of like length and from the same "
+        "document. *Whole pool*: every sentence is a candidate.",
+        width=270,
+    )
+
+
+def benchmark(name: str, model_name: str, model: Model) -> Benchmark:
+    source = sets.download(name)
+    if source and not datasets.offer_download(source, "It is modern everyday text."):
+        st.stop()
+    task, run, dropped = sets.task(name), loaders.run(model_name, name), frozenset[int]()
+    if name == "leak":
+        st.warning(
+            "**An artefact, not a result.** Here the wrong candidates come from the training "
+            "pairs, as some did in the contest that `classic` was written for. A program can rule "
+            "them out from memory, with no Nahuatl at all. No headline figure uses this.",
+            icon=":material/water_drop:",
+        )
+        label = "Known-distractor filter: drop candidates seen in training with another sentence"
+        if st.toggle(label, key="leak_filter", bind="query-params"):
+            dropped = evaluation.known_distractors(task, model.corpus)
+    elif task.options.shape[1] > evaluation.MOST_SHOWN:
+        st.caption(
+            f"Of {task.options.shape[1]:,} candidates, this shows the ten that scored best "
+            "under the fitted weights, and the right one. Chances and other weights count only "
+            "those."
+        )
+    return Benchmark(name, task, run, evaluation.rejudge(run, model.weights, dropped), dropped)
+
+
+def query_choice(chosen: Benchmark) -> int:
+    items, pairs, changed = chosen.items, chosen.task.corpus.pairs, ("query", *OF_QUERY)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        slot = st.container(width=500)
+        length = address.buttons("Words", {k: k for k in LENGTHS}, name="words", resets=changed)
+        wrong = st.toggle(
+            "Wrong only",
+            key="wrong",
+            bind="query-params",
+            on_change=address.put,
+            kwargs=dict.fromkeys(changed),
+        )
+    fits = items["words"].between(*LENGTHS[length]) & ~(items["correct"] & wrong)
+    options = items.index[fits].tolist()
+    # A query opened from the plot, or mended by a slider, stays open whatever the filters say.
+    named = st.query_params.get("query")
+    asked = [i for i in range(len(pairs)) if str(i) == named]
+    if not (shown := sorted({*options, *asked})):
+        st.info("No query fits these filters.")
+        st.stop()
+    signs = {True: "", False: ""} if guessing.is_on() else {True: "✓ ", False: "✗ "}
+    marks = items["correct"].map(signs).tolist()
+    with slot:
+        return address.select(
+            f"Query ({len(options):,} to choose from; type to search)",
+            shown,
+            lambda i: f"{marks[i]}{i} · {drawing.shorten(pairs[i].query)}",
+            name="query",
+            resets=OF_QUERY,
+        )
+
+
+def case(chosen: Benchmark, query: int) -> Case:
+    task, pair = chosen.task, chosen.task.corpus.pairs[query]
+    places = evaluation.contenders(chosen.run, task, query)
+    return Case(
+        pair.query,
+        [task.sentences[place] for place in places],
+        places.index(query),
+        frozenset(k for k, place in enumerate(places) if place in chosen.dropped),
+        pair.origin,
+    )
+
+
+def downloads(chosen: Benchmark, model: Model) -> None:
+    pairs = chosen.task.corpus.pairs
+    st.caption(f"The same for this benchmark's {len(pairs):,} right pairs, one a line:")
+    with st.container(horizontal=True):
+        for kind in Links:
+            lines = partial(pharaoh_lines, model, pairs, kind)
+            file = f"{chosen.name}.{model.kind}.{kind}.txt"
+            st.download_button(
+                kind.title(), lines, file, on_click="ignore", icon=":material/download:"
+            )

@@ -1,0 +1,123 @@
+"""A lexicon entry on a page: its translations, and the training pairs behind one of them."""
+
+from html import escape
+from itertools import islice
+
+import streamlit as st
+
+from core.bitext import Corpus, Lexicon, Side
+from core.bitext.lexicon.entries import Entry, Evidence, Form, Translation
+from core.charts import palette
+
+from .. import address
+from ..tables import table
+from ..text import Span, literal, marked
+from . import drawing
+
+_FORMS = 6
+_CONTEXT = 130  # characters kept on either side of the word, in a long sentence
+SIDE_COLOURS = palette.SERIES[:2]
+
+
+def translations(entry: Entry, best: int = 6) -> None:
+    rows = []
+    for each in entry.translations[:best]:
+        word = f"<b>{escape(each.word)}</b>"
+        if each.thin:
+            word += " " + drawing.muted(
+                f"⚠ rests on {'one pair' if each.pairs == 1 else 'two pairs'}"
+            )
+        if len(each.forms) > 1:
+            more = len(each.forms) - _FORMS
+            forms = ", ".join(map(_form, each.forms[:_FORMS]))
+            word += f'<div style="line-height:1.8">{forms} '
+            word += (drawing.muted(f"and {more} more") if more > 0 else "") + "</div>"
+        rows.append([word, bar(each.probability), f"{each.count:,.1f}", f"{each.pairs:,}"])
+    table(["Translation", escape(entry.direction), "Count", "Pairs"], rows, text=[0])
+    if (rest := len(entry.translations) - best) > 0:
+        left = max(0, 1 - sum(each.probability for each in entry.translations[:best]))
+        st.caption(f"{rest + entry.unlisted:,} more share the remaining {left:.4f}.")
+    elif not rows:
+        st.caption("No word is linked to it firmly enough, in any training pair.")
+
+
+def terms(corpus: Corpus, side: Side) -> str:
+    """Markdown that explains the columns of `translations`."""
+    mine, theirs = (literal(corpus.languages[each]) for each in (side, side.other))
+    return (
+        f"**t({theirs} | {mine})** is the chance that the {mine} word is translated by that "
+        f"{theirs} one. **Count** is how often the model links the two in training, in shares of "
+        "a word, and **Pairs** is how many sentence pairs that comes from."
+    )
+
+
+def translation_choice(entry: Entry) -> Translation:
+    ranked, named = entry.translations, st.query_params.get("translation")
+    places = [i for i in range(len(ranked)) if i < 30 or str(i) == named]
+
+    def describe(place: int) -> str:
+        return f"{ranked[place].word} · {ranked[place].probability:.4f}"
+
+    return ranked[address.select("Translation", places, describe, name="translation", width=240)]
+
+
+def clues(lexicon: Lexicon, entry: Entry) -> None:
+    st.caption("Work it out as the model has to: what do these pairs have in common?")
+    rows = map(_sentences, lexicon.clues(entry))
+    table([*map(escape, lexicon.corpus.languages)], rows, text=[0, 1])
+
+
+def bar(probability: float) -> str:
+    """HTML for a probability, over a bar of that length."""
+    fill, edge = palette.tint(palette.ACCENT, 0.35), f"{probability:.1%}"
+    rest = palette.tint(palette.NEUTRAL, 0.1)
+    return (
+        f'<div style="min-width:7em;padding:0 .3em;border-radius:.2em;background:linear-gradient('
+        f'to right,{fill} {edge},{rest} {edge})">{probability:.4f}</div>'
+    )
+
+
+def evidence(
+    lexicon: Lexicon, entry: Entry, translation: Translation, dialect: str | None, best: int
+) -> None:
+    found = list(islice(lexicon.evidence(entry, translation, dialect), best))
+    if not found:
+        st.info(f"No training pair in {literal(dialect or 'the corpus')} links these two words.")
+        return
+    if translation.thin:
+        st.warning(
+            "This rests on one or two pairs, so it may be chance.", icon=":material/warning:"
+        )
+    rows = []
+    for each in found:
+        origin = map(drawing.muted, each.pair.origin)
+        source = f'<div style="width:13em;line-height:1.3">{"<br>".join(origin)}</div>'
+        rows.append([*_sentences(each), source, f"{each.count:.2f}"])
+    table([*map(escape, lexicon.corpus.languages), "Source", "Count"], rows, text=[0, 1, 2])
+    given = sum(each.count for each in found)
+    st.caption(f"These pairs gave {given:.1f} of its count of {translation.count:.1f}.")
+
+
+def _sentences(found: Evidence) -> list[str]:
+    spans = [[Span(w.start, w.end, SIDE_COLOURS[s]) for w in found.marked[s]] for s in Side]
+    return [drawing.prose(_excerpt(found.pair.text(side), spans[side])) for side in Side]
+
+
+def _form(form: Form) -> str:
+    """A form with its root marked, and no padding that would split the word."""
+    start, end = form.root
+    style = f"background:{palette.tint(palette.ACCENT)};color:inherit;padding:0;font-weight:600"
+    root = f'<mark style="{style}">{escape(form.word[start:end])}</mark>'
+    return escape(form.word[:start]) + root + escape(form.word[end:])
+
+
+def _excerpt(text: str, spans: list[Span]) -> str:
+    """A long sentence opens on the part round its first mark, and unfolds to the whole."""
+    whole = marked(text, spans)
+    if len(text) <= 2.5 * _CONTEXT or not spans:
+        return whole
+    start = text.rfind(" ", 0, max(0, spans[0].start - _CONTEXT)) + 1
+    end = (text + " ").find(" ", min(len(text), spans[0].end + _CONTEXT))
+    inside = [Span(s.start - start, s.end - start, s.colour) for s in spans if s.end <= end]
+    part = "… " * bool(start) + marked(text[start:end], inside) + " …" * (end < len(text))
+    return f"{part}<details><summary>{drawing.muted('Whole text')}</summary>{whole}</details>"

@@ -1,0 +1,137 @@
+"""What the MathQA pages share: drawing a problem, and a program's working."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from core.charts import palette
+from core.charts.programs import dataflow
+from core.programs.arithmetic import Value, show
+from core.programs.datasets import sets
+from core.programs.datasets.problems import Problem, Split
+from core.programs.diagnosis.divergence import compare
+from core.programs.executor import Trace
+from core.programs.options import TOLERANCE
+from core.programs.solution import Model
+from core.programs.solver import index
+
+from .. import datasets, navigation, tables, text
+
+MODELS = {
+    Model.COMBINED: "Ranks the programs of the other three together. The best choice.",
+    Model.SEQ2PROG: "A small network that writes programs symbol by symbol (Amini et al., 2019).",
+    Model.SEQ2PROG_CAT: "The same network, with a program writer for each category.",
+    Model.NEIGHBOURS: "Runs the programs of the most similar training problems.",
+}
+NOTATION = "**n0** is the text's first number, **#0** the first step's value, **const_2** just 2."
+
+
+def case_link(dataset: str, model: str, id: str) -> None:
+    """A link to one problem of a run, on the Programs page. Its id names its set."""
+    chosen = {"model": model} if model in MODELS else {}
+    navigation.link("programs", "Open in Programs", problem=id, **chosen)
+
+
+def credit(problem: Problem) -> None:
+    name = sets.name_of(problem.id)
+    if name == Split.EXAMPLES:
+        st.caption("A model-written example, with a model-written gold program.")
+    elif source := sets.download(name):
+        datasets.credit(source)
+
+
+def draw_problem(problem: Problem, *, reveal: bool = True) -> None:
+    """The text as written and as read, each number tied to its name, and the options."""
+    reading = problem.reading
+    if problem.text != reading.text:
+        text.show(problem.text, size=0.95, muted=True)
+    spans = [
+        text.Span(start, end, palette.series(k), f"n{k}")
+        for k, (start, end) in enumerate(reading.spans)
+    ]
+    text.highlight(reading.text, spans)
+    chips = []
+    for option in problem.options:
+        label = f"{option.letter}) {option.text}"
+        read_as = "not a number" if option.value is None else f"read as {show(option.value)}"
+        if reveal and option.letter == problem.correct:
+            chips.append(text.mark(label, palette.RIGHT, "correct", read_as))
+        else:
+            chips.append(f'<span title="{read_as}">{escape(label)}</span>')
+    if reveal and problem.written_answer:
+        chips.append(text.mark(problem.written_answer, palette.RIGHT, "correct"))
+    if chips:
+        style = "display:flex;flex-wrap:wrap;align-items:baseline;gap:.4em 1.8em"
+        st.html(f'<div style="{style}">{"".join(chips)}</div>')
+
+
+def draw_steps(working: Trace, differs: int | None = None) -> None:
+    """Each step in plain words, with its notation under it."""
+    rows = []
+    for k, step in enumerate(working.program.steps):
+        if k < len(working.results):
+            words, value = working.results[k].in_words, show(working.results[k].value)
+        elif working.error and k == working.error.step:
+            words, value = working.error.reason, "fails"
+        else:
+            words, value = "not run", ""
+        flag = " " + text.mark("first difference", palette.WRONG) if k == differs else ""
+        notation = f'<span style="font:.85em monospace;opacity:.7">{escape(str(step))}</span>'
+        told = f"{escape(words[0].upper() + words[1:])}{flag}<br>{notation}"
+        rows.append((f"#{k}", told, f'<b style="white-space:nowrap">{value}</b>'))
+    tables.table(("Step", "What it does", "Value"), rows, text={1})
+
+
+def draw_graph(working: Trace, numbers: Sequence[Value], differs: int | None = None) -> None:
+    """Its toolbar saves it as an image."""
+    with st.container(horizontal_alignment="center"):
+        alt = "The steps as a graph, from the text's numbers down to the answer"
+        st.mermaid_chart(dataflow(working, numbers, differs), width="content", alt=alt)
+
+
+def draw_working(working: Trace, problem: Problem, title: str) -> None:
+    """A program as steps and as a graph, beside the gold program when there is one."""
+    numbers, gold = problem.reading.numbers, problem.gold
+    if gold is None:
+        steps, graph = st.columns(2, gap="large")
+        with steps:
+            st.markdown(f"**{title}**")
+            draw_steps(working)
+        with graph:
+            draw_graph(working, numbers)
+        return
+    comparison = compare(working.program, gold.program, numbers)
+    st.markdown(
+        text.literal(comparison.summary),
+        help="The gold program is the solution that the data set gives. It can be wrong.",
+    )
+    sides = ((title, working, comparison.step), ("Gold program", gold, comparison.gold_step))
+    for column, (name, shown, differs) in zip(st.columns(2, border=True), sides, strict=True):
+        with column:
+            st.markdown(f"**{name}**")
+            draw_steps(shown, differs)
+            draw_graph(shown, numbers, differs)
+
+
+def flag_gold(problem: Problem) -> None:
+    """Warn when the gold program misses its own answer."""
+    if (gold := problem.gold) is None or problem.answer is None or problem.gold_is_sound:
+        return
+    gives = "fails" if gold.value is None else f"gives {show(gold.value)}"
+    loose_fit = problem.options and problem.gold_is_nearest
+    loose = f" That is the nearest option, but more than {TOLERANCE:.0%} away."
+    st.warning(
+        f"**The gold program misses its own answer.** It {gives}, and the correct answer is "
+        f"{text.literal(problem.answer.text)}.{loose if loose_fit else ''}",
+        icon=":material/flag:",
+    )
+    if sets.name_of(problem.id) == Split.EXAMPLES:
+        st.caption(text.literal(problem.rationale))
+
+
+def load_index() -> None:
+    """Build the training set's index behind a spinner, if that is downloaded."""
+    if Split.TRAIN.available:
+        with st.spinner("Reading MathQA's training set…"), text.stop_on_error():
+            index()

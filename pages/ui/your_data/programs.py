@@ -1,0 +1,113 @@
+"""The Your data tab for MathQA: bring problems, then solve, inspect or annotate them."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.data.exports import to_csv
+from core.data.files import Upload
+from core.errors import InputError
+from core.programs import tasks
+from core.programs.datasets import files, sets
+from core.programs.datasets.layouts import Layout, option_columns
+from core.programs.datasets.problems import Split
+from core.programs.solution import Model
+
+from .. import datasets, navigation
+from ..programs import drawing
+from . import jobs, uploads
+from .uploads import Column
+
+KEY = "yours.programs"
+
+
+def draw() -> None:
+    st.markdown(
+        "Bring MathQA's or AQuA's JSON, or a table with a problem in each row. Options may stand "
+        "in one column or in several. With answers, you can inspect the model's errors too.",
+        width=820,
+    )
+    file = uploads.file_box("Problems: JSON, CSV, TSV or xlsx", key=f"{KEY}.file", sample=_sample())
+    if file is None or (sheet := _read(file)) is None:
+        return
+    uploads.report(sheet.report, key=KEY, summary=sheet.summary)
+
+    st.subheader("Solve or annotate", anchor=False)
+    with st.container(horizontal=True, gap="medium"):
+        with st.container(width=280):
+            name = uploads.name_box(
+                "Name of this set",
+                sets.GROUP,
+                uploads.suggested_name(file, sets.RESERVED),
+                key=f"{KEY}.name",
+                reserved=sets.RESERVED,
+                same=lambda name: sets.holds(name, sheet),
+            )
+        with st.container(width=280):
+            model = Model(st.selectbox("Model", [m.value for m in Model], key=f"{KEY}.model"))
+            st.caption(drawing.MODELS[model])
+    ready = jobs.within_limit(len(sheet.problems), tasks.PUBLIC_PROBLEMS, "problems")
+    if model is Model.NEIGHBOURS and not Split.TRAIN.available:
+        ready &= datasets.offer_download("mathqa", "This model needs its training problems.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        solve = st.button(
+            "Solve them all",
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=not (name and ready),
+        )
+        about = "To step through the problems, or annotate them, without solving them all."
+        keep = st.button("Only keep the set", disabled=not name, help=about)
+    if name and (solve or keep):
+        sets.save(name, sheet)
+    if name and solve:
+        title = f"Solve {name} with {model}"
+        jobs.start(tasks.solve, title, {"dataset": name, "model": model.value})
+    if name and sets.holds(name, sheet):
+        with st.container(horizontal=True):
+            navigation.link("programs", "Open the set in Programs", problem=name)
+            navigation.link("workbench", "Open the set in the Workbench", problem=name)
+
+
+def _read(file: Upload) -> files.Sheet | None:
+    named = uploads.remembered([file], "layout", lambda: _layout(file))
+    columns = (
+        Column("question", "Problem"),
+        Column(named.options, "Options", False, "All in one cell: `a) 12, b) 15` or `12; 15`."),
+        Column(named.answer, "Answer", False, "A letter, an option's text, or a number."),
+        Column(named.program, "Gold program", False, "A known solution, such as `add(n0,n1)`."),
+        Column("id", "ID", False, "It is copied to the answers."),
+    )
+    if (table := uploads.choose_columns(file, columns, key=KEY)) is None:
+        return None
+    spare, spread = [c for c in table.columns if c not in {each.name for each in columns}], []
+    if named.options not in table.columns and len(spare) > 1:
+        spread = st.multiselect(
+            "Or options in columns of their own, in the order a, b, c, …",
+            spare,
+            option_columns(table),
+            placeholder="None",
+            key=f"{KEY}.{uploads.digest(file)}.{spare}",
+            width=620,
+        )
+    nested = named.nested if named.program in table.columns else ""
+    layout = replace(named, nested=nested, spread=tuple(spread))
+    with st.spinner("Checking the problems…"):
+        return uploads.remembered(
+            [file], (table.token, layout), lambda: files.sheet_of(table, layout)
+        )
+
+
+def _layout(file: Upload) -> Layout:
+    try:
+        return Layout.of(files.open_table(file))
+    except InputError:
+        return Layout()  # the preview says what is wrong, and lets the columns be chosen
+
+
+def _sample() -> Upload:
+    rows = (
+        [k, problem.text, *(option.text for option in problem.options), problem.correct]
+        for k, problem in enumerate(sets.problems(Split.EXAMPLES)[:8], start=1)
+    )
+    return Upload("worksheet.csv", to_csv(["ID", "Problem", *"ABCDE", "Answer"], rows).encode())

@@ -1,0 +1,246 @@
+"""Bringing a file: its box, a preview with the choice of columns, the import report, a name."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import TypeVar
+
+import streamlit as st
+
+from core.data.exports import for_download, to_csv
+from core.data.files import Report, Upload, shared_limits
+from core.data.previews import preview, relabel
+from core.data.tables import Table
+from core.errors import ShowWorkError
+from core.serving import memory
+from core.storage import store
+from core.storage.artefacts import check_name, name_after
+
+from .. import tables, text, visitor
+
+T = TypeVar("T")
+
+SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_SKIPS = 5, 8, 50
+_ENCODINGS = {
+    "Detect it": None,
+    "UTF-8": "utf-8",
+    "UTF-16": "utf-16",
+    "Western (Windows)": "cp1252",
+    "Western (Mac)": "mac_roman",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Baltic": "cp1257",
+    "Chinese, simplified": "gb18030",
+    "Chinese, traditional": "big5",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that a tab wants. `name` is the reader's, in lower case: "question"."""
+
+    name: str
+    label: str
+    required: bool = True
+    help: str | None = None
+
+
+def file_box(
+    label: str, *, key: str, sample: Upload | None = None, help: str | None = None
+) -> Upload | None:
+    """The uploaded file. Until there is one it is `sample`, which is offered as a template."""
+    size = visitor.upload_megabytes()
+    file = st.file_uploader(label, key=key, help=help, max_upload_size=size)
+    if file is not None:
+        return Upload(file.name, file.getvalue())
+    if sample is not None:
+        offer_sample(sample, key=key)
+    return sample
+
+
+def files_box(label: str, *, key: str, help: str | None = None) -> list[Upload]:
+    """Any number of uploaded files."""
+    size = visitor.upload_megabytes()
+    files = st.file_uploader(
+        label, key=key, help=help, max_upload_size=size, accept_multiple_files=True
+    )
+    return [Upload(file.name, file.getvalue()) for file in files]
+
+
+def offer_sample(sample: Upload, *, key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("No file yet, so a small model-written sample stands in.", width="content")
+        st.download_button(
+            "Download it as a template",
+            sample.content,
+            sample.name,
+            key=f"{key}.template",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+
+
+def digest(*files: Upload) -> str:
+    """For the keys of widgets that must start afresh with each new file."""
+    return store.fingerprint(file.digest for file in files)
+
+
+def remembered(files: Sequence[Upload], settings: Hashable, read: Callable[[], T]) -> T:
+    """What `read` makes of `files`, kept between reruns. `settings` is all else it depends on."""
+    megabytes = 1 + sum(len(f.content) * (40 if f.suffix == ".xlsx" else 8) for f in files) / 1e6
+    with shared_limits(public := visitor.is_public()):
+        return memory.keep(("upload", digest(*files), settings, public), read, megabytes)
+
+
+def choose_columns(
+    file: Upload, columns: Sequence[Column], *, key: str, extras: Sequence[Column] = ()
+) -> Table | None:
+    """Show the first rows, and let the person say which column is which.
+
+    The table has the chosen columns under the names asked for, and lacks an optional one that was
+    not chosen. It is None, with the reason drawn, until the file can be used. Its report is not
+    drawn, since a tab may have more to add to it. `extras` are optional columns that are asked
+    about only if the file has more columns than `columns`, or one of that name.
+    """
+    key = f"{key}.{digest(file)}"
+    required = tuple(column.name for column in columns if column.required)
+    optional = tuple(column.name for column in (*columns, *extras) if not column.required)
+    rows, pickers = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
+    header, encoding = st.session_state.get(f"{key}.header"), st.session_state.get(f"{key}.coding")
+    how = {"Detect it": None, "Column names": True, "Data": False}
+    header, encoding = how.get(header or ""), _ENCODINGS.get(encoding or "")
+    key_of_reading = (required, optional, header, encoding)
+    choices: dict[str, str | None] = {}
+    try:
+        seen = remembered(
+            [file],
+            key_of_reading,
+            lambda: preview(file, required, optional, header=header, encoding=encoding),
+        )
+        is_wide = len(seen.table.columns) > len(columns)
+        columns = [*columns, *(extra for extra in extras if is_wide or extra.name in seen.found)]
+        for column in columns:
+            found = seen.found.get(column.name)
+            choices[column.name] = pickers.selectbox(
+                column.label,
+                seen.table.columns if column.required else (None, *seen.table.columns),
+                index=_place(seen.table.columns, found, column.required),
+                format_func=lambda name: "(none)" if name is None else name,
+                placeholder="Choose a column" if column.required else "(none)",
+                help=column.help,
+                key=f"{key}.{seen.header}.{encoding}.{column.name}",
+                width=170,
+            )
+        with rows:
+            _draw_rows(seen.table, {choices[c.name]: c.label for c in columns})
+        if missing := [c.label for c in columns if c.required and not choices[c.name]]:
+            st.info(f"Say which column is the **{missing[0]}**.", icon=":material/view_column:")
+            return None
+        settings = (key_of_reading, tuple(choices.items()))
+        return remembered([file], settings, lambda: relabel(seen.table, choices))
+    except ShowWorkError as error:
+        with rows:
+            text.show_error(error)
+        return None
+    finally:
+        with pickers.popover("Read it differently", icon=":material/tune:"):
+            st.radio("The first row holds", how, key=f"{key}.header", horizontal=True)
+            st.selectbox("Encoding", _ENCODINGS, key=f"{key}.coding")
+
+
+def report(found: Report, *, key: str, summary: str = "") -> None:
+    """The import report: `summary` (plain text), what was assumed, and what was skipped by line."""
+    count = len(found.skipped)
+    if not count:
+        st.caption(f":green[:material/check_circle:] {text.literal(summary)} Nothing was skipped.")
+    if notes := [text.literal(f"{found.name}: {note}") for note in found.notes]:
+        st.caption("  \n".join(f":material/info: {note}" for note in notes))
+    if not count:
+        return
+    title = (
+        f"{text.literal(summary)} Import report: {count:,} {found.unit}{'s' * (count > 1)} skipped"
+    )
+    with st.expander(title.strip(), expanded=count <= 5, icon=":material/warning:"):
+        shown = [(str(skip.line), escape(skip.reason)) for skip in found.skipped[:SHOWN_SKIPS]]
+        with st.container(height=300 if count > 8 else "content", border=False):
+            tables.table((found.unit.title(), "Why"), shown, text={1})
+        if count > SHOWN_SKIPS:
+            st.caption(f"These are the first {SHOWN_SKIPS}. The download has them all.")
+        st.download_button(
+            "Download the report",
+            lambda: _report_csv(found),
+            "import-report.csv",
+            key=f"{key}.report",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+
+
+def suggested_name(file: Upload, reserved: Collection[str] = ()) -> str:
+    return name_after(file.name, reserved)
+
+
+def name_box(
+    label: str,
+    group: str,
+    default: str,
+    *,
+    key: str,
+    reserved: Collection[str] = (),
+    same: Callable[[str], bool] = lambda name: False,
+) -> str | None:
+    """A name for a new artefact in `group`, such as "datasets/bitext"; None until it can be used.
+
+    Replacing one of the person's own must be ticked, unless `same(name)` says that it would not
+    change. `reserved` holds built-in names that are no artefacts.
+    """
+    name = st.text_input(label, default, key=f"{key}.{default}", width=280).strip()
+    try:
+        check_name(group, name, reserved)
+        if store.exists(f"{group}/{name}") and not same(name):
+            return name if agrees_to_replace(group, name, key=key) else None
+    except ShowWorkError as error:
+        text.show_error(error)
+        return None
+    return name
+
+
+def agrees_to_replace(group: str, name: str, *, key: str) -> bool:
+    """The tick is for what the name holds now, so it is asked for again after each change."""
+    asked = f"Replace the {text.literal(name)} that I have already"
+    return st.checkbox(asked, key=f"{key}.{store.identity(f'{group}/{name}')}")
+
+
+def _report_csv(found: Report) -> bytes:
+    lines = [(None, note) for note in found.notes] + [(s.line, s.reason) for s in found.skipped]
+    return for_download(to_csv((found.unit, "why"), lines))
+
+
+def _place(columns: Sequence[str], found: str | None, required: bool) -> int | None:
+    if found is None:
+        return None if required else 0
+    return columns.index(found) + (not required)
+
+
+def _draw_rows(table: Table, roles: dict[str | None, str]) -> None:
+    spare = [column for column in table.columns if column not in roles][:SHOWN_COLUMNS]
+    shown = [column for column in table.columns if column in roles or column in spare]
+    header = [_heading(name, roles.get(name)) for name in shown]
+    rows = [
+        [str(row.line), *(escape(row[c][:160] + "…" * (len(row[c]) > 160)) for c in shown)]
+        for row in table.rows[:SHOWN_ROWS]
+    ]
+    tables.table([table.report.unit.title(), *header], rows, text=range(1, len(shown) + 1))
+
+
+def _heading(column: str, role: str | None) -> str:
+    if role is None:
+        return escape(column)
+    return text.mark(role) + (f" {escape(column)}" if role.lower() != column else "")

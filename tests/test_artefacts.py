@@ -1,0 +1,84 @@
+"""No run outlives the set or the model behind it, and nothing is replaced unasked."""
+
+import pytest
+
+from core.errors import InputError
+from core.jobs import Work
+from core.programs import tasks as problem_tasks
+from core.programs.datasets import sets as problem_sets
+from core.programs.datasets.files import read_sheet
+from core.storage import artefacts, store
+from core.storage.artefacts import Kind
+from core.stories import tasks
+from core.stories.datasets import sets
+from core.stories.datasets.batches import read_questions
+
+ROWS = read_questions(store.ROOT / "core/stories/datasets/sample.csv", answers=True).rows
+PROBLEM = "problem,answer\nAdd 2 and 5.,{}\n"
+
+
+@pytest.fixture(autouse=True)
+def mine(cache):
+    sets.save("mine", ROWS, "sample.csv")
+
+
+def runs(subject="stories"):
+    return [thing.name for thing in artefacts.listing(subject) if thing.kind is Kind.RUN]
+
+
+def replacing_midway(step):
+    return Work(lambda now, *_: now.startswith(step) and sets.save("mine", ROWS[:5], "new.csv"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: sets.save("mine", ROWS[:5], "new.csv"),
+        lambda: artefacts.remove(artefacts.find(Kind.DATA_SET, "stories", "mine")),
+        lambda: artefacts.remove(artefacts.find(Kind.MODEL, "stories", "own")),
+        lambda: artefacts.forget_runs("stories", "own"),
+    ],
+)
+def test_a_behaviour_test_is_listed_and_goes_with_its_set_or_model(change):
+    for name in ("stories/own", "behaviour/mine/own"):
+        store.save(name, store.Manifest(""), {})
+    sets.save("mine", ROWS, "the same again.csv")
+    assert runs() == ["mine/own.behaviour"]
+    change()
+    assert not store.exists("behaviour/mine/own")
+
+
+def test_a_set_replaced_during_a_job_gets_no_run_of_the_earlier_one():
+    with pytest.raises(InputError, match="mine was replaced"):
+        tasks.solve(replacing_midway("Solving"), dataset="mine", model="tfidf")
+    sets.save("mine", ROWS, "sample.csv")
+    outcome = tasks.train(replacing_midway("Testing"), dataset="mine", name="own")
+    assert "no run is kept" in outcome.summary and store.exists("stories/own")
+
+    def keep(answer):
+        problem_sets.save("mine", read_sheet(("p.csv", PROBLEM.format(answer).encode())))
+
+    keep(7)
+    with pytest.raises(InputError, match="mine was replaced"):
+        problem_tasks.solve(Work(lambda *_: keep(8)), dataset="mine", model="seq2prog")
+    assert runs() == runs("programs") == []
+
+
+def test_a_set_of_problems_is_replaced_only_when_asked(showwork, tmp_path):
+    file = tmp_path / "test.csv"
+    command = ("evaluate", "programs", "--file", file, "--model", "seq2prog")
+    file.write_text(PROBLEM.format(7))
+    assert showwork(*command).code == showwork(*command, "--local").code == 0
+    assert runs("programs") == ["my-test/seq2prog", "my-test/seq2prog.local"]
+    artefacts.forget_runs("programs", "ranker.local")
+    assert runs("programs") == ["my-test/seq2prog"]
+    file.write_text(PROBLEM.format(8))
+    assert "--replace" in showwork(*command).err
+    assert showwork(*command, "--replace").code == 0
+
+
+def test_a_named_model_is_replaced_only_when_asked(showwork):
+    store.save("stories/own", store.Manifest(""), {})
+    for kind in ("tfidf", "small"):
+        refused = showwork("train", kind, "--name", "own")
+        assert refused.code == 2 and "--replace" in refused.err
