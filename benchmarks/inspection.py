@@ -1,6 +1,7 @@
 """Server time for a redraw of the Errors page on MathQA's test set, beside a plain Altair page."""
 
 import argparse
+import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle, islice
@@ -68,6 +69,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=40)
     repeats = parser.parse_args().repeats
+    os.environ["SHOWWORK_PUBLIC"] = "0"  # a session without a browser would be a visitor
     if not catalogue.is_ready(RUN["subject"], RUN["set"]):
         raise SystemExit("MathQA is not downloaded; `python -m core data fetch mathqa` gets it.")
     started = time.process_time()

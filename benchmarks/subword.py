@@ -6,6 +6,7 @@ makes ten times the vocabulary too, which is more than real text would.
 """
 
 import multiprocessing
+import os
 import random
 import resource
 import string
@@ -47,6 +48,7 @@ def first_result(page: str) -> Cost:
     def run() -> None:
         from streamlit.testing.v1 import AppTest
 
+        os.environ["SHOWWORK_PUBLIC"] = "0"  # a session without a browser would be a visitor
         app = AppTest.from_file(ROOT / "app.py", default_timeout=600)
         if app.switch_page(f"pages/{page}.py").run().exception:
             raise RuntimeError(app.exception[0].message)

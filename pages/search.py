@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.bitext import Side
 from core.bitext.alignment import align_all
+from core.bitext.datasets import limits
 from core.bitext.datasets.elotl import is_axolotl
 from core.charts import palette
 from pages.ui import address, navigation
@@ -34,8 +35,11 @@ with stop_on_error():
         text = address.text("Sentence", example, name="text", resets=OF_RESULTS)
     with st.spinner("Reading the corpus…"):
         given = Side(languages.index(language)) if language in languages else None
+        limits.check_typed(text)
         results = index.search(text, given, dialect=dialect)
-    aligned = list(align_all(index.model, [match.compared for match in results.matches]))
+    compared = [match.compared for match in results.matches]
+    limits.check_alignments(compared)
+    aligned = list(align_all(index.model, compared))
 
 typed, found = results.side, results.side.other
 st.caption(

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
@@ -48,6 +48,17 @@ def cache(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def visitor_limits(monkeypatch):
+    """`visitor_limits(pairs=5)` changes the limits of the visitors who come after it."""
+    from core.serving import limits
+
+    def change(**changed):
+        monkeypatch.setattr(limits, "VISITOR", replace(limits.VISITOR, **changed))
+
+    return change
+
+
+@pytest.fixture
 def no_datasets(cache, monkeypatch):
     """A machine on which nothing has been downloaded."""
     monkeypatch.delenv("SHOWWORK_DATA", raising=False)
@@ -89,9 +100,11 @@ def showwork(monkeypatch, capsys):
 
 
 @pytest.fixture
-def run_page():
+def run_page(monkeypatch):
     """`run_page("lexicon", word="agua")` is the `AppTest` of that page, after its first run."""
     from streamlit.testing.v1 import AppTest
+
+    monkeypatch.setenv("SHOWWORK_PUBLIC", "0")  # a session without a browser would be a visitor
 
     def run(name, **query):
         app = AppTest.from_file(ROOT / "app.py", default_timeout=300)

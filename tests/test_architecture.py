@@ -12,16 +12,16 @@ ROOT = Path(__file__).resolve().parent.parent
 SUBJECTS = {"stories", "programs", "bitext"}
 # A part of `core` imports itself and lower layers. All that is not named here is layer 0.
 LAYERS = {
-    "storage": 1,
     "serving": 1,
-    "data": 2,
-    "jobs": 2,
-    "inspection": 3,
-    **dict.fromkeys(SUBJECTS, 4),
-    "bundles": 5,
-    "charts": 6,
-    "cli": 7,
-    "__main__": 8,
+    "storage": 2,
+    "data": 3,
+    "jobs": 3,
+    "inspection": 4,
+    **dict.fromkeys(SUBJECTS, 5),
+    "bundles": 6,
+    "charts": 7,
+    "cli": 8,
+    "__main__": 9,
 }
 MEGABYTE = 1_000_000
 

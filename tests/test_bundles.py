@@ -79,14 +79,14 @@ def test_each_kind_of_model_is_taken(artefact):
 
 
 @pytest.mark.parametrize("kind", ["classic", "subword"])
-def test_a_model_of_parallel_text_comes_back_with_its_pairs(kind, monkeypatch):
+def test_a_model_of_parallel_text_comes_back_with_its_pairs(kind, visitor_limits):
     words = {"bacu": "one", "deli": "two", "fomo": "red", "gasu": "dog", "hite": "sun"}
     pairs = [bitext.Pair(f"{a} {b}", f"{words[a]} {words[b]}") for a in words for b in words]
     corpus = bitext.Corpus(tuple(pairs), ("Toy", "English"), bitext.Spelling.PLAIN)
     bitext.save(bitext.train(kind, corpus), "toy", "train")
-    monkeypatch.setattr("core.bitext.datasets.limits.VISITOR_PAIRS", 5)
+    visitor_limits(pairs=5)
     file = bundles.export("bitext", "toy")
-    with store.owned_by(workspace.visitor_folder("ann")), pytest.raises(InputError, match="shared"):
+    with workspace.using(workspace.of_visitor("ann")), pytest.raises(InputError, match="shared"):
         take(file)
     assert take(file, name="back") == "back"
     assert bitext.rank(bitext.load("back"), "gasu fomo", ["sun sea", "dog red"]).winner.index == 1
@@ -209,11 +209,11 @@ bundles.install(bundles.read({str(FILE)!r}), replace=True)
 
 
 def test_a_visitor_has_their_model_to_themselves():
-    with store.owned_by(workspace.visitor_folder("ann")):
+    with workspace.using(workspace.of_visitor("ann")):
         take(FILE.read_bytes())
         assert [thing.name for thing in artefacts.listing("stories")] == ["tiny"]
     with (
-        store.owned_by(workspace.visitor_folder("bo")),
+        workspace.using(workspace.of_visitor("bo")),
         pytest.raises(InputError, match="no model"),
     ):
         bundles.export("stories", "tiny")

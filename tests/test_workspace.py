@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -11,7 +12,7 @@ def save(name, size=1):
 
 
 def visitor(secret):
-    return workspace.owned_by(workspace.visitor_folder(secret))
+    return workspace.using(workspace.of_visitor(secret))
 
 
 def test_visitors_see_neither_each_other_nor_the_host(cache):
@@ -34,9 +35,8 @@ def test_an_identity_changes_with_the_content(cache):
     assert store.identity("notes/mine") != before
 
 
-def test_visitors_have_limited_room_and_the_host_has_not(cache, monkeypatch):
-    monkeypatch.setattr(workspace, "VISITOR_BYTES", 5_000)
-    monkeypatch.setattr(workspace, "ALL_VISITORS_BYTES", 6_000)
+def test_visitors_have_limited_room_and_the_host_has_not(cache, visitor_limits):
+    visitor_limits(stored_bytes=5_000, all_visitors_bytes=6_000)
     save("notes/large", 10_000)
     with visitor("one"):
         save("notes/a", 3_000)
@@ -53,7 +53,15 @@ def test_the_folder_of_a_visitor_who_has_long_gone_is_removed(cache):
         with visitor(secret):
             save("notes/a")
     for secret in ("gone", "back"):
-        os.utime(workspace.visitor_folder(secret), (0, 0))
-    workspace.welcome(workspace.visitor_folder("back"))
-    left = [workspace.visitor_folder(secret).exists() for secret in ("gone", "back", "recent")]
+        os.utime(workspace.of_visitor(secret).folder, (0, 0))
+    workspace.welcome(workspace.of_visitor("back"))
+    left = [workspace.of_visitor(secret).folder.exists() for secret in ("gone", "back", "recent")]
     assert left == [False, True, True]
+
+
+def test_a_bound_function_keeps_its_workspace_on_another_thread(cache):
+    with visitor("one"):
+        later = workspace.bound(workspace.current)
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(later).result() == workspace.of_visitor("one")
+        assert thread.submit(workspace.current).result() == workspace.of_owner()

@@ -11,7 +11,6 @@ import numpy as np
 from ..errors import InputError
 from ..progress import Progress, silent
 from .corpus.pairs import Pair, Side
-from .datasets import limits
 from .ibm1 import Floats
 from .models.base import Aligner, Familiarity, Model
 from .tokens import Word
@@ -78,7 +77,6 @@ def align_all(
     for start in range(0, len(pairs), _PAIRS_AT_ONCE):
         progress("Aligning words", start, len(pairs))
         batch = pairs[start : start + _PAIRS_AT_ONCE]
-        limits.check_alignment(max(pair.meetings for pair in batch))
         texts = [[pair.text(side) for pair in batch] for side in Side]
         both = (scorer.shares(texts[side], texts[side.other], side) for side in Side)
         for pair, forward, reverse in zip(batch, *both, strict=True):

@@ -19,8 +19,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .datasets import limits
-
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 Cells = tuple[Ints, Ints, Floats]  # the source, the target and the probability of each
@@ -62,18 +60,20 @@ def fit(
     rounds: int,
     smallest: float = 0.0,
     on_round: OnRound = lambda done, likelihood: None,
+    links_in_memory: float = np.inf,
 ) -> tuple[Table, Floats]:
     """Run EM from a uniform start.
 
     `source` (pairs, sources) holds the chance of aligning to each source token, so its rows sum
     to 1; `target` (pairs, targets) holds token counts. Probabilities under `smallest` are dropped
     at the end. Beside the table come the scales, (rounds, sources), that made each row sum to 1.
+    At most `links_in_memory` links are kept from round to round, which changes only the speed.
     """
     slots = target.tocsc()
     tokens = slots.data.sum(dtype=float)
     parts = spans(source, slots.indices, slots.indptr)
     kept: list[Block] = []  # links that do not fit in memory are made anew in every round
-    room = limits.links_in_memory()
+    room = links_in_memory
     tables: dict[int, Floats] = {}
     scales = np.empty((rounds, source.shape[1]), np.float32)
     counts, likelihood, cells = np.zeros(source.shape[1]), np.zeros(rounds + 1), []

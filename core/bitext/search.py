@@ -9,10 +9,9 @@ import numpy as np
 from ..errors import InputError
 from ..serving import memory
 from .corpus.pairs import Corpus, Pair, Side
-from .datasets import limits
 from .models.base import Familiarity, Model
 from .models.subword import Subword
-from .tokens import has_letters, written_tokens
+from .tokens import has_letters
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,6 @@ class Index:
         """The pairs that best translate `text`. Its language is guessed unless `side` gives it."""
         if not has_letters(text):
             raise InputError("The search has no words. Type a word or a sentence.")
-        limits.check_typed(len(written_tokens(text)))
         scorer = self.model.scorer
         side = self.language(text) if side is None else side
         with self._turn:

@@ -18,13 +18,12 @@ import numpy as np
 
 from ..data.files import Source, load
 from ..errors import InputError
-from ..storage import store
+from ..storage import store, workspace
 from ..storage.artefacts import SUBJECTS
 
 FORMAT_VERSION = 1
 SUFFIX = ".showwork"
 INDEX = "bundle.json"
-MAX_BYTES = 1_000_000_000  # packed, and unpacked
 MAX_MEMBERS = 40
 MAX_INDEX_BYTES = 100_000
 _FILE = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}\.(?:json|npz|safetensors)")
@@ -61,8 +60,9 @@ def pack(bundle: Bundle) -> bytes:
     return buffer.getvalue()
 
 
-def read(source: Source, limit: int = MAX_BYTES) -> Bundle:
-    """Unpack a model file, into at most `limit` bytes."""
+def read(source: Source, limit: int | None = None) -> Bundle:
+    """Unpack a model file into at most `limit` bytes, or by default the workspace's limit."""
+    limit = limit or workspace.current().limits.model_file_bytes
     file = load(source, limit)
     try:
         return _Reader(file.name, limit).bundle(file.content)

@@ -1,13 +1,13 @@
 """Exporting a person's model, and taking one in. It is tried out before anything is replaced."""
 
-import secrets
+import dataclasses
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import ArtefactError, InputError, ShowWorkError
-from ..storage import artefacts, store
+from ..storage import artefacts, store, workspace
 from . import trials
 from .archive import Bundle, pack
 
@@ -28,28 +28,23 @@ def install(bundle: Bundle, name: str | None = None, *, replace: bool = False) -
         artefacts.check_name(bundle.subject, name)
     if not replace:
         artefacts.check_model_is_free(bundle.subject, name)
-    with _staged(bundle, name) as staged:
-        _try_out(bundle, staged)
+    with _staged(bundle, name):
+        _try_out(bundle, name)
     artefacts.save_model(bundle.subject, name, bundle.manifest, bundle.files)
     return name
 
 
 @contextmanager
-def _staged(bundle: Bundle, name: str) -> Iterator[str]:
-    """Store the model for a moment where it replaces nothing, and yield its name there."""
-    if bundle.subject == "bitext":  # its limits depend on whose folder it lies in
-        name = f"on-trial-{secrets.token_hex(4)}"
-        try:
-            store.save(f"bitext/{name}", bundle.manifest, bundle.files)
-            yield name
-        finally:
-            store.remove(f"bitext/{name}")
-        return
+def _staged(bundle: Bundle, name: str) -> Iterator[None]:
+    """Store the model for a moment in a folder of its own, under the person's usual limits."""
+    scratch = workspace.writable_cache() / "trials"
     try:
-        (scratch := store.writable_cache() / "trials").mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=scratch) as folder, store.owned_by(Path(folder)):
-            store.save(f"{bundle.subject}/{name}", bundle.manifest, bundle.files)
-            yield name
+        scratch.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=scratch) as folder:
+            trial = dataclasses.replace(workspace.current(), folder=Path(folder))
+            with workspace.using(trial):
+                store.save(f"{bundle.subject}/{name}", bundle.manifest, bundle.files)
+                yield
     except OSError as error:
         raise ArtefactError(f"Could not unpack the model: {error.strerror or error}.") from error
 

@@ -1,13 +1,11 @@
 """A file that someone brings: its bytes, the limits on it, and the report on reading it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from ..errors import InputError
+from ..storage import workspace
 from ..storage.store import fingerprint
 
 MAX_BYTES = 100_000_000
@@ -24,8 +22,6 @@ SHARED_LIMITS = {
     "bytes when unpacked": 30_000_000,
 }
 """By what is counted: the tighter limits of a host whose memory many visitors share."""
-
-_shared = ContextVar("shared", default=False)
 
 
 @dataclass(frozen=True)
@@ -90,18 +86,9 @@ def load(source: Source, limit: int | None = None) -> Upload:
     return source
 
 
-@contextmanager
-def shared_limits(in_force: bool = True) -> Iterator[None]:
-    token = _shared.set(in_force)
-    try:
-        yield
-    finally:
-        _shared.reset(token)
-
-
 def check_limit(name: str, count: int, limit: int, what: str) -> None:
     whose = "the limit"
-    if _shared.get() and what in SHARED_LIMITS:
+    if what in SHARED_LIMITS and workspace.current().is_shared:
         limit, whose = min(limit, SHARED_LIMITS[what]), "the limit on a shared app"
     if count > limit:
         raise InputError(f"{name} has more than {limit:,} {what}, which is {whose}. Split it up.")

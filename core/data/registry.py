@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..errors import DataError
 from ..progress import Progress, silent
-from ..storage.store import writable_cache
+from ..storage.workspace import writable_cache
 
 
 @dataclass(frozen=True)

@@ -21,51 +21,50 @@ from typing import Any
 
 from ..errors import ArtefactError, InputError
 from ..storage import workspace
+from ..storage.workspace import Workspace
 from . import records, worker
 from .records import Job, State
 from .work import PACKAGE, Task, name_of
 
-MAX_PROCESSES = 3
-MAX_QUEUED = 20
-MAX_QUEUED_EACH = 2
-SHARED_SECONDS = 300
-MAX_KEPT_SHARED = 30
+MAX_QUEUED = 20  # on a shared host, of all visitors together
 
 _lock = threading.RLock()
 _processes: dict[Path, subprocess.Popen[bytes]] = {}
-_queue: list[Path] = []  # the first is being run, by the thread that lives while there are any
+# A shared host's jobs, by folder. The first is being run, by a thread that ends with the last.
+_queue: dict[Path, Workspace] = {}
 
 
-def submit(
-    function: Task, arguments: Mapping[str, Any], title: str, *, shared: bool = False
-) -> Job:
-    """Start `function(work, **arguments)`; with `shared`, in its turn on the server's thread."""
+def submit(function: Task, arguments: Mapping[str, Any], title: str) -> Job:
+    """Start `function(work, **arguments)` in the current workspace, and return its job."""
+    current = workspace.current()
     name, arguments = name_of(function), json.loads(json.dumps(arguments))
     folder = _root() / f"{time.time_ns():020}-{secrets.token_hex(3)}"
     job = Job(folder, title, name, arguments, time.time())
     with _lock:
-        _admit(job, shared)
-        if shared and len(listing()) >= MAX_KEPT_SHARED:
-            raise InputError(f"A shared app keeps {MAX_KEPT_SHARED} jobs of yours. Remove one.")
-        workspace.check_room(len(json.dumps(arguments)))
-        _start(job, shared)
+        _admit(job, current)
+        most = current.limits.kept_jobs
+        if len(listing()) >= most:
+            raise InputError(f"A shared app keeps {most} jobs of yours. Remove one.")
+        current.check_room(len(json.dumps(arguments)))
+        _start(job, current)
     return job
 
 
-def resume(job: Job, *, shared: bool = False) -> None:
+def resume(job: Job) -> None:
     """Run a stopped job again. Training goes on from its last checkpoint."""
+    current = workspace.current()
     with _lock:
         job = _current(job.folder)
         if job.can_resume:
-            _admit(job, shared)
-            _start(replace(job, state=State.WAITING, message="", seconds_left=None), shared)
+            _admit(job, current)
+            _start(replace(job, state=State.WAITING, message="", seconds_left=None), current)
 
 
 def cancel(job: Job) -> None:
     with _lock, suppress(OSError):
         (job.folder / records.CANCEL).touch()
-        if job.folder in _queue[1:]:
-            _queue.remove(job.folder)
+        if job.folder in list(_queue)[1:]:
+            del _queue[job.folder]
 
 
 def remove(job: Job) -> None:
@@ -86,11 +85,11 @@ def listing() -> list[Job]:
 def ahead_of(job: Job) -> int:
     """How many jobs, of any visitor, come before this one."""
     with _lock:
-        return _queue.index(job.folder) if job.folder in _queue else 0
+        return list(_queue).index(job.folder) if job.folder in _queue else 0
 
 
 def _root() -> Path:
-    return workspace.own_folder().absolute() / "jobs"
+    return workspace.current().folder.absolute() / "jobs"
 
 
 def _current(folder: Path) -> Job:
@@ -116,29 +115,29 @@ def _is_alive(folder: Path) -> bool:
         return folder in _queue or folder in _processes or records.is_held(folder)
 
 
-def _admit(job: Job, shared: bool) -> None:
+def _admit(job: Job, current: Workspace) -> None:
     active = [other for other in listing() if other.active]
     if any((other.function, other.arguments) == (job.function, job.arguments) for other in active):
         raise InputError("The same job is running already.")
-    if len(active) >= (MAX_QUEUED_EACH if shared else MAX_PROCESSES):
+    if len(active) >= current.limits.active_jobs:
         raise InputError(f"You have {len(active)} jobs going. Wait for one to end, or cancel it.")
-    if shared and len(_queue) >= MAX_QUEUED:
+    if current.is_shared and len(_queue) >= MAX_QUEUED:
         raise InputError("This shared app has too many jobs waiting. Try again in a few minutes.")
 
 
-def _start(job: Job, shared: bool) -> None:
+def _start(job: Job, current: Workspace) -> None:
     try:
         job.folder.mkdir(parents=True, exist_ok=True)
         (job.folder / records.CANCEL).unlink(missing_ok=True)
         records.write(job)
-        if not shared:
+        if not current.is_shared:
             _processes[job.folder] = _spawn(job.folder)
             return
     except OSError as error:
         raise ArtefactError(f"Could not start the job: {error.strerror or error}.") from error
-    _queue.append(job.folder)
+    _queue[job.folder] = current
     if len(_queue) == 1:
-        threading.Thread(target=_take_turns, name="jobs", daemon=True).start()
+        threading.Thread(target=_run_queue, name="jobs", daemon=True).start()
 
 
 def _spawn(folder: Path) -> subprocess.Popen[bytes]:
@@ -159,13 +158,16 @@ def _spawn(folder: Path) -> subprocess.Popen[bytes]:
         )
 
 
-def _take_turns() -> None:
+def _run_queue() -> None:
     while True:
+        with _lock:
+            folder, its_workspace = next(iter(_queue.items()))
         try:
-            worker.run(_queue[0], SHARED_SECONDS)
+            with workspace.using(its_workspace):
+                worker.run(folder)
         except Exception:  # such as a visitor's folder that has gone; the others still get a turn
             logging.getLogger(__name__).exception("A job could not be run")
         with _lock:
-            del _queue[0]
+            del _queue[folder]
             if not _queue:
                 return

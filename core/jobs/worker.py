@@ -31,14 +31,12 @@ class Cancelled(BaseException):
     """Like Ctrl-C, it passes every `except Exception` on its way out."""
 
 
-def run(folder: Path, seconds: float = math.inf) -> None:
-    """Run the job in `folder` for its owner, for at most `seconds`, and record how it ended."""
+def run(folder: Path) -> None:
+    """Run the job in `folder` in the current workspace, and record how it ended."""
     with suppress(Timeout), records.lock(folder).acquire(timeout=5):
         job = records.read(folder)
         if job.state is State.WAITING:  # else another process has had it
-            owner, cache = folder.parent.parent, workspace.writable_cache()
-            with workspace.owned_by(cache if owner == cache.absolute() else owner):
-                _Attempt(job, seconds).run()
+            _Attempt(job, workspace.current().limits.job_seconds).run()
 
 
 def run_alone(folder: Path) -> None:
@@ -102,7 +100,7 @@ class _Attempt:
 
     def finish(self, outcome: Outcome) -> None:
         folder, notes = self.job.folder, "".join(f"{note}\n" for note in outcome.notes)
-        workspace.check_room(len(notes) + sum(map(len, outcome.files.values())))
+        workspace.current().check_room(len(notes) + sum(map(len, outcome.files.values())))
         (folder / records.FILES).mkdir(exist_ok=True)
         for name, content in outcome.files.items():
             if not re.fullmatch(r"\w[\w.-]*", name):

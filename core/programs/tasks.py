@@ -11,7 +11,6 @@ from .evaluation import evaluate, summary
 from .solution import Model, Solution
 from .solver import Solver
 
-PUBLIC_PROBLEMS = 500  # on a shared host, where a job should not take over a minute
 _SHOWN = ("right option", "right answer", "seen wording", "new wording")
 
 

@@ -9,7 +9,7 @@ from enum import StrEnum
 from pathlib import Path, PurePath
 
 from ..errors import ArtefactError, InputError
-from . import store
+from . import store, workspace
 
 SUBJECTS = ("stories", "bitext", "programs")
 _NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,58}[A-Za-z0-9])?")
@@ -70,7 +70,7 @@ def listing(subject: str) -> list[Belonging]:
         *[(Kind.RUN, "behaviour", BEHAVIOUR)] * (subject == "stories"),
         (Kind.CHECKPOINT, f"checkpoints/{subject}", ""),
     ]
-    root, found = store.own_folder(), []
+    root, found = workspace.current().folder, []
     for kind, group, ending in groups:
         for manifest in sorted((root / group).rglob(store.MANIFEST)):
             with suppress(OSError):  # a job may be replacing it

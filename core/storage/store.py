@@ -20,13 +20,10 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from ..errors import ArtefactError, InputError
+from . import workspace
 from .workspace import ROOT as ROOT
 from .workspace import SHIPPED as SHIPPED
-from .workspace import check_room
-from .workspace import in_checkout as in_checkout
-from .workspace import own_folder as own_folder
-from .workspace import owned_by as owned_by
-from .workspace import writable_cache as writable_cache
+from .workspace import in_checkout, writable_cache
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -115,7 +112,7 @@ def names(group: str) -> list[str]:
     return sorted(
         {
             path.parent.relative_to(root).as_posix()
-            for root in (SHIPPED, own_folder())
+            for root in (SHIPPED, workspace.current().folder)
             for path in (root / _checked(group)).rglob(MANIFEST)
         }
     )
@@ -133,13 +130,13 @@ def check_writable(name: str, *, ship: bool = False) -> None:
 def save(name: str, manifest: Manifest, files: Mapping[str, bytes], *, ship: bool = False) -> Path:
     """Write an artefact to its owner's folder, or with `ship` to the repository's `cache/`."""
     check_writable(name, ship=ship)
-    folder = (SHIPPED if ship else own_folder()) / name
+    folder = (SHIPPED if ship else workspace.current().folder) / name
     digests = {file: hashlib.sha256(content).hexdigest() for file, content in files.items()}
     stored = {_stored_name(file, digests[file]): content for file, content in files.items()}
     record = {"format_version": FORMAT_VERSION, **asdict(manifest), "files": digests}
     text = json.dumps(record, ensure_ascii=False, indent=1, default=lambda value: value.tolist())
     stored[MANIFEST] = f"{text}\n".encode()
-    check_room(sum(map(len, stored.values())), replacing=folder)
+    workspace.current().check_room(sum(map(len, stored.values())), replacing=folder)
     try:
         with _lock(name):
             folder.mkdir(parents=True, exist_ok=True)
@@ -153,7 +150,7 @@ def save(name: str, manifest: Manifest, files: Mapping[str, bytes], *, ship: boo
 
 def remove(name: str) -> None:
     """Delete a local artefact, such as the checkpoint of a finished run."""
-    folder = own_folder() / _checked(name)
+    folder = workspace.current().folder / _checked(name)
     if folder.is_dir():
         with _lock(name):
             (folder / MANIFEST).unlink(missing_ok=True)
@@ -240,7 +237,7 @@ def _is_shipped(name: str) -> bool:
 
 
 def _folder(name: str) -> Path:
-    return (SHIPPED if _is_shipped(name) else own_folder()) / name
+    return (SHIPPED if _is_shipped(name) else workspace.current().folder) / name
 
 
 def _stored_name(file: str, digest: str) -> str:
@@ -249,7 +246,7 @@ def _stored_name(file: str, digest: str) -> str:
 
 
 def _lock(name: str) -> FileLock:
-    locks = own_folder() / "locks"
+    locks = workspace.current().folder / "locks"
     locks.mkdir(parents=True, exist_ok=True)
     return FileLock(locks / f"{fingerprint([name])}.lock")
 

@@ -1,7 +1,8 @@
-"""Where files go, and whose they are.
+"""The workspace: the one answer to "whose is this, and what may they do?".
 
-On a person's own machine everything lies in the writable cache. On a shared host each visitor has
-a folder of their own inside it, bounded in size and removed a while after their last visit.
+It is decided once for a browser session, a job or a command. The machine's owner works in the
+writable cache. Each visitor to a shared host has a folder of their own inside it, which is limited
+in size and is removed a while after their last visit.
 """
 
 import hashlib
@@ -11,91 +12,121 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from platformdirs import user_cache_path
 
 from ..errors import InputError
+from ..serving import limits
+from ..serving.limits import Limits
 
 ROOT = Path(__file__).resolve().parents[2]
 SHIPPED = ROOT / "cache"
-
-VISITOR_BYTES = 50_000_000
-ALL_VISITORS_BYTES = 2_000_000_000
 VISITOR_HOURS = 24
 
-find_owner: Callable[[], Path | None] | None = None
-"""Set by the app: the folder of the visitor whom this thread serves, if they have their own."""
-
-_owner: ContextVar[Path | None] = ContextVar("owner", default=None)
+T = TypeVar("T")
 
 
-def in_checkout() -> bool:
-    return (ROOT / "pyproject.toml").is_file()
+@dataclass(frozen=True)
+class Workspace:
+    """Where one person's models, sets, runs, jobs and notes lie, and the limits on that person."""
+
+    folder: Path
+    limits: Limits
+    is_shared: bool  # whether the person shares the server with strangers
+
+    def check_room(self, size: int, replacing: Path | None = None) -> None:
+        """Refuse `size` more bytes if they do not fit. The folder `replacing` will be freed."""
+        if not self.is_shared:
+            return
+        if replacing:
+            size -= _bytes_in(replacing)
+        if _bytes_in(self.folder) + size > self.limits.stored_bytes:
+            raise InputError(
+                f"A visitor to a shared app can keep {self.limits.stored_bytes / 1e6:g} MB, and "
+                "this would be more. Delete a model or a data set of yours, or run the app on your "
+                "own machine."
+            )
+        if _bytes_in(_visitors()) + size > self.limits.all_visitors_bytes:
+            raise InputError("This shared app has no room left. Run it on your own machine.")
 
 
-def writable_cache() -> Path:
-    """`$SHOWWORK_CACHE`, else `cache/local` in a checkout, else the user's cache folder."""
-    if chosen := os.environ.get("SHOWWORK_CACHE"):
-        return Path(chosen).expanduser()
-    return SHIPPED / "local" if in_checkout() else user_cache_path("showwork")
+find_session: Callable[[], Workspace | None] | None = None
+"""Set by the app: the workspace of the browser session that this thread serves, if any."""
+
+_chosen: ContextVar[Workspace | None] = ContextVar("workspace", default=None)
 
 
-def own_folder() -> Path:
-    """Where the models, data sets, runs, jobs and notes of the person being served lie."""
-    return _owner.get() or (find_owner and find_owner()) or writable_cache()
+def current() -> Workspace:
+    """The workspace set by `using`, else that of the browser session, else the owner's."""
+    chosen = _chosen.get()
+    if chosen is None and find_session is not None:
+        chosen = find_session()
+    return chosen or of_owner()
 
 
-def serves_a_visitor() -> bool:
-    """Whether this thread works for a visitor to a shared host, not for the machine's owner."""
-    return own_folder().parent == _visitors()
+def of_owner() -> Workspace:
+    """The workspace of the machine's owner, in which every command runs."""
+    return Workspace(writable_cache(), limits.OWNER, is_shared=False)
+
+
+def of_visitor(secret: str) -> Workspace:
+    """The workspace of whoever holds `secret`. The folder's name, which errors show, hides it."""
+    name = hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:32]
+    return Workspace(_visitors() / name, limits.VISITOR, is_shared=True)
 
 
 @contextmanager
-def owned_by(folder: Path) -> Iterator[None]:
-    """Work for the owner of `folder`, in a thread or a process that serves no page."""
-    token = _owner.set(folder)
+def using(workspace: Workspace) -> Iterator[None]:
+    """Make `workspace` the current one inside a `with` block, on this thread."""
+    token = _chosen.set(workspace)
     try:
         yield
     finally:
-        _owner.reset(token)
+        _chosen.reset(token)
 
 
-def visitor_folder(secret: str) -> Path:
-    """The folder of whoever holds `secret`. Its name, which errors show, hides that."""
-    return _visitors() / hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:32]
+def bound(function: Callable[[], T]) -> Callable[[], T]:
+    """Tie `function` to the current workspace, so that another thread can call it later."""
+    workspace = current()
+
+    def call() -> T:
+        with using(workspace):
+            return function()
+
+    return call
 
 
-def welcome(folder: Path) -> None:
+def welcome(visitor: Workspace) -> None:
     """Note that a visitor has come, and remove the folders of those who have long gone."""
     with suppress(OSError):
-        os.utime(folder)
+        os.utime(visitor.folder)
     for other in _visitors().glob("*"):
         with suppress(OSError):
             if time.time() - other.stat().st_mtime > VISITOR_HOURS * 3600:
                 shutil.rmtree(other)
 
 
-def check_room(size: int, replacing: Path | None = None) -> None:
-    """Refuse a visitor `size` more bytes if they do not fit. The machine's owner has no limit."""
-    if not serves_a_visitor():
-        return
-    folder = own_folder()
-    size -= _size(replacing) if replacing else 0
-    if _size(folder) + size > VISITOR_BYTES:
-        raise InputError(
-            f"A visitor to a shared app can keep {VISITOR_BYTES / 1e6:g} MB, and this would be "
-            "more. Delete a model or a data set of yours, or run the app on your own machine."
-        )
-    if _size(folder.parent) + size > ALL_VISITORS_BYTES:
-        raise InputError("This shared app has no room left. Run it on your own machine.")
+def in_checkout() -> bool:
+    """Whether the project runs from a git checkout, and not as an installed package."""
+    return (ROOT / "pyproject.toml").is_file()
+
+
+def writable_cache() -> Path:
+    """`$SHOWWORK_CACHE`, else `cache/local` in a checkout, else the user's cache folder."""
+    chosen = os.environ.get("SHOWWORK_CACHE")
+    if chosen:
+        return Path(chosen).expanduser()
+    return SHIPPED / "local" if in_checkout() else user_cache_path("showwork")
 
 
 def _visitors() -> Path:
     return writable_cache() / "visitors"
 
 
-def _size(folder: Path) -> int:
+def _bytes_in(folder: Path) -> int:
     total = 0
     for parent, _, files in os.walk(folder):
         for file in files:

@@ -29,12 +29,10 @@ _running: dict[Hashable, _Load] = {}
 
 def wait_for(key: Hashable, work: Callable[[Progress], T]) -> T:
     """The result of `work`, which is started unless it is running under `key` already."""
-    owner = workspace.own_folder()
 
     def run() -> None:
         try:
-            with workspace.owned_by(owner):
-                load.outcome.set_result(work(load.report))
+            load.outcome.set_result(work(load.report))
         except Exception as error:  # it is raised again on each page that waits
             load.outcome.set_exception(error)
         finally:
@@ -45,7 +43,7 @@ def wait_for(key: Hashable, work: Callable[[Progress], T]) -> T:
         is_new = key not in _running
         load = _running.setdefault(key, _Load())
     if is_new:
-        threading.Thread(target=run, daemon=True).start()
+        threading.Thread(target=workspace.bound(run), daemon=True).start()
     with progress_bar() as progress:
         while not wait([load.outcome], timeout=0.15).done:
             progress(*load.status)

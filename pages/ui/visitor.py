@@ -7,45 +7,26 @@ on opens nothing of theirs. Where a host withholds cookies, their things last un
 import os
 import re
 import secrets
-from pathlib import Path
+import threading
 from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from core.data.files import MAX_BYTES
 from core.serving import tuning
 from core.storage import workspace
+from core.storage.workspace import Workspace
 
-PUBLIC_UPLOAD_MEGABYTES = 5
 _COOKIE = "showwork_visitor"
-_SECRET = "visitor.secret"
+_SECRET, _WORKSPACE = "visitor.secret", "visitor.workspace"
 _OWN_NAMES = {"localhost", "127.0.0.1", "::1"}  # a socket for both IP versions adds "::ffff:"
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip", "Via")
-
-
-def is_public() -> bool:
-    """`$SHOWWORK_PUBLIC`, or else whether the browser is on another machine than the app."""
-    if setting := os.environ.get("SHOWWORK_PUBLIC", "").strip().lower():
-        return setting not in ("0", "false", "no", "off")
-    headers = st.context.headers
-    if not headers:  # no browser at all, as in a test
-        return False
-    return (
-        (st.context.ip_address or "::1").removeprefix("::ffff:") not in _OWN_NAMES
-        or any(name in headers for name in _PROXY_HEADERS)
-        or not _is_own(f"//{headers.get('Host', '')}")
-        or not _is_own(headers.get("Origin", "//localhost"))
-    )
-
-
-def upload_megabytes() -> int:
-    return PUBLIC_UPLOAD_MEGABYTES if is_public() else MAX_BYTES // 1_000_000
+_thread = threading.local()  # a thread that runs pages serves one session
 
 
 def greet() -> None:
     """In public mode, leave the visitor's secret with their browser, and say what is kept."""
-    if not is_public():
+    if not workspace.current().is_shared:
         return
     tuning.prepare()
     with st.sidebar:
@@ -53,12 +34,56 @@ def greet() -> None:
             ":material/group: **A shared app.** What you upload or note is yours alone, and is "
             "not kept for long. Download what you need."
         )
-        cookie = f"{_COOKIE}={_secret()}; path=/; max-age={workspace.VISITOR_HOURS * 3600}"
+        secret = st.session_state[_SECRET]
+        cookie = f"{_COOKIE}={secret}; path=/; max-age={workspace.VISITOR_HOURS * 3600}"
         secure = "(location.protocol == 'https:' ? '; Secure' : '')"
         st.html(
             f"<script>document.cookie = '{cookie}; SameSite=Lax' + {secure}</script>",
             unsafe_allow_javascript=True,
         )
+
+
+def _session_workspace() -> Workspace | None:
+    """The workspace of the session that this thread serves, decided at its first request."""
+    if get_script_run_ctx(suppress_warning=True) is None:
+        return None
+    # Streamlit may stop a page wherever it reads the session state, even halfway through storing
+    # something. So each thread reads it only once.
+    if not hasattr(_thread, "workspace"):
+        if _WORKSPACE not in st.session_state:
+            st.session_state[_WORKSPACE] = _admit() if _is_visitor() else workspace.of_owner()
+        _thread.workspace = st.session_state[_WORKSPACE]
+    found: Workspace = _thread.workspace
+    return found
+
+
+def _is_visitor() -> bool:
+    """`$SHOWWORK_PUBLIC`, or else True unless the browser is known to be on the app's machine."""
+    setting = os.environ.get("SHOWWORK_PUBLIC", "").strip().lower()
+    if setting:
+        return setting not in ("0", "false", "no", "off")
+    # Both are empty once the socket has closed. The address is read first, so that an empty one
+    # beside headers that are still there can only mean this machine.
+    ip_address = st.context.ip_address or "::1"
+    headers = st.context.headers
+    return (
+        not headers
+        or ip_address.removeprefix("::ffff:") not in _OWN_NAMES
+        or any(name in headers for name in _PROXY_HEADERS)
+        or not _is_own(f"//{headers.get('Host', '')}")
+        or not _is_own(headers.get("Origin", "//localhost"))
+    )
+
+
+def _admit() -> Workspace:
+    """The workspace of the secret that the browser brought, or of a new secret."""
+    secret = str(st.context.cookies.get(_COOKIE, ""))
+    if not re.fullmatch("[0-9a-f]{32}", secret):
+        secret = secrets.token_hex(16)
+    st.session_state[_SECRET] = secret
+    visitor = workspace.of_visitor(secret)
+    workspace.welcome(visitor)
+    return visitor
 
 
 def _is_own(address: str) -> bool:
@@ -68,18 +93,4 @@ def _is_own(address: str) -> bool:
         return False
 
 
-def _secret() -> str:
-    if _SECRET not in st.session_state:
-        brought = str(st.context.cookies.get(_COOKIE, ""))
-        secret = brought if re.fullmatch("[0-9a-f]{32}", brought) else secrets.token_hex(16)
-        st.session_state[_SECRET] = secret
-        workspace.welcome(workspace.visitor_folder(secret))
-    return str(st.session_state[_SECRET])
-
-
-def _folder() -> Path | None:
-    serving = get_script_run_ctx(suppress_warning=True) is not None
-    return workspace.visitor_folder(_secret()) if serving and is_public() else None
-
-
-workspace.find_owner = _folder
+workspace.find_session = _session_workspace

@@ -1,11 +1,11 @@
 from collections import defaultdict
+from functools import partial
 from math import log
 
 import numpy as np
 import pytest
 
 from core.bitext import Corpus, Pair, Side, ibm1
-from core.bitext.datasets import limits
 from core.bitext.fast import compact_tables
 from core.bitext.fast.replay import Replay
 from core.bitext.models.classic import Classic, matrices
@@ -47,7 +47,7 @@ def test_one_round_worked_on_paper():
 @pytest.mark.parametrize("block", [7, 1_000_000])
 @pytest.mark.parametrize("room", [0, 200, 10**9])
 def test_the_table_equals_a_plain_loop(block, room, invented, monkeypatch):
-    monkeypatch.setattr(limits, "links_in_memory", lambda: room)
+    monkeypatch.setattr(ibm1, "fit", partial(ibm1.fit, links_in_memory=room))
     monkeypatch.setattr(ibm1, "LINKS_PER_BLOCK", block)
     targets, sources = ([text.split() for text in invented.texts(side)[:60]] for side in Side)
     sources += [["moon", "moon", "water"], [], ["night"]]

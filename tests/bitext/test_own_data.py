@@ -204,7 +204,7 @@ def test_contest_files_that_do_not_fit_are_refused(change, cause, contest_files)
     [([Pair("a", "b")] * 5_001, "5,000 pairs"), ([Pair("a " * 2000, "b " * 2000)], "of words")],
 )
 def test_a_visitor_is_told_the_limit(pairs, cause, cache):
-    with store.owned_by(workspace.visitor_folder("guest")), pytest.raises(InputError, match=cause):
+    with workspace.using(workspace.of_visitor("guest")), pytest.raises(InputError, match=cause):
         bitext.train("classic", Corpus(pairs))
 
 

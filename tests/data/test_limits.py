@@ -10,6 +10,7 @@ from core.data import documents, files
 from core.data.pairs import read_pairs
 from core.data.tables import read_table
 from core.errors import InputError
+from core.storage import workspace
 
 
 def read(content):
@@ -25,7 +26,10 @@ def test_short_rows_under_a_wide_header_count_as_wide():
 @pytest.mark.parametrize("item", [{"question": "a"}, ["a"], "a"])
 def test_json_records_are_counted_before_they_are_parsed(item, monkeypatch):
     monkeypatch.setattr(documents, "_parse", None)
-    with files.shared_limits(), pytest.raises(InputError, match="50,000 records"):
+    with (
+        workspace.using(workspace.of_visitor("ann")),
+        pytest.raises(InputError, match="50,000 records"),
+    ):
         read(json.dumps([item] * 50_002))
 
 
@@ -37,7 +41,10 @@ def test_the_rows_of_a_workbook_are_counted_before_it_is_opened(monkeypatch):
     monkeypatch.setitem(files.SHARED_LIMITS, "rows", 5)
     assert len(read(buffer.getvalue()).rows) == 6
     monkeypatch.setattr(openpyxl, "load_workbook", None)
-    with files.shared_limits(), pytest.raises(InputError, match=r"5 rows.*shared app"):
+    with (
+        workspace.using(workspace.of_visitor("ann")),
+        pytest.raises(InputError, match=r"5 rows.*shared app"),
+    ):
         read(buffer.getvalue())
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as some
 from core.errors import InputError
 from core.inspection import notes
 from core.inspection.notes import Import, Note, Place
-from core.storage import store
+from core.storage import workspace
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "notes-1.json"
 HERE, THERE = Place("stories", "examples", "change-10"), Place("bitext", "test", "7")
@@ -24,7 +24,7 @@ def test_a_file_of_format_1_opens():
 
 def test_notes_are_kept_for_their_owner_until_they_are_emptied(cache, tmp_path):
     notes.put(HERE, Note(("a",), "mine"))
-    with store.owned_by(tmp_path / "another"):
+    with workspace.using(workspace.of_visitor("another")):
         assert notes.load() == {}
     assert notes.load() == {HERE: Note(("a",), "mine")}
     notes.put(HERE, Note())

@@ -13,7 +13,9 @@ import pytest
 from core import jobs
 from core.errors import InputError
 from core.jobs import State, records, running, work, worker
+from core.serving import limits
 from core.storage import store, workspace
+from core.storage.workspace import Workspace
 from core.stories import tasks
 from core.stories.datasets import sets
 from core.stories.datasets.batches import read_questions
@@ -63,8 +65,14 @@ def reaches(job, state):
     return until(lambda: next((j for j in jobs.listing() if (j.id, j.state) == (job.id, state)), 0))
 
 
+def sharing():
+    """The same folder, as on a shared host."""
+    return workspace.using(Workspace(workspace.current().folder, limits.VISITOR, is_shared=True))
+
+
 def share(function=waits, **arguments):
-    return jobs.submit(function, arguments, "A job", shared=True)
+    with sharing():
+        return jobs.submit(function, arguments, "A job")
 
 
 def test_a_job_reports_as_it_goes_and_leaves_its_files_and_every_note():
@@ -91,7 +99,8 @@ def test_running_and_waiting_jobs_are_cancelled_and_resumed():
         reaches(job, State.CANCELLED)
     assert not store.exists("stories/made")
     gate.set()
-    jobs.resume(second, shared=True)
+    with sharing():
+        jobs.resume(second)
     assert reaches(second, State.DONE).file("out.csv") == b"b"
 
 
@@ -109,15 +118,15 @@ def test_a_failure_is_recorded_and_the_next_job_still_runs(how, message, cache):
 
 def test_the_queue_is_bounded_for_each_visitor_and_for_all(monkeypatch):
     monkeypatch.setattr(running, "MAX_QUEUED", 3)
-    ann, bo = workspace.visitor_folder("ann"), workspace.visitor_folder("bo")
-    with store.owned_by(ann):
+    ann, bo = workspace.of_visitor("ann"), workspace.of_visitor("bo")
+    with workspace.using(ann):
         share(label="a")
         with pytest.raises(InputError, match="running already"):
             share(label="a")
         share(label="b")
         with pytest.raises(InputError, match="2 jobs going"):
             share(label="c")
-    with store.owned_by(bo):
+    with workspace.using(bo):
         assert jobs.listing() == []
         last = share(label="bo")
         with pytest.raises(InputError, match="too many jobs waiting"):
@@ -125,13 +134,13 @@ def test_the_queue_is_bounded_for_each_visitor_and_for_all(monkeypatch):
         gate.set()
         reaches(last, State.DONE)
     for owner, label in ((ann, "b"), (bo, "bo")):
-        with store.owned_by(owner):
+        with workspace.using(owner):
             assert store.describe("stories/made", rebuild="").command == label
     assert jobs.listing() == [] and not store.exists("stories/made")
 
 
-def test_a_shared_job_cannot_hold_the_thread_for_ever(monkeypatch):
-    monkeypatch.setattr(running, "SHARED_SECONDS", 0)
+def test_a_shared_job_cannot_hold_the_thread_for_ever(visitor_limits):
+    visitor_limits(job_seconds=0)
     assert "took longer" in reaches(share(), State.FAILED).message
 
 
@@ -190,7 +199,8 @@ def test_a_full_disk_ends_a_job_without_harming_its_record(monkeypatch):
         patch.setattr(Path, "write_text", full)
         gate.set()
         reaches(job, State.INTERRUPTED)
-    jobs.resume(job, shared=True)
+    with sharing():
+        jobs.resume(job)
     reaches(job, State.DONE)
 
 

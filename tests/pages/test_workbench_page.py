@@ -89,7 +89,7 @@ def test_one_visitors_work_is_not_anothers(run_page, monkeypatch):
 
 def test_damaged_work_is_named_and_can_be_discarded(run_page):
     button(run_page("workbench"), "Set this problem aside").click().run()
-    (workspace.own_folder() / storage.ARTEFACT / "manifest.json").write_text("{")
+    (workspace.current().folder / storage.ARTEFACT / "manifest.json").write_text("{")
     app = run_page("workbench")
     assert "is damaged" in app.error[0].value
     assert not button(app, "Discard").click().run().error

@@ -31,9 +31,9 @@ def test_an_address_restores_a_kept_set_and_a_wrong_one_says_so(run_page):
         assert "not here" in text and "Stories: 24" in text
 
 
-def test_a_shared_app_states_its_limit_and_holds_it(run_page, monkeypatch):
+def test_a_shared_app_states_its_limit_and_holds_it(run_page, monkeypatch, visitor_limits):
     monkeypatch.setenv("SHOWWORK_PUBLIC", "1")
-    monkeypatch.setattr("pages.ui.your_data.stories.PUBLIC_T5_ROWS", 10)
+    visitor_limits(transformer_stories=10)
     app = run_page("your_data")
     assert "is 10 stories, and you have 24" in said(app) and button(app, "Solve").disabled
     assert not button(app.selectbox("yours.stories.model").select("tfidf").run(), "Solve").disabled

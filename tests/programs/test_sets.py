@@ -11,7 +11,7 @@ from core.programs.datasets import sets
 from core.programs.datasets.files import read_sheet
 from core.programs.datasets.problems import Split
 from core.programs.workbench.annotations import Status, Work
-from core.storage import runs, store
+from core.storage import runs, store, workspace
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
 
@@ -62,7 +62,7 @@ def test_a_changed_set_loses_its_runs_and_an_unchanged_one_keeps_them():
 
 def test_two_owners_of_one_name_see_their_own(tmp_path):
     for owner in ("1", "2"):
-        with store.owned_by(tmp_path / owner):
+        with workspace.using(workspace.of_visitor(owner)):
             sets.save("mine", sheet(f"problem\nAdd 7 and {owner}."))
             assert sets.problems("mine")[0].text == f"Add 7 and {owner}."
     with pytest.raises(InputError, match="no set of problems called 'mine'"):

@@ -49,7 +49,7 @@ class Pair:
         return list(compress([document, f"Dialect: {self.dialect}"], known))
 
     @property
-    def meetings(self) -> int:
+    def word_pairs(self) -> int:
         """The words of one side times those of the other: what aligning them costs."""
         return len(written_tokens(self.query)) * len(written_tokens(self.translation))
 
@@ -109,8 +109,8 @@ class Corpus:
                 raise InputError(f"The training pairs have no {self.languages[side]} words.")
 
     @cached_property
-    def meetings(self) -> int:
-        return sum(pair.meetings for pair in self.pairs)
+    def word_pairs(self) -> int:
+        return sum(pair.word_pairs for pair in self.pairs)
 
     @cached_property
     def dialects(self) -> list[str]:

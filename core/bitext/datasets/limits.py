@@ -1,63 +1,48 @@
-"""How much memory work on parallel text may take, and what a shared app's visitor may train on."""
+"""The workspace's limits on parallel text. Pages, training and loading call these checks."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
-from ...errors import InputError
 from ...serving import memory
+from ...serving.limits import require_within
 from ...storage import workspace
+from ..corpus.pairs import Corpus, Pair
+from ..tokens import written_tokens
 
-if TYPE_CHECKING:
-    from ..corpus.pairs import Corpus
-
-DENSE_CELLS = 500_000  # in any one array of scores on the way
-VISITOR_PAIRS = 5_000
-VISITOR_QUERIES = 1_000
-VISITOR_CHARACTERS = 700_000
-VISITOR_MEETINGS = 3_000_000  # a word of one side with a word of the other, in the same pair
-VISITOR_TYPED_WORDS = 2_500
-_VISITOR_TABLE_BYTES, _TABLE_BYTES = 8_000_000, 2_000_000_000
-
-
-def for_visitor() -> bool:
-    return workspace.own_folder() != workspace.writable_cache()
+_BYTES_PER_LINK = 14
 
 
 def links_in_memory() -> int:
-    """How many links EM may keep from round to round: a third of the memory, at 14 bytes each."""
-    return 0 if for_visitor() else memory.installed_bytes() // 3 // 14
+    """How many links EM may keep from one round to the next."""
+    share = workspace.current().limits.training_memory_share
+    return int(memory.installed_bytes() * share) // _BYTES_PER_LINK
 
 
-def check(corpus: "Corpus") -> None:
-    """Refuse a visitor more text than can be trained on in about 100 MB."""
-    if for_visitor():
-        _check(len(corpus), VISITOR_PAIRS, "pairs")
-        characters = sum(len(pair.query) + len(pair.translation) for pair in corpus.pairs)
-        _check(characters, VISITOR_CHARACTERS, "characters")
-        _check(corpus.meetings, VISITOR_MEETINGS, "pairs of words (long sentences have the most)")
+def check_corpus(corpus: Corpus) -> None:
+    """Refuse a visitor more text than they may train on."""
+    current = workspace.current()
+    if not current.is_shared:  # there is no limit, and counting takes a while
+        return
+    allowed = current.limits
+    characters = sum(len(pair.query) + len(pair.translation) for pair in corpus.pairs)
+    require_within(len(corpus), allowed.pairs, "pairs")
+    require_within(characters, allowed.characters, "characters")
+    require_within(
+        corpus.word_pairs, allowed.word_pairs, "pairs of words (long sentences have the most)"
+    )
 
 
 def check_queries(count: int) -> None:
-    _check(count, VISITOR_QUERIES, "queries in a benchmark")
+    """Refuse a benchmark that has too many queries."""
+    require_within(count, workspace.current().limits.benchmark_queries, "queries in a benchmark")
 
 
-def check_typed(words: int) -> None:
-    _check(words, VISITOR_TYPED_WORDS, "typed words")
+def check_typed(text: str) -> None:
+    """Refuse a typed text that has too many words."""
+    require_within(len(written_tokens(text)), workspace.current().limits.typed_words, "typed words")
 
 
-def check_alignment(meetings: int) -> None:
-    _check(meetings, VISITOR_MEETINGS, "pairs of words in an alignment")
-
-
-def check_table(size: int) -> None:
-    """Refuse a stored table that would unpack to more than any training here makes."""
-    _check(size, _VISITOR_TABLE_BYTES, "bytes in a table")
-    if size > _TABLE_BYTES:
-        raise ValueError(f"a table would unpack to {size:,} bytes")
-
-
-def _check(count: int, limit: int, what: str) -> None:
-    if count > limit and for_visitor():
-        raise InputError(
-            f"A shared app takes up to {limit:,} {what}, and this has {count:,}. "
-            "Bring less, or run the app on your own machine."
-        )
+def check_alignments(pairs: Iterable[Pair]) -> None:
+    """Refuse to align these pairs if one of them is too long."""
+    most = workspace.current().limits.word_pairs
+    for pair in pairs:
+        require_within(pair.word_pairs, most, "pairs of words in an alignment")

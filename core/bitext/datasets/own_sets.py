@@ -60,10 +60,10 @@ class OwnSet:
 
     def check_size(self) -> None:
         """Refuse a shared app's visitor more than they may train on, or be scored on."""
-        limits.check(self.training)
+        limits.check_corpus(self.training)
         for task in filter(None, (self.benchmark, self.validation)):
             limits.check_queries(len(task.options))
-            limits.check(task.corpus)
+            limits.check_corpus(task.corpus)
 
 
 def divide(corpus: Corpus, held_out: int | None = None) -> OwnSet:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ...progress import Progress, silent
-from ..datasets.limits import DENSE_CELLS
+from ..fast import DENSE_CELLS
 from ..ibm1 import Floats, Ints
 from ..models.pieces import CHANCE, Cut, Direction, without_empty_columns
 from ..models.subword import PAIRS_AT_ONCE

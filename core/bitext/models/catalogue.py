@@ -6,7 +6,7 @@ from typing import Any
 
 from ...errors import ArtefactError, InputError
 from ...progress import Progress, silent
-from ...storage import store
+from ...storage import store, workspace
 from ..datasets import limits
 from ..datasets.benchmarks import SEED
 from ..datasets.elotl import axolotl, is_axolotl
@@ -62,7 +62,9 @@ def listing() -> list[Stored]:
 
 def relative_size(name: str) -> float:
     """About how many times the memory of a shipped model this one takes."""
-    size = sum(path.stat().st_size for path in (store.own_folder() / GROUP / name).glob("*"))
+    size = sum(
+        path.stat().st_size for path in (workspace.current().folder / GROUP / name).glob("*")
+    )
     return max(size / _SHIPPED_BYTES, 0.05) if size else 1.0
 
 
@@ -114,7 +116,7 @@ def _load(name: str, progress: Progress) -> Model:
         corpus = packing.corpus(artefact.json("pairs.json"), settings)
         packing.require(corpus.fingerprint == artefact.manifest.data["pairs"], "its pairs changed")
         corpus.check_words()
-        limits.check(corpus)
+        limits.check_corpus(corpus)
     packing.require(corpus.languages == packing.languages(settings), "its languages are wrong")
 
     scorer: Scorer

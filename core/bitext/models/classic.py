@@ -13,7 +13,7 @@ from scipy import sparse
 
 from .. import ibm1
 from ..corpus.pairs import Corpus, Side
-from ..datasets.limits import DENSE_CELLS
+from ..fast import DENSE_CELLS
 from ..fast.replay import Replay
 from ..ibm1 import Floats, Ints, OnRound
 from ..tokens import Sentences, Word, plain_tokens, plain_words
@@ -85,7 +85,8 @@ class Classic:
         self.training = words = [Sentences(map(plain_tokens, corpus.texts(s))) for s in Side]
         self.lengths = Lengths.fit(corpus)
         if not scales:
-            key, fits = f"classic-{corpus.fingerprint}", [partial(_fit, words, s) for s in Side]
+            key = f"classic-{corpus.fingerprint}"
+            fits = [partial(_fit, words, side, watch.links_in_memory) for side in Side]
             scales = [watch.table(key, s, len(Side), ROUNDS, fits[s])["scales"] for s in Side]
         # By the side that each explains: forward, then reverse.
         self.directions = [Direction(words[s.other], words[s], scales[s]) for s in Side]
@@ -141,9 +142,12 @@ class Classic:
         return np.array([index.get(word, -1) for word in words], np.int32)
 
 
-def _fit(words: Sequence[Sentences], side: Side, on_round: OnRound) -> Arrays:
+def _fit(
+    words: Sequence[Sentences], side: Side, links_in_memory: float, on_round: OnRound
+) -> Arrays:
     source, target = matrices(words[side.other], words[side])
-    return {"scales": ibm1.fit(source, target, ROUNDS, np.inf, on_round)[1]}  # no cell is kept
+    _, scales = ibm1.fit(source, target, ROUNDS, np.inf, on_round, links_in_memory)  # keeps no cell
+    return {"scales": scales}
 
 
 def _shared(queries: Sentences, candidates: Sentences) -> Floats:

@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from ...storage import store
+from ...serving.limits import require_within
+from ...storage import store, workspace
 from ..corpus.pairs import Corpus, Pair, Side
-from ..datasets import limits
 from ..spelling import Spelling
 from ..training.monitor import Arrays
 from . import classic
@@ -31,6 +31,7 @@ MALFORMED = (
 )  # fmt: skip
 _VIEWS = ("pieces", "words")
 _LARGEST = 1e12
+_LARGEST_TABLE_BYTES = 2_000_000_000  # more than any training here makes
 
 
 def describe(corpus: Corpus) -> dict[str, Any]:
@@ -139,7 +140,9 @@ def _counts(counts: dict[str, int]) -> dict[str, int]:
 
 def _arrays(artefact: store.Artefact, file: str) -> Arrays:
     with zipfile.ZipFile(io.BytesIO(artefact.files[file])) as archive:
-        limits.check_table(sum(member.file_size for member in archive.infolist()))
+        size = sum(member.file_size for member in archive.infolist())
+    require_within(size, workspace.current().limits.table_bytes, "bytes in a table")
+    require(size <= _LARGEST_TABLE_BYTES, f"a table would unpack to {size:,} bytes")
     arrays = artefact.arrays(file)
     for name, each in arrays.items():
         usable = each.dtype.kind in "iuf" and np.isfinite(each).all()

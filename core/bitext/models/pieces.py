@@ -15,8 +15,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from ..datasets.limits import DENSE_CELLS
-from ..fast import compact_tables
+from ..fast import DENSE_CELLS, compact_tables
 from ..ibm1 import Floats, Ints, Table, normalised
 from ..tokens import Sentences
 from ..training.monitor import Arrays

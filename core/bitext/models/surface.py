@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ..corpus.pairs import Corpus, Side
-from ..datasets.limits import DENSE_CELLS
+from ..fast import DENSE_CELLS
 from ..ibm1 import Floats, Ints
 from ..spelling import Spelling
 from ..tokens import Sentences, folded_sentences, folded_words, has_letters

@@ -1,5 +1,6 @@
 """What long training reports to, and the checkpoint in which it keeps each finished table."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +21,7 @@ class Watch:
     curve: Callable[[Sequence[float]], None] = lambda losses: None  # the first table's, by round
     task: str = "Training"
     checkpoint: str = ""  # an artefact's name, if tables are to be kept
+    links_in_memory: float = math.inf  # for `ibm1.fit`
 
     def table(
         self, key: str, number: int, tables: int, rounds: int, fit: Callable[[OnRound], Arrays]

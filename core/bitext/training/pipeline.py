@@ -46,8 +46,9 @@ def fit(kind: str, corpus: Corpus, validation: Task | None, watch: Watch) -> Mod
         raise InputError(f"There is no model {kind!r}. Choose from {', '.join(STARTING_WEIGHTS)}.")
     corpus.check_words()
     if not is_axolotl(corpus):
-        limits.check(corpus)
-    watch = replace(watch, task=f"Training {kind} on {len(corpus):,} pairs")
+        limits.check_corpus(corpus)
+    task = f"Training {kind} on {len(corpus):,} pairs"
+    watch = replace(watch, task=task, links_in_memory=limits.links_in_memory())
     if validation:
         return _tuned(_untuned(kind, corpus, watch), validation, watch.progress)
     pairs = corpus.sample(MOST_HELD_OUT + _MOST_FOR_WEIGHTS)

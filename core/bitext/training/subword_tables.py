@@ -38,7 +38,7 @@ def fit_subword(corpus: Corpus, watch: Watch = UNWATCHED) -> Subword:
         directions = []
         for side in Side:
             shape = len(vocabularies[side.other]), len(vocabularies[side])
-            fit = partial(_table, cuts[side], cuts[side.other], shape)
+            fit = partial(_table, cuts[side], cuts[side.other], shape, watch.links_in_memory)
             arrays = watch.table(key, 2 * len(views) + side, 4, ROUNDS, fit)
             directions.append(Direction.of(arrays, shape))  # so it scores as a stored one does
         views.append(View(vocabularies, tuple(directions)))
@@ -54,9 +54,15 @@ def _vocabulary(sentences: Sentences, size: int) -> Vocabulary:
     return Vocabulary([pieces.types[i] for i in order], size)
 
 
-def _table(targets: Cut, sources: Cut, shape: tuple[int, int], on_round: ibm1.OnRound) -> Arrays:
+def _table(
+    targets: Cut,
+    sources: Cut,
+    shape: tuple[int, int],
+    links_in_memory: float,
+    on_round: ibm1.OnRound,
+) -> Arrays:
     source, target = _matrices(targets, sources, shape)
-    table, _ = ibm1.fit(source, target, ROUNDS, SMALLEST, on_round)
+    table, _ = ibm1.fit(source, target, ROUNDS, SMALLEST, on_round, links_in_memory)
 
     t, counts = table.probabilities[:-1].tocoo(), table.counts[:-1]
     kept = (t.data * counts[t.row] >= FEWEST) & (t.row != UNKNOWN) & (t.col != UNKNOWN)

@@ -17,7 +17,7 @@ from ...data.files import Report, Skipped, Source, check_limit
 from ...data.tables import Row
 from ...errors import InputError
 from ...scores import Accuracy
-from ...storage.workspace import serves_a_visitor
+from ...storage import workspace
 from ..datasets.files import open_table, sheet_of
 from ..datasets.layouts import Layout
 from ..datasets.problems import Problem
@@ -28,8 +28,6 @@ from .drafts import Draft
 
 FORMAT_VERSION = 1
 PASS_MARK = 0.8
-MAX_ANNOTATIONS = 10_000
-PUBLIC_ANNOTATIONS = 500  # on a shared host
 
 
 class Reason(StrEnum):
@@ -109,7 +107,7 @@ class Work:
     def __init__(
         self, annotations: Iterable[Annotation] = (), marks: Mapping[str, bool] | None = None
     ) -> None:
-        self._limit = PUBLIC_ANNOTATIONS if serves_a_visitor() else MAX_ANNOTATIONS  # on imports
+        self._limit = workspace.current().limits.annotations  # on imports
         self._annotations = {annotation.key: annotation for annotation in annotations}
         self.marks = dict(marks or {})  # by practice problem; the first attempt counts
 

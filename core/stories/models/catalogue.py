@@ -42,9 +42,9 @@ def artefact(name: str) -> store.Artefact:
 def load_model(name: str = DEFAULT, progress: Progress = silent) -> Model:
     """A model for `solve`. Its pretrained weights are downloaded on first use."""
     megabytes = _megabytes(name)
-    if workspace.serves_a_visitor() and megabytes > _megabytes(largest := default_model()):
+    if not workspace.current().limits.heavy_models and megabytes > _megabytes(default_model()):
         raise ModelUnavailableError(
-            f"This shared app is set to run nothing larger than {largest}, to save memory. "
+            f"This shared app is set to run nothing larger than {default_model()}, to save memory. "
             f"For {name} it shows recorded examples only."
         )
     return memory.keep(identity(name), lambda: build(name, progress=progress), megabytes)

@@ -14,7 +14,6 @@ from core.bitext.datasets import limits, sets
 from core.bitext.datasets.benchmarks import Task
 from core.bitext.datasets.elotl import is_axolotl
 from core.bitext.models.base import Model
-from core.bitext.tokens import written_tokens
 from core.storage.runs import Run
 
 from .. import address, datasets, guessing
@@ -65,7 +64,7 @@ def typed(corpus: Corpus) -> Case:
             st.caption(about)
     with right:
         lines = box(f"{second} candidates, one a line", offered, name="candidates")
-    limits.check_typed(len(written_tokens(f"{query} {lines}")))
+    limits.check_typed(f"{query} {lines}")
     return Case(query, [line.strip() for line in lines.split("\n") if line.strip()])
 
 

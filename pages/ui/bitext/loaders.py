@@ -14,16 +14,14 @@ from core.bitext.models.base import Model
 from core.bitext.search import Index
 from core.errors import ModelUnavailableError
 from core.serving import memory
-from core.storage import store
+from core.storage import store, workspace
 from core.storage.runs import Run
-
-from .. import visitor
 
 T = TypeVar("T")
 
 
 def model(name: str) -> Model:
-    if name == "minilm" and visitor.is_public():
+    if name == "minilm" and not workspace.current().limits.heavy_models:
         raise ModelUnavailableError(
             "minilm is off on a shared app, since it would take as much memory as all the rest. "
             "Its recorded runs are on the Errors and Compare pages."

@@ -8,6 +8,7 @@ import streamlit as st
 
 from core import bitext
 from core.bitext.alignment import Alignment
+from core.bitext.datasets import limits
 from core.bitext.models.base import Familiarity, Model
 from core.bitext.models.minilm import MiniLM
 from core.bitext.ranking import Candidate, Outcome, Ranking, Verdict
@@ -131,10 +132,9 @@ def waterfall(model: Model, ranking: Ranking, a: int, b: int) -> None:
 def heatmaps(model_name: str, model: Model, ranking: Ranking, a: int, b: int) -> list[Alignment]:
     side = alignments.direction_choice(model.corpus.languages)
     shown = {"A": a} if a == b else {"A": a, "B": b}
-    aligned = {
-        name: bitext.align(model, ranking.query, ranking.candidate(index).text)
-        for name, index in shown.items()
-    }
+    texts = {name: ranking.candidate(index).text for name, index in shown.items()}
+    limits.check_alignments(bitext.Pair(ranking.query, text) for text in texts.values())
+    aligned = {name: bitext.align(model, ranking.query, text) for name, text in texts.items()}
     narrow = all(len(each.words[1]) <= alignments.BESIDE_OTHERS for each in aligned.values())
     slots = st.columns(2) if narrow else [st.container(), st.container()]
     for slot, (name, alignment) in zip(slots, aligned.items(), strict=False):

@@ -9,7 +9,7 @@ from core.errors import ShowWorkError
 from core.inspection import catalogue, predictions
 from core.inspection.catalogue import RunKey
 from core.inspection.marking import EXPECTS
-from core.storage import store
+from core.storage import store, workspace
 from core.storage.runs import Run, save_run
 
 from .. import address, text
@@ -35,15 +35,9 @@ def load(beside: RunKey) -> None:
         f"Bring a table with an `id` and a `prediction` ({EXPECTS[subject]}) for each case of this "
         "set, and a `confidence` from 0 to 1 if you have one. It is marked here."
     )
-    owner = store.own_folder()
-
-    def template() -> bytes:
-        with store.owned_by(owner):  # the download runs outside this visitor's script
-            return for_download(predictions.template(subject, dataset))
-
     st.download_button(
         "Template with this set's ids and questions",
-        template,
+        workspace.bound(lambda: for_download(predictions.template(subject, dataset))),
         f"{dataset}-predictions.csv",
         on_click="ignore",
         icon=":material/download:",

@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from core.data.files import Report, Upload, shared_limits
+from core.data.files import Report, Upload
 from core.errors import ShowWorkError
 from core.programs.workbench import storage
 from core.programs.workbench.annotations import Annotation, Status, Work
 
-from .. import text, visitor
+from .. import text
 from ..your_data import uploads
 from . import builder, drawing
 
@@ -91,8 +91,7 @@ def _import() -> bool:
 
 
 def _merge(file: Upload) -> Report:
-    limits = shared_limits(visitor.is_public())
-    with st.spinner("Reading the file…"), limits, storage.changing() as stored:
+    with st.spinner("Reading the file…"), storage.changing() as stored:
         return stored.merge(file)
 
 

@@ -1,20 +1,17 @@
 """What a person has: models to download or load again, and sets and runs to open or delete."""
 
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
 from core import bundles
-from core.data.files import Upload
 from core.errors import ShowWorkError
-from core.storage import artefacts, store
+from core.storage import artefacts, store, workspace
 from core.storage.artefacts import Belonging, Kind
 
-from .. import navigation, text, visitor
+from .. import navigation, text
 from . import uploads
 
-PUBLIC_UNPACKED_BYTES = 40_000_000
 SUBJECTS = {"stories": "Word problems", "bitext": "Parallel text", "programs": "MathQA problems"}
 _HEADINGS = {
     Kind.MODEL: "Models",
@@ -51,7 +48,7 @@ def _loading() -> None:
     if file is None:
         return
     try:
-        bundle = _read(file)
+        bundle = bundles.read(file)
         st.caption(f"A model for: {SUBJECTS[bundle.subject]}.")
         name = _name(bundle, uploads.digest(file))
         if (
@@ -67,10 +64,6 @@ def _loading() -> None:
             st.rerun()
     except ShowWorkError as error:
         text.show_error(error)
-
-
-def _read(file: Upload) -> bundles.Bundle:
-    return bundles.read(file, PUBLIC_UNPACKED_BYTES) if visitor.is_public() else bundles.read(file)
 
 
 def _name(bundle: bundles.Bundle, key: str) -> str | None:
@@ -93,7 +86,7 @@ def _row(thing: Belonging) -> None:
         if thing.kind is Kind.MODEL:
             st.download_button(
                 "Download",
-                partial(_export, store.own_folder(), thing),
+                workspace.bound(partial(bundles.export, thing.subject, thing.name)),
                 thing.name + bundles.SUFFIX,
                 key=f"export.{thing.artefact}",
                 on_click="ignore",
@@ -119,8 +112,3 @@ def _confirm(thing: Belonging, name: str) -> None:
             st.rerun()
         if st.button("Keep it"):
             st.rerun()
-
-
-def _export(owner: Path, model: Belonging) -> bytes:
-    with store.owned_by(owner):  # a download is made on a thread that serves no visitor
-        return bundles.export(model.subject, model.name)

@@ -10,15 +10,15 @@ import streamlit as st
 from core import bitext
 from core.bitext import Corpus, Side, Spelling, tasks
 from core.bitext.corpus import files
-from core.bitext.datasets import contest, elotl, limits, own_sets
+from core.bitext.datasets import contest, elotl, own_sets
 from core.bitext.datasets.own_sets import OwnSet
 from core.data.files import Report, Upload
 from core.data.tables import MissingColumnError
 from core.errors import InputError
 from core.serving import memory
-from core.storage import store
+from core.storage import store, workspace
 
-from .. import address, tables, text, visitor
+from .. import address, tables, text
 from ..bitext import choices, drawing
 from . import jobs, uploads
 from .uploads import Column
@@ -98,10 +98,12 @@ def _train(own: OwnSet, suggested: str) -> None:
         help="`subword` learns from pieces of words, and `classic` from whole words. With both, "
         "the Lexicon and Compare pages show them side by side.",
     )
-    if visitor.is_public():
+    current = workspace.current()
+    if current.is_shared:
+        limits = current.limits
         st.caption(
-            f":material/group: On this shared app this takes up to {limits.VISITOR_PAIRS:,} pairs "
-            f"and {limits.VISITOR_CHARACTERS:,} characters."
+            f":material/group: On this shared app this takes up to {limits.pairs:,} pairs "
+            f"and {limits.characters:,} characters."
         )
     own.check_size()
     languages = files.check_languages((first, second))

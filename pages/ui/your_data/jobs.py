@@ -12,8 +12,9 @@ from core.charts.losses import loss_curve
 from core.errors import ShowWorkError
 from core.jobs import Job, State
 from core.jobs.work import Task
+from core.storage import workspace
 
-from .. import navigation, tables, text, visitor
+from .. import navigation, tables, text
 
 SHOWN = 4
 _NEW = "yours.jobs.new"
@@ -31,7 +32,7 @@ _BADGES = {
 def start(function: Task, title: str, arguments: Mapping[str, Any]) -> bool:
     """Submit a `@jobs.task` function, or draw why not. The page's panel shows it from then on."""
     try:
-        job = jobs.submit(function, arguments, title, shared=visitor.is_public())
+        job = jobs.submit(function, arguments, title)
     except ShowWorkError as error:
         text.show_error(error)
         return False
@@ -41,7 +42,7 @@ def start(function: Task, title: str, arguments: Mapping[str, Any]) -> bool:
 
 def within_limit(rows: int, limit: int, what: str) -> bool:
     """In public mode, state the `limit` on `what` ("stories"), and say whether `rows` fit it."""
-    if not visitor.is_public():
+    if not workspace.current().is_shared:
         return True
     if rows <= limit:
         st.caption(f":material/group: The limit on this shared app is {limit:,} {what}.")
@@ -56,13 +57,14 @@ def within_limit(rows: int, limit: int, what: str) -> bool:
 
 def heavy_is_off(what: str) -> bool:
     """In public mode, say that `what` ("Fine-tuning a T5") is off, and why."""
-    if visitor.is_public():
+    is_off = not workspace.current().limits.heavy_models
+    if is_off:
         st.info(
             f"{what} is off on this shared app: it would take the processor and the memory that "
             "all visitors share. Run the app on your own machine to use it.",
             icon=":material/group:",
         )
-    return visitor.is_public()
+    return is_off
 
 
 def panel(subject: str) -> None:
@@ -136,9 +138,7 @@ def _buttons(job: Job) -> None:
         return
     if job.can_resume:
         label = "Try again" if job.state is State.FAILED else "Resume"
-        button(
-            label, "play_arrow", partial(jobs.resume, shared=visitor.is_public()), type="primary"
-        )
+        button(label, "play_arrow", jobs.resume, type="primary")
     about = "Removes this card and its downloads. Models and runs stay."
     button("Remove", "close", jobs.remove, type="tertiary", help=about)
 

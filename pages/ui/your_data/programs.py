@@ -12,6 +12,7 @@ from core.programs.datasets import files, sets
 from core.programs.datasets.layouts import Layout, option_columns
 from core.programs.datasets.problems import Split
 from core.programs.solution import Model
+from core.storage import workspace
 
 from .. import datasets, navigation
 from ..programs import drawing
@@ -46,7 +47,7 @@ def draw() -> None:
         with st.container(width=280):
             model = Model(st.selectbox("Model", [m.value for m in Model], key=f"{KEY}.model"))
             st.caption(drawing.MODELS[model])
-    ready = jobs.within_limit(len(sheet.problems), tasks.PUBLIC_PROBLEMS, "problems")
+    ready = jobs.within_limit(len(sheet.problems), workspace.current().limits.problems, "problems")
     if model is Model.NEIGHBOURS and not Split.TRAIN.available:
         ready &= datasets.offer_download("mathqa", "This model needs its training problems.")
     with st.container(horizontal=True, vertical_alignment="center"):

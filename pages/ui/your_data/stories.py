@@ -10,7 +10,7 @@ import streamlit as st
 from core.data.decimals import DecimalMarkError, Mark
 from core.data.files import Upload
 from core.data.tables import Table
-from core.storage import store
+from core.storage import store, workspace
 from core.stories import tasks
 from core.stories.datasets import sets
 from core.stories.datasets.batches import Question, Questions, questions_in, tally
@@ -18,11 +18,10 @@ from core.stories.filters import KEEPS, Filter
 from core.stories.models import catalogue
 from core.stories.training import learners
 
-from .. import address, text, visitor
+from .. import address, text
 from . import jobs, uploads
 from .uploads import Column
 
-PUBLIC_ROWS, PUBLIC_T5_ROWS = 2_000, 300
 _COLUMNS = (
     Column("question", "Question"),
     Column("answer", "Answer", False, "With answers, the stories are scored and can be learnt."),
@@ -137,9 +136,9 @@ def _solving(rows: Sequence[Question], name: str | None) -> dict[str, Any] | Non
             help="\n".join(f"- **{name}**: {about}." for name, about in catalogue.SHIPPED.items()),
         )
         choice = _filter("solve")
-    limit = (
-        PUBLIC_T5_ROWS if store.describe(f"stories/{model}", rebuild="").base_model else PUBLIC_ROWS
-    )
+    limits = workspace.current().limits
+    is_transformer = store.describe(f"stories/{model}", rebuild="").base_model is not None
+    limit = limits.transformer_stories if is_transformer else limits.stories
     fits = jobs.within_limit(len(rows), limit, "stories")
     pressed = st.button(
         "Solve", type="primary", icon=":material/play_arrow:", disabled=not (name and fits)
@@ -169,7 +168,7 @@ def _training(rows: Sequence[Question], name: str | None) -> dict[str, Any] | No
     model = uploads.name_box(
         "Name of the new model", "stories", f"{name or 'my'}-{kind}", key="yours.stories.new"
     )
-    fits = jobs.within_limit(len(rows), PUBLIC_ROWS, "stories")
+    fits = jobs.within_limit(len(rows), workspace.current().limits.stories, "stories")
     ready = bool(name and model and fits)
     pressed = st.button("Train", icon=":material/model_training:", disabled=not ready)
     if not (pressed and ready):
@@ -211,7 +210,7 @@ def _test_settings() -> dict[str, Any]:
         if test == "No test":
             return {"held_out": 0}
         if test == "Folds":
-            most = 5 if visitor.is_public() else 20
+            most = workspace.current().limits.folds
             plan: dict[str, Any] = {"folds": st.number_input("Folds", 2, most, 5)}
         else:
             plan = {"held_out": st.number_input("Held out, %", 5, 50, 20, step=5) / 100}

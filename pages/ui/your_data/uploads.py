@@ -8,15 +8,15 @@ from typing import TypeVar
 import streamlit as st
 
 from core.data.exports import for_download, to_csv
-from core.data.files import Report, Upload, shared_limits
+from core.data.files import Report, Upload
 from core.data.previews import preview, relabel
 from core.data.tables import Table
 from core.errors import ShowWorkError
 from core.serving import memory
-from core.storage import store
+from core.storage import store, workspace
 from core.storage.artefacts import check_name, name_after
 
-from .. import tables, text, visitor
+from .. import tables, text
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ def file_box(
     label: str, *, key: str, sample: Upload | None = None, help: str | None = None
 ) -> Upload | None:
     """The uploaded file. Until there is one it is `sample`, which is offered as a template."""
-    size = visitor.upload_megabytes()
+    size = workspace.current().limits.upload_megabytes
     file = st.file_uploader(label, key=key, help=help, max_upload_size=size)
     if file is not None:
         return Upload(file.name, file.getvalue())
@@ -66,7 +66,7 @@ def file_box(
 
 def files_box(label: str, *, key: str, help: str | None = None) -> list[Upload]:
     """Any number of uploaded files."""
-    size = visitor.upload_megabytes()
+    size = workspace.current().limits.upload_megabytes
     files = st.file_uploader(
         label, key=key, help=help, max_upload_size=size, accept_multiple_files=True
     )
@@ -95,8 +95,8 @@ def digest(*files: Upload) -> str:
 def remembered(files: Sequence[Upload], settings: Hashable, read: Callable[[], T]) -> T:
     """What `read` makes of `files`, kept between reruns. `settings` is all else it depends on."""
     megabytes = 1 + sum(len(f.content) * (40 if f.suffix == ".xlsx" else 8) for f in files) / 1e6
-    with shared_limits(public := visitor.is_public()):
-        return memory.keep(("upload", digest(*files), settings, public), read, megabytes)
+    key = "upload", digest(*files), settings, workspace.current().limits
+    return memory.keep(key, read, megabytes)
 
 
 def choose_columns(
