@@ -7,12 +7,15 @@ from .registry import DATA_SETS
 
 @dataclass(frozen=True)
 class Credit:
+    """A model or data set, who made it, and its licence."""
+
     title: str
     by: str
     licence: str
 
 
 def credits() -> list[Credit]:
+    """Return the credits of the pretrained models, and then of the data sets."""
     return [
         Credit("flan-t5 (small and base)", "Chung et al., 2022", "Apache-2.0"),
         Credit("paraphrase-multilingual-MiniLM-L12-v2", "Reimers and Gurevych, 2020", "Apache-2.0"),

@@ -12,28 +12,29 @@ from numbers import Real
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NUMBER = re.compile(r"-([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
-# A spreadsheet may split at any of these, whichever the file was written with.
+# A spreadsheet may split at any of these, whichever the file was written with. The `csv`
+# module quotes only its own separator, so the cells are quoted here.
 _NEEDS_QUOTES = re.compile(r'["\r\n\t;]')
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Comma-separated text. None and NaN are empty cells."""
+    """Return `header` and `rows` as comma-separated text. None and NaN are empty cells."""
     return _delimited(header, rows, ",")
 
 
 def to_tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Tab-separated text. None and NaN are empty cells."""
+    """Return `header` and `rows` as tab-separated text. None and NaN are empty cells."""
     return _delimited(header, rows, "\t")
 
 
 def for_download(text: str) -> bytes:
-    """`text` as UTF-8 with the byte order mark without which Excel garbles accents."""
+    """Return `text` as UTF-8 with the byte order mark without which Excel garbles accents."""
     return text.encode("utf-8-sig", errors="replace")
 
 
 def safe_cell(value: object) -> str:
-    """`value` as the text of a cell that no spreadsheet will run."""
-    if value is None or (isinstance(value, Real) and value != value):
+    """Return `value` as the text of a cell that no spreadsheet will run."""
+    if value is None or (isinstance(value, Real) and value != value):  # only NaN is unequal
         return ""
     if isinstance(value, Fraction):  # 3/4 would open as a date
         return str(value.numerator) if value.denominator == 1 else repr(float(value))
@@ -46,7 +47,8 @@ def _delimited(header: Sequence[str], rows: Iterable[Sequence[object]], separato
     for row in chain([header], rows):
         if len(row) != len(header):
             raise ValueError(f"a row has {len(row)} cells, and the header {len(header)}")
-        lines.append(separator.join(_quoted(safe_cell(value), separator) for value in row) or '""')
+        line = separator.join(_quoted(safe_cell(value), separator) for value in row)
+        lines.append(line or '""')  # a single empty cell must not look like an empty line
     return "\n".join(lines) + "\n"
 
 

@@ -1,6 +1,7 @@
 """A file that someone brings: its bytes, the limits on it, and the report on reading it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -33,10 +34,12 @@ class Upload:
 
     @property
     def suffix(self) -> str:
+        """The end of its name in lower case, such as ".csv"."""
         return Path(self.name).suffix.lower()
 
     @cached_property
     def digest(self) -> str:
+        """A fingerprint of its name and content."""
         return fingerprint([self.name, self.content])
 
 
@@ -46,6 +49,8 @@ Source = Path | str | Upload | tuple[str, bytes]
 
 @dataclass(frozen=True, order=True, slots=True)
 class Skipped:
+    """A line that was left out, and why."""
+
     line: int  # from 1
     reason: str
 
@@ -60,17 +65,27 @@ class Report:
     unit: str = "line"  # what `Skipped.line` counts: "row" in a workbook, "record" in JSON
 
     def messages(self, limit: int | None = 20) -> list[str]:
-        """The report as sentences, with at most `limit` skipped lines spelled out."""
+        """Return the report as sentences, with at most `limit` skipped lines spelled out."""
         shown = self.skipped[:limit]
         messages = [f"{self.name}: {note}" for note in self.notes]
         messages += [f"{self.name}, {self.unit} {s.line}: skipped, {s.reason}." for s in shown]
-        if more := len(self.skipped) - len(shown):
+        more = len(self.skipped) - len(shown)
+        if more:
             messages.append(f"{self.name}: {more:,} more skipped.")
         return messages
 
+    def with_note(self, note: str) -> "Report":
+        """Return this report with one more note."""
+        return replace(self, notes=(*self.notes, note))
+
+
+def first_of(lines: Sequence[int], unit: str = "line") -> str:
+    """Return where a note applies, as in "first on line 2; 14 in all"."""
+    return f"first on {unit} {lines[0]}; {len(lines):,} in all"
+
 
 def load(source: Source, limit: int | None = None) -> Upload:
-    """The bytes of `source`. One that is too large is refused before it is read."""
+    """Return the bytes of `source`. One that is too large is refused before it is read."""
     limit = limit or MAX_BYTES
     if isinstance(source, tuple):
         source = Upload(*source)
@@ -87,15 +102,22 @@ def load(source: Source, limit: int | None = None) -> Upload:
 
 
 def check_limit(name: str, count: int, limit: int, what: str) -> None:
-    whose = "the limit"
+    """Refuse the file `name` if its `count` of `what`, such as "rows", is over `limit`."""
+    allowed = limit_in_force(limit, what)
+    if count > allowed:
+        whose = "the limit" if allowed == limit else "the limit on a shared app"
+        raise InputError(f"{name} has more than {allowed:,} {what}, which is {whose}. Split it up.")
+
+
+def limit_in_force(limit: int, what: str) -> int:
+    """Return `limit`, or on a shared app the tighter limit on `what` if there is one."""
     if what in SHARED_LIMITS and workspace.current().is_shared:
-        limit, whose = min(limit, SHARED_LIMITS[what]), "the limit on a shared app"
-    if count > limit:
-        raise InputError(f"{name} has more than {limit:,} {what}, which is {whose}. Split it up.")
+        return min(limit, SHARED_LIMITS[what])
+    return limit
 
 
 def overlong(text: str) -> str:
-    """Why `text` is too long to use, or "" if it is not."""
+    """Return why `text` is too long to use, or "" if it is not."""
     if len(text) <= MAX_CHARACTERS:
         return ""
     return f"a text of {len(text):,} characters is over the limit of {MAX_CHARACTERS:,}"

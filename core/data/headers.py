@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from statistics import median_high
 
 from ..errors import InputError
-from .grids import Grid, Record
+from .formats.grids import CellGrid, Record
 
 SEARCHED_RECORDS = 50
 _LONGEST_HEADING = 200
@@ -23,11 +24,11 @@ _OTHER_NAMES = {
 
 
 class ColumnError(InputError):
-    """A table that asking which column is which may mend."""
+    """A table that asking which column is which may fix."""
 
 
 @dataclass(frozen=True)
-class Wanted:
+class WantedColumns:
     """The columns that a caller asks for, by canonical name."""
 
     required: tuple[str, ...] = ()
@@ -35,7 +36,7 @@ class Wanted:
     headings: Mapping[str, str] | None = None  # the file's own heading, where a person chose it
 
     def places(self, cells: Sequence[str]) -> dict[str, list[int]]:
-        """Where each wanted column stands in `cells`, if they are a header."""
+        """Return where each wanted column stands in `cells`, if they are a header."""
         keys = [_loose(cell) if len(cell) <= _LONGEST_HEADING else "" for cell in cells]
         keys = [key or f"column{index + 1}" for index, key in enumerate(keys)]
         spelled = {
@@ -54,7 +55,9 @@ class Wanted:
 
 @dataclass(frozen=True)
 class Header:
-    grid: Grid
+    """The record that names the columns, and the reading of the file in which it was found."""
+
+    grid: CellGrid
     record: Record
 
     @cached_property
@@ -64,55 +67,61 @@ class Header:
 
 
 def canonical(heading: str) -> str:
-    """`" Spanish 0 "` is `spanish_0`."""
+    """Return a heading as the name of a column: `" Spanish 0 "` is `spanish_0`."""
     folded = unicodedata.normalize("NFKC", heading[:_LONGEST_HEADING]).lower()
     return "_".join(re.findall(r"[^\W_]+", folded))
 
 
-def find_header(grids: Sequence[Grid], wanted: Wanted) -> Header | None:
-    """The row near the top that names every required column, and as many others as any does."""
+def find_header(grids: Sequence[CellGrid], wanted: WantedColumns) -> Header | None:
+    """Return the row near the top that names every required column, and the most others."""
     best, best_score = None, (0, 0)
     for grid in grids:
-        for record in _head(grid)[: 1 if grid.keyed else None]:
+        candidates = islice(grid.records(), 1) if grid.keyed else top_records(grid)
+        for record in candidates:
             places = wanted.places(record.cells)
             if not places or not all(name in places for name in wanted.required):
                 continue
-            score = (len(places), len(record.cells) if grid.separator else _filled(record))
+            width = len(record.cells) if grid.separator else _filled(record)
+            score = (len(places), width)
             if score > best_score and (best is None or _outranks(grid, record, best)):
                 best, best_score = Header(grid, record), score
     return best
 
 
-def guess_header(grids: Sequence[Grid]) -> Header | None:
-    """With no names to go by: the first full row of the reading that is most like a table."""
-    best, best_score = None, (-1.0, 0)
+def guess_header(grids: Sequence[CellGrid]) -> Header | None:
+    """Return the first full row of the grid that is most like a table, whatever its names."""
+    best, best_score = None, (-1.0, False)
     for grid in grids:
-        if not (head := _head(grid)):
+        head = top_records(grid)
+        if not head:
             continue
         if grid.keyed:
             return Header(grid, head[0])
         widths = Counter(len(record.cells) for record in head)
         width = max(widths, key=lambda each: (widths[each], each))
-        filled = sorted(map(_filled, head))[len(head) // 2]
-        first = next(r for r in head if _filled(r) >= max(min(filled, 2), filled - 1))
+        # A title has fewer cells than a usual row. A header may lack one, over an index column.
+        usual = median_high(map(_filled, head))
+        enough = usual if usual <= 2 else usual - 1
+        first = next(record for record in head if _filled(record) >= enough)
         if not grid.separator:
             return Header(grid, first)
         in_prose = any(cell.startswith(" ") for cell in first.cells[1:])
-        score = (widths[width] / len(head) * (width > 1), not in_prose)
+        regularity = widths[width] / len(head) if width > 1 else 0.0
+        score = (regularity, not in_prose)
         if score > best_score:
             best, best_score = Header(grid, first), score
     return best
 
 
 def below_title(guess: Header) -> Header | None:
-    """The second row with text, if an empty line sets the first apart from it as a title."""
-    head = _head(guess.grid)
+    """Return the second row with text, if an empty line sets the first apart from it as a title."""
+    head = top_records(guess.grid)
     is_apart = len(head) > 1 and head[1].line > head[0].line + 1 and not guess.grid.keyed
     return Header(guess.grid, head[1]) if is_apart else None
 
 
-def column_names(name: str, cells: Sequence[str], wanted: Wanted) -> tuple[str, ...]:
-    """A distinct canonical name for each heading. An empty one is `column_N`, counting from 1."""
+def column_names(name: str, cells: Sequence[str], wanted: WantedColumns) -> tuple[str, ...]:
+    """Return a distinct canonical name for each heading. An empty one is `column_N`, from 1."""
     chosen = {}
     for column, indices in wanted.places(cells).items():
         if len(indices) > 1:
@@ -131,7 +140,7 @@ def column_names(name: str, cells: Sequence[str], wanted: Wanted) -> tuple[str, 
     return tuple(names)
 
 
-def _outranks(grid: Grid, record: Record, best: Header) -> bool:
+def _outranks(grid: CellGrid, record: Record, best: Header) -> bool:
     """A later row displaces a header only if that was a title: one word, with a table below."""
     if grid.sheet != best.grid.sheet:
         return _filled(best.record) == 1
@@ -139,7 +148,8 @@ def _outranks(grid: Grid, record: Record, best: Header) -> bool:
     return record.line <= best.record.line or short
 
 
-def _head(grid: Grid) -> list[Record]:
+def top_records(grid: CellGrid) -> list[Record]:
+    """Return the first records of `grid` that have text. A header is looked for among them."""
     top = islice(grid.records(), 20 * SEARCHED_RECORDS)
     return list(islice(filter(_filled, top), SEARCHED_RECORDS))
 

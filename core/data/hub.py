@@ -17,7 +17,7 @@ loading = threading.Lock()
 
 
 def local_folder(repository: str) -> Path | None:
-    """Where a checkpoint lies, if it is on this machine already. A folder stands for itself."""
+    """Return the folder of a checkpoint that is on this machine. A folder stands for itself."""
     from huggingface_hub import try_to_load_from_cache
 
     if Path(repository).is_dir():
@@ -27,14 +27,15 @@ def local_folder(repository: str) -> Path | None:
 
 
 def fetch(repository: str, progress: Progress = silent, *, instead: str = "") -> Path:
-    """The folder of a checkpoint, downloaded if need be. `instead` names a fallback model."""
-    if folder := local_folder(repository):
+    """Return the folder of a checkpoint, downloaded if need be. `instead` names another model."""
+    folder = local_folder(repository)
+    if folder:
         return folder
     from huggingface_hub import hf_hub_download
 
     megabytes = [0.0, 1.0]  # done, in all
 
-    class Meter(tqdm):  # type: ignore[misc]
+    class DownloadMeter(tqdm):  # type: ignore[misc]
         def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
             super().__init__(disable=True, total=total, initial=initial)
             megabytes[:] = initial / 1e6, (total or 0) / 1e6
@@ -43,7 +44,7 @@ def fetch(repository: str, progress: Progress = silent, *, instead: str = "") ->
             megabytes[0] += (n or 0) / 1e6
 
     def download() -> Path:
-        paths = [hf_hub_download(repository, file, tqdm_class=Meter) for file in FILES]
+        paths = [hf_hub_download(repository, file, tqdm_class=DownloadMeter) for file in FILES]
         return Path(paths[-1]).parent
 
     # The hub reports from its own threads, but a page can be drawn from the caller's alone.

@@ -1,20 +1,16 @@
 """Parallel text: a table, `source ||| target` lines, or two files aligned line by line."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..errors import InputError
-from .decoding import decode
-from .documents import is_json, unwrap
-from .files import Report, Skipped, Source, Upload, load
-from .headers import Wanted, canonical
-from .lines import Lines, read_lines
-from .tables import MissingColumnError, Table, read_table
-from .workbooks import is_workbook
+from .files import Report, Skipped, Source, first_of
+from .formats.opening import OpenedFile, open_file
+from .headers import WantedColumns, canonical
+from .lines import Lines, read_lines, split_lines
+from .parallel.line_counts import first_line_out_of_step
+from .tables import MissingColumnError, Table, table_in
 
 BARS = "|||"
 _HEADING_WORDS = {"source", "target", "text", "sentence", "translation", "language", "original"}
@@ -24,24 +20,30 @@ _COUNTER = re.compile(r"id|index|unnamed_\d+")
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class TextPair:
+    """A sentence and its translation, with the line of the file that they stand on."""
+
     line: int
     source: str
     target: str
 
 
 @dataclass(frozen=True)
-class Pairs:
-    pairs: tuple[Pair, ...]  # at least one, and no side is empty
+class ParallelText:
+    """The pairs of a file, and the report on reading it."""
+
+    pairs: tuple[TextPair, ...]  # at least one, and no side is empty
     languages: tuple[str, str]  # the file's own headings, or else the `columns` asked for
     report: Report
 
     @property
     def sources(self) -> list[str]:
+        """The first side of each pair."""
         return [pair.source for pair in self.pairs]
 
     @property
     def targets(self) -> list[str]:
+        """The second side of each pair."""
         return [pair.target for pair in self.pairs]
 
 
@@ -51,73 +53,88 @@ def read_pairs(
     *,
     columns: tuple[str, str] = ("nahuatl", "spanish"),
     encoding: str | None = None,
-) -> Pairs:
-    """Read the pairs in `source`, or those made by its lines and the lines of `second`.
+) -> ParallelText:
+    """Return the pairs in `source`, or those made by its lines and the lines of `second`.
 
     `columns` names a table's source and target columns. A table with just two columns of text may
     call them anything, or have no header.
     """
     columns = (canonical(columns[0]), canonical(columns[1]))
-    file = load(source)
     if second is not None:
-        left, right = read_lines(file, encoding=encoding), read_lines(second, encoding=encoding)
+        left, right = read_lines(source, encoding=encoding), read_lines(second, encoding=encoding)
         return _from_aligned(left, right, columns)
-    if _has_bars(file, encoding):
-        return _from_bars(read_lines(file, encoding=encoding), columns)
+    file = open_file(source, columns, encoding)
+    if _has_bars(file.text):
+        return _from_bars(split_lines(file.name, file.text, file.notes), columns)
     try:
-        table, sides = read_table(file, required=columns, encoding=encoding), columns
+        table, sides = table_in(file, WantedColumns(columns)), columns
     except MissingColumnError:
-        if (found := _two_text_columns(file, columns, encoding)) is None:
+        found = _two_text_columns(file, columns)
+        if found is None:
             raise
         table, sides = found
-    rows = (Pair(row.line, row[sides[0]], row[sides[1]]) for row in table.rows if not row.problem)
-    return _complete(rows, columns if sides[0].startswith("column_") else sides, table.report)
+    readable = (row for row in table.rows if not row.problem)
+    pairs = (TextPair(row.line, row[sides[0]], row[sides[1]]) for row in readable)
+    languages = columns if sides[0].startswith("column_") else sides
+    return _parallel_text(pairs, languages, table.report)
 
 
-def _complete(pairs: Iterable[Pair], languages: tuple[str, str], report: Report) -> Pairs:
-    kept, skipped = [], {each.line: each for each in report.skipped}
+def _parallel_text(
+    pairs: Iterable[TextPair], languages: tuple[str, str], report: Report
+) -> ParallelText:
+    """The pairs that have text on both sides. The others are added to the report."""
+    kept = []
+    skipped = {each.line: each for each in report.skipped}
     for pair in pairs:
         if pair.source and pair.target:
             kept.append(pair)
-        else:
-            side = (
-                f"its {languages[bool(pair.source)]} side" if pair.source or pair.target else "it"
-            )
-            skipped.setdefault(pair.line, Skipped(pair.line, f"{side} is empty"))
+        elif pair.line not in skipped:
+            skipped[pair.line] = Skipped(pair.line, _why_incomplete(pair, languages))
     if not kept:
         raise InputError(f"{report.name} has no pair with text on both sides.")
-    return Pairs(tuple(kept), languages, replace(report, skipped=tuple(sorted(skipped.values()))))
+    report = replace(report, skipped=tuple(sorted(skipped.values())))
+    return ParallelText(tuple(kept), languages, report)
 
 
-def _has_bars(file: Upload, encoding: str | None) -> bool:
-    if is_workbook(file) or is_json(file, text := unwrap(decode(file, encoding).text)):
-        return False
+def _why_incomplete(pair: TextPair, languages: tuple[str, str]) -> str:
+    if pair.target:
+        return f"its {languages[0]} side is empty"
+    if pair.source:
+        return f"its {languages[1]} side is empty"
+    return "it is empty"
+
+
+def _has_bars(text: str) -> bool:
+    """Whether at least half of the first lines are like `source ||| target`."""
     head = [line for line in text.lstrip().split("\n", 50)[:50] if line.strip()]
-    return 2 * sum(BARS in line and "||||" not in line for line in head) >= len(head)
+    with_bars = [line for line in head if BARS in line and "||||" not in line]
+    return bool(head) and 2 * len(with_bars) >= len(head)
 
 
-def _from_bars(lines: Lines, columns: tuple[str, str]) -> Pairs:
+def _from_bars(lines: Lines, columns: tuple[str, str]) -> ParallelText:
     pairs, skipped, stray = [], list(lines.report.skipped), []
     for line, text in enumerate(lines.texts, start=1):
-        if quoted := _QUOTED.fullmatch(text):  # as a spreadsheet saves a column of such lines
+        quoted = _QUOTED.fullmatch(text)  # as a spreadsheet saves a column of such lines
+        if quoted:
             text = quoted[1].replace('""', '"')
         sides = [_unquoted(side.strip()) for side in text.split(BARS, 2)]
         if len(sides) == 2:
-            if (bare := [side.strip("| ") for side in sides]) != sides:
+            bare = [side.strip("| ") for side in sides]
+            if bare != sides:
                 stray.append(line)
-                sides = bare
-            pairs.append(Pair(line, *sides))
+            pairs.append(TextPair(line, *bare))
         elif text:
             skipped.append(Skipped(line, f"it has {text.count(BARS)} of {BARS!r}, and needs one"))
-    places = Wanted(columns).places([pairs[0].source, pairs[0].target]) if pairs else {}
-    if len(places) == 2:  # a header
-        swap = places[columns[0]] == [1]
-        pairs = [Pair(p.line, p.target, p.source) if swap else p for p in pairs[1:]]
-    notes = lines.report.notes
+    places = WantedColumns(columns).places([pairs[0].source, pairs[0].target]) if pairs else {}
+    if len(places) == 2:  # the first line is a header
+        del pairs[0]
+        if places[columns[0]] == [1]:
+            pairs = [TextPair(pair.line, pair.target, pair.source) for pair in pairs]
+    report = replace(lines.report, skipped=tuple(skipped))
     if stray:
-        where = f"first on line {stray[0]}; {len(stray):,} in all"
-        notes += (f"a stray '|' at the edge of a side was removed ({where}).",)
-    return _complete(pairs, columns, replace(lines.report, skipped=tuple(skipped), notes=notes))
+        note = f"a stray '|' at the edge of a side was removed ({first_of(stray)})."
+        report = report.with_note(note)
+    return _parallel_text(pairs, columns, report)
 
 
 def _unquoted(side: str) -> str:
@@ -127,15 +144,15 @@ def _unquoted(side: str) -> str:
 
 
 def _two_text_columns(
-    file: Upload, columns: tuple[str, str], encoding: str | None
+    file: OpenedFile, columns: tuple[str, str]
 ) -> tuple[Table, tuple[str, str]] | None:
     """The table and its two sides, if it has exactly two columns of text."""
-    table = read_table(file, required=(), header=False, encoding=encoding)
+    table = table_in(file, WantedColumns(), header=False)
     first = [cell for cell in table.rows[0].cells.values() if cell]
     if table.report.skipped or len(first) < 2 or all(map(_is_heading, first)):
-        table = read_table(file, required=(), encoding=encoding)
+        table = table_in(file, WantedColumns())
         if not all(map(_is_heading, table.columns)):
-            table = read_table(file, required=(), header=False, encoding=encoding)
+            table = table_in(file, WantedColumns(), header=False)
     sides = [
         column
         for column in table.columns
@@ -146,7 +163,7 @@ def _two_text_columns(
         sides = [side for side in sides if side not in _REMARKS]
     if len(sides) != 2:
         return None
-    places = Wanted(columns).places(sides)
+    places = WantedColumns(columns).places(sides)
     if (
         places.get(columns[0]) == [1]
         or places.get(columns[1]) == [0]
@@ -154,8 +171,7 @@ def _two_text_columns(
     ):
         sides.reverse()
     note = f"read {sides[0]!r} as the {columns[0]} side and {sides[1]!r} as the {columns[1]} side."
-    report = replace(table.report, notes=(*table.report.notes, note))
-    return replace(table, report=report), (sides[0], sides[1])
+    return replace(table, report=table.report.with_note(note)), (sides[0], sides[1])
 
 
 def _is_heading(cell: str) -> bool:
@@ -165,9 +181,10 @@ def _is_heading(cell: str) -> bool:
     return len(words) == 1 or words[-1].isdigit() or not _HEADING_WORDS.isdisjoint(words)
 
 
-def _from_aligned(left: Lines, right: Lines, columns: tuple[str, str]) -> Pairs:
+def _from_aligned(left: Lines, right: Lines, columns: tuple[str, str]) -> ParallelText:
     names = left.report.name, right.report.name
-    if (line := _parting(left.texts, right.texts)) is not None:
+    line = first_line_out_of_step(left.texts, right.texts)
+    if line is not None:
         raise InputError(
             f"{names[0]} has {len(left.texts):,} lines and {names[1]} has {len(right.texts):,}, "
             f"and they do not line up: they first seem to part at line {line}. "
@@ -176,33 +193,6 @@ def _from_aligned(left: Lines, right: Lines, columns: tuple[str, str]) -> Pairs:
     sides = (left.report, right.report)
     skipped = [Skipped(s.line, f"in {r.name} {s.reason}") for r in sides for s in r.skipped]
     notes = [f"({r.name}) {note}" for r in sides for note in r.notes]
-    pairs = map(Pair, range(1, len(left.texts) + 1), left.texts, right.texts)
-    return _complete(pairs, columns, Report(" and ".join(names), tuple(skipped), tuple(notes)))
-
-
-def _parting(left: Sequence[str], right: Sequence[str]) -> int | None:
-    """The line at which two files seem to fall out of step, or None if they do not.
-
-    A sentence and its translation are of like length (Gale and Church, 1993), so the likeliest
-    place is the one that leaves the least mismatch, with the lines after it moved back into step.
-    """
-    short, long = sorted((np.array([len(t) for t in texts]) for texts in (left, right)), key=len)
-    size, extra = len(short), len(long) - len(short)
-    one_sided = np.flatnonzero((short == 0) != (long[:size] == 0))
-    if len(one_sided) and np.count_nonzero(short) == np.count_nonzero(long):
-        both = (short > 0) & (long[:size] > 0)
-        as_they_are = _mismatch(short[both], long[:size][both])
-        closed_up = _mismatch(short[short > 0], long[long > 0])
-        if extra or not both.any() or closed_up.mean() < as_they_are.mean():
-            return int(one_sided[0]) + 1
-    if not extra:
-        return None
-    saving = _mismatch(short, long[:size]) - _mismatch(short, long[extra:])
-    return int(np.argmin(np.cumsum(np.r_[0, saving]))) + 1
-
-
-def _mismatch(first: NDArray[np.int_], second: NDArray[np.int_]) -> NDArray[np.float64]:
-    """How far each pair's log length ratio lies from that of the two texts as a whole."""
-    ratios = np.log((first + 5) / (second + 5))
-    distances: NDArray[np.float64] = np.abs(ratios - np.log((first.sum() + 5) / (second.sum() + 5)))
-    return distances
+    pairs = map(TextPair, range(1, len(left.texts) + 1), left.texts, right.texts)
+    report = Report(" and ".join(names), tuple(skipped), tuple(notes))
+    return _parallel_text(pairs, columns, report)

@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 from ..errors import InputError
 from .files import Upload
 from .headers import ColumnError
-from .tables import Row, Table, read_table
+from .rows import TableRow
+from .tables import Table, read_table
 
 
 @dataclass(frozen=True)
 class Preview:
+    """A table as it was read, with the wanted columns that were recognised in it."""
+
     table: Table
     header: bool  # whether a row of the file was taken for the columns' names
     found: Mapping[str, str]  # for each wanted column that was recognised, the table's column
@@ -24,7 +27,7 @@ def preview(
     header: bool | None = None,
     encoding: str | None = None,
 ) -> Preview:
-    """Read `file` whatever its columns are called. With `header=None` the reader decides."""
+    """Return `file` whatever its columns are called. With `header=None` the reader decides."""
     wanted = (*required, *optional)
     if header is not False:
         try:
@@ -38,16 +41,15 @@ def preview(
         header = len(table.rows) > 1 and all(map(_may_be_heading, table.rows[0].cells.values()))
     if header:
         table = read_table(file, required=(), encoding=encoding)
-    found = {name: name for name in wanted if name in table.columns}
-    return Preview(
-        table, header, {n: c for n, c in found.items() if f"{c}_again" not in table.columns}
-    )
+    named_once = [n for n in wanted if n in table.columns and f"{n}_again" not in table.columns]
+    return Preview(table, header, {name: name for name in named_once})
 
 
 def relabel(table: Table, choices: Mapping[str, str | None]) -> Table:
-    """`table` with each wanted name on the column chosen for it, or with None on no column."""
+    """Return `table` with each wanted name on the column chosen for it, or on none for None."""
     chosen = [column for column in choices.values() if column]
-    if twice := [column for column in chosen if chosen.count(column) > 1]:
+    twice = [column for column in chosen if chosen.count(column) > 1]
+    if twice:
         raise InputError(f"The column {twice[0]!r} is chosen for two purposes. Choose it for one.")
     names = {column: column for column in table.columns if column not in choices}
     names |= {column: name for name, column in choices.items() if column}
@@ -56,10 +58,10 @@ def relabel(table: Table, choices: Mapping[str, str | None]) -> Table:
         return table
     leads_with_id = names.get(table.columns[0]) == "id"
 
-    def renamed(row: Row) -> Row:
+    def renamed(row: TableRow) -> TableRow:
         cells = {new: row[old] for old, new in names.items()}
         kept = {"id": row.lead} if row.problem and leads_with_id else {}
-        return Row(row.line, cells | kept, row.problem, row.lead)
+        return TableRow(row.line, cells | kept, row.problem, row.lead)
 
     return replace(table, columns=tuple(names.values()), rows=tuple(map(renamed, table.rows)))
 

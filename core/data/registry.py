@@ -16,16 +16,20 @@ from ..storage.workspace import writable_cache
 
 @dataclass(frozen=True)
 class DataFile:
+    """One file of a public data set."""
+
     path: str  # relative, such as "stories/SVAMP.json"
     url: str
     checksum: str  # "sha256:…", or "git-blob:…" where only git's own hash is published
 
     def find(self) -> Path | None:
+        """Return where the file lies on this machine, or None if it is not here."""
         given = os.environ.get("SHOWWORK_DATA")
         folders = [Path(given).expanduser(), _downloads()] if given else [_downloads()]
         return next((f / self.path for f in folders if (f / self.path).is_file()), None)
 
     def matches(self, content: bytes) -> bool:
+        """Return whether `content` has this file's checksum."""
         kind, _, expected = self.checksum.partition(":")
         if kind == "git-blob":
             return hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest() == expected
@@ -34,6 +38,8 @@ class DataFile:
 
 @dataclass(frozen=True)
 class DataSet:
+    """A public data set: its files, its licence, and who made it."""
+
     name: str
     title: str
     licence: str
@@ -42,6 +48,7 @@ class DataSet:
 
     @property
     def available(self) -> bool:
+        """Whether all its files are on this machine."""
         return all(file.find() for file in self.files)
 
     def fetch(self, progress: Progress = silent) -> None:
@@ -65,12 +72,13 @@ DATA_SETS = _declared()
 
 
 def locate(path: str) -> Path:
-    """Where a declared file lies on this machine. Nothing is downloaded."""
+    """Return where the declared file `path` lies on this machine. Nothing is downloaded."""
     for data_set in DATA_SETS.values():
         for file in data_set.files:
             if file.path != path:
                 continue
-            if found := file.find():
+            found = file.find()
+            if found:
                 return found
             raise DataError(
                 f"{data_set.title} is not downloaded. Get it with the command "

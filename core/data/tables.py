@@ -1,74 +1,47 @@
-"""One reader for tables: CSV, TSV, xlsx, JSON and JSON Lines, as people really save them.
+"""One reader for tables in every format, as people really save them.
 
-Every cell is text, so `nan` and `007` stay what they are. A row that cannot be read keeps its place
-with empty cells, so that results written row for row never shift.
+Reading has three steps: `formats/opening.py` parses the file, `headers.py` finds the row that names
+the columns, and `rows.py` makes the rows. Every cell is text, so `nan` and `007` stay as they are.
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
 
 from ..errors import InputError
-from . import delimited
-from .decoding import decode, tidy
-from .documents import is_json, json_grid, unwrap
-from .files import (
-    MAX_CELLS,
-    MAX_COLUMNS,
-    Report,
-    Skipped,
-    Source,
-    Upload,
-    check_limit,
-    load,
-    overlong,
-)
-from .grids import Grid, Record, StoredNumber
+from .files import MAX_CELLS, MAX_COLUMNS, Report, Source, check_limit
+from .formats.grids import CellGrid, Record
+from .formats.opening import OpenedFile, open_file
 from .headers import (
     ColumnError,
     Header,
-    Wanted,
+    WantedColumns,
     below_title,
     canonical,
     column_names,
     find_header,
     guess_header,
 )
-from .workbooks import is_workbook, workbook_grids
-
-_UNIT = re.compile(r"[(\[][^\d()\[\]]{1,15}[)\]]|[-–]")
-_RULE = re.compile(r"[\s:|]*-{3}[\s:|-]*")  # under the header of a Markdown table
+from .rows import TableRow, read_rows
 
 
 class MissingColumnError(ColumnError):
     """A table without a required column."""
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    line: int  # where it starts, from 1, in the report's unit
-    cells: Mapping[str, str]  # trimmed, for every column of the table
-    problem: str = ""  # why it could not be read; its cells are then empty, but for a leading id
-    lead: str = ""  # the first cell of such a row, in case that column is later chosen as the id
-
-    def __getitem__(self, column: str) -> str:
-        return self.cells[column]
-
-    def get(self, column: str, default: str = "") -> str:
-        return self.cells.get(column, default)
-
-
 @dataclass(frozen=True)
 class Table:
+    """The rows of a file, and the report on reading it."""
+
     columns: tuple[str, ...]  # canonical names, in the file's order
-    rows: tuple[Row, ...]
+    rows: tuple[TableRow, ...]
     report: Report
     separator: str = ""  # of delimited text
     token: object = field(default_factory=object, init=False, compare=False, repr=False)
     """Stands for this very table in the key of a cache."""
 
     def column(self, name: str) -> list[str]:
+        """Return the cells of the column `name`, from the top."""
         return [row[name] for row in self.rows]
 
 
@@ -81,47 +54,51 @@ def read_table(
     header: bool = True,
     encoding: str | None = None,
 ) -> Table:
-    """Read the table in `source` that has the `required` columns. All its columns are kept.
+    """Return the table in `source` that has the `required` columns. All its columns are kept.
 
     Naming `optional` columns lets their headings be spelled as freely as the required ones.
     `headings` says which column is which, as in `{"question": "Story text"}`. With `header=False`
     the columns are `column_1`, `column_2`, and so on.
     """
-    file = load(source)
-    wanted = Wanted(
+    wanted = WantedColumns(
         tuple(map(canonical, required)),
         tuple(map(canonical, optional)),
         {canonical(column): heading for column, heading in (headings or {}).items()},
     )
-    text, notes = "", tuple[str, ...]()
-    if is_workbook(file):
-        grids = workbook_grids(file)
-    else:
-        decoded = decode(file, encoding)
-        text, notes = unwrap(decoded.text), decoded.notes
-        if is_json(file, text):
-            grids = [json_grid(file.name, text, frozenset(wanted.required + wanted.optional))]
-            text = ""
-        else:
-            grids = delimited.delimited_grids(file.name, text)
+    file = open_file(source, wanted.required + wanted.optional, encoding)
+    return table_in(file, wanted, header=header)
 
-    found = find_header(grids, wanted) if header else None
+
+def table_in(file: OpenedFile, wanted: WantedColumns, *, header: bool = True) -> Table:
+    """Return the table with the `wanted` columns in a file that is already open."""
+    notes = list(file.notes)
+    found = find_header(file.grids, wanted) if header else None
     if found is None:
-        found = _without_known_names(file, grids, wanted, header)
-        if header and found.record.line == 0 and not found.grid.keyed:
-            notes += (f"it has no header, so each {found.grid.unit} is one {wanted.required[0]}.",)
-    if text and len(found.record.cells) == 1:
-        found = replace(found, grid=delimited.unsplit(text))
-    elif text:
-        delimited.check_size(file.name, text, found.grid.separator)
-    if found.grid.sheet and len(grids) > 1:
-        notes += (f"of its {len(grids)} sheets, only {found.grid.sheet!r} was read.",)
-    return _table(file.name, found, wanted, notes)
+        found = _header_without_known_names(file, wanted, header)
+    grid, headings = found.grid, found.record.cells
+    if header and found.record.line == 0 and not grid.keyed:
+        notes.append(f"it has no header, so each {grid.unit} is one {wanted.required[0]}.")
+    if grid.sheet and len(file.grids) > 1:
+        notes.append(f"of its {len(file.grids)} sheets, only {grid.sheet!r} was read.")
+    if grid.whole_lines and len(headings) == 1:  # in a single column, commas are only commas
+        grid = CellGrid(grid.whole_lines)
+
+    check_limit(file.name, len(headings), MAX_COLUMNS, "columns")
+    check_limit(file.name, len(headings) * grid.height, MAX_CELLS, "cells")
+    columns = column_names(file.name, headings, wanted)
+    rows, report = read_rows(file.name, Header(grid, found.record), columns, wanted.required)
+    if not rows:
+        raise InputError(f"{file.name} has a header but no rows.")
+    if all(row.problem for row in rows):
+        first = f"{grid.unit.title()} {rows[0].line}: {rows[0].problem}"
+        raise InputError(f"No row of {file.name} can be read. {first}.")
+    report = replace(report, notes=(*notes, *report.notes))
+    return Table(columns, tuple(rows), report, grid.separator)
 
 
-def _without_known_names(file: Upload, grids: list[Grid], wanted: Wanted, header: bool) -> Header:
-    """The header when none of the rows names the wanted columns. One at line 0 is made up."""
-    guess = guess_header(grids)
+def _header_without_known_names(file: OpenedFile, wanted: WantedColumns, header: bool) -> Header:
+    """The header when no row names the wanted columns. One at line 0 is made up."""
+    guess = guess_header(file.grids)
     if guess is None:
         raise InputError(f"{file.name} has no rows.")
     cells = guess.record.cells
@@ -132,9 +109,10 @@ def _without_known_names(file: Upload, grids: list[Grid], wanted: Wanted, header
     if not missing:
         return guess
     if len(wanted.required) == 1 and not wanted.headings:
-        if _is_plain_list(file, guess):
+        if _is_plain_list(guess, file.suffix):
             return Header(guess.grid, Record(0, missing))
-        if header and (below := below_title(guess)) and _is_plain_list(file, below):
+        below = below_title(guess) if header else None
+        if below and _is_plain_list(below, file.suffix):
             return Header(guess.grid, Record(below.record.line - 1, missing))
     shown = ", ".join(repr(cell.strip()[:40]) for cell in cells[:12] if cell.strip())
     raise MissingColumnError(
@@ -143,102 +121,12 @@ def _without_known_names(file: Upload, grids: list[Grid], wanted: Wanted, header
     )
 
 
-def _is_plain_list(file: Upload, guess: Header) -> bool:
+def _is_plain_list(guess: Header, suffix: str) -> bool:
     """Whether the file is sentences, one a line, and not a table with other headings."""
     first, *rest = guess.record.cells
     line = " ".join(guess.record.cells).strip()
     if guess.grid.keyed or len(line.split(maxsplit=4)) < 4 or not re.search(r"\d|[.?!]$", line):
         return False
-    if guess.grid.separator in (",", ";") and file.suffix not in (".csv", ".tsv"):
+    if guess.grid.separator in (",", ";") and suffix not in (".csv", ".tsv"):
         return len(first.split(maxsplit=3)) >= 3 or all(cell.startswith(" ") for cell in rest)
     return not rest
-
-
-def _table(name: str, header: Header, wanted: Wanted, notes: tuple[str, ...]) -> Table:
-    grid, headings = header.grid, header.record.cells
-    check_limit(name, len(headings), MAX_COLUMNS, "columns")
-    check_limit(name, len(headings) * grid.height, MAX_CELLS, "cells")
-    columns = column_names(name, headings, wanted)
-    repeated = [cell.strip().casefold() for cell in headings]
-    rows: list[Row] = []
-    skipped, run_on = [], []
-    empty: list[Skipped] = []  # reported only if a row follows
-    for record in grid.records():
-        texts = [cell.strip() for cell in record.cells]
-        # A table of one column writes an empty cell as "", which is a row; so is `{}` in JSON.
-        is_row = any(texts) or record.problem or grid.keyed or record.cells == [""]
-        if record.line == header.record.line:
-            continue
-        if record.line < header.record.line:
-            if any(texts):
-                skipped.append(Skipped(record.line, "it is above the header"))
-        elif not is_row:
-            empty.append(Skipped(record.line, "it is empty"))
-        elif texts and not grid.keyed and _repeats(texts, repeated):
-            skipped.append(Skipped(record.line, "it repeats the header"))
-        elif not rows and header.record.line and _are_units(texts):
-            skipped.append(Skipped(record.line, "it is a row of units"))
-        elif not (grid.separator == "|" and _RULE.fullmatch("|".join(texts))):
-            rows.append(row := _row(record, columns, header, wanted.required))
-            skipped += empty
-            empty.clear()
-            if row.problem:
-                skipped.append(Skipped(row.line, row.problem))
-            if grid.separator and delimited.holds_rows(texts, grid.separator):
-                run_on.append(row.line)
-    if rows and _is_total(rows[-1], wanted.required):
-        skipped.append(Skipped(rows.pop().line, "it is a row of totals"))
-    if not rows:
-        raise InputError(f"{name} has a header but no rows.")
-    if all(row.problem for row in rows):
-        first = f"{grid.unit.title()} {rows[0].line}: {rows[0].problem}"
-        raise InputError(f"No row of {name} can be read. {first}.")
-    if run_on:
-        notes += (
-            f"a quoted cell runs on over lines that look like rows (first on line {run_on[0]}; "
-            f"{len(run_on):,} in all). If they are rows, remove the stray double quote.",
-        )
-    report = Report(name, tuple(sorted(skipped)), notes, grid.unit)
-    return Table(columns, tuple(rows), report, grid.separator)
-
-
-def _repeats(texts: Sequence[str], headings: Sequence[str]) -> bool:
-    if texts[0].casefold() != headings[0]:  # as nearly every row shows at once
-        return False
-    pairs = zip_longest(texts, headings, fillvalue="")
-    return any(texts) and all(text.casefold() == heading for text, heading in pairs)
-
-
-def _are_units(texts: Sequence[str]) -> bool:
-    """Such as `,(kg)`: a gap, and otherwise only a word or two in brackets, or a dash."""
-    filled = [text for text in texts if text]
-    return 0 < len(filled) < len(texts) and all(map(_UNIT.fullmatch, filled))
-
-
-def _is_total(row: Row, required: Sequence[str]) -> bool:
-    label, *others = [cell for cell in row.cells.values() if cell] or [""]
-    is_label = canonical(label) in ("total", "totals", "grand_total")
-    in_words = any(character.isalpha() for cell in others for character in cell)
-    return bool(required and others) and is_label and not in_words
-
-
-def _row(record: Record, columns: Sequence[str], header: Header, required: Sequence[str]) -> Row:
-    cells, problem, separator = record.cells, record.problem, header.grid.separator
-    width = len(columns)
-    if separator and len(cells) <= width and len(required) == 1 and not header.is_spaced:
-        cells = delimited.rejoin_sentence(cells, columns.index(required[0]), separator)
-    if separator and len(cells) != width:
-        counts = f"it has {len(cells)} cell{'s' * (len(cells) != 1)} where the header has {width}"
-        if len(cells) < width:
-            problem = counts if set(required) & set(columns[len(cells) :]) else ""
-        elif not header.is_spaced and (joined := delimited.rejoin_prose(cells, width, separator)):
-            cells = joined
-        elif any(cell.strip() for cell in cells[width:]):
-            problem = f"{counts}; a cell that holds {separator!r} needs double quotes around it"
-    texts = [cell if isinstance(cell, StoredNumber) else tidy(cell) for cell in cells[:width]]
-    texts += [""] * (width - len(cells))
-    if problem := problem or overlong(max(texts, key=len)):
-        lead = "" if overlong(texts[0]) else texts[0]
-        kept = {"id": lead} if columns[0] == "id" else {}
-        return Row(record.line, dict.fromkeys(columns, "") | kept, problem, lead)
-    return Row(record.line, dict(zip(columns, texts, strict=True)))

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from .files import first_of
 from .tables import Table
 
 _NUMBERING = re.compile(
@@ -19,27 +20,28 @@ _MARKS = re.compile(r"(?<=[.?!])\s{0,9}[(\[]\d{1,2} ?(?:marks?|points?|pts?)[)\]
 
 
 def bare_questions(table: Table, opening: str = "question") -> Table:
-    """`table` without its questions' numbers and marks. They start in the column `opening`."""
+    """Return `table` without its questions' numbers and marks. They start in column `opening`."""
     table = edited(table, opening, _unnumbered, "a question's own number was left out")
     return edited(table, "question", _unmarked, "a question's marks were left out")
 
 
 def edited(table: Table, column: str, edit: Callable[[str], str], what: str) -> Table:
-    """`table` with `edit` applied to a column, and the note `what` if that changed anything."""
+    """Return `table` with `edit` applied to a column, and the note `what` if that changed it."""
     rows, lines = list(table.rows), []
     for place, row in enumerate(rows):
-        if (text := edit(row[column])) != row[column]:
+        text = edit(row[column])
+        if text != row[column]:
             rows[place] = replace(row, cells={**row.cells, column: text})
             lines.append(row.line)
     if not lines:
         return table
-    report = table.report
-    note = f"{what} (first on {report.unit} {lines[0]}; {len(lines):,} in all)."
-    return replace(table, rows=tuple(rows), report=replace(report, notes=(*report.notes, note)))
+    report = table.report.with_note(f"{what} ({first_of(lines, table.report.unit)}).")
+    return replace(table, rows=tuple(rows), report=report)
 
 
 def _unnumbered(text: str) -> str:
-    return text[found.end() :] if (found := _NUMBERING.match(text)) else text
+    numbering = _NUMBERING.match(text)
+    return text[numbering.end() :] if numbering else text
 
 
 def _unmarked(text: str) -> str:

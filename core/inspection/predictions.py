@@ -13,7 +13,8 @@ import pandas as pd
 from ..data.decimals import read_numbers
 from ..data.exports import to_csv
 from ..data.files import Source, load
-from ..data.tables import MissingColumnError, Row, Table, read_table
+from ..data.rows import TableRow
+from ..data.tables import MissingColumnError, Table, read_table
 from ..errors import InputError
 from ..scores import Accuracy
 from ..storage import store
@@ -57,7 +58,9 @@ def mark(table: Table, key: RunKey, *, only_listed: bool = False) -> Imported:
             f"and the set's ids are like {next(iter(sheet.questions))!r}. Start from the template."
         )
 
-    def lines(ids: Sequence[str], keep: Callable[[Row], object] = lambda row: True) -> list[str]:
+    def lines(
+        ids: Sequence[str], keep: Callable[[TableRow], object] = lambda row: True
+    ) -> list[str]:
         found = {id: [r.line for p in places[id] if keep(r := table.rows[p])] for id in ids}
         return [
             f"{id[:40] or 'a blank id'} ({unit} {', '.join(map(str, numbers[:_LISTED]))})"

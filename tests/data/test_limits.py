@@ -6,7 +6,8 @@ import json
 import openpyxl
 import pytest
 
-from core.data import documents, files
+from core.data import files
+from core.data.formats import json_records
 from core.data.pairs import read_pairs
 from core.data.tables import read_table
 from core.errors import InputError
@@ -25,7 +26,7 @@ def test_short_rows_under_a_wide_header_count_as_wide():
 
 @pytest.mark.parametrize("item", [{"question": "a"}, ["a"], "a"])
 def test_json_records_are_counted_before_they_are_parsed(item, monkeypatch):
-    monkeypatch.setattr(documents, "_parse", None)
+    monkeypatch.setattr(json_records, "_parse", None)
     with (
         workspace.using(workspace.of_visitor("ann")),
         pytest.raises(InputError, match="50,000 records"),

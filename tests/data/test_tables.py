@@ -11,7 +11,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from core.data import delimited, documents, files, workbooks
+from core.data import files
+from core.data.formats import delimited, json_records, workbooks
 from core.data.tables import MissingColumnError, read_table
 from core.errors import InputError
 
@@ -73,13 +74,11 @@ SAVED = {
     "other word": text_of([["id", "Problem", "answer"], *ROWS]),
     "two files joined": text_of([HEADER, ROWS[0]]) + "\ufeff" + text_of([HEADER, *ROWS[1:]]),
     "markdown": "\n".join(f"| {' | '.join(row)} |" for row in [HEADER, ["---"] * 3, *ROWS]),
-    "encoded twice": text_of().encode().decode("cp1252"),
     **{
         encoding: text_of().encode(encoding)
         for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
     },
     **{encoding: text_of().encode(encoding) for encoding in ("cp1252", "mac_roman")},
-    "mixed": text_of([HEADER, *ROWS[:2]]).encode() + text_of(ROWS[2:]).encode("cp1252"),
     "xlsx": workbook(a=[HEADER, *ROWS]),
     "xlsx with a title": workbook(a=[["Week 2"], [], *([None, *r] for r in [HEADER, *ROWS])]),
     "xlsx with a cover": workbook(cover=[["Questions"], ["for class 4"]], b=[HEADER, *ROWS]),
@@ -97,7 +96,6 @@ SAVED = {
     "separate accents": unicodedata.normalize("NFD", text_of()),
     "no-break spaces": text_of().replace(" ", "\xa0"),
     "zero padding": text_of().replace("left?", "left?\0\0"),
-    "json with spare commas": json.dumps(OBJECTS).replace("}", ",}").replace("]", ",]"),
     "json lines with a comment": "// export\n" + "\n".join(map(json.dumps, OBJECTS)),
     "json lines": "\n".join(map(json.dumps, OBJECTS)) + "\n\n",
     "json values in a row": "\n".join(json.dumps(each, indent=1) for each in OBJECTS),
@@ -219,6 +217,12 @@ def test_an_older_encoding_is_guessed_and_reported(text, encoding):
     assert read(content, encoding=encoding).report.notes == ()
 
 
+def test_a_few_garbled_accents_are_noted():
+    table = read(text_of([HEADER, *ROWS, ["d", "El corazÃ³n", "1"]]))
+    assert len(table.rows) == 4
+    assert "'Ã³' on line 5" in table.report.notes[0]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -232,13 +236,17 @@ def test_an_older_encoding_is_guessed_and_reported(text, encoding):
         (workbook(a=[HEADER, *ROWS])[:900], "damaged"),
         (text_of().encode("utf-16")[:-1], "not valid utf-16"),
         (b'[{"question": "a"},\n {"question": ', "not valid JSON at line"),
+        (json.dumps(OBJECTS).replace("}", ",}"), "line 1, column .*remove the comma"),
+        (json.dumps(OBJECTS).replace("]", ",]"), "line 1, column .*remove the comma"),
+        (text_of().encode().decode("cp1252"), "garbled accents, such as 'Ã±' on line 2"),
+        (text_of([HEADER, *ROWS[:2]]).encode() + text_of(ROWS[2:]).encode("cp1252"), "mixes two"),
         (b'{"train": [{"question": "a"}], "test": [{"question": "b"}]}', "several lists"),
         (b'{"id": [1], "question": ["a", "b"]}', "differ in length"),
         (b"[" * 100_000, "nested"),
         (b"question" + b",x" * 2000 + b"\na\n", "1,000 columns"),
         (b"question\n" + b"a\n" * (files.MAX_ROWS + 1), "1,048,576 lines"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
 )
 def test_a_refusal_names_the_file_and_the_cause(content, cause):
     with pytest.raises(InputError, match=cause) as refusal:
@@ -264,7 +272,7 @@ def test_a_workbook_that_unpacks_too_large_is_refused(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("module", "form"), [(delimited, "plain"), (workbooks, "xlsx"), (documents, "json")]
+    ("module", "form"), [(delimited, "plain"), (workbooks, "xlsx"), (json_records, "json")]
 )
 def test_too_many_cells_are_refused(module, form, monkeypatch):
     monkeypatch.setattr(module, "MAX_CELLS", 5)

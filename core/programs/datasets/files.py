@@ -15,7 +15,8 @@ from sys import intern
 
 from ...data.decimals import read_numbers
 from ...data.files import Report, Skipped, Source, check_limit
-from ...data.tables import Row, Table, read_table
+from ...data.rows import TableRow
+from ...data.tables import Table, read_table
 from ...data.worksheets import bare_questions
 from ...errors import InputError
 from ...storage.store import fingerprint
@@ -122,7 +123,7 @@ def _mark(items: list[Item], table: Table, column: str) -> list[str]:
     return notes + unused
 
 
-def problem_in(row: Row, id: str, layout: Layout) -> Problem:
+def problem_in(row: TableRow, id: str, layout: Layout) -> Problem:
     """A row taken as it is, which is enough for MathQA's and AQuA's own files."""
     cells = [row[column] for column in layout.spread]
     while cells and not cells[-1]:
@@ -140,7 +141,7 @@ def problem_in(row: Row, id: str, layout: Layout) -> Problem:
 
 def _with_decimal_points(table: Table, columns: Sequence[str]) -> Table:
     """`12,5` as `12.5`. The options and the answers together settle what `1,250` is."""
-    cells = tuple(Row(row.line, {"cell": row[c]}) for row in table.rows for c in columns)
+    cells = tuple(TableRow(row.line, {"cell": row[c]}) for row in table.rows for c in columns)
     if not any(re.search("[,'’]|\\d\\s\\d", cell["cell"]) for cell in cells):
         return table
     stacked = replace(table, rows=cells)

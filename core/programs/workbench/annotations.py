@@ -14,7 +14,7 @@ from functools import cached_property
 from typing import Any
 
 from ...data.files import Report, Skipped, Source, check_limit
-from ...data.tables import Row
+from ...data.rows import TableRow
 from ...errors import InputError
 from ...scores import Accuracy
 from ...storage import workspace
@@ -214,7 +214,7 @@ class Work:
         return [who for who, vote in new.votes.items() if known.votes.get(who, vote) != vote]
 
 
-def _annotation(problem: Problem, row: Row) -> Annotation:
+def _annotation(problem: Problem, row: TableRow) -> Annotation:
     votes, score = _value(row.get("votes") or "{}"), _value(row.get("annotator_score") or "null")
     if not isinstance(votes, dict) or not all(isinstance(v, bool) for v in votes.values()):
         raise InputError("its 'votes' must give true or false for each validator's name")

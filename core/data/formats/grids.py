@@ -12,18 +12,21 @@ class StoredNumber(str):
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """The cells of one line, sheet row or JSON object, as the file has them."""
+
     line: int
     cells: list[str]  # untrimmed; none at all on an empty line
     problem: str = ""  # why the cells cannot be trusted
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """One way to read a file: a sheet of a workbook, or text cut at one separator."""
 
-    records: Callable[[], Iterator[Record]]
-    unit: str = "line"
+    records: Callable[[], Iterator[Record]]  # each call starts again from the top
+    unit: str = "line"  # what `Record.line` counts
     separator: str = ""
     sheet: str = ""
     keyed: bool = False  # the first record is certainly the header
-    height: int = 0  # at most this many records have text; each will be as wide as the header
+    height: int = 0  # at most this many records have text
+    whole_lines: Callable[[], Iterator[Record]] | None = None  # delimited text as one column

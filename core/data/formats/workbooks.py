@@ -1,4 +1,8 @@
-"""The sheets of an xlsx workbook, as the text that their cells show."""
+"""The sheets of an xlsx workbook, as the text that their cells show.
+
+openpyxl reads them row by row. python-calamine is faster, but it sets memory aside for the whole
+rectangle of a sheet, so a tiny file with one far-off cell could take gigabytes.
+"""
 
 import datetime
 import io
@@ -10,19 +14,20 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from ..errors import InputError
-from .files import MAX_CELLS, MAX_ROWS, MAX_UNPACKED_BYTES, Upload, check_limit
-from .grids import Grid, Record, StoredNumber
+from ...errors import InputError
+from ..files import MAX_CELLS, MAX_ROWS, MAX_UNPACKED_BYTES, Upload, check_limit, limit_in_force
+from .grids import CellGrid, Record, StoredNumber
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
 
 def is_workbook(file: Upload) -> bool:
+    """Return whether `file` is a zip archive, as every xlsx workbook is."""
     return file.content.startswith(b"PK\x03\x04")
 
 
-def workbook_grids(file: Upload) -> list[Grid]:
-    """The visible sheets, in order. A formula gives the value that was saved with it."""
+def workbook_grids(file: Upload) -> list[CellGrid]:
+    """Return the visible sheets, in order. A formula gives the value that was saved with it."""
     import openpyxl
 
     with _refusing_damage(file.name), warnings.catch_warnings(action="ignore"):
@@ -35,7 +40,7 @@ def workbook_grids(file: Upload) -> list[Grid]:
             io.BytesIO(file.content), read_only=True, data_only=True, keep_links=False
         )
     return [
-        Grid(partial(_records, file.name, sheet), unit="row", sheet=sheet.title, height=height)
+        CellGrid(partial(_records, file.name, sheet), unit="row", sheet=sheet.title, height=height)
         for sheet in book.worksheets
         if sheet.sheet_state == "visible"
     ]
@@ -45,7 +50,7 @@ def _height(name: str, archive: zipfile.ZipFile, sheet: str) -> int:
     """Count a sheet's tags, which is far quicker than parsing them, and return its filled rows."""
     rows = cells = values = 0
     with archive.open(sheet) as stream:
-        while chunk := stream.read(1 << 20):
+        for chunk in iter(partial(stream.read, 1 << 20), b""):
             rows += chunk.count(b"<row ") + chunk.count(b"<row>")
             cells += chunk.count(b"<c ") + chunk.count(b"<c>")
             values += chunk.count(b"<v>") + chunk.count(b"<is>")
@@ -56,12 +61,14 @@ def _height(name: str, archive: zipfile.ZipFile, sheet: str) -> int:
 
 def _records(name: str, sheet: Any) -> Iterator[Record]:
     sheet.reset_dimensions()  # some programs write a wrong size, which would cut the sheet short
+    most_rows, most_cells = limit_in_force(MAX_ROWS, "rows"), limit_in_force(MAX_CELLS, "cells")
     cells = 0
     with _refusing_damage(name):
         for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
             cells += len(values)
-            check_limit(name, line, MAX_ROWS, "rows")
-            check_limit(name, cells, MAX_CELLS, "cells")
+            if line > most_rows or cells > most_cells:  # the gaps in a sheet have no tags to count
+                check_limit(name, line, MAX_ROWS, "rows")
+                check_limit(name, cells, MAX_CELLS, "cells")
             texts = [_text(value) for value in values]
             while texts and not texts[-1]:
                 texts.pop()

@@ -1,0 +1,1 @@
+"""What `pairs.py` needs to know about parallel text."""
