@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core import subjects
 from core.inspection import catalogue
 from core.inspection.comparison import compare, outcomes
 from pages.ui import navigation, text
@@ -21,7 +22,7 @@ with st.container(horizontal=True), text.stop_on_error():
     view = picker.segments("View", VIEWS, "view")
     if view == "results":
         resets = ("set", "run", "against", *CHOICE)
-        subject = picker.segments("Subject", catalogue.SUBJECTS, "subject", resets)
+        subject = picker.segments("Subject", subjects.titles(), "subject", resets)
     else:
         keys = picker.pick_set(("against", *CHOICE))
 if view == "results":

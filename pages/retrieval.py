@@ -79,6 +79,6 @@ else:
         with overview:
             weights.overview(benchmark, query)
 
-if dataset and (source := sets.download(dataset)):
+if dataset and (source := sets.STORE.download(dataset)):
     datasets.credit(source)
 drawing.credit(model.corpus)

@@ -50,7 +50,7 @@ with right, text.stop_on_error():
         )
     rival = st.selectbox(
         "Compare with another model",
-        catalogue.model_names(),
+        catalogue.STORE.names(),
         index=None,
         placeholder="None",
         key="versus",

@@ -1,14 +1,22 @@
 """Your data: upload a file, solve it or train on it, and keep what comes of it."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
 import streamlit as st
 
+from core import subjects
 from core.errors import ShowWorkError
 from pages.ui import address, navigation, text
 from pages.ui.your_data import artefacts, jobs
 
-TABS = {**artefacts.SUBJECTS, "saved": "Saved"}
+# A subject has a tab if it has a module that draws one. What it stores is listed either way.
+TABS = {
+    name: registration.data_title
+    for name, registration in subjects.REGISTRY.items()
+    if find_spec(f"pages.ui.your_data.{name}")
+}
+TABS["saved"] = "Saved"
 
 navigation.open_page(
     "Your data",

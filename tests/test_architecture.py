@@ -3,27 +3,32 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
+from core.subjects import REGISTRY
+
 ROOT = Path(__file__).resolve().parent.parent
-SUBJECTS = {"stories", "programs", "bitext"}
+SUBJECTS = set(REGISTRY)
 # A part of `core` imports itself and lower layers. All that is not named here is layer 0.
 LAYERS = {
     "serving": 1,
+    "subjects": 1,
     "storage": 2,
     "data": 3,
     "jobs": 3,
     "inspection": 4,
+    "bundles": 4,
     **dict.fromkeys(SUBJECTS, 5),
-    "bundles": 6,
     "charts": 7,
     "cli": 8,
     "__main__": 9,
 }
 MEGABYTE = 1_000_000
+SOURCE_FOLDERS = ("core", "pages", "benchmarks")
 
 
 def sources(*folders):
@@ -54,6 +59,16 @@ def importers(paths, banned):
     ]
 
 
+def loaded_by(modules, watched):
+    """Which of the `watched` modules a fresh Python has after it imports `modules`."""
+    script = f"import sys, {modules}; print(*sorted(set({watched!r}) & set(sys.modules)))"
+    result = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout.split()
+
+
 def shipped_files():
     cache = ROOT / "cache"
     return [p for p in cache.rglob("*") if p.is_file() and not p.is_relative_to(cache / "local")]
@@ -67,8 +82,42 @@ def test_imports_go_one_way():
             top, other, *_ = [*name.split("."), ""]
             if top == "core" and other != part and LAYERS.get(other, -1) >= LAYERS.get(part, 0):
                 upward.append(f"{path.relative_to(ROOT)} imports {name}")
-    to_be_moved = ("core/inspection/marking.py", "core/inspection/results.py")
-    assert [line for line in upward if not line.startswith(to_be_moved)] == []
+    # The interface names the types of higher layers, but only for the type checker.
+    assert [line for line in upward if not line.startswith("core/subjects.py")] == []
+
+
+def test_the_registry_imports_no_subject_and_no_higher_layer():
+    loaded = loaded_by("core.subjects", [f"core.{part}" for part in LAYERS])
+    assert loaded == ["core.subjects"]
+
+
+def test_the_generic_parts_name_no_subject():
+    generic = ["core/inspection", "core/storage", "core/jobs", "core/bundles", "core/serving"]
+    named = [
+        f"{path.relative_to(ROOT)}:{node.lineno}"
+        for path in sources(*generic)
+        for node in nodes(path)
+        if isinstance(node, ast.Constant) and node.value in SUBJECTS
+    ]
+    assert named == []
+
+
+def test_no_algorithm_reads_the_workspace():
+    """Only the code that lets work in, by loading, storing or starting it, asks for limits."""
+    entrances = {"catalogue", "limits", "packing", "own_sets", "pipeline", "annotations"}
+    readers = [
+        f"{path.relative_to(ROOT)} imports {name}"
+        for path in sources(*(f"core/{subject}" for subject in SUBJECTS))
+        for name in imports(path)
+        if {"workspace", "limits"} & set(name.split(".")) and path.stem not in entrances
+    ]
+    assert readers == []
+
+
+def test_no_folder_holds_more_than_18_modules():
+    modules = [path for path in sources(*SOURCE_FOLDERS, "tests") if path.name != "__init__.py"]
+    sizes = Counter(str(path.parent.relative_to(ROOT)) for path in modules)
+    assert {folder: size for folder, size in sizes.items() if size > 18} == {}
 
 
 def test_core_knows_nothing_of_the_app():
@@ -106,14 +155,9 @@ def test_no_text_is_run_and_nothing_is_pickled():
 
 
 def test_torch_is_not_imported_until_a_neural_model_is_used():
-    script = (
-        "import sys, core.cli.main, core.bitext, pages.ui.datasets, pages.ui.navigation;"
-        "print(sorted({'torch', 'transformers', 'peft'} & set(sys.modules)))"
-    )
-    result = subprocess.run(
-        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True
-    )
-    assert result.stdout.strip() == "[]", result.stderr
+    modules = ["core.cli.main", "pages.ui.datasets", "pages.ui.navigation"]
+    modules += [f"core.{subject}.subject" for subject in SUBJECTS]
+    assert loaded_by(", ".join(modules), ["torch", "transformers", "peft"]) == []
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "pages").glob("*.py")), ids=lambda path: path.stem)

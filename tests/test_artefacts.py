@@ -8,7 +8,7 @@ from core.programs import tasks as problem_tasks
 from core.programs.datasets import sets as problem_sets
 from core.programs.datasets.files import read_sheet
 from core.storage import artefacts, store
-from core.storage.artefacts import Kind
+from core.storage.artefacts import ArtefactKind
 from core.stories import tasks
 from core.stories.datasets import sets
 from core.stories.datasets.batches import read_questions
@@ -19,30 +19,32 @@ PROBLEM = "problem,answer\nAdd 2 and 5.,{}\n"
 
 @pytest.fixture(autouse=True)
 def mine(cache):
-    sets.save("mine", ROWS, "sample.csv")
+    sets.STORE.save("mine", ROWS, "sample.csv")
 
 
 def runs(subject="stories"):
-    return [thing.name for thing in artefacts.listing(subject) if thing.kind is Kind.RUN]
+    return [thing.name for thing in artefacts.listing(subject) if thing.kind is ArtefactKind.RUN]
 
 
 def replacing_midway(step):
-    return Work(lambda now, *_: now.startswith(step) and sets.save("mine", ROWS[:5], "new.csv"))
+    return Work(
+        lambda now, *_: now.startswith(step) and sets.STORE.save("mine", ROWS[:5], "new.csv")
+    )
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        lambda: sets.save("mine", ROWS[:5], "new.csv"),
-        lambda: artefacts.remove(artefacts.find(Kind.DATA_SET, "stories", "mine")),
-        lambda: artefacts.remove(artefacts.find(Kind.MODEL, "stories", "own")),
-        lambda: artefacts.forget_runs("stories", "own"),
+        lambda: sets.STORE.save("mine", ROWS[:5], "new.csv"),
+        lambda: artefacts.remove(artefacts.find(ArtefactKind.DATA_SET, "stories", "mine")),
+        lambda: artefacts.remove(artefacts.find(ArtefactKind.MODEL, "stories", "own")),
+        lambda: artefacts.remove_runs_by("stories", "own"),
     ],
 )
 def test_a_behaviour_test_is_listed_and_goes_with_its_set_or_model(change):
     for name in ("stories/own", "behaviour/mine/own"):
         store.save(name, store.Manifest(""), {})
-    sets.save("mine", ROWS, "the same again.csv")
+    sets.STORE.save("mine", ROWS, "the same again.csv")
     assert runs() == ["mine/own.behaviour"]
     change()
     assert not store.exists("behaviour/mine/own")
@@ -51,12 +53,12 @@ def test_a_behaviour_test_is_listed_and_goes_with_its_set_or_model(change):
 def test_a_set_replaced_during_a_job_gets_no_run_of_the_earlier_one():
     with pytest.raises(InputError, match="mine was replaced"):
         tasks.solve(replacing_midway("Solving"), dataset="mine", model="tfidf")
-    sets.save("mine", ROWS, "sample.csv")
+    sets.STORE.save("mine", ROWS, "sample.csv")
     outcome = tasks.train(replacing_midway("Testing"), dataset="mine", name="own")
     assert "no run is kept" in outcome.summary and store.exists("stories/own")
 
     def keep(answer):
-        problem_sets.save("mine", read_sheet(("p.csv", PROBLEM.format(answer).encode())))
+        problem_sets.STORE.save("mine", read_sheet(("p.csv", PROBLEM.format(answer).encode())))
 
     keep(7)
     with pytest.raises(InputError, match="mine was replaced"):
@@ -70,7 +72,7 @@ def test_a_set_of_problems_is_replaced_only_when_asked(showwork, tmp_path):
     file.write_text(PROBLEM.format(7))
     assert showwork(*command).code == showwork(*command, "--local").code == 0
     assert runs("programs") == ["my-test/seq2prog", "my-test/seq2prog.local"]
-    artefacts.forget_runs("programs", "ranker.local")
+    artefacts.remove_runs_by("programs", "ranker.local")
     assert runs("programs") == ["my-test/seq2prog"]
     file.write_text(PROBLEM.format(8))
     assert "--replace" in showwork(*command).err

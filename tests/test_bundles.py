@@ -50,7 +50,7 @@ def zipped(members, start=b""):
 
 def test_a_file_of_format_1_is_imported_exported_and_removed(showwork, tmp_path):
     assert showwork("model", "import", FILE).code == 0
-    assert "tiny" in catalogue.model_names() and solve(STORY, "tiny").answer == 7
+    assert "tiny" in catalogue.STORE.names() and solve(STORY, "tiny").answer == 7
     assert "--replace" in showwork("model", "import", FILE).err
     assert showwork("model", "export", "tiny", "--out", out := tmp_path / "m.showwork").code == 0
     assert bundles.read(out) == bundles.read(FILE)
@@ -58,7 +58,7 @@ def test_a_file_of_format_1_is_imported_exported_and_removed(showwork, tmp_path)
     assert showwork("model", "list").out.split()[0] == "stories/tiny"
     assert showwork("model", "remove", "stories/tiny").code == 0
     assert showwork("model", "remove", "base").code == 2
-    assert catalogue.model_names() == list(catalogue.SHIPPED)
+    assert catalogue.STORE.names() == list(catalogue.SHIPPED)
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_a_wrong_file_is_refused_with_the_cause_and_replaces_nothing(case, cache
     take(FILE.read_bytes())
     with pytest.raises(InputError, match=cause):
         take(make(), replace=True)
-    assert catalogue.artefact("tiny").files == bundles.read(FILE).files
+    assert catalogue.STORE.artefact("tiny").files == bundles.read(FILE).files
     assert list((cache / "trials").iterdir()) == []
 
 
@@ -192,7 +192,7 @@ def test_a_full_disk_during_an_import_leaves_the_earlier_model(writes, monkeypat
     monkeypatch.setattr(os, "fsync", fsync)
     with pytest.raises(ArtefactError, match="No space left"):
         take(FILE.read_bytes(), replace=True)
-    assert catalogue.artefact("tiny").files == shipped("stories/tfidf").files
+    assert catalogue.STORE.artefact("tiny").files == shipped("stories/tfidf").files
 
 
 def test_a_process_killed_during_an_import_leaves_the_earlier_model():
@@ -205,7 +205,7 @@ os.fsync = lambda descriptor: next(writes, None) is None and os._exit(9)
 bundles.install(bundles.read({str(FILE)!r}), replace=True)
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=store.ROOT).returncode == 9
-    assert catalogue.artefact("tiny").files == shipped("stories/tfidf").files
+    assert catalogue.STORE.artefact("tiny").files == shipped("stories/tfidf").files
 
 
 def test_a_visitor_has_their_model_to_themselves():

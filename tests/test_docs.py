@@ -25,9 +25,11 @@ def commands(group, prefix=""):
         yield from commands(command, f"{name} ") if is_group else [prefix + name]
 
 
-def test_the_python_examples_print_what_they_show(no_datasets):
-    text = read("python.md").replace("showwork.core", "core")
-    examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+@pytest.mark.parametrize("file", ["docs/python.md", "tests/formats/python-1.md"])
+def test_the_python_examples_print_what_they_show(file, no_datasets):
+    """The second file is the page of the first release. It is never edited."""
+    text = (ROOT / file).read_text(encoding="utf-8").replace("showwork.core", "core")
+    examples = doctest.DocTestParser().get_doctest(text, {}, file, None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted and not failed
 
@@ -36,6 +38,22 @@ def test_the_python_examples_print_what_they_show(no_datasets):
 def test_every_public_name_is_documented(package):
     names = import_module(f"core.{package}").__all__
     assert [name for name in names if not re.search(rf"\b{name}\b", read("python.md"))] == []
+
+
+RELEASED_NAMES = {
+    "errors": "ShowWorkError",
+    "stories": "Beam Solution Story load_model mask solve",
+    "programs": "Program ProgramError Solution execute parse solve",
+    "bitext": "Corpus Lexicon Pair Side Spelling "
+    "align gap load rank read_corpus retrieve save train",
+    "inspection": "Cases Working load_cases",
+}
+
+
+@pytest.mark.parametrize("package", RELEASED_NAMES)
+def test_every_released_name_is_still_there(package):
+    module = import_module(f"core.{package}")
+    assert [name for name in RELEASED_NAMES[package].split() if not hasattr(module, name)] == []
 
 
 def test_every_command_and_page_is_listed():

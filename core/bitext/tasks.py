@@ -1,10 +1,10 @@
 """The whole of training on a person's own set, as a job on a page and as a command alike."""
 
-from itertools import count
-
 from .. import jobs
-from ..jobs import Link, Outcome, Work
+from ..jobs import Outcome, Work
+from ..links import PageLink, to_errors
 from ..storage import runs, store
+from ..storage.names import numbered
 from . import evaluation
 from .datasets import own_sets
 from .models import catalogue
@@ -20,41 +20,40 @@ def model_name(dataset: str, kind: str) -> str:
     """`SET-KIND`, with a number if that would replace a model that learnt from other pairs."""
     own = own_sets.training_fingerprint(dataset)
     taken = {each.name.lower() for each in catalogue.listing() if each.pairs != own}
-    names = (f"{dataset}-{kind}" + f"-{number}" * (number > 1) for number in count(1))
+    names = numbered(f"{dataset}-{kind}")
     return next(name for name in names if name.lower() not in taken)
 
 
 @jobs.task("bitext.work:train_on_set")
 def train_on_set(work: Work, *, dataset: str, kind: str, name: str) -> Outcome:
     """Train and store the model `name`, score it on the benchmark, and write any submission."""
-    store.check_writable(catalogue.artefact_name(name))
-    own, checkpoint = own_sets.load(dataset), f"checkpoints/bitext/{name}"
+    catalogue.STORE.check_writable(name)
+    own, checkpoint = own_sets.STORE.load(dataset), f"checkpoints/bitext/{name}"
     own.check_size()
     is_long = len(own.training) >= CHECKPOINTED_PAIRS
-    watch = Watch(work.progress, work.curve, checkpoint=checkpoint * is_long)
+    watch = Watch(work.progress, work.curve, checkpoint=checkpoint if is_long else "")
     trained = fit(kind, own.training, own.validation, watch)
     work.progress("Storing the model", 0, 1)
     catalogue.save(trained, name, f"train {kind} --set {dataset} --name {name}")
     store.remove(checkpoint)
-    for run in store.names(f"runs/{evaluation.SUBJECT}"):  # those of a model that this replaces
-        if run.endswith(f"/{name}"):
-            store.remove(run)
-    notes = ["There are too few pairs to fit the signal weights, so they are the defaults."]
-    notes *= trained.held_out is None
+    notes = []
+    if trained.held_out is None:
+        notes.append("There are too few pairs to fit the signal weights, so they are the defaults.")
     del trained
     model = catalogue.load(name, work.progress)
 
-    pages = ("retrieval", "lexicon", "search")[: 1 if kind == "minilm" else None]
-    links = [Link(page, page.title(), {"model": name}) for page in pages]
+    pages = ["retrieval"] if kind == "minilm" else ["retrieval", "lexicon", "search"]
+    links = [PageLink(page, page.title(), {"model": name}) for page in pages]
     scores, files = {}, {}
     if own.benchmark:
         (result,) = evaluation.evaluate(model, name, [(dataset, own.benchmark)], work.progress)
         runs.save_run(result.run)
         scores[f"Held out, 1 of {own.benchmark.options.shape[1]}"] = str(result.run.accuracy)
-        links.append(Link("errors", "Errors", {"subject": "bitext", "set": dataset, "run": name}))
+        links.append(to_errors("bitext", dataset, name, "Errors"))
     weights = zip(model.signals, model.weights, strict=True)
     scores["Signal weights"] = "; ".join(f"{signal.key} {weight:g}" for signal, weight in weights)
-    if asked := own.submission:
+    asked = own.submission
+    if asked:
         picks = retrieve(model, asked.queries, asked.candidates, work.progress)
         files[SUBMISSION] = "".join(f"{pick.index}\n" for pick in picks).encode()
         notes += doubts("The test queries", asked.lines, picks)

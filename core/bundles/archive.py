@@ -19,7 +19,7 @@ import numpy as np
 from ..data.files import Source, load
 from ..errors import InputError
 from ..storage import store, workspace
-from ..storage.artefacts import SUBJECTS
+from ..subjects import REGISTRY
 
 FORMAT_VERSION = 1
 SUFFIX = ".showwork"
@@ -90,7 +90,7 @@ class _Reader:
             self.refuse("was made by a newer release. Update the app to open it")
         manifest, files = index["manifest"], {}
         sound = all(isinstance(manifest[key], kind) for key, kind in _FIELDS.items())
-        if not (sound and index["subject"] in SUBJECTS and isinstance(index["name"], str)):
+        if not (sound and index["subject"] in REGISTRY and isinstance(index["name"], str)):
             raise ValueError("the index has a value of the wrong kind")
         store.pack_json(index)  # which half of a surrogate pair would stop later
         for name in archive.namelist():

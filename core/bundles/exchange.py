@@ -6,31 +6,32 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .. import subjects
 from ..errors import ArtefactError, InputError, ShowWorkError
 from ..storage import artefacts, store, workspace
-from . import trials
+from ..storage.model_checks import MISFIT, UnfitError
 from .archive import Bundle, pack
 
 
 def export(subject: str, name: str) -> bytes:
     """The file of one of the person's own models."""
-    model = artefacts.find(artefacts.Kind.MODEL, subject, name)
-    stored = store.load(model.artefact, rebuild="train")
+    artefacts.find(artefacts.ArtefactKind.MODEL, subject, name)  # refuses a shipped model
+    stored = subjects.get(subject).models.artefact(name)
     return pack(Bundle(subject, name, stored.manifest, stored.files))
 
 
 def install(bundle: Bundle, name: str | None = None, *, replace: bool = False) -> str:
     """Store the model under `name`, or else its own, and return that name."""
+    models = subjects.get(bundle.subject).models
     name = name or bundle.name
-    if bundle.subject == "programs":
-        trials.check_part(bundle, name)
-    else:
-        artefacts.check_name(bundle.subject, name)
+    models.check_name(name)
+    if name != bundle.name and not models.can_rename:
+        raise InputError(f"This model keeps its own name, {bundle.name[:60]!r}.")
     if not replace:
-        artefacts.check_model_is_free(bundle.subject, name)
+        models.check_free(name)
     with _staged(bundle, name):
         _try_out(bundle, name)
-    artefacts.save_model(bundle.subject, name, bundle.manifest, bundle.files)
+    models.save(name, bundle.manifest, bundle.files)
     return name
 
 
@@ -51,14 +52,14 @@ def _staged(bundle: Bundle, name: str) -> Iterator[None]:
 
 def _try_out(bundle: Bundle, name: str) -> None:
     try:
-        trials.TRIALS[bundle.subject](bundle, name)
-    except trials.UnfitError as error:
+        subjects.get(bundle.subject).try_out(name)
+    except UnfitError as error:
         raise InputError(f"This model cannot be used: {error}.") from error
     except InputError as error:
         raise InputError(f"This model cannot be used. {error}") from error
     except Exception as error:  # a stranger's numbers and lists can fail in any way
         is_stale = isinstance(error, ShowWorkError) and "is stale" in str(error)
-        cause = "it was made from another version of its corpus" if is_stale else trials.MISFIT
+        cause = "it was made from another version of its corpus" if is_stale else MISFIT
         raise InputError(
             f"This model cannot be used: {cause}. Train or export it again."
         ) from error

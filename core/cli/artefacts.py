@@ -4,23 +4,16 @@ from pathlib import Path
 
 import click
 
+from .. import subjects
 from ..errors import InputError
-from ..storage import artefacts, store
-from ..storage.artefacts import Belonging, Kind
+from ..storage import artefacts
+from ..storage.artefacts import ArtefactKind, OwnArtefact
 from .data import data
 from .shared import INPUT_FILE, emit, note
 
 replace_option = click.option(
     "--replace", is_flag=True, help="Replace a set or a model of yours that has the same name."
 )
-
-
-def check_set_is_free(subject: str, name: str) -> None:
-    if store.exists(f"datasets/{subject}/{name}"):
-        raise InputError(
-            f"You have another set called {name!r}. Name this one with --set, or add --replace, "
-            "which also removes the runs on the other."
-        )
 
 
 @click.group()
@@ -34,7 +27,7 @@ def model() -> None:
 @model.command("list")
 def list_models() -> None:
     """List your own models."""
-    _list(Kind.MODEL)
+    _list(ArtefactKind.MODEL)
 
 
 @model.command()
@@ -46,7 +39,7 @@ def export(name: str, out: Path | None) -> None:
     """Write one of your models to a file."""
     from .. import bundles
 
-    found = _find(Kind.MODEL, name)
+    found = _find(ArtefactKind.MODEL, name)
     out = out or Path(found.name + bundles.SUFFIX)
     content, temporary = bundles.export(found.subject, found.name), Path(f"{out}.part")
     try:
@@ -74,31 +67,32 @@ def import_model(file: Path, name: str | None, replace: bool) -> None:
 @click.argument("name")
 def remove_model(name: str) -> None:
     """Delete one of your models, and its runs."""
-    _remove(_find(Kind.MODEL, name))
+    _remove(_find(ArtefactKind.MODEL, name))
 
 
 @data.command("list")
 def list_sets() -> None:
     """List your own data sets and runs."""
-    _list(Kind.DATA_SET, Kind.RUN)
+    _list(ArtefactKind.DATA_SET, ArtefactKind.RUN)
 
 
 @data.command("remove")
 @click.argument("name")
 def remove_set(name: str) -> None:
     """Delete a data set of yours with its runs, or one run. NAME is as `data list` shows it."""
-    _remove(_find(Kind.RUN if name.count("/") == 2 else Kind.DATA_SET, name))
+    _remove(_find(ArtefactKind.RUN if name.count("/") == 2 else ArtefactKind.DATA_SET, name))
 
 
-def _find(kind: Kind, name: str) -> Belonging:
+def _find(kind: ArtefactKind, name: str) -> OwnArtefact:
     subject, slash, rest = name.partition("/")
     return artefacts.find(kind, subject, rest) if slash else artefacts.find(kind, None, name)
 
 
-def _list(*kinds: Kind) -> None:
+def _list(*kinds: ArtefactKind) -> None:
+    order = sorted(subjects.REGISTRY, key=lambda name: name == "programs")  # MathQA is listed last
     rows = [
         (f"{each.subject}/{each.name}", each.kind, f"{each.size / 1e6:.2f} MB")
-        for subject in artefacts.SUBJECTS
+        for subject in order
         for each in artefacts.listing(subject)
         if each.kind in kinds
     ]
@@ -108,10 +102,11 @@ def _list(*kinds: Kind) -> None:
     emit("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
 
 
-def _remove(thing: Belonging) -> None:
+def _remove(thing: OwnArtefact) -> None:
     runs = len(artefacts.runs_of(thing))
     artefacts.remove(thing)
-    note(f"Removed {thing.subject}/{thing.name}" + f", and its runs ({runs})" * bool(runs))
+    also = f", and its runs ({runs})" if runs else ""
+    note(f"Removed {thing.subject}/{thing.name}{also}")
 
 
 COMMANDS = [model]

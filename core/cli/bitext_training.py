@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import InputError
-from ..storage import store
 from .inspection import causes_and_slices
 from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
 
@@ -88,7 +87,7 @@ class _Data:
         else:
             corpus = load_corpus(self.pairs, self.spelling, self.languages)
             own, label = own_sets.divide(corpus, self.held_out), self.pairs[0].stem
-        return own_sets.save(own, self.dataset or own_sets.suggested_name(label))
+        return own_sets.save(own, self.dataset or own_sets.STORE.suggest_name(label))
 
 
 def _trainer(kind: str, summary: str) -> click.Command:
@@ -132,7 +131,7 @@ def _train_on_axolotl(kind: str, name: str, ship: bool, out: Path | None) -> Non
     from ..bitext.datasets import elotl
     from ..bitext.models import catalogue
 
-    store.check_writable(catalogue.artefact_name(name), ship=ship)
+    catalogue.STORE.check_writable(name, ship=ship)
     with progress_bars() as progress:
         model = train(kind, elotl.axolotl().training, elotl.axolotl().validation, progress)
     made_by = f"train {kind} " + ("--ship" if ship else f"--name {name}")
@@ -147,10 +146,9 @@ def _train_on_own(kind: str, name: str | None, data: _Data, out: Path | None) ->
     from ..bitext import tasks
     from ..bitext.models import catalogue
     from ..jobs import Work
-    from ..storage.artefacts import check_name
 
     if name:
-        check_name(catalogue.GROUP, name)
+        catalogue.STORE.check_name(name)
     dataset = data.stored() if data.is_new else str(data.dataset)
     name = name or tasks.model_name(dataset, kind)
     with progress_bars() as progress:
@@ -207,7 +205,7 @@ def evaluate(names: tuple[str, ...], datasets: tuple[str, ...], ship: bool) -> N
                 rows["mean confidence"] = f"{result.mean_confidence:.3f}"
                 if len(result.alone) > 1:
                     rows |= {f"{title}: alone": score for title, score in result.alone.items()}
-            emit(f"{name} ({model.fingerprint[:8]}) · {sets.title(dataset)}")
+            emit(f"{name} ({model.fingerprint[:8]}) · {sets.STORE.title(dataset)}")
             emit("\n".join(f"  {label:<34}{value}" for label, value in rows.items()))
             emit(causes_and_slices(result.run))
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..subjects import REGISTRY
 from .inspection import SUBJECT
 from .shared import emit, emit_json, json_option, note, out_option
 
@@ -70,12 +71,12 @@ def compare(
 @out_option
 def results(subject: str | None, markdown: bool, out: Path | None) -> None:
     """Print the accuracy of every recorded run, beside the published figures."""
-    from ..inspection.catalogue import SUBJECTS
     from ..inspection.results import boards
 
     parts = []
-    for name in [subject] if subject else SUBJECTS:
-        parts.append(f"## {SUBJECTS[name]}" if markdown else SUBJECTS[name].upper())
+    for name in [subject] if subject else REGISTRY:
+        title = REGISTRY[name].title
+        parts.append(f"## {title}" if markdown else title.upper())
         parts += [_board(board, markdown) for board in boards(name)]
     emit("\n\n".join(parts), out)
 

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from ..errors import InputError
+from ..subjects import REGISTRY
 from .shared import emit, note
 
 if TYPE_CHECKING:
     from ..storage.runs import Run
 
-SUBJECT = click.Choice(["stories", "programs", "bitext"])
+SUBJECT = click.Choice(list(REGISTRY))
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -61,7 +62,7 @@ def inspect(
     if not (subject and dataset and model):
         if slices or search or cause or csv or worksheet:
             raise InputError("Name one run, as SUBJECT SET MODEL. `inspect` alone lists them.")
-        subjects = [subject] if subject else catalogue.SUBJECTS
+        subjects = [subject] if subject else REGISTRY
         keys = [k for s in subjects for k in catalogue.runs(s) if dataset in (None, k.dataset)]
         if not keys:
             raise InputError(f"There is no run on {dataset!r}. `inspect {subject}` lists them.")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..errors import InputError
-from .artefacts import check_set_is_free, replace_option
+from .artefacts import replace_option
 from .inspection import causes_and_slices
 from .programs import MODELS, local_option, read_file
 from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
@@ -82,17 +82,16 @@ def evaluate_programs(
     from ..programs.solution import Model
     from ..programs.solver import SHIPPED_ONLY, Solver
     from ..storage import runs, store
-    from ..storage.artefacts import name_after
 
-    name = name or (name_after(file.name, sets.RESERVED) if file else Split.TEST)
+    name = name or (sets.STORE.suggest_name(file.stem) if file else Split.TEST)
     if ship and (local or limit or name not in list(Split)):
         raise InputError("--ship records whole runs of the shipped models on a built-in set.")
     store.check_writable("runs/programs", ship=ship)
     if file:
         sheet = read_file(file)
-        if not (replace or sets.holds(name, sheet)):
-            check_set_is_free("programs", name)
-        sets.save(name, sheet)
+        if not replace:
+            sets.STORE.check_free(name, sheet)
+        sets.STORE.save(name, sheet)
     chosen = [Model(model) for model in dict.fromkeys(models or MODELS)]
     if not models and not Split.TRAIN.available:
         chosen.remove(Model.NEIGHBOURS)

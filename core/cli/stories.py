@@ -130,11 +130,11 @@ def _working(solution: "Solution") -> str:
 
 
 def _order(model: str, name: str | None, replace: bool, ship: bool) -> "Order":
-    from ..storage.artefacts import check_model_is_free
+    from ..stories.models import catalogue
     from ..stories.training.pipeline import Order
 
     if name and not (replace or ship):
-        check_model_is_free("stories", name)
+        catalogue.STORE.check_free(name)
     return Order(name or (model if ship else f"{model}-local"), " ".join(sys.argv[1:]), ship)
 
 

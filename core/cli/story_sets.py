@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .artefacts import check_set_is_free, replace_option
+from .artefacts import replace_option
 from .shared import INPUT_FILE, emit, note, progress_bars
 
 if TYPE_CHECKING:
@@ -36,17 +36,16 @@ restart_option = click.option(
 
 def keep_set(file: Path, name: str | None, mark: "Mark | None", replace: bool) -> str:
     """Store the stories of `file` as a set, by default under the file's name, and return that."""
-    from ..storage.artefacts import name_after
     from ..stories.datasets import sets
     from ..stories.datasets.batches import read_questions
 
-    name = name or name_after(file.name, sets.RESERVED)
+    name = name or sets.STORE.suggest_name(file.stem)
     questions = read_questions(file, answers=True, mark=mark)
     for message in questions.report.messages(limit=None):
         note(message)
-    if not (replace or sets.holds(name, questions.rows)):
-        check_set_is_free("stories", name)
-    sets.save(name, questions.rows, file.name)
+    if not replace:
+        sets.STORE.check_free(name, questions.rows)
+    sets.STORE.save(name, questions.rows, file.name)
     return name
 
 
@@ -87,8 +86,8 @@ def train_stories(
 ) -> None:
     """Word problems: a model of your own stories. Run it again to resume after an interruption."""
     from ..jobs import Work
-    from ..storage.artefacts import check_model_is_free, check_name
     from ..stories import tasks
+    from ..stories.models import catalogue
     from ..stories.training.pipeline import discard_checkpoints
 
     if folds and held_out is not None:
@@ -98,9 +97,10 @@ def train_stories(
     dataset = keep_set(file, dataset, decimal, replace) if file else dataset
     if dataset is None:
         raise click.UsageError("Give --file, or the name of a set of yours with --set.")
-    check_name("stories", name := name or f"{dataset}-{model}")
+    name = name or f"{dataset}-{model}"
+    catalogue.STORE.check_name(name)
     if not replace:
-        check_model_is_free("stories", name)
+        catalogue.STORE.check_free(name)
     if restart:
         discard_checkpoints(name)
     with progress_bars() as progress:

@@ -10,6 +10,7 @@ from math import nan
 
 import pandas as pd
 
+from .. import subjects
 from ..data.decimals import read_numbers
 from ..data.exports import to_csv
 from ..data.files import Source, load
@@ -19,7 +20,6 @@ from ..errors import InputError
 from ..scores import Accuracy
 from ..storage import store
 from ..storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
-from . import marking
 from .catalogue import RunKey
 
 _OTHER_HEADINGS = ("predictions", "predicted", "pred", "answer")  # `solve --file` writes the last
@@ -34,21 +34,22 @@ class Imported:
 
 def template(subject: str, dataset: str) -> str:
     """CSV with each case's id and question, and two columns to fill in."""
-    sheet = marking.sheet(subject, dataset)
+    sheet = subjects.get(subject).answer_key(dataset)
     rows = ((id, "", "", *question) for id, question in sheet.questions.items())
     return to_csv(("id", "prediction", "confidence", *sheet.header), rows)
 
 
 def mark(table: Table, key: RunKey, *, only_listed: bool = False) -> Imported:
     """Mark a table. With `only_listed`, cases that it lacks are left out and not counted wrong."""
-    sheet = marking.sheet(key.subject, key.dataset)
+    subject = subjects.get(key.subject)
+    sheet, expected = subject.answer_key(key.dataset), subject.prediction_format
     if not sheet.questions:
         raise InputError(f"The set {key.dataset!r} has no answers to mark predictions against.")
     name, unit = table.report.name, table.report.unit
     confidences = read_numbers(table, "confidence") if "confidence" in table.columns else None
     # A spreadsheet may have turned the id 7 into 7.0.
     ids = [id if id in sheet.questions else id.removesuffix(".0") for id in table.column("id")]
-    marks = sheet.marks(table, ids)
+    marks = sheet.mark(table, ids)
     places: dict[str, list[int]] = {}
     for place, id in enumerate(ids):
         places.setdefault(id, []).append(place)
@@ -74,7 +75,7 @@ def mark(table: Table, key: RunKey, *, only_listed: bool = False) -> Imported:
     given = {id: marks[places[id][0]] for id in known if id not in at_odds}
     unread = [id for id, found in given.items() if found is None]
     if not any(given.values()):
-        raise InputError(f"No prediction in {name} can be read. Each should be {sheet.expects}.")
+        raise InputError(f"No prediction in {name} can be read. Each should be {expected}.")
     stated = {id: confidences[places[id][0]] for id in given if confidences and given[id]}
     sure = {
         id: float(value) for id, value in stated.items() if value is not None and 0 <= value <= 1
@@ -100,7 +101,7 @@ def mark(table: Table, key: RunKey, *, only_listed: bool = False) -> Imported:
         "Ids repeated with different predictions, counted as wrong": lines(
             [id for id in repeated if id in at_odds]
         ),
-        f"Predictions that are blank or not {sheet.expects}, counted as wrong": lines(unread),
+        f"Predictions that are blank or not {expected}, counted as wrong": lines(unread),
         "Confidences that are not from 0 to 1, left out of calibration": lines(
             unsure, lambda row: sure or row["confidence"]
         ),

@@ -2,17 +2,13 @@
 
 from dataclasses import dataclass
 
+from .. import subjects
 from ..errors import ArtefactError
 from ..scores import Accuracy
 from . import catalogue
 from .catalogue import RunKey
 from .comparison import outcomes
 from .predictions import is_imported
-
-_WORD_SOLVER = "a solution to the 2025 Indonesian IOAI selection task"
-_RETRIEVAL = "a solution to task 2 of Bulgaria's 2026 national AI final"
-_FOLDS = "folds of 148 SVAMP stories"
-_CONTEST = "the contest's own, which adds Bible verses"
 
 
 @dataclass(frozen=True)
@@ -27,7 +23,7 @@ class Published:
 
     @property
     def dagger(self) -> str:
-        return "†" * bool(self.other_split)
+        return "†" if self.other_split else ""
 
     @property
     def remark(self) -> str:
@@ -57,41 +53,6 @@ class Board:
         return list(dict.fromkeys(line.published.remark for line in self.lines if line.published))
 
 
-def published(subject: str, dataset: str) -> list[Published]:
-    if subject == "programs":
-        from ..programs.evaluation import PUBLISHED
-
-        return [
-            Published(str(model), f"{figure:.3f}", "Amini et al., 2019", model=str(model))
-            for (split, model), figure in PUBLISHED.items()
-            if split == dataset
-        ]
-    return _PUBLISHED.get((subject, dataset), [])
-
-
-_PUBLISHED = {
-    ("stories", "svamp-held-out"): [
-        Published("flan-t5-base with filter", "0.66 to 0.72", _WORD_SOLVER, _FOLDS, "base"),
-        Published("flan-t5-small with filter", "0.588", _WORD_SOLVER, _FOLDS, "small"),
-        Published("TF-IDF with filter", "0.268", _WORD_SOLVER, _FOLDS, "tfidf"),
-        Published("Most frequent template", "0.124", _WORD_SOLVER, _FOLDS),
-        Published("flan-t5-base asked for the number", "0.053", _WORD_SOLVER, _FOLDS),
-    ],
-    ("stories", "svamp-all"): [
-        Published(system, figure, "standard protocol, with no filter or generated stories")
-        for system, figure in (
-            ("ATHENA-large", "0.548"),
-            ("DeductReasoner", "0.473"),
-            ("Graph2Tree", "0.438"),
-        )
-    ],
-    ("bitext", "test"): [
-        Published("IBM Model 1 with four signals", "0.924", _RETRIEVAL, _CONTEST, "classic"),
-        Published("MiniLM, cosine", "0.346", _RETRIEVAL, _CONTEST, "minilm"),
-    ],
-}
-
-
 def boards(subject: str) -> list[Board]:
     """A board for each set that has runs. It needs none of their text."""
     by_set: dict[str, list[RunKey]] = {}
@@ -99,7 +60,7 @@ def boards(subject: str) -> list[Board]:
         by_set.setdefault(key.dataset, []).append(key)
     found = []
     for dataset, keys in by_set.items():
-        theirs = published(subject, dataset)
+        theirs = subjects.get(subject).published(dataset)
         beside = {figure.model: figure for figure in theirs}
         ours = [_line(key, beside.get(key.model)) for key in keys]
         ours.sort(key=lambda line: -line.accuracy.value if line.accuracy else 0)
@@ -113,4 +74,4 @@ def _line(key: RunKey, figure: Published | None) -> Line:
         run = outcomes(key)
     except ArtefactError as error:
         return Line(key.model, None, figure, str(error))
-    return Line(key.model, run.accuracy, figure, "made elsewhere" * is_imported(run))
+    return Line(key.model, run.accuracy, figure, "made elsewhere" if is_imported(run) else "")

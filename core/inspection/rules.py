@@ -58,6 +58,7 @@ class Judgement:
 class Replay(Protocol):
     recorded: Rule  # under which `judge` gives exactly the run's own result
     depth: int  # every case has its first so many candidates recorded
+    has_later: bool  # whether some candidates after those are recorded too, and may win
     limits: str  # what the record cannot tell, for people
 
     def judge(self, rule: Rule) -> Judgement: ...

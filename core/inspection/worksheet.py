@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
 
+from .. import subjects
 from . import catalogue
 from .cases import Cases
 from .notes import Note
@@ -42,7 +43,7 @@ class Heading:
     @classmethod
     def of(cls, cases: Cases) -> "Heading":
         run = cases.run
-        topic = cases.heading if run.subject == "bitext" else catalogue.SUBJECTS[run.subject]
+        topic = subjects.get(run.subject).worksheet_topic(cases)
         source = f"The set is “{catalogue.set_title(run.subject, run.dataset)}”."
         return cls(f"Worksheet: {topic}", f"{source} {catalogue.credit(run.subject, run.dataset)}")
 

@@ -2,9 +2,9 @@
 
 from .records import Job, State
 from .running import ahead_of, cancel, listing, remove, resume, submit
-from .work import Link, Outcome, Work, task
+from .work import Outcome, Work, task
 
 __all__ = [
-    "Job", "Link", "Outcome", "State", "Work",
+    "Job", "Outcome", "State", "Work",
     "ahead_of", "cancel", "listing", "remove", "resume", "submit", "task",
 ]  # fmt: skip

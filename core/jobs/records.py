@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 
 from ..errors import ArtefactError
-from .work import Link
+from ..links import PageLink
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ class Job:
     notes: Sequence[str] = ()  # the first few; `all_notes` reads the rest
     note_count: int = 0
     files: Sequence[str] = ()
-    links: Sequence[Link] = ()
+    links: Sequence[PageLink] = ()
 
     @property
     def id(self) -> str:
@@ -87,7 +87,7 @@ def read(folder: Path) -> Job:
         record = json.loads(_patiently((folder / RECORD).read_bytes))
         if record.pop("format_version") > FORMAT_VERSION:
             raise ArtefactError(f"The job in {folder} was made by a newer release, which opens it.")
-        links = [Link(**link) for link in record["links"]]
+        links = [PageLink(**link) for link in record["links"]]
         return Job(folder, **record | {"state": State(record["state"]), "links": links})
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise ArtefactError(f"The record of the job in {folder} is damaged.") from error

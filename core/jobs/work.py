@@ -10,12 +10,12 @@ from inside `work.progress`, so a function that reports often stops promptly.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import TypeVar
 
+from .. import subjects
 from ..errors import InputError
+from ..links import PageLink
 from ..progress import Progress, silent
-from ..storage.artefacts import SUBJECTS
 
 PACKAGE = __name__.removesuffix(".jobs.work")  # "core", or installed "showwork.core"
 
@@ -29,15 +29,6 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Link:
-    """A page on which to see a result."""
-
-    page: str
-    label: str
-    query: Mapping[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class Outcome:
     """All of its text is plain, and is shown as it is."""
 
@@ -45,7 +36,7 @@ class Outcome:
     scores: Mapping[str, str] = field(default_factory=dict)  # by what each measures
     notes: Sequence[str] = ()  # what was left out or should be doubted, however many
     files: Mapping[str, bytes] = field(default_factory=dict)  # to download, by plain file name
-    links: Sequence[Link] = ()
+    links: Sequence[PageLink] = ()
 
 
 Task = Callable[..., Outcome]
@@ -77,8 +68,8 @@ def name_of(function: Task) -> str:
 def named(name: str) -> Task:
     """The task called `name`. Only the `tasks.py` of a known subject is imported to find it."""
     subject = name.partition(".")[0]
-    if name not in _tasks and subject in SUBJECTS:
-        import_module(f"{PACKAGE}.{subject}.tasks")
+    if name not in _tasks and subject in subjects.REGISTRY:
+        subjects.import_part(subject, "tasks")
     if name not in _tasks:
         raise InputError(f"{name!r} is not something that a job can run.")
     return _tasks[name]

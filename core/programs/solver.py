@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from ..errors import InputError
 from ..serving import memory
 from ..storage import store
 from .datasets import sets
 from .datasets.problems import Problem, Split
-from .models import ranking
+from .models import catalogue, ranking
 from .models.beam_search import beam_search
 from .models.categories import Extractor
 from .models.neighbours import Index
@@ -51,15 +51,12 @@ class Solver:
     local: bool = False
 
     def _name(self, part: str) -> str:
-        own = self.local and store.exists(f"programs/{part}.local")
-        return f"programs/{part}{'.local' if own else ''}"
-
-    def _part(self, part: str, unpack: Callable[[store.Artefact], T], megabytes: float) -> T:
-        key = store.identity(self._name(part)) if self.local else store.SHIPPED / self._name(part)
-        return memory.keep(key, lambda: unpack(self.artefact(part)), megabytes)
+        if self.local and catalogue.STORE.exists(part + catalogue.LOCAL):
+            return part + catalogue.LOCAL
+        return str(part)
 
     def artefact(self, part: str) -> store.Artefact:
-        return store.load(self._name(part), rebuild=f"train {part}")
+        return catalogue.STORE.artefact(self._name(part))
 
     def fingerprint(self, model: Model) -> str:
         """Of all the trained parts that the model's choice depends on."""
@@ -67,14 +64,14 @@ class Solver:
 
     @property
     def extractor(self) -> Extractor:
-        return self._part("categories", Extractor.unpack, 0.2)
+        return cast(Extractor, catalogue.STORE.load(self._name("categories")))
 
     @property
     def ranker(self) -> Ranker:
-        return self._part("ranker", Ranker.unpack, 0.1)
+        return cast(Ranker, catalogue.STORE.load(self._name("ranker")))
 
     def network(self, model: Model) -> Seq2Prog:
-        return self._part(model, Seq2Prog.unpack, 10)
+        return cast(Seq2Prog, catalogue.STORE.load(self._name(model)))
 
     def solve(
         self, problem: Problem, model: Model = Model.COMBINED, beams: int | None = None
@@ -157,14 +154,14 @@ def index(name: str = Split.TRAIN) -> Index:
     """A set's index. Raises `DataError` when the set is not downloaded."""
     problems = sets.problems(name)
     return memory.keep(
-        ("index", sets.identity(name)), lambda: Index(problems), len(problems) / 1000
+        ("index", sets.STORE.identity(name)), lambda: Index(problems), len(problems) / 1000
     )
 
 
 def indexes(problem: Problem) -> list[Index]:
     """Where its near-duplicates may be: a person's set or the examples, and the training set."""
     home = sets.name_of(problem.id)
-    near = index(home if home in sets.own() else Split.EXAMPLES)
+    near = index(home if home in sets.STORE.own_names() else Split.EXAMPLES)
     return [near, index()] if Split.TRAIN.available else [near]
 
 
@@ -178,10 +175,15 @@ def solve(
     text: str, options: str | Sequence[str] = "", model: str = Model.COMBINED, beams: int = BEAMS
 ) -> Solution:
     """Solve a problem in ordinary English, with or without options."""
-    if model not in list(Model):
-        raise InputError(f"There is no model {model!r}; choose from {', '.join(Model)}.")
     problem = Problem(text, options if isinstance(options, str) else tuple(options))
-    return Solver().solve(problem, Model(model), beams)
+    return Solver().solve(problem, model_named(model), beams)
+
+
+def model_named(name: str) -> Model:
+    """The model called `name`. Raises `InputError` if there is none."""
+    if name not in list(Model):
+        raise InputError(f"There is no model {name!r}; choose from {', '.join(Model)}.")
+    return Model(name)
 
 
 def sources(model: Model) -> tuple[Model, ...]:

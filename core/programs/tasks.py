@@ -2,6 +2,7 @@
 
 from .. import jobs
 from ..data.exports import for_download
+from ..links import PageLink, to_errors
 from ..storage import artefacts
 from ..storage.runs import save_run
 from .datasets import sets
@@ -17,13 +18,13 @@ _SHOWN = ("right option", "right answer", "seen wording", "new wording")
 @jobs.task("programs.tasks:solve")
 def solve(work: jobs.Work, *, dataset: str, model: str) -> jobs.Outcome:
     """Answer every row, and record a run on the problems that have an answer."""
-    check_set = artefacts.watch(f"{sets.GROUP}/{dataset}")
-    solver, sheet = Solver(), sets.sheet(dataset)
+    check_set = artefacts.watch(sets.STORE.path(dataset))
+    solver, sheet = Solver(), sets.STORE.load(dataset)
     problems, known, scores = sheet.problems, dict[str, Answer](), {}
     first = {"problem": problems[0].id}
     links = [
-        jobs.Link("programs", "Step through them", first | {"model": model}),
-        jobs.Link("workbench", "Annotate them", first),
+        PageLink("programs", "Step through them", first | {"model": model}),
+        PageLink("workbench", "Annotate them", first),
     ]
 
     def keep(problem: Problem, solution: Solution) -> None:
@@ -36,8 +37,7 @@ def solve(work: jobs.Work, *, dataset: str, model: str) -> jobs.Outcome:
         save_run(run)
         found = summary(run.items)
         scores = {name.capitalize(): str(found[name]) for name in _SHOWN if name in found}
-        query = {"subject": "programs", "set": dataset, "run": model}
-        links.insert(0, jobs.Link("errors", "Inspect the errors", query))
+        links.insert(0, to_errors(run.subject, dataset, model))
     answers = answer_sheet(solver, sheet, Model(model), progress=work.progress, known=known)
     files = {"answers.csv": for_download(answers.csv()), "answers.txt": answers.lines().encode()}
     return jobs.Outcome(answers.summary, scores, answers.notes, files, links)

@@ -18,7 +18,7 @@ CANDIDATE_COLUMNS = ("id", "rank", "label", "score", "verdict", "correct")
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    subject: str  # "stories", "programs" or "bitext"
+    subject: str  # its name in the registry
     dataset: str
     model: str
     manifest: store.Manifest  # its `data` holds the model's fingerprint too, under "model"

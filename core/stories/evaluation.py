@@ -12,7 +12,6 @@ from ..storage import store
 from ..storage.runs import CANDIDATE_COLUMNS, Run
 from .datasets import public, sets
 from .datasets.public import Problem
-from .datasets.sets import SETS as SETS
 from .equations import operands, operations
 from .filters import Filter
 from .labels import is_right
@@ -58,7 +57,7 @@ class Recorder:
             command,
             {"filter": self.choice.value, "calibration": calibration},
             data={
-                "model": catalogue.artefact(model).fingerprint,
+                "model": catalogue.STORE.artefact(model).fingerprint,
                 self.dataset: store.fingerprint(problem.text for problem in self.problems),
             },
             scores={"accuracy": str(self.accuracy)},

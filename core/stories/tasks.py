@@ -5,7 +5,8 @@ from dataclasses import astuple, dataclass, field
 
 from .. import jobs
 from ..errors import InputError
-from ..jobs import Link, Outcome, Work
+from ..jobs import Outcome, Work
+from ..links import PageLink, to_errors
 from ..storage import artefacts, store
 from ..storage.runs import Run, save_run
 from .datasets import sets
@@ -31,8 +32,8 @@ TAUGHT = "taught.json"  # digests of the wordings that a model was trained on
 @jobs.task("stories.tasks:solve")
 def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outcome:
     """Answer every row, and record a run on those whose answers are known."""
-    check_inputs = artefacts.watch(f"{sets.GROUP}/{dataset}", f"stories/{model}")
-    rows, known = sets.questions(dataset), {p.id: p for p in sets.problems(dataset)}
+    check_inputs = artefacts.watch(sets.STORE.path(dataset), catalogue.STORE.path(model))
+    rows, known = sets.STORE.load(dataset), {p.id: p for p in sets.problems(dataset)}
     loaded, recorder = catalogue.load_model(model, work.progress), Recorder(dataset, Filter(filter))
     answers = []
     for row, result in zip(rows, solve_each((r.text for r in rows), loaded, filter), strict=True):
@@ -59,7 +60,13 @@ def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outc
     run = recorder.run(model, model, command, loaded.calibration)
     save_run(run)
     said.append(contamination(model, list(known.values())))
-    return Outcome(" ".join(said).strip(), _scores(run), notes, files, [_errors(run)])
+    return Outcome(
+        " ".join(said).strip(),
+        _scores(run),
+        notes,
+        files,
+        [to_errors(run.subject, dataset, run.model)],
+    )
 
 
 @jobs.task("stories.tasks:train")
@@ -91,10 +98,10 @@ def train(
                 f"Another model has since been saved as {name}. Train under a new name."
             )
 
-    artefacts.check_name("stories", name)
-    artefact = f"stories/{name}"
+    catalogue.STORE.check_name(name)
+    artefact = catalogue.STORE.path(name)
     check_still_free()
-    check_set, problems = artefacts.watch(f"{sets.GROUP}/{dataset}"), sets.problems(dataset)
+    check_set, problems = artefacts.watch(sets.STORE.path(dataset)), sets.problems(dataset)
     pupil = learner(kind, plain=plain, epochs=epochs, device=device)
     parts = tested_parts(problems, held_out, folds)
     lessons, notes = _lessons(dataset, pupil, work)
@@ -122,12 +129,12 @@ def train(
     )
     wordings = store.pack_json(sorted({wording(made.story.text) for made in taught}))
     check_still_free()
-    artefacts.save_model("stories", name, manifest, learnt.files | {TAUGHT: wordings})
+    catalogue.STORE.save(name, manifest, learnt.files | {TAUGHT: wordings})
 
     said = [f"{name} has learnt from {len(taught):,} stories."]
     if notes:
         said.append(f"Not learnt from, for want of an equation: {len(notes):,} (see the notes).")
-    links, scores = [Link("solver", "Try it in the Solver", {"solver_model": name})], {}
+    links, scores = [PageLink("solver", "Try it in the Solver", {"solver_model": name})], {}
     if parts:
         run = test.recorder.run(name, f"{name}.{label}", command, pupil.calibration)
         scores = _scores(run)
@@ -142,14 +149,17 @@ def train(
             said.append(f"{dataset} has since been replaced or deleted, so no run is kept on it.")
         else:
             save_run(run)
-            links.insert(0, _errors(run))
+            links.insert(0, to_errors(run.subject, dataset, run.model))
     discard_checkpoints(name)
     return Outcome(" ".join(said), scores, notes, links=links)
 
 
 def contamination(model: str, problems: Sequence[Problem]) -> str:
     """A warning if a person's model was trained on some of these stories, or else ""."""
-    if model in catalogue.SHIPPED or TAUGHT not in (stored := catalogue.artefact(model)).files:
+    if (
+        model in catalogue.SHIPPED
+        or TAUGHT not in (stored := catalogue.STORE.artefact(model)).files
+    ):
         return ""
     taught = set(stored.json(TAUGHT))
     if not (seen := sum(wording(problem.text) in taught for problem in problems)):
@@ -175,7 +185,10 @@ class _Test:
 
 def _lessons(dataset: str, pupil: Learner, work: Work) -> tuple[dict[str, Lesson], list[str]]:
     """The lesson of each story that gives one, by id, and a note on each that does not."""
-    problems, lines = sets.problems(dataset), {row.key: row.line for row in sets.questions(dataset)}
+    problems, lines = (
+        sets.problems(dataset),
+        {row.key: row.line for row in sets.STORE.load(dataset)},
+    )
     lessons, notes = {}, []
     for done, problem in enumerate(problems, 1):
         bare = Problem(problem.id, problem.text, problem.answer)
@@ -209,9 +222,3 @@ def _scores(run: Run) -> dict[str, str]:
         "Right by any equation proposed",
     )
     return dict(zip(labels, map(str, summary(run).values()), strict=False))
-
-
-def _errors(run: Run) -> Link:
-    return Link(
-        "errors", "Inspect the errors", {"subject": "stories", "set": run.dataset, "run": run.model}
-    )

@@ -1,7 +1,8 @@
 """The worked examples that the home page links to. Tests hold each to what is said of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from core.links import PageLink
 from core.stories.datasets import public
 
 FILTER_RESCUE = "remainder-07"
@@ -10,18 +11,11 @@ WRONG_GOLD = "examples-10"
 
 
 @dataclass(frozen=True)
-class Link:
-    page: str
-    label: str
-    query: dict[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class Stop:
     subject: str
     title: str
     text: str  # Markdown
-    links: tuple[Link, ...]
+    links: tuple[PageLink, ...]
 
 
 def story(id: str) -> public.Problem:
@@ -37,8 +31,8 @@ def stops() -> list[Stop]:
             "The model's favourite equation buys two thirds of a comic. A one-line rule, *a count "
             "is a whole number*, drops it, and the next equation is right.",
             (
-                Link("solver", "Watch the rescue", rescue),
-                Link("weak_labels", "Learn from answers alone"),
+                PageLink("solver", "Watch the rescue", rescue),
+                PageLink("weak_labels", "Learn from answers alone"),
             ),
         ),
         Stop(
@@ -47,8 +41,8 @@ def stops() -> list[Stop]:
             "A *gold program* is the solution that a data set calls correct. Run this one step by "
             "step, and it misses its own answer.",
             (
-                Link("programs", "Catch the gold program out", {"problem": WRONG_GOLD}),
-                Link("workbench", "Write a better one", {"problem": WRONG_GOLD}),
+                PageLink("programs", "Catch the gold program out", {"problem": WRONG_GOLD}),
+                PageLink("workbench", "Write a better one", {"problem": WRONG_GOLD}),
             ),
         ),
         Stop(
@@ -57,8 +51,8 @@ def stops() -> list[Stop]:
             "Given only translated sentences, a model works out that Spanish *agua* is Nahuatl "
             "*atl*, by counting which words keep company.",
             (
-                Link("lexicon", "See agua → atl", {"word": "agua"}),
-                Link("retrieval", "Match a whole sentence"),
+                PageLink("lexicon", "See agua → atl", {"word": "agua"}),
+                PageLink("retrieval", "Match a whole sentence"),
             ),
         ),
         Stop(
@@ -67,8 +61,8 @@ def stops() -> list[Stop]:
             "For *corazón*, whole words find only the particle *in*: the root for “heart” hides in "
             "dozens of forms. Pieces of words bring it out.",
             (
-                Link("lexicon", "See corazón fail, then mend", {"word": "corazón"}),
-                Link("search", "Search the corpus"),
+                PageLink("lexicon", "See corazón fail, then mend", {"word": "corazón"}),
+                PageLink("search", "Search the corpus"),
             ),
         ),
         Stop(
@@ -76,13 +70,16 @@ def stops() -> list[Stop]:
             "Where the errors come from",
             "Each wrong answer is traced to the step that lost it. Change the rule that picks the "
             "answer, and see which cases it mends and which it breaks.",
-            (Link("errors", "Inspect the errors"), Link("compare", "Compare two models")),
+            (PageLink("errors", "Inspect the errors"), PageLink("compare", "Compare two models")),
         ),
         Stop(
             "Your turn",
             "Bring your own data",
             "A worksheet, a contest's files, or sentences in any two languages: upload them, train "
             "a model, and every page works on them.",
-            (Link("your_data", "Upload a file"), Link("behaviour", "Try to trip a model up")),
+            (
+                PageLink("your_data", "Upload a file"),
+                PageLink("behaviour", "Try to trip a model up"),
+            ),
         ),
     ]

@@ -57,7 +57,7 @@ def test_training_records_a_run_and_reports_a_falling_loss(invented, cache):
     assert len(curves[-1]) == 8 and curves[-1] == sorted(curves[-1], reverse=True)
     run = runs.load_run("bitext", "mine", "mine-classic")
     assert outcome.scores["Held out, 1 of 10"] == str(run.accuracy)
-    assert run.accuracy.total == len(sets.task("mine").corpus) and not sets.credit("mine")
+    assert run.accuracy.total == len(sets.task("mine").corpus) and not sets.STORE.credit("mine")
     assert len(sets.whole(bitext.load("mine-classic").corpus)) > 190
 
 
@@ -212,4 +212,4 @@ def test_untuned_subword_does_well_on_otomi(cache):
     own = own_sets.divide(elotl.other("otomi"))
     train(own)
     assert runs.load_run("bitext", "mine", "mine-subword").accuracy.value >= 0.95
-    assert "Tsunkua" in sets.credit("mine")
+    assert "Tsunkua" in sets.STORE.credit("mine")

@@ -25,7 +25,7 @@ def kept(cache):
 @pytest.mark.parametrize("kind", ["classic", "subword"])
 def test_format_1_opens_and_scores_as_it_did(kind, kept):
     model, task = bitext.load(f"sample-{kind}"), sets.task("sample")
-    assert model.corpus.pairs == own_sets.load("sample").training.pairs
+    assert model.corpus.pairs == own_sets.STORE.load("sample").training.pairs
     assert bitext.Lexicon(model).look_up("small").translations[0].word == "küçük"
     (again,) = evaluation.evaluate(model, "again", [("sample", task)])
     first = evaluation.recorded(model, f"sample-{kind}", "sample")

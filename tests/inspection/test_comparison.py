@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest, multinomial
 
+from core import subjects
 from core.errors import InputError
 from core.inspection import catalogue, report, results
 from core.inspection.calibration import calibrate
@@ -111,7 +112,7 @@ def test_the_export_of_two_runs_has_numbers_that_a_spreadsheet_reads():
 
 def test_results_come_from_every_run_with_nothing_downloaded(no_datasets, showwork):
     printed, listed = showwork("results", "--markdown").out, 0
-    for subject in catalogue.SUBJECTS:
+    for subject in subjects.REGISTRY:
         for board in results.boards(subject):
             for line in board.lines:
                 if line.accuracy:

@@ -160,7 +160,7 @@ def test_an_unmarked_function_is_not_submitted():
 
 
 def test_a_killed_process_is_interrupted_and_resumes_in_another():
-    sets.save("mine", read_questions(SAMPLE, answers=True).rows, "sample.csv")
+    sets.STORE.save("mine", read_questions(SAMPLE, answers=True).rows, "sample.csv")
     job = jobs.submit(tasks.solve, {"dataset": "mine", "model": "tfidf"}, "Solve")
     reaches(job, State.RUNNING)
     process = running._processes.pop(job.folder)  # as a restarted server, which knows no process
@@ -177,7 +177,7 @@ def test_a_job_runs_where_the_package_is_showwork(tmp_path, monkeypatch):
     package = tmp_path / "site/showwork"
     shutil.copytree(store.ROOT / "core", package / "core")
     shutil.copytree(store.SHIPPED / "stories/tfidf", package / "cache/stories/tfidf")
-    sets.save("mine", read_questions(SAMPLE).rows, "sample.csv")
+    sets.STORE.save("mine", read_questions(SAMPLE).rows, "sample.csv")
     monkeypatch.delenv("PYTHONPATH", raising=False)
     script = (
         "from showwork.core import jobs; from showwork.core.stories import tasks;"

@@ -23,7 +23,9 @@ def said(app):
 
 
 def test_an_address_restores_a_kept_set_and_a_wrong_one_says_so(run_page):
-    sets.save("two", read_questions(("a.csv", b"question\nAdd 1 and 2.\nAdd 3 and 4.")).rows, "a")
+    sets.STORE.save(
+        "two", read_questions(("a.csv", b"question\nAdd 1 and 2.\nAdd 3 and 4.")).rows, "a"
+    )
     text = said(run_page("your_data", set="two"))
     assert "Stories: 2." in text and "Training needs a column of answers" in text
     for query in ({"set": "gone"}, {"subject": "poems"}):

@@ -30,7 +30,7 @@ def sheet(content=TABLE):
 
 
 def test_the_job_answers_every_row_and_records_those_with_answers():
-    sets.save("mine", sheet())
+    sets.STORE.save("mine", sheet())
     outcome = tasks.solve(jobs.Work(), dataset="mine", model="combined")
     assert outcome.files["answers.txt"] == b"b\n\n15\na\n"
     rows = csv.DictReader(outcome.files["answers.csv"].decode("utf-8-sig").splitlines())
@@ -51,11 +51,11 @@ def test_the_command_line_gives_the_same(showwork, tmp_path):
 
 
 def test_a_changed_set_loses_its_runs_and_an_unchanged_one_keeps_them():
-    sets.save("mine", sheet())
+    sets.STORE.save("mine", sheet())
     tasks.solve(jobs.Work(), dataset="mine", model="seq2prog")
-    sets.save("mine", sheet())
+    sets.STORE.save("mine", sheet())
     assert store.names("runs/programs/mine") == ["runs/programs/mine/seq2prog"]
-    sets.save("mine", sheet("problem\nAdd 1 and 2."))
+    sets.STORE.save("mine", sheet("problem\nAdd 1 and 2."))
     assert store.names("runs/programs/mine") == []
     assert [problem.text for problem in sets.problems("mine")] == ["Add 1 and 2."]
 
@@ -63,7 +63,7 @@ def test_a_changed_set_loses_its_runs_and_an_unchanged_one_keeps_them():
 def test_two_owners_of_one_name_see_their_own(tmp_path):
     for owner in ("1", "2"):
         with workspace.using(workspace.of_visitor(owner)):
-            sets.save("mine", sheet(f"problem\nAdd 7 and {owner}."))
+            sets.STORE.save("mine", sheet(f"problem\nAdd 7 and {owner}."))
             assert sets.problems("mine")[0].text == f"Add 7 and {owner}."
     with pytest.raises(InputError, match="no set of problems called 'mine'"):
         sets.problems("mine")
@@ -72,7 +72,7 @@ def test_two_owners_of_one_name_see_their_own(tmp_path):
 @pytest.mark.parametrize("name", ["test", "Typed", "../x", "a/b", ""])
 def test_a_set_cannot_take_a_built_in_or_unsafe_name(name):
     with pytest.raises(InputError, match="name"):
-        sets.save(name, sheet())
+        sets.STORE.save(name, sheet())
 
 
 def test_a_long_list_read_in_pieces_is_the_same(monkeypatch, tmp_path):
@@ -89,7 +89,7 @@ def test_a_long_list_read_in_pieces_is_the_same(monkeypatch, tmp_path):
 
 def test_a_set_of_format_1_opens(cache):
     shutil.copytree(FORMATS / "programs-set", cache / "datasets/programs/kept")
-    assert [item.label for item in sets.sheet("kept").items] == list("wxyz")
+    assert [item.label for item in sets.STORE.load("kept").items] == list("wxyz")
     assert [p.answer and p.answer.value for p in sets.problems("kept")] == [18, 99, None]
 
 
@@ -105,7 +105,7 @@ def test_work_of_format_1_opens_and_a_newer_format_is_refused():
 def test_a_wrong_answer_without_options_gets_a_true_cause():
     from core.programs.diagnosis.causes import examine
 
-    sets.save("mine", sheet(f"problem,answer\n{KILN},126\n{KILN},7654321\n{KILN},15"))
+    sets.STORE.save("mine", sheet(f"problem,answer\n{KILN},126\n{KILN},7654321\n{KILN},15"))
     tasks.solve(jobs.Work(), dataset="mine", model="combined")
     cases = examine(runs.load_run("programs", "mine", "combined"), sets.problems("mine"))
     assert list(cases.table["answer"]) == ["126", "7654321", "15"]

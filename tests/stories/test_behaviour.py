@@ -205,7 +205,7 @@ def test_edits_are_whole_words_and_numbers():
 @pytest.mark.parametrize(("name", "step"), [("tfidf", 3), ("small", 150), ("base", 150)])
 def test_a_sample_of_each_recording_is_recomputed(name, step, request):
     recording = recordings.load("examples", name)
-    assert recording.manifest.data["model"] == catalogue.artefact(name).fingerprint
+    assert recording.manifest.data["model"] == catalogue.STORE.artefact(name).fingerprint
     for problem in public.examples()[::10]:  # the wording does not depend on the model
         for change, check in zip(Change, recording.stories[problem.id], strict=True):
             twin = recordings.load("examples", "tfidf").checks(change)[problem.id]

@@ -34,7 +34,7 @@ def file(tmp_path):
 
 @pytest.fixture
 def mine(file, cache):
-    sets.save("mine", read_questions(file, answers=True).rows, file.name)
+    sets.STORE.save("mine", read_questions(file, answers=True).rows, file.name)
     return "mine"
 
 
@@ -108,7 +108,7 @@ def test_stories_that_differ_only_in_numbers_stay_on_one_side():
 
 def test_two_kinds_of_equation_are_enough_for_tfidf():
     rows = [r for r in read_questions(SAMPLE, answers=True).rows[:20] if int(r.id) % 4 in (1, 2)]
-    sets.save("two", rows, "two.csv")
+    sets.STORE.save("two", rows, "two.csv")
     tasks.train(Work(), dataset="two", name="m", held_out=0)
     assert [solve(row.text, "m").answer for row in rows] == [row.answer for row in rows]
 
@@ -150,7 +150,7 @@ def test_t5_goes_on_from_where_it_was_stopped(mine, flan_t5, tmp_path):
 
     long = f"28,{'q x z ' * 150} Add 3 and 4.,7\n"
     rows = read_questions(("a.csv", (SAMPLE.read_text() + long).encode()), answers=True).rows
-    sets.save(mine, rows, "a.csv")
+    sets.STORE.save(mine, rows, "a.csv")
     plan = {"dataset": mine, "name": "m", "kind": "small", "epochs": 1, "held_out": 0.1}
     with pytest.raises(Stop):
         tasks.train(Work(progress), **plan)
@@ -162,6 +162,6 @@ def test_t5_goes_on_from_where_it_was_stopped(mine, flan_t5, tmp_path):
 
 
 def test_a_set_of_format_1_is_read(cache):
-    shutil.copytree(store.ROOT / "tests/formats/stories-set", cache / sets.GROUP / "old")
+    shutil.copytree(store.ROOT / "tests/formats/stories-set", cache / sets.STORE.folder / "old")
     assert [(p.id, p.answer, str(p.equation)) for p in sets.problems("old")] == [("a", 7, "3 + 4")]
-    assert len(sets.questions("old")) == 2
+    assert len(sets.STORE.load("old")) == 2

@@ -8,8 +8,8 @@ import pytest
 
 from core.storage import store
 from core.storage.runs import load_run
-from core.stories import evaluation, load_model, mask, solve
-from core.stories.datasets import public
+from core.stories import load_model, mask, solve
+from core.stories.datasets import public, sets
 from core.stories.filters import Filter
 from core.stories.models import catalogue
 from core.stories.models.recorded import recorded_solution
@@ -23,7 +23,9 @@ RUNS = [name.split("/")[2:] for name in store.names("runs/stories") if "local" n
 @pytest.mark.parametrize(("dataset", "model"), RUNS)
 def test_a_run_is_of_the_shipped_model(dataset, model):
     run = load_run("stories", dataset, model)
-    assert run.manifest.data["model"] == catalogue.artefact(model.partition(".")[0]).fingerprint
+    assert (
+        run.manifest.data["model"] == catalogue.STORE.artefact(model.partition(".")[0]).fingerprint
+    )
 
 
 @pytest.mark.parametrize("name", catalogue.SHIPPED)
@@ -32,10 +34,10 @@ def test_a_run_is_of_the_shipped_model(dataset, model):
     ["examples", pytest.param("svamp-held-out", marks=pytest.mark.datasets("stories/SVAMP.json"))],
 )
 def test_a_sample_of_a_run_is_recomputed(name, dataset, flan_t5):
-    run, stories = load_run("stories", dataset, name), evaluation.SETS[dataset]
-    for problem in stories.problems()[::25][:6]:
+    run = load_run("stories", dataset, name)
+    for problem in sets.problems(dataset)[::25][:6]:
         recorded = run.candidates[run.candidates["id"] == problem.id].iloc[0]
-        beams = solve(problem.text, name, stories.filter).beams
+        beams = solve(problem.text, name, sets.usual_filter(dataset)).beams
         fresh = {str(beam.equation): beam.probability for beam in beams}
         assert fresh[recorded["label"]] == pytest.approx(recorded["score"], abs=0.15)
 

@@ -1,24 +1,20 @@
 """A person's own parallel text, divided once and stored, so its models meet one benchmark."""
 
-import re
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Any
 
 import numpy as np
 
 from ...errors import InputError
 from ...storage import store
-from ...storage.artefacts import check_name
-from ..corpus.pairs import Corpus, Side
+from ...storage.names import numbered
+from ...storage.set_store import BuiltInSet, SetStore
+from ..corpus.pairs import CREDIT, Corpus, Side
 from ..models import packing
 from ..spelling import Spelling
-from ..tokens import plain_tokens
 from . import benchmarks, limits
 from .benchmarks import CHOICES, TITLES, Task
 
-GROUP = "datasets/bitext"
-REBUILD = "train subword --pairs PAIRS"
 MOST_HELD_OUT = 1_000
 
 
@@ -85,76 +81,99 @@ def divide(corpus: Corpus, held_out: int | None = None) -> OwnSet:
     )
 
 
-def artefact_name(name: str) -> str:
-    return f"{GROUP}/{name}"
+class PairSetStore(SetStore[OwnSet]):
+    """A person's own set is their training pairs, with the benchmark that was held out."""
+
+    noun = "benchmark"
+    fallback_name = "my-pairs"
+
+    def describe(self, name: str, data: OwnSet, file: str) -> store.Manifest:
+        settings = packing.describe(data.training) | {
+            "benchmark": len(data.benchmark.corpus) if data.benchmark else 0,
+            "left_out": data.left_out,
+        }
+        everything = store.fingerprint([*self.pack(data).values(), store.pack_json(settings)])
+        fingerprints = {"training": data.training.fingerprint, "everything": everything}
+        return store.Manifest(self.rebuild_command(name), settings, benchmarks.SEED, fingerprints)
+
+    def pack(self, data: OwnSet) -> dict[str, bytes]:
+        contents = {
+            "training.json": packing.pair_rows(data.training),
+            "benchmark.json": _task_record(data.benchmark) if data.benchmark else None,
+            "validation.json": _task_record(data.validation) if data.validation else None,
+            "submission.json": vars(data.submission) if data.submission else None,
+        }
+        return {file: store.pack_json(content) for file, content in contents.items()}
+
+    def unpack(self, name: str, artefact: store.Artefact) -> OwnSet:
+        settings, asked = artefact.manifest.settings, artefact.json("submission.json")
+        submission = None
+        if asked:
+            submission = Queries(**{field: tuple(values) for field, values in asked.items()})
+        return OwnSet(
+            packing.corpus(artefact.json("training.json"), settings),
+            _task(artefact, "benchmark.json"),
+            _task(artefact, "validation.json"),
+            submission,
+            settings["left_out"],
+        )
+
+    def load(self, name: str) -> OwnSet:
+        own = self.own_names()
+        if name not in own:  # a built-in benchmark has no training pairs, so none is offered
+            raise InputError(f"You have no set {name!r}. You have: {', '.join(own) or 'none'}.")
+        return super().load(name)
+
+    def megabytes(self, manifest: store.Manifest) -> float:
+        return 20
+
+    def rebuild_command(self, name: str) -> str:
+        return "train subword --pairs PAIRS"
+
+    def title(self, name: str) -> str:
+        if name in self.built_in:
+            return super().title(name)
+        return f"{name} ({'–'.join(self.manifest(name).settings['languages'])})"
+
+    def credit(self, name: str) -> str:
+        if name in self.built_in:
+            return super().credit(name)
+        return str(self.manifest(name).settings["credit"])
 
 
-def suggested_name(label: str) -> str:
-    """A name for a set from that of a file, which is never a built-in benchmark's."""
-    name = "-".join(re.findall("[a-z0-9]+", " ".join(plain_tokens(label))))[:30].strip("-")
-    return f"my-{name or 'pairs'}" if name in (*TITLES, "") else name
-
-
-def names() -> list[str]:
-    return [name.removeprefix(f"{GROUP}/") for name in store.names(GROUP)]
-
-
-def training_fingerprint(name: str) -> str | None:
-    return _data(name).get("training") if name in names() else None
-
-
-def trained_on(training: Corpus) -> list[str]:
-    """The sets with these training pairs."""
-    return [name for name in names() if _data(name).get("training") == training.fingerprint]
+_BUILT_IN = {name: BuiltInSet(title, credit=CREDIT) for name, title in TITLES.items()}
+_BUILT_IN["americasnlp"] = BuiltInSet(TITLES["americasnlp"], download="americasnlp")
+STORE = PairSetStore("bitext", _BUILT_IN)
 
 
 def save(own: OwnSet, name: str) -> str:
-    """Store it and return its name: `name`, or `name-2` and so on if that holds other data."""
-    check_name(GROUP, name, TITLES)
-    contents = {
-        "training.json": packing.pair_rows(own.training),
-        "benchmark.json": own.benchmark and _task_record(own.benchmark),
-        "validation.json": own.validation and _task_record(own.validation),
-        "submission.json": own.submission and vars(own.submission),
-    }
-    files = {file: store.pack_json(content) for file, content in contents.items()}
-    settings = packing.describe(own.training) | {
-        "benchmark": len(own.benchmark.corpus) if own.benchmark else 0,
-        "left_out": own.left_out,
-    }
-    everything = store.fingerprint([*files.values(), store.pack_json(settings)])
-    data = {"training": own.training.fingerprint, "everything": everything}
-    taken = {each.lower(): each for each in names()}
-    for free in (f"{name}-{number}" if number > 1 else name for number in count(1)):
-        if free.lower() not in taken or _data(taken[free.lower()]) == data:
+    """Store a set and return its name: `name`, or `name-2` and so on if that holds other data."""
+    STORE.check_name(name)
+    taken = {each.lower(): each for each in STORE.own_names()}
+    for free in numbered(name):
+        free = taken.get(free.lower(), free)  # some file systems ignore case
+        if free.lower() not in taken or STORE.holds(free, own):
             break
-    name = taken.get(free.lower(), free)
-    store.save(artefact_name(name), store.Manifest(REBUILD, settings, benchmarks.SEED, data), files)
-    return name
+    STORE.save(free, own)
+    return free
 
 
-def load(name: str) -> OwnSet:
-    if name not in names():
-        raise InputError(f"You have no set {name!r}. You have: {', '.join(names()) or 'none'}.")
-    artefact = store.load(artefact_name(name), rebuild=REBUILD)
-    settings, asked = artefact.manifest.settings, artefact.json("submission.json")
-    return OwnSet(
-        packing.corpus(artefact.json("training.json"), settings),
-        _task(artefact, "benchmark.json"),
-        _task(artefact, "validation.json"),
-        asked and Queries(**{field: tuple(values) for field, values in asked.items()}),
-        settings["left_out"],
-    )
+def training_fingerprint(name: str) -> str | None:
+    """The fingerprint of the training pairs of a person's set, or None if there is no such set."""
+    return STORE.manifest(name).data.get("training") if name in STORE.own_names() else None
+
+
+def trained_on(training: Corpus) -> list[str]:
+    """The names of the person's sets that have these training pairs."""
+    return [n for n in STORE.own_names() if training_fingerprint(n) == training.fingerprint]
 
 
 def load_benchmark(name: str) -> Task:
-    if task := _task(store.load(artefact_name(name), rebuild=REBUILD), "benchmark.json"):
-        return task
-    raise InputError(f"The set {name!r} has no benchmark: none of its pairs were held out.")
-
-
-def _data(name: str) -> dict[str, str]:
-    return dict(store.describe(artefact_name(name), rebuild=REBUILD).data)
+    """The benchmark of a person's set, without its training pairs."""
+    task = _task(STORE.artefact(name), "benchmark.json")
+    if task is None:
+        raise InputError(f"The set {name!r} has no benchmark: none of its pairs were held out.")
+    return task
 
 
 def _task_record(task: Task) -> dict[str, Any]:

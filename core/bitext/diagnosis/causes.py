@@ -92,6 +92,8 @@ def examine(run: Run, task: Task) -> Cases:
 
 
 class WeightReplay:
+    has_later = False
+
     def __init__(self, run: Run, task: Task) -> None:
         grid, rows = Grid(run), run.candidates
         self.recorded = Rule(weights=dict(run.manifest.settings["weights"]))

@@ -4,9 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ...errors import ArtefactError, InputError
+from ...errors import ArtefactError, ModelUnavailableError
 from ...progress import Progress, silent
 from ...storage import store, workspace
+from ...storage.model_store import ModelStore
 from ..datasets import limits
 from ..datasets.benchmarks import SEED
 from ..datasets.elotl import axolotl, is_axolotl
@@ -20,7 +21,6 @@ from .subword import Subword
 MODELS = ("subword", "classic", "minilm")
 """The shipped models, the default first. Every model is of one of these kinds."""
 
-GROUP = "bitext"
 _SHIPPED_BYTES = 6_000_000  # of a model like those, stored with its pairs
 _SETTINGS: dict[str, dict[str, Any]] = {
     "classic": {"rounds": classic.ROUNDS},
@@ -45,16 +45,33 @@ class Stored:
     pairs: str  # the fingerprint of what it was trained on
 
 
-def artefact_name(name: str) -> str:
-    return f"{GROUP}/{name}"
+class RetrievalModelStore(ModelStore[Model]):
+    def build(self, name: str, progress: Progress = silent) -> Model:
+        return load(name, progress)
+
+    def megabytes(self, name: str) -> float:
+        return 600 if name == "minilm" else 45 * relative_size(name)
+
+    def check_allowed(self, name: str) -> None:
+        if name == "minilm" and not workspace.current().limits.heavy_models:
+            raise ModelUnavailableError(
+                "minilm is off on a shared app, since it would take as much memory as all the "
+                "rest. Its recorded runs are on the Errors and Compare pages."
+            )
+
+    def rebuild_command(self, name: str) -> str:
+        return f"train {name}" if name in MODELS else f"train subword --pairs PAIRS --name {name}"
+
+
+STORE = RetrievalModelStore("bitext", MODELS)
 
 
 def listing() -> list[Stored]:
     """The shipped models, then this person's own, but for any whose manifest cannot be read."""
     found = []
-    for name in dict.fromkeys([*MODELS, *(n.partition("/")[2] for n in store.names(GROUP))]):
+    for name in STORE.names():
         with suppress(ArtefactError, *packing.MALFORMED):
-            manifest = store.describe(artefact_name(name), rebuild=_rebuild(name))
+            manifest = STORE.manifest(name)
             kind, pairs = MODELS[MODELS.index(manifest.settings["kind"])], manifest.data["pairs"]
             found.append(Stored(name, kind, packing.languages(manifest.settings), str(pairs)))
     return found
@@ -63,7 +80,7 @@ def listing() -> list[Stored]:
 def relative_size(name: str) -> float:
     """About how many times the memory of a shipped model this one takes."""
     size = sum(
-        path.stat().st_size for path in (workspace.current().folder / GROUP / name).glob("*")
+        path.stat().st_size for path in (workspace.current().folder / STORE.path(name)).glob("*")
     )
     return max(size / _SHIPPED_BYTES, 0.05) if size else 1.0
 
@@ -79,21 +96,18 @@ def save(model: Model, name: str, command: str = "", *, ship: bool = False) -> s
     if isinstance(model.scorer, Classic | Subword):
         files |= packing.pack(model.scorer)
     manifest = store.Manifest(
-        command or _rebuild(name),
+        command or STORE.rebuild_command(name),
         settings | _SETTINGS[model.kind],
         SEED,
         {"pairs": corpus.fingerprint},
         REPOSITORY if model.kind == "minilm" else None,
         {"weights' own pairs, 1 of 10": str(model.held_out)} if model.held_out else {},
     )
-    return str(store.save(artefact_name(name), manifest, files, ship=ship))
+    return str(STORE.save(name, manifest, files, ship=ship))
 
 
 def load(name: str = MODELS[0], progress: Progress = silent) -> Model:
     """A shipped model, or one that was stored under this name."""
-    if name not in MODELS and not store.exists(artefact_name(name)):
-        known = ", ".join(each.name for each in listing())
-        raise InputError(f"There is no model {name!r}. Choose from {known}.")
     try:
         return _load(name, progress)
     except packing.MALFORMED as error:
@@ -105,8 +119,8 @@ def load(name: str = MODELS[0], progress: Progress = silent) -> Model:
 
 
 def _load(name: str, progress: Progress) -> Model:
-    stored, rebuild = artefact_name(name), _rebuild(name)
-    settings = store.describe(stored, rebuild=rebuild).settings
+    stored, rebuild = STORE.path(name), STORE.rebuild_command(name)
+    settings = STORE.manifest(name).settings
     packing.require(settings["kind"] in MODELS, "it is of no known kind")
     if settings["built_in"]:
         corpus = axolotl().training
@@ -130,7 +144,3 @@ def _load(name: str, progress: Progress) -> Model:
     weights = tuple(packing.number(fitted["weights"][signal.key]) for signal in scorer.signals)
     sharpness = packing.number(fitted["sharpness"], least=1e-3)
     return Model(settings["kind"], scorer, weights, sharpness, corpus, artefact.fingerprint)
-
-
-def _rebuild(name: str) -> str:
-    return f"train {name}" if name in MODELS else f"train subword --pairs PAIRS --name {name}"

@@ -7,98 +7,81 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ...data.files import Report, Upload, load
-from ...errors import InputError
 from ...serving import memory
 from ...storage import store
-from ...storage.artefacts import check_name, holds_set, save_set
+from ...storage.set_store import MODEL_WRITTEN, BuiltInSet, SetStore
 from .files import Item, Sheet, open_table, problem_in
 from .layouts import Layout
 from .problems import Problem, Split
 
 TYPED = "typed"  # the id of a problem that is in no set
-RESERVED = (*Split, TYPED, "model")  # a run's manifest keeps that one for its model
-GROUP = "datasets/programs"
-_TITLES = {
-    Split.EXAMPLES: "Examples",
-    Split.TRAIN: "MathQA train",
-    Split.DEV: "MathQA dev",
-    Split.TEST: "MathQA test",
-    Split.CHALLENGE: "MathQA challenge",
-    Split.AQUA_DEV: "AQuA dev",
-    Split.AQUA_TEST: "AQuA test",
+_BUILT_IN = {
+    Split.EXAMPLES.value: BuiltInSet("Examples", credit=MODEL_WRITTEN),
+    Split.TRAIN.value: BuiltInSet("MathQA train", "mathqa"),
+    Split.DEV.value: BuiltInSet("MathQA dev", "mathqa"),
+    Split.TEST.value: BuiltInSet("MathQA test", "mathqa"),
+    Split.CHALLENGE.value: BuiltInSet("MathQA challenge", "mathqa"),
+    Split.AQUA_DEV.value: BuiltInSet("AQuA dev", "aqua"),
+    Split.AQUA_TEST.value: BuiltInSet("AQuA test", "aqua"),
 }
 _BETWEEN_RECORDS = re.compile(rb'(?<=\}),\s*(?=\{\s*"Problem")')
 _PIECE = 500_000  # bytes
 
 
+class ProblemSetStore(SetStore[Sheet]):
+    """A person's own set is every row of their file, even those that cannot be solved."""
+
+    noun = "set of problems called"
+    reserved = (TYPED, "model")  # a run's manifest keeps "model" for its model's fingerprint
+
+    def describe(self, name: str, data: Sheet, file: str) -> store.Manifest:
+        settings = {"file": data.report.name, "rows": len(data.items)}
+        return store.Manifest(self.rebuild_command(name), settings, data={"rows": data.fingerprint})
+
+    def pack(self, data: Sheet) -> dict[str, bytes]:
+        rows = [
+            {"label": item.label, "trouble": item.trouble, **item.problem.packed()}
+            for item in data.items
+        ]
+        return {"problems.json": store.pack_json(rows)}
+
+    def unpack(self, name: str, artefact: store.Artefact) -> Sheet:
+        items = tuple(
+            Item(row["label"], Problem.unpack(f"{name}-{place}", row), row["trouble"])
+            for place, row in enumerate(artefact.json("problems.json"))
+        )
+        return Sheet(items, Report(artefact.manifest.settings["file"]))
+
+    def megabytes(self, manifest: store.Manifest) -> float:
+        return 0.1 + int(manifest.settings["rows"]) / 800
+
+    def rebuild_command(self, name: str) -> str:
+        return f"evaluate programs --file FILE --set {name}"
+
+    def identity(self, name: str) -> str:
+        if name not in self.built_in:
+            return super().identity(name)
+        path = Split(name).path
+        return f"{path} {path.stat().st_mtime_ns}"
+
+
+STORE = ProblemSetStore("programs", _BUILT_IN)
+
+
 def problems(name: str) -> tuple[Problem, ...]:
     """A set's problems. Nothing is downloaded."""
-    if name not in _TITLES:
-        return tuple(sheet(name).problems)
+    if name not in _BUILT_IN:
+        return tuple(STORE.load(name).problems)
     path = Split(name).path
     megabytes = 1.5 * path.stat().st_size / 1e6
-    return memory.keep(("problems", identity(name)), lambda: _read(name, path), megabytes)
-
-
-def title(name: str) -> str:
-    return _TITLES[Split(name)] if name in _TITLES else name
-
-
-def download(name: str) -> str | None:
-    """The key in `DATA_SETS` of what must be downloaded first, if anything."""
-    if name not in _TITLES or name == Split.EXAMPLES:
-        return None
-    return "aqua" if Split(name).is_aqua else "mathqa"
-
-
-def identity(name: str) -> str:
-    """A key for caches, which differs between owners and changes when the set does."""
-    if name not in _TITLES:
-        return store.identity(f"{GROUP}/{name}")
-    path = Split(name).path
-    return f"{path} {path.stat().st_mtime_ns}"
+    return memory.keep(STORE.identity(name), lambda: _read(name, path), megabytes)
 
 
 def name_of(id: str) -> str:
     """The set that the problem `id` is in."""
     return id.rpartition("-")[0]
-
-
-def own() -> list[str]:
-    return [name.removeprefix(f"{GROUP}/") for name in store.names(GROUP)]
-
-
-def holds(name: str, read: Sheet) -> bool:
-    """Whether the set `name` is stored already, with just these rows."""
-    return holds_set("programs", name, read.fingerprint)
-
-
-def save(name: str, read: Sheet) -> None:
-    """Keep a file's problems as the set `name`. The runs on an earlier one go with it."""
-    check_name(GROUP, name, RESERVED)
-    settings = {"file": read.report.name, "rows": len(read.items)}
-    manifest = store.Manifest(_command(name), settings, data={"rows": read.fingerprint})
-    content = store.pack_json([_packed(item) for item in read.items])
-    save_set("programs", name, manifest, {"problems.json": content})
-
-
-def sheet(name: str) -> Sheet:
-    """A person's set with every row of its file, those that cannot be solved too."""
-    if not store.exists(f"{GROUP}/{name}"):
-        known = ", ".join([*Split, *own()])
-        raise InputError(f"There is no set of problems called {name!r}. There are: {known}.")
-
-    def unpack() -> Sheet:
-        artefact = store.load(f"{GROUP}/{name}", rebuild=_command(name))
-        rows = enumerate(artefact.json("problems.json"))
-        items = tuple(_unpacked(f"{name}-{k}", row) for k, row in rows)
-        return Sheet(items, Report(artefact.manifest.settings["file"]))
-
-    rows = store.describe(f"{GROUP}/{name}", rebuild=_command(name)).settings["rows"]
-    return memory.keep(("problems", identity(name)), unpack, 0.1 + rows / 800)
 
 
 def _read(name: str, path: Path) -> tuple[Problem, ...]:
@@ -120,15 +103,3 @@ def _pieces(file: Upload) -> Iterator[Upload]:
         yield replace(file, content=opening + file.content[start : gap.start()] + b"]")
         start, opening = gap.end(), b"["
     yield replace(file, content=opening + file.content[start:])
-
-
-def _command(name: str) -> str:
-    return f"evaluate programs --file FILE --set {name}"
-
-
-def _packed(item: Item) -> dict[str, object]:
-    return {"label": item.label, "trouble": item.trouble, **item.problem.packed()}
-
-
-def _unpacked(id: str, row: dict[str, Any]) -> Item:
-    return Item(row["label"], Problem.unpack(id, row), row["trouble"])

@@ -21,6 +21,8 @@ _NUDGE = 1e-6
 
 
 class ProgramReplay:
+    has_later = True
+
     def __init__(self, run: Run, answers: Array, names: Array) -> None:
         """`answers` (cases,) counts options from 0, and `names` (cases, options) shows them."""
         items, rows, settings, grid = run.items, run.candidates, run.manifest.settings, Grid(run)

@@ -10,9 +10,10 @@ from typing import Any
 
 from ...progress import Progress, silent
 from ...scores import Accuracy
-from ...storage import artefacts, store
+from ...storage import store
 from ..datasets import sets
 from ..datasets.problems import Split, data_fingerprint
+from ..models import catalogue
 from ..models.beam_cache import proposals_for
 from ..solution import Model
 from ..solver import BEAMS, NETWORKS, Solver
@@ -80,7 +81,7 @@ def _command(stage: str, ship: bool) -> str:
 
 
 def _check(part: str, ship: bool) -> None:
-    store.check_writable(f"programs/{_name(part, ship)}", ship=ship)
+    catalogue.STORE.check_writable(_name(part, ship), ship=ship)
 
 
 def _data(*splits: Split) -> dict[str, str]:
@@ -88,4 +89,4 @@ def _data(*splits: Split) -> dict[str, str]:
 
 
 def _save(part: str, manifest: store.Manifest, files: Mapping[str, bytes], ship: bool) -> Path:
-    return artefacts.save_model("programs", _name(part, ship), manifest, files, ship)
+    return catalogue.STORE.save(_name(part, ship), manifest, files, ship=ship)

@@ -94,7 +94,7 @@ def record(name: str, dataset: str, progress: Progress = silent) -> Recording:
         f"evaluate behaviour --model {name} --set {dataset}",
         {"filter": filter, "unread": unread},
         data={
-            "model": catalogue.artefact(name).fingerprint,
+            "model": catalogue.STORE.artefact(name).fingerprint,
             dataset: store.fingerprint(problem.text for problem in problems),
         },
     )

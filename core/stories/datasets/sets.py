@@ -1,117 +1,81 @@
 """Sets of stories by name: the built-in ones, and those that a person brought."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
 
-from ...errors import InputError
-from ...serving import memory
 from ...storage import store
-from ...storage.artefacts import check_name, holds_set, save_set
+from ...storage.set_store import MODEL_WRITTEN, BuiltInSet, SetStore
 from ..equations import parse
 from ..filters import Filter
 from . import public
 from .batches import Question
 from .public import Problem
 
-GROUP = "datasets/stories"
-
-
-@dataclass(frozen=True)
-class StorySet:
-    title: str
-    problems: Callable[[], Sequence[Problem]]
-    filter: Filter
-    download: str | None = None
-
-
-SETS = {"examples": StorySet("Model-written examples", public.examples, Filter.AUTO)} | {
-    f"svamp-{split}": StorySet(label, partial(public.svamp, split), Filter.INTEGER, "svamp")
-    for split, label in (
-        ("validation", "SVAMP, validation"),
-        ("held-out", "SVAMP, held out"),
-        ("all", "SVAMP, all"),
-    )
+_SVAMP = {
+    "svamp-validation": BuiltInSet("SVAMP, validation", "svamp"),
+    "svamp-held-out": BuiltInSet("SVAMP, held out", "svamp"),
+    "svamp-all": BuiltInSet("SVAMP, all", "svamp"),
 }
-RESERVED = (*SETS, "model", "none")  # the last two mean other things in a manifest and an address
+SETS = {"examples": BuiltInSet("Model-written examples", credit=MODEL_WRITTEN), **_SVAMP}
 
 
-def own_names() -> list[str]:
-    return [name.removeprefix(f"{GROUP}/") for name in store.names(GROUP)]
+class StorySetStore(SetStore[Sequence[Question]]):
+    """A person's own set is every row of their file, in order."""
+
+    noun = "set of stories"
+    reserved = ("model", "none")  # these mean other things in a run's manifest and in an address
+
+    def describe(self, name: str, data: Sequence[Question], file: str) -> store.Manifest:
+        settings = {"file": file, "rows": len(data), "answers": len(answered(data))}
+        fingerprints = {"rows": store.fingerprint(self.pack(data).values())}
+        command = f"evaluate stories --file {file} --set {name}"
+        return store.Manifest(command, settings, data=fingerprints)
+
+    def pack(self, data: Sequence[Question]) -> dict[str, bytes]:
+        def text(value: object) -> str:
+            return "" if value is None else str(value)
+
+        rows = [
+            (row.line, row.id, row.key, row.text, text(row.answer), text(row.equation))
+            for row in data
+        ]
+        return {"stories.json": store.pack_json(rows)}
+
+    def unpack(self, name: str, artefact: store.Artefact) -> Sequence[Question]:
+        questions = []
+        for line, id_, key, text, answer, equation in artefact.json("stories.json"):
+            known = Fraction(answer) if answer else None, parse(equation) if equation else None
+            questions.append(Question(line, id_, key, text, *known))
+        return tuple(questions)
+
+    def megabytes(self, manifest: store.Manifest) -> float:
+        return 0.1 + int(manifest.settings["rows"]) / 1000
+
+    def rebuild_command(self, name: str) -> str:
+        return f"evaluate stories --file FILE --set {name}"
 
 
-def title(name: str) -> str:
-    return SETS[name].title if name in SETS else name
-
-
-def download(name: str) -> str | None:
-    """The key in `DATA_SETS` of the download that the set needs."""
-    return SETS[name].download if name in SETS else None
+STORE = StorySetStore("stories", SETS)
 
 
 def usual_filter(name: str) -> Filter:
-    return SETS[name].filter if name in SETS else Filter.AUTO
+    """The filter that a set is scored with unless another is chosen."""
+    return Filter.INTEGER if name in _SVAMP else Filter.AUTO
 
 
 def problems(name: str) -> Sequence[Problem]:
-    """The stories that have answers, under the ids that runs know them by."""
-    return SETS[name].problems() if name in SETS else answered(questions(name))
+    """The stories of a set that have answers, under the ids that runs know them by."""
+    if name == "examples":
+        return public.examples()
+    if name in _SVAMP:
+        return public.svamp(name.removeprefix("svamp-"))
+    return answered(STORE.load(name))
 
 
 def answered(rows: Sequence[Question]) -> list[Problem]:
+    """The rows that have both a story and an answer."""
     return [
         Problem(row.key, row.text, row.answer, row.equation)
         for row in rows
         if row.answer is not None and row.text
     ]
-
-
-def questions(name: str) -> Sequence[Question]:
-    """Every row of a person's own set, in the order of their file."""
-    stored = f"{GROUP}/{name}"
-    if not store.exists(stored):
-        if name in SETS:
-            raise InputError(f"{name} is built in. This takes a set of your own, from a file.")
-        known = ", ".join([*SETS, *own_names()])
-        raise InputError(f"There is no set of stories {name!r}. Choose from {known}.")
-    rebuild = f"evaluate stories --file FILE --set {name}"
-
-    def load() -> tuple[Question, ...]:
-        rows = store.load(stored, rebuild=rebuild).json("stories.json")
-        return tuple(
-            Question(
-                line, id_, key, text, Fraction(value) if value else None, parse(e) if e else None
-            )
-            for line, id_, key, text, value, e in rows
-        )
-
-    megabytes = 0.1 + store.describe(stored, rebuild=rebuild).settings["rows"] / 1000
-    return memory.keep(store.identity(stored), load, megabytes)
-
-
-def holds(name: str, rows: Sequence[Question]) -> bool:
-    """Whether the set `name` is stored already, with just these rows."""
-    return holds_set("stories", name, store.fingerprint([_pack(rows)]))
-
-
-def save(name: str, rows: Sequence[Question], file: str) -> None:
-    """Keep the rows of `file` as a set. The runs on an earlier set of this name go with it."""
-    check_name(GROUP, name, RESERVED)
-    content = _pack(rows)
-    settings = {"file": file, "rows": len(rows), "answers": len(answered(rows))}
-    command = f"evaluate stories --file {file} --set {name}"
-    manifest = store.Manifest(command, settings, data={"rows": store.fingerprint([content])})
-    save_set("stories", name, manifest, {"stories.json": content})
-
-
-def _pack(rows: Sequence[Question]) -> bytes:
-    def text(value: object) -> str:
-        return "" if value is None else str(value)
-
-    return store.pack_json(
-        [
-            (row.line, row.id, row.key, row.text, text(row.answer), text(row.equation))
-            for row in rows
-        ]
-    )

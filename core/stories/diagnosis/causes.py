@@ -20,7 +20,7 @@ from ...inspection.cases import (
 )
 from ...inspection.working import Working
 from ...storage import store
-from ...storage.artefacts import model_of
+from ...storage.names import model_of
 from ...storage.runs import Run
 from .. import equations
 from ..datasets.public import Problem

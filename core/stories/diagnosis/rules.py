@@ -16,6 +16,7 @@ from ..numbers.notation import readable
 
 
 class StoryReplay:
+    has_later = False
     limits = (
         "Fewer beams means the first few of those recorded. A search that was narrower from the "
         "start might have found others, and a wider one cannot be told from the record."

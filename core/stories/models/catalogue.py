@@ -5,8 +5,8 @@ import platform
 
 from ...errors import InputError, ModelUnavailableError
 from ...progress import Progress, silent
-from ...serving import memory
-from ...storage import store, workspace
+from ...storage import workspace
+from ...storage.model_store import ModelStore
 from ..training.examples import Recipe
 from .proposals import Model
 from .tfidf import TfidfModel
@@ -21,6 +21,35 @@ STAGES = ("base-standard",)  # shipped to be measured and trained on from, not f
 _MEGABYTES = {"flan-t5-base": 330, "flan-t5-small": 130}  # in int8; float32 takes three times that
 
 
+class StoryModelStore(ModelStore[Model]):
+    def build(self, name: str, progress: Progress = silent) -> Model:
+        return build(name, progress=progress)
+
+    def names(self) -> list[str]:
+        return [name for name in super().names() if name not in STAGES]
+
+    def megabytes(self, name: str) -> float:
+        base = self.manifest(name).base_model
+        if base is None:
+            return 5
+        in_int8 = _MEGABYTES.get(base.rpartition("/")[2], 330)
+        has_int8 = platform.machine().lower() in ("x86_64", "amd64")
+        return in_int8 if has_int8 else 3 * in_int8
+
+    def check_allowed(self, name: str) -> None:
+        if workspace.current().limits.heavy_models:
+            return
+        largest = default_model()
+        if self.megabytes(name) > self.megabytes(largest):
+            raise ModelUnavailableError(
+                f"This shared app is set to run nothing larger than {largest}, to save memory. "
+                f"For {name} it shows recorded examples only."
+            )
+
+
+STORE = StoryModelStore("stories", (*SHIPPED, *STAGES))
+
+
 def default_model() -> str:
     """`$SHOWWORK_MODEL`, by which a tight host picks `small`, or else `base`."""
     name = os.environ.get("SHOWWORK_MODEL", "").strip() or DEFAULT
@@ -29,34 +58,19 @@ def default_model() -> str:
     return name
 
 
-def model_names() -> list[str]:
-    """The shipped models, then those trained on this machine."""
-    stored = (name.removeprefix("stories/") for name in store.names("stories"))
-    return [*SHIPPED, *(name for name in stored if name not in (*SHIPPED, *STAGES))]
-
-
-def artefact(name: str) -> store.Artefact:
-    return store.load(_stored(name), rebuild=f"train {name}")
-
-
 def load_model(name: str = DEFAULT, progress: Progress = silent) -> Model:
     """A model for `solve`. Its pretrained weights are downloaded on first use."""
-    megabytes = _megabytes(name)
-    if not workspace.current().limits.heavy_models and megabytes > _megabytes(default_model()):
-        raise ModelUnavailableError(
-            f"This shared app is set to run nothing larger than {default_model()}, to save memory. "
-            f"For {name} it shows recorded examples only."
-        )
-    return memory.keep(identity(name), lambda: build(name, progress=progress), megabytes)
+    return STORE.load(name, progress)
 
 
 def is_quick(name: str) -> bool:
     """Whether `load_model` answers at once: the model is in memory, or it is no transformer."""
-    return memory.holds(identity(name)) or _base_model(name) is None
+    return STORE.is_loaded(name) or STORE.manifest(name).base_model is None
 
 
 def build(name: str, *, quantise: bool = True, progress: Progress = silent) -> Model:
-    stored = artefact(name)
+    """Read a stored model afresh. With `quantise`, a transformer runs in 8-bit integers."""
+    stored = STORE.artefact(name)
     if stored.manifest.base_model is None:
         return TfidfModel.unpack(name, stored)
     from .t5 import T5Model
@@ -70,24 +84,3 @@ def build(name: str, *, quantise: bool = True, progress: Progress = silent) -> M
         quantise=quantise,
         progress=progress,
     )
-
-
-def _stored(name: str) -> str:
-    if name not in (*SHIPPED, *STAGES) and not store.exists(f"stories/{name}"):
-        raise InputError(f"There is no model {name!r}. Choose from {', '.join(model_names())}.")
-    return f"stories/{name}"
-
-
-def identity(name: str) -> str:
-    return store.identity(_stored(name))
-
-
-def _base_model(name: str) -> str | None:
-    return store.describe(_stored(name), rebuild=f"train {name}").base_model
-
-
-def _megabytes(name: str) -> int:
-    if (base := _base_model(name)) is None:
-        return 5
-    has_int8 = platform.machine().lower() in ("x86_64", "amd64")
-    return _MEGABYTES.get(base.rpartition("/")[2], 330) * (1 if has_int8 else 3)

@@ -61,7 +61,7 @@ class T5Learner:
             first = COURSES["small" if kind == "small" else "base-standard"].stages[0].recipe
             self.recipe = replace(first, epochs=epochs or PLAIN_EPOCHS)
         else:
-            shipped = catalogue.artefact(kind)
+            shipped = catalogue.STORE.artefact(kind)
             last = Recipe(**shipped.manifest.settings["stages"][-1]["recipe"])
             self.recipe = replace(last, epochs=epochs or FURTHER_EPOCHS, learning_rate=FURTHER_RATE)
             self.start = shipped.files["weights.safetensors"]

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from ...errors import InputError
 from ...progress import Progress, silent
 from ...scores import Accuracy
-from ...storage import artefacts, store
+from ...storage import store
 from ..datasets import public
 from ..datasets.public import Problem
 from ..equations import parse
@@ -41,10 +41,10 @@ class Order:
     def check(self) -> None:
         store.check_writable(f"stories/{self.name}", ship=self.ship)
         if not self.ship:
-            artefacts.check_name("stories", self.name)
+            catalogue.STORE.check_name(self.name)
 
     def fill(self, manifest: store.Manifest, files: Mapping[str, bytes]) -> Path:
-        return artefacts.save_model("stories", self.name, manifest, files, self.ship)
+        return catalogue.STORE.save(self.name, manifest, files, ship=self.ship)
 
 
 def teach_t5(
@@ -56,7 +56,7 @@ def teach_t5(
     order.check()
     held_out, data, weights = course.calibration(), {}, None
     if course.start:
-        earlier = catalogue.artefact(course.start)
+        earlier = catalogue.STORE.artefact(course.start)
         data["start"], weights = earlier.fingerprint, earlier.files["weights.safetensors"]
     stages, losses = [], []
     for number, stage in enumerate(course.stages, 1):

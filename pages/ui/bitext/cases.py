@@ -72,7 +72,7 @@ def benchmark_choice(names: Sequence[str]) -> str:
     return address.select(
         "Benchmark",
         names,
-        sets.title,
+        sets.STORE.title,
         name="benchmark",
         resets=("query", *OF_QUERY),
         help="Sentences that were held out from training. *1 of 10*: the translation stands among "
@@ -83,7 +83,7 @@ def benchmark_choice(names: Sequence[str]) -> str:
 
 
 def benchmark(name: str, model_name: str, model: Model) -> Benchmark:
-    source = sets.download(name)
+    source = sets.STORE.download(name)
     if source and not datasets.offer_download(source, "It is modern everyday text."):
         st.stop()
     task, run, dropped = sets.task(name), loaders.run(model_name, name), frozenset[int]()

@@ -6,13 +6,7 @@ import streamlit as st
 
 from core.bitext import Corpus
 
-from .. import navigation
 from ..text import literal
-
-
-def case_link(dataset: str, model: str, id: str) -> None:
-    """A link to one query of a run, on the Retrieval page."""
-    navigation.link("retrieval", "Open in Retrieval", model=model, benchmark=dataset, query=id)
 
 
 def credit(corpus: Corpus) -> None:

@@ -61,7 +61,7 @@ def overview(chosen: Benchmark, query: int) -> None:
     low, high = accuracy.interval
     change = accuracy.right - chosen.run.accuracy.right
     st.metric(
-        f"Accuracy · {literal(sets.title(chosen.name))}",
+        f"Accuracy · {literal(sets.STORE.title(chosen.name))}",
         f"{accuracy.value:.3f}",
         f"{change:+d} right, against the model as fitted" if change else None,
     )

@@ -102,7 +102,7 @@ def _checks(story: str, model: str) -> Sequence[Check]:
     if checks := recordings.recorded_checks(story, model):
         return checks
     mask(story)  # a story that cannot be read is refused before a model is loaded
-    key = story, catalogue.identity(model)
+    key = story, catalogue.STORE.identity(model)
     if st.session_state.get(_TYPED, (None,))[0] != key:
         loaded = inputs.model(model)
         with st.spinner("Solving the story and its changes"):

@@ -4,10 +4,10 @@ from html import escape
 
 import streamlit as st
 
+from core import subjects
 from core.charts import palette
 from core.inspection.cases import Cases
 from core.inspection.working import Row, Working
-from core.storage.artefacts import model_of
 
 from .. import navigation, text
 from ..tables import table
@@ -22,7 +22,7 @@ def question(cases: Cases, id: str, *, with_options: bool = False) -> None:
         text.Span(m.start, m.end, palette.series(k), m.name) for k, m in enumerate(working.marks)
     )
     text.highlight(working.question, spans)
-    if working.options and cases.run.subject != "bitext":
+    if working.options and not _has_sentences(cases):
         text.show("     ".join(option.replace(" ", "\u00a0") for option in working.options))
     elif with_options:
         text.show("\n".join(working.options))
@@ -54,28 +54,18 @@ def working(cases: Cases, id: str, *, narrow: bool = False) -> None:
 
 def link(cases: Cases, id: str) -> None:
     """A link to the case on its subject's page, where the model itself can be questioned."""
-    run = cases.run
-    model = model_of(run.model)
-    if run.subject == "programs":
-        from .. import programs
-
-        programs.case_link(run.dataset, model, id)
-    elif run.subject == "bitext":
-        from .. import bitext
-
-        bitext.case_link(run.dataset, model, id)
-    else:
-        from core.stories.models.catalogue import model_names
-
-        query = {"story": cases.table.at[id, "text"]}
-        query |= {"solver_model": model} if model in model_names() else {}
-        query |= {"filter": cases.replay.recorded.filter} if cases.replay else {}
-        navigation.link("solver", "Open in the Solver", **query)
+    target = subjects.get(cases.run.subject).case_link(cases, id)
+    if target:
+        navigation.link(target.page, target.label, **target.query)
 
 
 def widths(cases: Cases) -> tuple[int, int]:
     """In a table of cases, the pixels for the text and for an answer."""
-    return (240, 160) if cases.run.subject == "bitext" else (380, 80)
+    return (240, 160) if _has_sentences(cases) else (380, 80)
+
+
+def _has_sentences(cases: Cases) -> bool:
+    return subjects.get(cases.run.subject).answers_are_sentences
 
 
 def _derivations(found: Working) -> None:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core import subjects
 from core.data.exports import for_download
 from core.errors import ShowWorkError
 from core.inspection import catalogue, predictions
 from core.inspection.catalogue import RunKey
-from core.inspection.marking import EXPECTS
 from core.storage import store, workspace
+from core.storage.names import ArtefactGroup
 from core.storage.runs import Run, save_run
 
 from .. import address, text
@@ -31,8 +32,9 @@ def load(beside: RunKey) -> None:
             "Predictions are marked against the set's answers, so download it first, below."
         )
         return
+    expected = subjects.get(subject).prediction_format
     st.markdown(
-        f"Bring a table with an `id` and a `prediction` ({EXPECTS[subject]}) for each case of this "
+        f"Bring a table with an `id` and a `prediction` ({expected}) for each case of this "
         "set, and a `confidence` from 0 to 1 if you have one. It is marked here."
     )
     st.download_button(
@@ -56,8 +58,10 @@ def load(beside: RunKey) -> None:
             st.warning(text.literal(message), icon=":material/warning:")
         score = imported.run.accuracy
         st.markdown(f"**{score.right:,} of {score.total:,}** are right.")
-        group = f"runs/{subject}/{dataset}"
-        name = uploads.name_box("Call this run", group, uploads.suggested_name(file), key=key)
+        group = ArtefactGroup(f"runs/{subject}/{dataset}")
+        name = uploads.name_box(
+            "Call this run", group, uploads.suggested_name(file, group), key=key
+        )
         if st.button("Keep and compare", type="primary", disabled=name is None) and name:
             save_run(replace(imported.run, model=name))
             other = beside.model if beside.model != name else None

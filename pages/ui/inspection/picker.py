@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
+from core import subjects
 from core.inspection import catalogue
 from core.inspection.cases import Cases
 from core.inspection.catalogue import RunKey
@@ -16,8 +17,11 @@ def pick_set(resets: Sequence[str] = ()) -> list[RunKey]:
 
     Call it inside a horizontal container. A change drops `run` and the parameters in `resets`.
     """
-    subject = segments("Subject", catalogue.SUBJECTS, "subject", ("set", "run", *resets))
+    subject = segments("Subject", subjects.titles(), "subject", ("set", "run", *resets))
     keys = catalogue.runs(subject)
+    if not keys:
+        st.info("This subject has no recorded run yet.")
+        st.stop()
     ready = {key.dataset: catalogue.is_ready(subject, key.dataset) for key in keys}
 
     def describe(name: str) -> str:

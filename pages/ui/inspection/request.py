@@ -69,8 +69,10 @@ def rule(cases: Cases) -> Rule:
 
 
 def beam_choices(cases: Cases) -> list[str]:
-    depth = cases.replay.depth if cases.replay else 0
-    return [*map(str, range(1, depth + 1)), *["all"] * (cases.run.subject == "programs")]
+    if cases.replay is None:
+        return []
+    choices = [str(k) for k in range(1, cases.replay.depth + 1)]
+    return [*choices, "all"] if cases.replay.has_later else choices
 
 
 def percent(tolerance: float | None) -> str:

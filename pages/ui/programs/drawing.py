@@ -16,7 +16,7 @@ from core.programs.options import TOLERANCE
 from core.programs.solution import Model
 from core.programs.solver import index
 
-from .. import datasets, navigation, tables, text
+from .. import datasets, tables, text
 
 MODELS = {
     Model.COMBINED: "Ranks the programs of the other three together. The best choice.",
@@ -27,17 +27,11 @@ MODELS = {
 NOTATION = "**n0** is the text's first number, **#0** the first step's value, **const_2** just 2."
 
 
-def case_link(dataset: str, model: str, id: str) -> None:
-    """A link to one problem of a run, on the Programs page. Its id names its set."""
-    chosen = {"model": model} if model in MODELS else {}
-    navigation.link("programs", "Open in Programs", problem=id, **chosen)
-
-
 def credit(problem: Problem) -> None:
     name = sets.name_of(problem.id)
     if name == Split.EXAMPLES:
         st.caption("A model-written example, with a model-written gold program.")
-    elif source := sets.download(name):
+    elif source := sets.STORE.download(name):
         datasets.credit(source)
 
 

@@ -22,7 +22,7 @@ def move(**parameters: object) -> None:
 
 def pick() -> Problem:
     wanted = st.query_params.get("problem") or Split.EXAMPLES
-    own = sets.own()
+    own = sets.STORE.own_names()
     known = [*Split, sets.TYPED, *own]
     source = next((s for s in (sets.name_of(wanted), wanted) if s in known), None)
     offered = [str(name) for name in dict.fromkeys([*_OFFERED, *own, source]) if name]
@@ -30,7 +30,9 @@ def pick() -> Problem:
     st.segmented_control(
         "Problem",
         offered,
-        format_func=lambda s: "Type your own" if s == sets.TYPED else text.literal(sets.title(s)),
+        format_func=lambda s: (
+            "Type your own" if s == sets.TYPED else text.literal(sets.STORE.title(s))
+        ),
         required=source is not None,
         key="mathqa.source",
         wrap=True,
@@ -43,7 +45,7 @@ def pick() -> Problem:
         st.stop()
     if source == sets.TYPED:
         return _typed()
-    if (needed := sets.download(source)) and not Split(source).available:
+    if (needed := sets.STORE.download(source)) and not Split(source).available:
         datasets.offer_download(needed, "The examples and your own problems work without it.")
         st.stop()
     with text.stop_on_error():

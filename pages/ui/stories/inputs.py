@@ -35,7 +35,7 @@ def example_picker(on_pick: Callable[[Problem], None]) -> None:
 
 
 def model_picker() -> str:
-    names = catalogue.model_names()
+    names = catalogue.STORE.names()
     address.get("solver_model", names)  # warns of a link to another person's model
     return st.segmented_control(
         "Model",
@@ -53,7 +53,7 @@ def model(name: str) -> Model:
     try:
         if catalogue.is_quick(name):
             return load_model(name)
-        return loading.wait_for(catalogue.identity(name), partial(load_model, name))
+        return loading.wait_for(catalogue.STORE.identity(name), partial(load_model, name))
     except ModelUnavailableError as error:
         text.show_error(error)
         other = "tfidf" if name == catalogue.default_model() else catalogue.default_model()

@@ -28,7 +28,7 @@ def solution(story: Story, name: str, choice: Filter, *, with_tree: bool = False
     if not with_tree and (recorded := recorded_solution(story, name, choice)):
         return recorded
     model = inputs.model(name)
-    search = _search(repr(story), catalogue.identity(name), story, model)
+    search = _search(repr(story), catalogue.STORE.identity(name), story, model)
     return decide(story, search, choice, name, model.calibration)
 
 

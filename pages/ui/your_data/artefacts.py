@@ -4,20 +4,19 @@ from functools import partial
 
 import streamlit as st
 
-from core import bundles
+from core import bundles, subjects
 from core.errors import ShowWorkError
-from core.storage import artefacts, store, workspace
-from core.storage.artefacts import Belonging, Kind
+from core.storage import artefacts, workspace
+from core.storage.artefacts import ArtefactKind, OwnArtefact
 
 from .. import navigation, text
 from . import uploads
 
-SUBJECTS = {"stories": "Word problems", "bitext": "Parallel text", "programs": "MathQA problems"}
 _HEADINGS = {
-    Kind.MODEL: "Models",
-    Kind.DATA_SET: "Data sets",
-    Kind.RUN: "Recorded runs",
-    Kind.CHECKPOINT: "Checkpoints of unfinished training",
+    ArtefactKind.MODEL: "Models",
+    ArtefactKind.DATA_SET: "Data sets",
+    ArtefactKind.RUN: "Recorded runs",
+    ArtefactKind.CHECKPOINT: "Checkpoints of unfinished training",
 }
 _LOADS = "yours.loads"  # counts the models loaded, so that each gets an empty file box
 
@@ -25,7 +24,7 @@ _LOADS = "yours.loads"  # counts the models loaded, so that each gets an empty f
 def draw() -> None:
     st.subheader("Load a model file", anchor=False)
     _loading()
-    things = [thing for subject in SUBJECTS for thing in artefacts.listing(subject)]
+    things = [thing for subject in subjects.REGISTRY for thing in artefacts.listing(subject)]
     if not things:
         st.info("Nothing is saved yet. What you upload and train will be listed here.")
     for kind, heading in _HEADINGS.items():
@@ -49,7 +48,7 @@ def _loading() -> None:
         return
     try:
         bundle = bundles.read(file)
-        st.caption(f"A model for: {SUBJECTS[bundle.subject]}.")
+        st.caption(f"A model for: {subjects.REGISTRY[bundle.subject].data_title}.")
         name = _name(bundle, uploads.digest(file))
         if (
             st.button("Load it", type="primary", icon=":material/upload:", disabled=not name)
@@ -57,8 +56,7 @@ def _loading() -> None:
         ):
             with st.spinner("Trying it out"):
                 bundles.install(bundle, name, replace=True)
-            use = "It can now be chosen on its subject's pages."
-            use = "The commands use it with `--local`." if bundle.subject == "programs" else use
+            use = subjects.get(bundle.subject).models.how_to_use
             said = f"Loaded {text.literal(name)}. {use}"
             st.session_state.update({_LOADS: loads + 1, f"{_LOADS}.last": said})
             st.rerun()
@@ -67,44 +65,43 @@ def _loading() -> None:
 
 
 def _name(bundle: bundles.Bundle, key: str) -> str | None:
-    if bundle.subject != "programs":
-        return uploads.name_box("Its name here", bundle.subject, bundle.name[:60], key=key)
-    is_new = not store.exists(f"programs/{bundle.name}")
-    return (
-        bundle.name
-        if is_new or uploads.agrees_to_replace("programs", bundle.name, key=key)
-        else None
-    )
+    models = subjects.get(bundle.subject).models
+    if models.can_rename:
+        return uploads.name_box("Its name here", models, bundle.name[:60], key=key)
+    if not models.exists(bundle.name) or uploads.agrees_to_replace(models, bundle.name, key=key):
+        return bundle.name
+    return None
 
 
-def _row(thing: Belonging) -> None:
+def _row(thing: OwnArtefact) -> None:
     size = f"{thing.size / 1e6:.1f} MB" if thing.size > 1e6 else f"{thing.size / 1e3:.0f} kB"
-    dataset, _, model = thing.name.partition("/")
-    name = text.literal(f"{model} on {dataset}" if thing.kind is Kind.RUN else thing.name)
-    with st.container(horizontal=True, vertical_alignment="center", key=f"own-{thing.artefact}"):
-        st.markdown(f"**{name}** :gray[· {SUBJECTS[thing.subject]} · {size}]", width="stretch")
-        if thing.kind is Kind.MODEL:
+    title = subjects.REGISTRY[thing.subject].data_title
+    name = text.literal(
+        f"{thing.label} on {thing.dataset}" if thing.kind is ArtefactKind.RUN else thing.name
+    )
+    with st.container(horizontal=True, vertical_alignment="center", key=f"own-{thing.path}"):
+        st.markdown(f"**{name}** :gray[· {title} · {size}]", width="stretch")
+        if thing.kind is ArtefactKind.MODEL:
             st.download_button(
                 "Download",
                 workspace.bound(partial(bundles.export, thing.subject, thing.name)),
                 thing.name + bundles.SUFFIX,
-                key=f"export.{thing.artefact}",
+                key=f"export.{thing.path}",
                 on_click="ignore",
                 icon=":material/download:",
             )
-        elif thing.kind is Kind.RUN and model.endswith(artefacts.BEHAVIOUR):
-            tested = artefacts.model_of(model)
-            navigation.link("behaviour", "Behaviour", set=dataset, solver_model=tested)
-        elif thing.kind is Kind.RUN:
-            navigation.link("errors", "Errors", subject=thing.subject, set=dataset, run=model)
-        if st.button("Delete", key=f"delete.{thing.artefact}", icon=":material/delete:"):
+        elif thing.kind is ArtefactKind.RUN:
+            target = subjects.get(thing.subject).run_link(thing.dataset, thing.label)
+            navigation.link(target.page, target.label, **target.query)
+        if st.button("Delete", key=f"delete.{thing.path}", icon=":material/delete:"):
             _confirm(thing, name)
 
 
 @st.dialog("Delete this?")
-def _confirm(thing: Belonging, name: str) -> None:
+def _confirm(thing: OwnArtefact, name: str) -> None:
     runs = len(artefacts.runs_of(thing))
-    also = f", with its {runs} recorded run{'s' * (runs > 1)}" * bool(runs)
+    noun = "run" if runs == 1 else "runs"
+    also = f", with its {runs} recorded {noun}" if runs else ""
     st.markdown(f"The {thing.kind} **{name}** will be gone for good{also}.")
     with st.container(horizontal=True):
         if st.button("Delete it", type="primary"):

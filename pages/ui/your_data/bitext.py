@@ -16,7 +16,7 @@ from core.data.files import Report, Upload
 from core.data.tables import MissingColumnError
 from core.errors import InputError
 from core.serving import memory
-from core.storage import store, workspace
+from core.storage import workspace
 
 from .. import address, tables, text
 from ..bitext import choices, drawing
@@ -45,12 +45,13 @@ _SPELLINGS = {
 def draw() -> None:
     st.subheader("1. Bring translated sentences", anchor=False)
     source = address.buttons(
-        "From", _SOURCES | ({"saved": "A saved set"} if own_sets.names() else {}), name="from"
+        "From",
+        _SOURCES | ({"saved": "A saved set"} if own_sets.STORE.own_names() else {}),
+        name="from",
     )
     if source == "saved":
-        name = st.selectbox("Set", own_sets.names(), key=f"{_KEY}.saved", width=280)
-        key = "own set", store.identity(own_sets.artefact_name(name))
-        read: tuple[OwnSet, str] | None = memory.keep(key, lambda: own_sets.load(name), 20), name
+        name = st.selectbox("Set", own_sets.STORE.own_names(), key=f"{_KEY}.saved", width=280)
+        read: tuple[OwnSet, str] | None = own_sets.STORE.load(name), name
     elif source in elotl.OTHERS:
         read = _elotl(source), source
     else:
@@ -196,7 +197,7 @@ def _divided(
         tables.table(header, rows, text=[1, 2])
     uploads.report(report, key=_KEY, summary=f"Pairs: {len(corpus):,}.")
     own = uploads.remembered(brought, ("divided", reading, swap), lambda: own_sets.divide(corpus))
-    return own, own_sets.suggested_name(Path(brought[0].name).stem)
+    return own, own_sets.STORE.suggest_name(Path(brought[0].name).stem)
 
 
 def _elotl(name: str) -> OwnSet:

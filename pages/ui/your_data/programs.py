@@ -38,11 +38,10 @@ def draw() -> None:
         with st.container(width=280):
             name = uploads.name_box(
                 "Name of this set",
-                sets.GROUP,
-                uploads.suggested_name(file, sets.RESERVED),
+                sets.STORE,
+                uploads.suggested_name(file, sets.STORE),
                 key=f"{KEY}.name",
-                reserved=sets.RESERVED,
-                same=lambda name: sets.holds(name, sheet),
+                same=lambda name: sets.STORE.holds(name, sheet),
             )
         with st.container(width=280):
             model = Model(st.selectbox("Model", [m.value for m in Model], key=f"{KEY}.model"))
@@ -60,11 +59,11 @@ def draw() -> None:
         about = "To step through the problems, or annotate them, without solving them all."
         keep = st.button("Only keep the set", disabled=not name, help=about)
     if name and (solve or keep):
-        sets.save(name, sheet)
+        sets.STORE.save(name, sheet)
     if name and solve:
         title = f"Solve {name} with {model}"
         jobs.start(tasks.solve, title, {"dataset": name, "model": model.value})
-    if name and sets.holds(name, sheet):
+    if name and sets.STORE.holds(name, sheet):
         with st.container(horizontal=True):
             navigation.link("programs", "Open the set in Programs", problem=name)
             navigation.link("workbench", "Open the set in the Workbench", problem=name)

@@ -10,7 +10,7 @@ import streamlit as st
 from core.data.decimals import DecimalMarkError, Mark
 from core.data.files import Upload
 from core.data.tables import Table
-from core.storage import store, workspace
+from core.storage import workspace
 from core.stories import tasks
 from core.stories.datasets import sets
 from core.stories.datasets.batches import Question, Questions, questions_in, tally
@@ -37,7 +37,7 @@ _TESTS = ("A held-out part", "Folds", "No test")
 
 def draw() -> None:
     st.subheader("1. Bring stories", anchor=False)
-    kept, name = sets.own_names(), None
+    kept, name = sets.STORE.own_names(), None
     file = uploads.file_box(
         "A table with `question` and `answer` (a contest's train.csv), or with `ID` and "
         "`question` (its test_ready.csv)",
@@ -52,17 +52,16 @@ def draw() -> None:
         if not name:
             uploads.offer_sample(file, key="yours.stories.file")
     if name:
-        rows = sets.questions(name)
+        rows = sets.STORE.load(name)
         st.caption(tally(rows))
     elif read := _read(file):
         rows = read.rows
         name = uploads.name_box(
             "Name of this set",
-            sets.GROUP,
-            uploads.suggested_name(file, sets.RESERVED),
+            sets.STORE,
+            uploads.suggested_name(file, sets.STORE),
             key="yours.stories.name",
-            reserved=sets.RESERVED,
-            same=lambda name: sets.holds(name, rows),
+            same=lambda name: sets.STORE.holds(name, rows),
         )
     else:
         return
@@ -74,7 +73,7 @@ def draw() -> None:
     with training:
         to_train = _training(rows, name)
     if name and (to_solve or to_train):
-        sets.save(name, rows, file.name)
+        sets.STORE.save(name, rows, file.name)
         if to_solve:
             title = f"Solve {name} with {to_solve['model']}"
             jobs.start(tasks.solve, title, {"dataset": name, **to_solve})
@@ -126,7 +125,7 @@ def _solving(rows: Sequence[Question], name: str | None) -> dict[str, Any] | Non
     """The arguments of the job, when its button has just been pressed."""
     st.markdown("**Solve them all**")
     st.caption("You get `submission.csv` and, where answers are known, scores and the errors.")
-    names = catalogue.model_names()
+    names = catalogue.STORE.names()
     with st.container(horizontal=True):
         model = st.selectbox(
             "Model",
@@ -137,7 +136,7 @@ def _solving(rows: Sequence[Question], name: str | None) -> dict[str, Any] | Non
         )
         choice = _filter("solve")
     limits = workspace.current().limits
-    is_transformer = store.describe(f"stories/{model}", rebuild="").base_model is not None
+    is_transformer = catalogue.STORE.manifest(model).base_model is not None
     limit = limits.transformer_stories if is_transformer else limits.stories
     fits = jobs.within_limit(len(rows), limit, "stories")
     pressed = st.button(
@@ -166,14 +165,14 @@ def _training(rows: Sequence[Question], name: str | None) -> dict[str, Any] | No
         return None
     plan = {"kind": kind, **(_t5_settings(kind) if kind != "tfidf" else {}), **_test_settings()}
     model = uploads.name_box(
-        "Name of the new model", "stories", f"{name or 'my'}-{kind}", key="yours.stories.new"
+        "Name of the new model", catalogue.STORE, f"{name or 'my'}-{kind}", key="yours.stories.new"
     )
     fits = jobs.within_limit(len(rows), workspace.current().limits.stories, "stories")
     ready = bool(name and model and fits)
     pressed = st.button("Train", icon=":material/model_training:", disabled=not ready)
-    if not (pressed and ready):
+    if not (pressed and ready and model):
         return None
-    return {**plan, "name": model, "replaces": store.identity(f"stories/{model}")}
+    return {**plan, "name": model, "replaces": catalogue.STORE.identity(model)}
 
 
 def _t5_settings(kind: str) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """Bringing a file: its box, a preview with the choice of columns, the import report, a name."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
@@ -14,7 +15,7 @@ from core.data.tables import Table
 from core.errors import ShowWorkError
 from core.serving import memory
 from core.storage import store, workspace
-from core.storage.artefacts import check_name, name_after
+from core.storage.names import ArtefactGroup
 
 from .. import tables, text
 
@@ -183,28 +184,28 @@ def report(found: Report, *, key: str, summary: str = "") -> None:
         )
 
 
-def suggested_name(file: Upload, reserved: Collection[str] = ()) -> str:
-    return name_after(file.name, reserved)
+def suggested_name(file: Upload, group: ArtefactGroup) -> str:
+    """A name in `group` for what is made from `file`."""
+    return group.suggest_name(Path(file.name).stem)
 
 
 def name_box(
     label: str,
-    group: str,
+    group: ArtefactGroup,
     default: str,
     *,
     key: str,
-    reserved: Collection[str] = (),
     same: Callable[[str], bool] = lambda name: False,
 ) -> str | None:
-    """A name for a new artefact in `group`, such as "datasets/bitext"; None until it can be used.
+    """A name for a new set, model or run in `group`; None until it can be used.
 
     Replacing one of the person's own must be ticked, unless `same(name)` says that it would not
-    change. `reserved` holds built-in names that are no artefacts.
+    change.
     """
     name = st.text_input(label, default, key=f"{key}.{default}", width=280).strip()
     try:
-        check_name(group, name, reserved)
-        if store.exists(f"{group}/{name}") and not same(name):
+        group.check_name(name)
+        if group.exists(name) and not same(name):
             return name if agrees_to_replace(group, name, key=key) else None
     except ShowWorkError as error:
         text.show_error(error)
@@ -212,10 +213,10 @@ def name_box(
     return name
 
 
-def agrees_to_replace(group: str, name: str, *, key: str) -> bool:
+def agrees_to_replace(group: ArtefactGroup, name: str, *, key: str) -> bool:
     """The tick is for what the name holds now, so it is asked for again after each change."""
     asked = f"Replace the {text.literal(name)} that I have already"
-    return st.checkbox(asked, key=f"{key}.{store.identity(f'{group}/{name}')}")
+    return st.checkbox(asked, key=f"{key}.{group.identity(name)}")
 
 
 def _report_csv(found: Report) -> bytes:

@@ -1,0 +1,60 @@
+"""Retrieval in parallel text as a `Subject`: all that the rest of the product knows of it."""
+
+from ..inspection.cases import Cases
+from ..inspection.marking import AnswerKey
+from ..inspection.results import Published
+from ..links import PageLink
+from ..progress import Progress, silent
+from ..storage.names import model_of
+from ..storage.runs import Run
+from ..subjects import Subject
+from . import evaluation
+from .datasets import sets
+from .diagnosis import causes, marking
+from .models import catalogue, validation
+
+_CONTEST = "a solution to task 2 of Bulgaria's 2026 national AI final"
+_ITS_SPLIT = "the contest's own, which adds Bible verses"
+_PUBLISHED = {
+    "test": [
+        Published("IBM Model 1 with four signals", "0.924", _CONTEST, _ITS_SPLIT, "classic"),
+        Published("MiniLM, cosine", "0.346", _CONTEST, _ITS_SPLIT, "minilm"),
+    ],
+}
+
+
+class BitextSubject(Subject):
+    name = "bitext"
+    sets = sets.STORE
+    models = catalogue.STORE
+    prediction_format = "a candidate's number (from 0) or its text"
+    first_sets = ("test-pool", "test", "test-hard")
+    first_models = ("subword", "classic")
+    answers_are_sentences = True
+
+    def evaluate(self, model: str, dataset: str, progress: Progress = silent) -> Run:
+        tasks = [(dataset, sets.task(dataset))]
+        [result] = evaluation.evaluate(self.models.load(model, progress), model, tasks, progress)
+        return result.run
+
+    def examine(self, run: Run) -> Cases:
+        return causes.examine(run, sets.task(run.dataset))
+
+    def answer_key(self, dataset: str) -> AnswerKey:
+        return marking.answer_key(sets.task(dataset))
+
+    def try_out(self, model: str) -> None:
+        validation.try_out(model)
+
+    def published(self, dataset: str) -> list[Published]:
+        return _PUBLISHED.get(dataset, [])
+
+    def case_link(self, cases: Cases, id: str) -> PageLink:
+        query = {"model": model_of(cases.run.model), "benchmark": cases.run.dataset, "query": id}
+        return PageLink("retrieval", "Open in Retrieval", query)
+
+    def worksheet_topic(self, cases: Cases) -> str:
+        return cases.heading  # the language of the queries
+
+
+SUBJECT = BitextSubject()
