@@ -47,6 +47,7 @@ def read_numbers(table: Table, column: str, *, mark: Mark | None = None) -> list
     """
     texts = table.column(column)
     points, commas = ([_number(text, each) for text in texts] for each in (".", ","))
+    mark = mark or table.decimal_mark
     if mark:
         return points if mark == "." else commas
     shown = set()  # the marks of the cells that can be read in only one way

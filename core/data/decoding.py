@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from ..errors import InputError
 from .files import Upload
+from .formats import unread
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = (
@@ -19,15 +20,6 @@ _CODE_PAGES = (
 )
 # Most files that are not Unicode come from Western Windows, so that code page wins a near tie.
 _PRIOR: dict[str | None, float] = {"cp1252": 1.1}
-_NOT_TEXT = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
-    b"PK\x03\x04": "a zip archive or an Office file",
-    b"\x1f\x8b": "compressed with gzip",
-    b"%PDF-": "a PDF",
-    b"PAR1\x15": "a Parquet file",
-    b"{\\rtf": "rich text",
-    b"version https://git-lfs": "a Git LFS pointer",
-}
 _ACCENTED_WORD = re.compile(r"[A-Za-z]{0,15}[^\x00-\x7f]\w{0,15}")
 _GARBLED = re.compile("Ã[\x80-\xbf‘“š]|Â[\xa0-\xbf]|Ä\x81|â€")  # UTF-8 read as Windows-1252
 _NO_BREAK_SPACE = re.compile(r"(?<![0-9])\xa0|\xa0(?![0-9])")
@@ -44,10 +36,8 @@ class DecodedText:
 
 def decode(file: Upload, encoding: str | None = None) -> DecodedText:
     """Return the text of `file`, read in `encoding` if that is given. Refuse a file with none."""
-    for start, kind in _NOT_TEXT.items():
-        if file.content.startswith(start):
-            raise InputError(f"{file.name} is {kind}. Save its content as CSV or plain text.")
-    used = encoding or _detected_encoding(file)
+    detected = _detected_encoding(file)
+    used = encoding or detected
     try:
         text = file.content.decode(used)
     except LookupError as error:
@@ -60,6 +50,7 @@ def decode(file: Upload, encoding: str | None = None) -> DecodedText:
     if not text or text.isspace():
         raise InputError(f"{file.name} is empty.")
     text = _with_unix_line_ends(text)
+    unread.check_text(file.name, file.suffix, text)
     notes = _check_accents(file.name, text)
     if encoding is None and used not in _UNICODE:
         notes.append(_note_on_code_page(used, text))
@@ -78,6 +69,7 @@ def tidy(text: str) -> str:
 
 
 def _detected_encoding(file: Upload) -> str:
+    """The likeliest encoding of `file`. A binary format is refused."""
     import chardet
 
     guesses = chardet.detect_all(
@@ -88,6 +80,7 @@ def _detected_encoding(file: Upload) -> str:
         compat_names=False,
     )
     best = max(guesses, key=lambda guess: guess["confidence"] * _PRIOR.get(guess["encoding"], 1))
+    unread.check_bytes(file.name, file.content, best["mime_type"])
     return best["encoding"] or "utf-8"  # it names none for text with control characters
 
 

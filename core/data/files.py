@@ -16,10 +16,12 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 20_000_000
 MAX_CHARACTERS = 100_000  # in one cell or line
 MAX_NESTING = 20
+MAX_XML_ELEMENTS = 6_000_000
 SHARED_LIMITS = {
     **dict.fromkeys(("lines", "rows", "records"), 50_000),
     **dict.fromkeys(("cells", "values"), 500_000),
     "objects and lists": 200_000,
+    "XML elements": 300_000,
     "bytes when unpacked": 30_000_000,
 }
 """By what is counted: the tighter limits of a host whose memory many visitors share."""
@@ -34,8 +36,8 @@ class Upload:
 
     @property
     def suffix(self) -> str:
-        """The end of its name in lower case, such as ".csv"."""
-        return Path(self.name).suffix.lower()
+        """The end of its name in lower case, such as ".csv". A last ".gz" does not count."""
+        return Path(self.name.lower().removesuffix(".gz")).suffix
 
     @cached_property
     def digest(self) -> str:

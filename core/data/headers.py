@@ -37,10 +37,10 @@ class WantedColumns:
 
     def places(self, cells: Sequence[str]) -> dict[str, list[int]]:
         """Return where each wanted column stands in `cells`, if they are a header."""
-        keys = [_loose(cell) if len(cell) <= _LONGEST_HEADING else "" for cell in cells]
+        keys = [loose(cell) if len(cell) <= _LONGEST_HEADING else "" for cell in cells]
         keys = [key or f"column{index + 1}" for index, key in enumerate(keys)]
         spelled = {
-            name: _loose((self.headings or {}).get(name, name))
+            name: loose((self.headings or {}).get(name, name))
             for name in (*self.required, *self.optional)
         }
         places = {}
@@ -59,6 +59,7 @@ class Header:
 
     grid: CellGrid
     record: Record
+    is_made_up: bool = False  # the file has none; its rows start after `record.line`
 
     @cached_property
     def is_spaced(self) -> bool:
@@ -158,6 +159,6 @@ def _filled(record: Record) -> int:
     return sum(bool(cell.strip()) for cell in record.cells)
 
 
-def _loose(heading: str) -> str:
-    """What is left of a heading without case, accents, spaces and punctuation."""
+def loose(heading: str) -> str:
+    """Return what is left of a heading without case, accents, spaces and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading).lower()))

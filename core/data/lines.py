@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from .decoding import decode, tidy
 from .files import MAX_ROWS, Report, Skipped, Source, check_limit, load, overlong
+from .formats import unread
+from .formats.compressed import unpacked
+from .formats.xml_records import is_xml
 
 
 @dataclass(frozen=True)
@@ -12,17 +15,21 @@ class Lines:
 
     texts: tuple[str, ...]
     report: Report
+    line_count: int  # with the empty lines at the end, which `texts` leaves out
 
 
 def read_lines(source: Source, *, encoding: str | None = None) -> Lines:
     """Return every line of `source`, trimmed, down to the last one with text."""
-    file = load(source)
+    file = unpacked(load(source))
     decoded = decode(file, encoding)
+    if is_xml(decoded.text):
+        unread.refuse(file.name, "XML")
     return split_lines(file.name, decoded.text, decoded.notes)
 
 
 def split_lines(name: str, text: str, notes: tuple[str, ...]) -> Lines:
     """Return the lines of the file `name`, given its `text` and the `notes` on decoding it."""
+    line_count = text.count("\n")
     text = text.rstrip()
     check_limit(name, text.count("\n") + 1, MAX_ROWS, "lines")
     texts = [tidy(line) for line in text.split("\n")]
@@ -32,4 +39,4 @@ def split_lines(name: str, text: str, notes: tuple[str, ...]) -> Lines:
         if reason:
             texts[index] = ""
             skipped.append(Skipped(index + 1, reason))
-    return Lines(tuple(texts), Report(name, tuple(skipped), notes))
+    return Lines(tuple(texts), Report(name, tuple(skipped), notes), line_count)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from ..errors import InputError
 from .files import Report, Skipped, Source, first_of
@@ -10,13 +11,13 @@ from .formats.opening import OpenedFile, open_file
 from .headers import WantedColumns, canonical
 from .lines import Lines, read_lines, split_lines
 from .parallel.line_counts import first_line_out_of_step
+from .parallel.markup import without_markup
+from .parallel.sides import two_text_columns
 from .tables import MissingColumnError, Table, table_in
 
 BARS = "|||"
-_HEADING_WORDS = {"source", "target", "text", "sentence", "translation", "language", "original"}
-_REMARKS = {"remark", "remarks", "note", "notes", "comment", "comments", "notas", "comentarios"}
+VERSE_RANGE = "<range>"  # in the eBible corpus: this verse is translated in the line before
 _QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
-_COUNTER = re.compile(r"id|index|unnamed_\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +53,13 @@ def read_pairs(
     second: Source | None = None,
     *,
     columns: tuple[str, str] = ("nahuatl", "spanish"),
+    header: bool | None = None,
     encoding: str | None = None,
 ) -> ParallelText:
     """Return the pairs in `source`, or those made by its lines and the lines of `second`.
 
     `columns` names a table's source and target columns. A table with just two columns of text may
-    call them anything, or have no header.
+    call them anything, or have no header. `header` says which; with None its first row decides.
     """
     columns = (canonical(columns[0]), canonical(columns[1]))
     if second is not None:
@@ -66,34 +68,71 @@ def read_pairs(
     file = open_file(source, columns, encoding)
     if _has_bars(file.text):
         return _from_bars(split_lines(file.name, file.text, file.notes), columns)
-    try:
-        table, sides = table_in(file, WantedColumns(columns)), columns
-    except MissingColumnError:
-        found = _two_text_columns(file, columns)
-        if found is None:
-            raise
-        table, sides = found
+    table, sides = _table_of_pairs(file, columns, header)
     readable = (row for row in table.rows if not row.problem)
     pairs = (TextPair(row.line, row[sides[0]], row[sides[1]]) for row in readable)
     languages = columns if sides[0].startswith("column_") else sides
-    return _parallel_text(pairs, languages, table.report)
+    return parallel_text(pairs, languages, table.report)
 
 
-def _parallel_text(
+def parallel_text(
     pairs: Iterable[TextPair], languages: tuple[str, str], report: Report
 ) -> ParallelText:
-    """The pairs that have text on both sides. The others are added to the report."""
-    kept = []
+    """Return `pairs` without markup and with verses joined. Report those with an empty side."""
+    kept: list[TextPair] = []
     skipped = {each.line: each for each in report.skipped}
+    marked_up = []
+    last_line = None  # the last line whose text went into `kept[-1]`
     for pair in pairs:
+        line, sides = pair.line, (pair.source, pair.target)
+        if VERSE_RANGE in sides:
+            if last_line == line - 1:
+                kept[-1] = _with_verse(kept[-1], pair)
+                last_line = line
+                reason = (
+                    f"it is a {VERSE_RANGE} verse, and was joined to {report.unit} {kept[-1].line}"
+                )
+            else:
+                reason = f"it is a {VERSE_RANGE} verse, with no pair before it to join"
+            skipped[line] = Skipped(line, reason)
+            continue
+        plain = (without_markup(pair.source), without_markup(pair.target))
+        if plain != sides:
+            marked_up.append(line)
+            pair = TextPair(line, *plain)
         if pair.source and pair.target:
             kept.append(pair)
-        elif pair.line not in skipped:
-            skipped[pair.line] = Skipped(pair.line, _why_incomplete(pair, languages))
+            last_line = line
+        elif line not in skipped:
+            skipped[line] = Skipped(line, _why_incomplete(pair, languages))
     if not kept:
         raise InputError(f"{report.name} has no pair with text on both sides.")
     report = replace(report, skipped=tuple(sorted(skipped.values())))
+    if marked_up:
+        where = first_of(marked_up, report.unit)
+        report = report.with_note(f"markup was removed, and entities were decoded ({where}).")
     return ParallelText(tuple(kept), languages, report)
+
+
+def _table_of_pairs(
+    file: OpenedFile, columns: tuple[str, str], header: bool | None
+) -> tuple[Table, tuple[str, str]]:
+    """The table, and the names of its source and target columns."""
+    try:
+        return table_in(file, WantedColumns(columns), header=header is not False), columns
+    except MissingColumnError:
+        found = two_text_columns(file, columns, header)
+        if found is None:
+            raise
+        return found
+
+
+def _with_verse(pair: TextPair, verse: TextPair) -> TextPair:
+    """`pair` with the text of the next `verse` added, on the side that has any."""
+    source, target = (
+        "" if text == VERSE_RANGE else without_markup(text) for text in (verse.source, verse.target)
+    )
+    return TextPair(pair.line, f"{pair.source} {source}".strip(), f"{pair.target} {target}".strip())
 
 
 def _why_incomplete(pair: TextPair, languages: tuple[str, str]) -> str:
@@ -134,7 +173,7 @@ def _from_bars(lines: Lines, columns: tuple[str, str]) -> ParallelText:
     if stray:
         note = f"a stray '|' at the edge of a side was removed ({first_of(stray)})."
         report = report.with_note(note)
-    return _parallel_text(pairs, columns, report)
+    return parallel_text(pairs, columns, report)
 
 
 def _unquoted(side: str) -> str:
@@ -143,47 +182,14 @@ def _unquoted(side: str) -> str:
     return quoted[1].replace('""', '"').strip() if quoted else side
 
 
-def _two_text_columns(
-    file: OpenedFile, columns: tuple[str, str]
-) -> tuple[Table, tuple[str, str]] | None:
-    """The table and its two sides, if it has exactly two columns of text."""
-    table = table_in(file, WantedColumns(), header=False)
-    first = [cell for cell in table.rows[0].cells.values() if cell]
-    if table.report.skipped or len(first) < 2 or all(map(_is_heading, first)):
-        table = table_in(file, WantedColumns())
-        if not all(map(_is_heading, table.columns)):
-            table = table_in(file, WantedColumns(), header=False)
-    sides = [
-        column
-        for column in table.columns
-        if not _COUNTER.fullmatch(column)
-        and any(any(map(str.isalpha, r[column])) for r in table.rows)
-    ]
-    if len(sides) > 2:  # a column of remarks is not a language
-        sides = [side for side in sides if side not in _REMARKS]
-    if len(sides) != 2:
-        return None
-    places = WantedColumns(columns).places(sides)
-    if (
-        places.get(columns[0]) == [1]
-        or places.get(columns[1]) == [0]
-        or sides == ["target", "source"]
-    ):
-        sides.reverse()
-    note = f"read {sides[0]!r} as the {columns[0]} side and {sides[1]!r} as the {columns[1]} side."
-    return replace(table, report=table.report.with_note(note)), (sides[0], sides[1])
-
-
-def _is_heading(cell: str) -> bool:
-    words = canonical(cell).split("_")
-    if cell.endswith((".", "?", "!")) or len(words) > 3:
-        return False
-    return len(words) == 1 or words[-1].isdigit() or not _HEADING_WORDS.isdisjoint(words)
-
-
 def _from_aligned(left: Lines, right: Lines, columns: tuple[str, str]) -> ParallelText:
     names = left.report.name, right.report.name
-    line = first_line_out_of_step(left.texts, right.texts)
+    # Bibles have a line for every verse, and often lack the last books. Their ends may be empty.
+    is_bible = VERSE_RANGE in left.texts or VERSE_RANGE in right.texts
+    if is_bible and left.line_count == right.line_count:
+        line = None
+    else:
+        line = first_line_out_of_step(left.texts, right.texts)
     if line is not None:
         raise InputError(
             f"{names[0]} has {len(left.texts):,} lines and {names[1]} has {len(right.texts):,}, "
@@ -193,6 +199,7 @@ def _from_aligned(left: Lines, right: Lines, columns: tuple[str, str]) -> Parall
     sides = (left.report, right.report)
     skipped = [Skipped(s.line, f"in {r.name} {s.reason}") for r in sides for s in r.skipped]
     notes = [f"({r.name}) {note}" for r in sides for note in r.notes]
-    pairs = map(TextPair, range(1, len(left.texts) + 1), left.texts, right.texts)
+    lines = enumerate(zip_longest(left.texts, right.texts, fillvalue=""), start=1)
+    pairs = (TextPair(number, *texts) for number, texts in lines)
     report = Report(" and ".join(names), tuple(skipped), tuple(notes))
-    return _parallel_text(pairs, columns, report)
+    return parallel_text(pairs, columns, report)

@@ -49,14 +49,14 @@ def read_rows(
     for record in grid.records():
         texts = [cell.strip() for cell in record.cells]
         if record.line <= header.record.line:
-            if record.line < header.record.line and any(texts):
+            if any(texts) and (header.is_made_up or record.line < header.record.line):
                 skipped.append(Skipped(record.line, "it is above the header"))
         # A table of one column writes an empty cell as "", which is a row; so is `{}` in JSON.
         elif not (any(texts) or record.problem or grid.keyed or record.cells == [""]):
             empty.append(Skipped(record.line, "it is empty"))
         elif not grid.keyed and _repeats_header(texts, headings):
             skipped.append(Skipped(record.line, "it repeats the header"))
-        elif not rows and header.record.line and _are_units(texts):
+        elif not rows and not header.is_made_up and _are_units(texts):
             skipped.append(Skipped(record.line, "it is a row of units"))
         elif not (grid.separator == "|" and _MARKDOWN_RULE.fullmatch("|".join(texts))):
             row = _row(record, header, columns, required)

@@ -7,22 +7,25 @@ the columns, and `rows.py` makes the rows. Every cell is text, so `nan` and `007
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from ..errors import InputError
 from .files import MAX_CELLS, MAX_COLUMNS, Report, Source, check_limit
 from .formats.grids import CellGrid, Record
 from .formats.opening import OpenedFile, open_file
+from .headerless import made_up_header
 from .headers import (
     ColumnError,
     Header,
     WantedColumns,
-    below_title,
     canonical,
     column_names,
     find_header,
     guess_header,
 )
 from .rows import TableRow, read_rows
+
+_WHOLE_NUMBER = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)")
 
 
 class MissingColumnError(ColumnError):
@@ -37,6 +40,7 @@ class Table:
     rows: tuple[TableRow, ...]
     report: Report
     separator: str = ""  # of delimited text
+    decimal_mark: Literal[".", ","] | None = None  # if the file's layout settles it
     token: object = field(default_factory=object, init=False, compare=False, repr=False)
     """Stands for this very table in the key of a cache."""
 
@@ -76,8 +80,9 @@ def table_in(file: OpenedFile, wanted: WantedColumns, *, header: bool = True) ->
     if found is None:
         found = _header_without_known_names(file, wanted, header)
     grid, headings = found.grid, found.record.cells
-    if header and found.record.line == 0 and not grid.keyed:
-        notes.append(f"it has no header, so each {grid.unit} is one {wanted.required[0]}.")
+    if header and found.is_made_up:
+        parts = " and one ".join(headings)
+        notes.append(f"it has no header, so each {grid.unit} is one {parts}.")
     if grid.sheet and len(file.grids) > 1:
         notes.append(f"of its {len(file.grids)} sheets, only {grid.sheet!r} was read.")
     if grid.whole_lines and len(headings) == 1:  # in a single column, commas are only commas
@@ -86,34 +91,32 @@ def table_in(file: OpenedFile, wanted: WantedColumns, *, header: bool = True) ->
     check_limit(file.name, len(headings), MAX_COLUMNS, "columns")
     check_limit(file.name, len(headings) * grid.height, MAX_CELLS, "cells")
     columns = column_names(file.name, headings, wanted)
-    rows, report = read_rows(file.name, Header(grid, found.record), columns, wanted.required)
+    rows, report = read_rows(file.name, replace(found, grid=grid), columns, wanted.required)
     if not rows:
         raise InputError(f"{file.name} has a header but no rows.")
     if all(row.problem for row in rows):
         first = f"{grid.unit.title()} {rows[0].line}: {rows[0].problem}"
         raise InputError(f"No row of {file.name} can be read. {first}.")
     report = replace(report, notes=(*notes, *report.notes))
-    return Table(columns, tuple(rows), report, grid.separator)
+    table = Table(columns, tuple(rows), report, grid.separator)
+    return _with_thousands_commas(table) if found.is_made_up and "answer" in columns else table
 
 
 def _header_without_known_names(file: OpenedFile, wanted: WantedColumns, header: bool) -> Header:
-    """The header when no row names the wanted columns. One at line 0 is made up."""
+    """The header when no row names the wanted columns."""
     guess = guess_header(file.grids)
     if guess is None:
         raise InputError(f"{file.name} has no rows.")
-    cells = guess.record.cells
+    cells, found = guess.record.cells, guess
     if not header and not guess.grid.keyed:
-        guess = Header(guess.grid, Record(0, [""] * len(cells)))
-    present = wanted.places(guess.record.cells)
+        found = Header(guess.grid, Record(0, [""] * len(cells)), is_made_up=True)
+    present = wanted.places(found.record.cells)
     missing = [column for column in wanted.required if column not in present]
     if not missing:
-        return guess
-    if len(wanted.required) == 1 and not wanted.headings:
-        if _is_plain_list(guess, file.suffix):
-            return Header(guess.grid, Record(0, missing))
-        below = below_title(guess) if header else None
-        if below and _is_plain_list(below, file.suffix):
-            return Header(guess.grid, Record(below.record.line - 1, missing))
+        return found
+    made_up = made_up_header(guess, wanted, file.suffix)
+    if made_up:
+        return made_up
     shown = ", ".join(repr(cell.strip()[:40]) for cell in cells[:12] if cell.strip())
     raise MissingColumnError(
         f"{file.name} has no column called {' or '.join(map(repr, missing))}. "
@@ -121,12 +124,14 @@ def _header_without_known_names(file: OpenedFile, wanted: WantedColumns, header:
     )
 
 
-def _is_plain_list(guess: Header, suffix: str) -> bool:
-    """Whether the file is sentences, one a line, and not a table with other headings."""
-    first, *rest = guess.record.cells
-    line = " ".join(guess.record.cells).strip()
-    if guess.grid.keyed or len(line.split(maxsplit=4)) < 4 or not re.search(r"\d|[.?!]$", line):
-        return False
-    if guess.grid.separator in (",", ";") and suffix not in (".csv", ".tsv"):
-        return len(first.split(maxsplit=3)) >= 3 or all(cell.startswith(" ") for cell in rest)
-    return not rest
+def _with_thousands_commas(table: Table) -> Table:
+    """MGSM has no header, and only whole answers. It writes the large ones like `2,125`."""
+    answers = [answer for answer in table.column("answer") if answer]
+    grouped = [answer for answer in answers if "," in answer]
+    if not grouped or table.separator == ";" or not all(map(_WHOLE_NUMBER.fullmatch, answers)):
+        return table
+    note = (
+        f"the answer {grouped[0]!r} was read as {grouped[0].replace(',', '')}. "
+        "If its comma is a decimal comma, name the decimal mark."
+    )
+    return replace(table, decimal_mark=".", report=table.report.with_note(note))

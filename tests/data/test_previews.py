@@ -18,7 +18,6 @@ def seen(text, **options):
     [
         ("Aufgabe;Lösung\n", ("aufgabe", "lösung")),
         ("Klasse 4\n\nAufgabe;Lösung\n", ("aufgabe", "lösung")),
-        ("", ("column_1", "column_2")),
         ("question;Question\n", ("question", "question_again")),
     ],
 )
@@ -26,6 +25,15 @@ def test_unknown_columns_are_shown_and_can_be_named(header, columns):
     found = seen(header + ROWS)
     assert (found.table.columns, found.found) == (columns, {})
     table = relabel(found.table, dict(zip(("question", "answer"), columns, strict=True)))
+    assert table.column("question") == ["Add 3 and 4.", "Add 1 and 2."]
+    assert table.column("answer") == ["7", "3"]
+
+
+def test_columns_without_a_header_are_recognised_and_can_be_named():
+    assert seen(ROWS).found == {"question": "question", "answer": "answer"}
+    found = seen(ROWS, header=False)
+    assert (found.table.columns, found.found) == (("column_1", "column_2"), {})
+    table = relabel(found.table, {"question": "column_1", "answer": "column_2"})
     assert table.column("question") == ["Add 3 and 4.", "Add 1 and 2."]
     assert table.column("answer") == ["7", "3"]
 

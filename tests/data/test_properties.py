@@ -18,9 +18,10 @@ from core.errors import InputError
 PIECES = [
     *'\n\n\n\r\t,,;|""\' \\=-.[]{}:é1\0\ufeff\u2028',
     *("question", "id", "nahuatl", "spanish", "|||", "in atl", '"question":', "250"),
+    *("<range>", "&amp;", "<a>", "</a>", "<question>a</question>", "Add 3 and 4.", "#html:true"),
 ]
 scraps = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
-starts = st.sampled_from(["", "id,question\n", "question\n", "nahuatl\tspanish\n", '[{"'])
+starts = st.sampled_from(["", "id,question\n", "question\n", "nahuatl\tspanish\n", '[{"', "<a1>"])
 keys = st.sampled_from(["question", "ID", "id", "data", "columns", "translation", "0", ""])
 documents = st.recursive(
     st.none()

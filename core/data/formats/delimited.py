@@ -70,12 +70,14 @@ def _are_separate_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether lines that `csv` read as one record are better read one by one.
 
     So it is for `"a", "b"`, whose second quote `csv` overlooks, and for TSV in which speech opens
-    on one row and closes on a later one. `width` is that of the row before.
+    on one row and closes on a later one. `width` is that of the row before, if any.
     """
     if len(lines) == 1:
         return f'{separator} "' in lines[0]
     widths = {line.count("\t") + 1 for line in lines if line != "\n"}
-    return separator == "\t" and width > 1 and widths == {width}
+    if separator != "\t" or widths == {1}:
+        return False
+    return widths == {width} if width > 1 else len(widths) == 1
 
 
 def _cells_of_line(line: str, separator: str) -> list[str]:

@@ -1,15 +1,22 @@
-"""A grid from objects with named fields, such as the records of a JSON file."""
+"""A grid from objects with named fields: the records of JSON, Parquet or XML."""
 
 import json
 import math
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from ..files import MAX_CELLS, MAX_COLUMNS, MAX_NESTING, check_limit
 from ..headers import canonical
 from .grids import CellGrid, Record, StoredNumber
 
+_MAWPS_NAMES = {
+    "iIndex": "id",
+    "sQuestion": "question",
+    "lEquations": "equation",
+    "lSolutions": "answer",
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -75,11 +82,17 @@ def _is_deeper_than(value: Any, levels: int) -> bool:
 
 
 def _fields(item: dict[str, Any]) -> dict[str, Any]:
-    """Lift the fields of Hugging Face's `{"translation": {"es": …, "nah": …}}` into columns."""
-    translation = item.get("translation")
-    if not isinstance(translation, dict):
-        return item
-    return {key: value for key, value in item.items() if key != "translation"} | translation
+    """The object's fields as columns, also in the layouts of two well-known sources."""
+    if isinstance(item.get("translation"), dict):  # Hugging Face: {"translation": {"es": …}}
+        others = {key: value for key, value in item.items() if key != "translation"}
+        return {**others, **item["translation"]}
+    if "sQuestion" in item:  # MAWPS: {"sQuestion": "…", "lSolutions": [29.0]}
+        return {_MAWPS_NAMES.get(key, key): _only_item(value) for key, value in item.items()}
+    return item
+
+
+def _only_item(value: Any) -> Any:
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
 def _text(value: Any) -> str:
@@ -87,5 +100,12 @@ def _text(value: Any) -> str:
         return ""
     if isinstance(value, float):
         return "" if math.isnan(value) else StoredNumber(json.dumps(value))
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, Decimal):
+        return StoredNumber(value)
+    if isinstance(value, bool | list | dict):
+        text = json.dumps(value, ensure_ascii=False, default=str)
+    elif isinstance(value, bytes):
+        text = value.decode(errors="replace")
+    else:
+        text = str(value)
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

@@ -22,8 +22,11 @@ _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
 
 def is_workbook(file: Upload) -> bool:
-    """Return whether `file` is a zip archive, as every xlsx workbook is."""
-    return file.content.startswith(b"PK\x03\x04")
+    """Return whether `file` is a zip archive with the parts of an xlsx workbook."""
+    if not file.content.startswith(b"PK\x03\x04"):
+        return False
+    with _refusing_damage(file.name), zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+        return any(member.startswith("xl/") for member in archive.namelist())
 
 
 def workbook_grids(file: Upload) -> list[CellGrid]:
