@@ -96,16 +96,18 @@ def _only_item(value: Any) -> Any:
 
 
 def _text(value: Any) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, float):
-        return "" if math.isnan(value) else StoredNumber(json.dumps(value))
-    if isinstance(value, Decimal):
-        return StoredNumber(value)
-    if isinstance(value, bool | list | dict):
-        text = json.dumps(value, ensure_ascii=False, default=str)
-    elif isinstance(value, bytes):
-        text = value.decode(errors="replace")
-    else:
-        text = str(value)
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    """A field's value as the text of a cell."""
+    match value:
+        case str():
+            return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+        case None:
+            return ""
+        case float():
+            return "" if math.isnan(value) else StoredNumber(json.dumps(value))
+        case Decimal():
+            return StoredNumber(value)
+        case bool() | list() | dict():
+            return _text(json.dumps(value, ensure_ascii=False, default=str))
+        case bytes():
+            return value.decode(errors="replace")
+    return str(value)
