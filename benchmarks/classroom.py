@@ -27,7 +27,7 @@ _numbers = count(1000, 7)
 
 
 @dataclass
-class Lesson:
+class ClassSession:
     pause: float = 0.0  # mean seconds between two actions of one visitor
     end: float = float("inf")
     delays: defaultdict[str, list[Delay]] = field(default_factory=lambda: defaultdict(list))
@@ -66,7 +66,7 @@ class Lesson:
                 self.errors.append(f"{title}: {error}")
             last = title
 
-    async def alone(self, visitor: Visitor) -> "Lesson":
+    async def alone(self, visitor: Visitor) -> "ClassSession":
         for _ in range(3):
             await self.solve(visitor, Random(0))
             await visitor.do(open_page("Home"))
@@ -90,10 +90,10 @@ async def run(size: int, minutes: int, warm_up: int, pause: float) -> bool:
         os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))  # for the browsers to inherit
         async with chromium() as browser:
             visitors = [await Visitor.arrive(browser, server)]
-            await Lesson().alone(visitors[0])
-            peer = await Lesson().alone(visitors[0])
+            await ClassSession().alone(visitors[0])
+            peer = await ClassSession().alone(visitors[0])
             visitors += [await Visitor.arrive(browser, server) for _ in range(size - 1)]
-            lesson = Lesson(pause, time.monotonic() + 60 * (warm_up + minutes))
+            lesson = ClassSession(pause, time.monotonic() + 60 * (warm_up + minutes))
             attending = asyncio.gather(*map(lesson.attend, visitors, map(Random, range(size))))
             sizes = await watch_memory(server, lesson.end)
             await attending

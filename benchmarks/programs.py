@@ -16,26 +16,26 @@ from itertools import cycle
 from core.programs.datasets import sets
 from core.programs.datasets.batches import answer_sheet
 from core.programs.datasets.files import read_sheet
-from core.programs.datasets.problems import Problem, Split
-from core.programs.solution import Model
+from core.programs.datasets.problems import MathQAProblem, ProblemSplit
+from core.programs.solution import ProgramModel
 from core.programs.solver import BEAMS, Solver
 
 from .timing import measure, print_table
 
 
-def torch_scoring(solver: Solver, problems: tuple[Problem, ...]) -> Callable[[], object]:
+def torch_scoring(solver: Solver, problems: tuple[MathQAProblem, ...]) -> Callable[[], object]:
     import torch
 
     from core.programs.training.networks import with_categories
-    from core.programs.training.teacher_forcing import Example, summed_loss
+    from core.programs.training.teacher_forcing import ProgramExample, summed_loss
 
-    network = with_categories(solver.network(Model.SEQ2PROG)).eval()
+    network = with_categories(solver.network(ProgramModel.SEQ2PROG)).eval()
     vocabulary, batches = network.vocabulary, []
     for problem in problems:
         words = tuple(vocabulary.encode(problem.reading.masked))
-        found = solver.propose(problem.reading, [Model.SEQ2PROG])[Model.SEQ2PROG]
+        found = solver.propose(problem.reading, [ProgramModel.SEQ2PROG])[ProgramModel.SEQ2PROG]
         programs = ((*(vocabulary.symbol_ids[s] for s in p.program.symbols), 0) for p in found)
-        batches.append([Example(words, len(problem.reading.numbers), p) for p in programs])
+        batches.append([ProgramExample(words, len(problem.reading.numbers), p) for p in programs])
     turn = cycle(batches)
 
     @torch.inference_mode()
@@ -52,7 +52,7 @@ def main() -> None:
     parser.add_argument("--problems", type=int, default=300, help="the size of the sample")
     parser.add_argument("--whole", action="store_true", help="solve the whole test set")
     arguments = parser.parse_args()
-    split = Split.TEST if Split.TEST.available else Split.EXAMPLES
+    split = ProblemSplit.TEST if ProblemSplit.TEST.available else ProblemSplit.EXAMPLES
     problems, solver = sets.problems(split), Solver()
     count = len(problems) if arguments.whole else min(arguments.problems, len(problems))
     some = problems[: min(count, 40)]
@@ -63,11 +63,13 @@ def main() -> None:
         lambda: answer_sheet(solver, read_sheet((split, content))), repeats=1, warm_up=0
     )
 
-    def one_at_a_time(model: Model) -> Callable[[], object]:
+    def one_at_a_time(model: ProgramModel) -> Callable[[], object]:
         turn = cycle(some)
         return lambda: solver.solve(next(turn), model)
 
-    models = [m for m in Model if m is not Model.NEIGHBOURS or Split.TRAIN.available]
+    models = [
+        m for m in ProgramModel if m is not ProgramModel.NEIGHBOURS or ProblemSplit.TRAIN.available
+    ]
     works = {f"{model}, one problem, {BEAMS} beams": one_at_a_time(model) for model in models}
     peer = "torch, scoring those programs only"
     works[peer] = torch_scoring(solver, some)

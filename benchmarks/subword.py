@@ -82,9 +82,9 @@ def tables(pairs: int) -> Cost:
 def searches(count: int) -> list[list[object]]:
     from core.bitext import Side, load
     from core.bitext.datasets.elotl import axolotl
-    from core.bitext.search import Index
+    from core.bitext.search import SearchIndex
 
-    index, rows = Index(load(), axolotl().whole), list[list[object]]()
+    index, rows = SearchIndex(load(), axolotl().whole), list[list[object]]()
     for side in Side:
         texts = axolotl().validation.texts(side)[:count]
         index.search(texts[0], side)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.inspection import notes
-from core.inspection.views import View
+from core.inspection.views import CaseView
 from pages.ui import navigation, text
 from pages.ui.inspection import filters, listing, note_editor, overview, picker, request, rules
 
@@ -21,7 +21,7 @@ with text.stop_on_error():
 own_notes = notes.on_set(all_notes, key.subject, key.dataset)
 
 rule = request.rule(cases)
-view = View(
+view = CaseView(
     cases,
     filters.selection(cases.facets),
     request.cause(cases),

@@ -8,7 +8,7 @@ import streamlit as st
 from core.bitext import Lexicon, Side
 from core.bitext.corpus.files import lexicon_tsv
 from core.bitext.datasets.elotl import is_axolotl
-from core.bitext.lexicon.entries import Entry, WordError
+from core.bitext.lexicon.entries import LexiconEntry, WordError
 from core.data.exports import for_download
 from pages.ui import address, guessing, navigation
 from pages.ui.bitext import choices, drawing, entries, explanations, loaders
@@ -64,7 +64,7 @@ if lexicons[chosen.name].is_commoner_in(word, side.other):
         icon=":material/swap_horiz:",
     )
 
-found: dict[str, Entry] = {}
+found: dict[str, LexiconEntry] = {}
 missing: dict[str, WordError] = {}
 for name, lexicon in lexicons.items():
     try:

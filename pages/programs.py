@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.charts.programs import candidate_table
-from core.programs.datasets.problems import Problem, Split
-from core.programs.solution import Model, Solution
+from core.programs.datasets.problems import MathQAProblem, ProblemSplit
+from core.programs.solution import ProgramModel, ProgramSolution
 from core.programs.solver import Solver, index
 from pages.ui import address, datasets, guessing, navigation, text
 from pages.ui.programs import drawing, picker
@@ -18,24 +18,24 @@ navigation.open_page(
 
 @st.cache_resource(max_entries=24, show_spinner="Writing and running programs…")
 def solved(
-    words: str, options: str | tuple[str, ...], model: Model, training_set: bool
-) -> Solution:
-    return Solver().solve(Problem(words, options), model)
+    words: str, options: str | tuple[str, ...], model: ProgramModel, training_set: bool
+) -> ProgramSolution:
+    return Solver().solve(MathQAProblem(words, options), model)
 
 
 left, right = st.columns([4, 1], gap="medium")
 with right:
-    model = address.select("Model", list(Model), name="model", resets=["rank"])
+    model = address.select("Model", list(ProgramModel), name="model", resets=["rank"])
     st.caption(drawing.MODELS[model])
 with left:
     problem = picker.pick()
 
-if model is Model.NEIGHBOURS and not Split.TRAIN.available:
+if model is ProgramModel.NEIGHBOURS and not ProblemSplit.TRAIN.available:
     datasets.offer_download("mathqa", "This model needs its training problems.")
     st.stop()
 drawing.load_index()
 with text.stop_on_error():
-    solution = solved(problem.text, problem.written_options, model, Split.TRAIN.available)
+    solution = solved(problem.text, problem.written_options, model, ProblemSplit.TRAIN.available)
 
 unanswered = st.empty()
 if guessing.hides(problem.key, "Work it out. Which steps would your program take?"):
@@ -130,7 +130,7 @@ if candidates := solution.candidates:
     )
 
 st.header("Nearest training problem", anchor=False)
-if Split.TRAIN.available:
+if ProblemSplit.TRAIN.available:
     nearest = index().search(problem.reading, 1)[0]
     other = nearest.problem
     likeness = (
@@ -145,5 +145,5 @@ if Split.TRAIN.available:
     with steps:
         if other.gold:
             drawing.draw_steps(other.gold)
-elif model is not Model.NEIGHBOURS:
+elif model is not ProgramModel.NEIGHBOURS:
     datasets.offer_download("mathqa", "It adds similar solved problems, and better answers.")

@@ -42,7 +42,7 @@ def labelled_set(name: str) -> list[ambiguity.Labelled]:
         return memory.keep(("labels", name), lambda: ambiguity.label_all(problems(), progress), 5)
 
 
-def show_matches(story: Story, matches: list[ambiguity.Match]) -> None:
+def show_matches(story: Story, matches: list[ambiguity.WeakLabel]) -> None:
     best = ambiguity.preferred(matches)
     table(
         ["Equation", "With the numbers", "The model's share", "Picked by"],
@@ -91,7 +91,7 @@ def one_story() -> None:
         equations = equations[:MOST_SHOWN]
     status, slot = st.container(), st.empty()
     with slot:  # the search needs no model, so its result need not wait for one
-        show_matches(story, [ambiguity.Match(equation, 0, 0) for equation in equations])
+        show_matches(story, [ambiguity.WeakLabel(equation, 0, 0) for equation in equations])
     if guessing.hides((story, value), "Which of these equations tells the story?"):
         return
     if (probabilities := recorded_probabilities(story, name, equations)) is None:

@@ -3,7 +3,7 @@
 import ast
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -118,6 +118,15 @@ def test_no_folder_holds_more_than_18_modules():
     modules = [path for path in sources(*SOURCE_FOLDERS, "tests") if path.name != "__init__.py"]
     sizes = Counter(str(path.parent.relative_to(ROOT)) for path in modules)
     assert {folder: size for folder, size in sizes.items() if size > 18} == {}
+
+
+def test_each_class_name_is_used_once():
+    places = defaultdict(list)
+    for path in sources(*SOURCE_FOLDERS):
+        for node in nodes(path):
+            if isinstance(node, ast.ClassDef):
+                places[node.name].append(str(path.relative_to(ROOT)))
+    assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}
 
 
 def test_core_knows_nothing_of_the_app():

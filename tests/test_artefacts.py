@@ -3,7 +3,7 @@
 import pytest
 
 from core.errors import InputError
-from core.jobs import Work
+from core.jobs import JobContext
 from core.programs import tasks as problem_tasks
 from core.programs.datasets import sets as problem_sets
 from core.programs.datasets.files import read_sheet
@@ -27,7 +27,7 @@ def runs(subject="stories"):
 
 
 def replacing_midway(step):
-    return Work(
+    return JobContext(
         lambda now, *_: now.startswith(step) and sets.STORE.save("mine", ROWS[:5], "new.csv")
     )
 
@@ -62,7 +62,7 @@ def test_a_set_replaced_during_a_job_gets_no_run_of_the_earlier_one():
 
     keep(7)
     with pytest.raises(InputError, match="mine was replaced"):
-        problem_tasks.solve(Work(lambda *_: keep(8)), dataset="mine", model="seq2prog")
+        problem_tasks.solve(JobContext(lambda *_: keep(8)), dataset="mine", model="seq2prog")
     assert runs() == runs("programs") == []
 
 

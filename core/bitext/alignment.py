@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..progress import Progress, silent
 from .corpus.pairs import Pair, Side
 from .ibm1 import Floats
-from .models.base import Aligner, Familiarity, Model
+from .models.base import Aligner, Familiarity, RetrievalModel
 from .tokens import Word
 
 FIRM = 0.7
@@ -64,12 +64,12 @@ class Alignment:
         return " ".join(f"{i}-{j}" for i, j in sorted(places))
 
 
-def align(model: Model, query: str, candidate: str) -> Alignment:
+def align(model: RetrievalModel, query: str, candidate: str) -> Alignment:
     return next(align_all(model, [Pair(query, candidate)]))
 
 
 def align_all(
-    model: Model, pairs: Sequence[Pair], progress: Progress = silent
+    model: RetrievalModel, pairs: Sequence[Pair], progress: Progress = silent
 ) -> Iterator[Alignment]:
     scorer = model.scorer
     if not isinstance(scorer, Aligner):

@@ -12,10 +12,10 @@ from ..scores import Accuracy
 from ..storage import runs, store
 from .corpus.pairs import Corpus, Side
 from .datasets import benchmarks, sets
-from .datasets.benchmarks import CHOICES, Task
+from .datasets.benchmarks import CHOICES, Benchmark
 from .ibm1 import Floats
-from .models.base import Familiarity, Model
-from .ranking import Verdict, decide, ordered
+from .models.base import Familiarity, RetrievalModel
+from .ranking import SentenceVerdict, decide, ordered
 from .tokens import has_letters, plain_tokens
 from .training.weights import TIE
 
@@ -25,7 +25,7 @@ _DECIMALS = 3  # of a recorded signal
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class BenchmarkResult:
     run: runs.Run
     alone: dict[str, Accuracy]  # each signal's accuracy by itself, by its title
 
@@ -40,8 +40,11 @@ class Evaluation:
 
 
 def evaluate(
-    model: Model, name: str, tasks: Iterable[tuple[str, Task]], progress: Progress = silent
-) -> Iterator[Evaluation]:
+    model: RetrievalModel,
+    name: str,
+    tasks: Iterable[tuple[str, Benchmark]],
+    progress: Progress = silent,
+) -> Iterator[BenchmarkResult]:
     """Run the model called `name` on each named task. Tasks on the same sentences share work."""
     tasks, read = list(tasks), benchmarks.reader(model.scorer)
     for done, (dataset, task) in enumerate(tasks):
@@ -50,10 +53,10 @@ def evaluate(
         right = signals[np.arange(len(signals)), task.answers]  # (queries, signals)
         wins = (signals >= right[:, None] - TIE).sum(axis=1) == 1
         alone = {signal.title: Accuracy.of(wins[:, k]) for k, signal in enumerate(model.signals)}
-        yield Evaluation(_record(model, name, dataset, task, signals), alone)
+        yield BenchmarkResult(_record(model, name, dataset, task, signals), alone)
 
 
-def recorded(model: Model, name: str, dataset: str) -> runs.Run:
+def recorded(model: RetrievalModel, name: str, dataset: str) -> runs.Run:
     """The stored run of a model on a benchmark, or a new one if that is not current."""
     task = sets.task(dataset)
     if store.exists(runs.run_name(SUBJECT, dataset, name)):
@@ -63,7 +66,7 @@ def recorded(model: Model, name: str, dataset: str) -> runs.Run:
     return next(evaluate(model, name, [(dataset, task)])).run
 
 
-def contenders(run: runs.Run, task: Task, query: int) -> list[int]:
+def contenders(run: runs.Run, task: Benchmark, query: int) -> list[int]:
     """A query's candidates, as places in the task's sentences. Of a pool, those in the run."""
     if task.options.shape[1] <= MOST_SHOWN:
         return list(task.options[query].tolist())
@@ -81,7 +84,7 @@ def rejudge(run: runs.Run, weights: Sequence[float], dropped: Iterable[int] = ()
     scores = pd.Series(scores, index=rows["id"])
     right = rows["correct"].to_numpy()
     live = ~rows["label"].isin([str(place) for place in dropped]).to_numpy()
-    live &= (rows["verdict"] != Verdict.DROPPED).to_numpy()
+    live &= (rows["verdict"] != SentenceVerdict.DROPPED).to_numpy()
     ids = run.items["id"]
     own = scores[right & live].reindex(ids, fill_value=-np.inf)
     margin = (own - scores[~right & live].groupby(level=0).max().reindex(ids)).to_numpy()
@@ -89,7 +92,7 @@ def rejudge(run: runs.Run, weights: Sequence[float], dropped: Iterable[int] = ()
 
 
 @lru_cache(maxsize=1)
-def known_distractors(task: Task, training: Corpus) -> frozenset[int]:
+def known_distractors(task: Benchmark, training: Corpus) -> frozenset[int]:
     """The task's sentences that training saw as the translation of something else.
 
     Dropping these exploits a flaw in how a benchmark was made. It is a lesson, in no model.
@@ -103,7 +106,9 @@ def known_distractors(task: Task, training: Corpus) -> frozenset[int]:
     )
 
 
-def _record(model: Model, name: str, dataset: str, task: Task, signals: Floats) -> runs.Run:
+def _record(
+    model: RetrievalModel, name: str, dataset: str, task: Benchmark, signals: Floats
+) -> runs.Run:
     keys = [signal.key for signal in model.signals]
     items, rows = [], []
     has_words = np.array([has_letters(sentence) for sentence in task.sentences])

@@ -30,7 +30,7 @@ LINKS_PER_BLOCK = 200_000
 
 
 @dataclass(frozen=True)
-class Table:
+class TranslationTable:
     """Translation probabilities. Every row that was seen in training sums to 1."""
 
     probabilities: sparse.csr_array  # (sources, targets)
@@ -61,7 +61,7 @@ def fit(
     smallest: float = 0.0,
     on_round: OnRound = lambda done, likelihood: None,
     links_in_memory: float = np.inf,
-) -> tuple[Table, Floats]:
+) -> tuple[TranslationTable, Floats]:
     """Run EM from a uniform start.
 
     `source` (pairs, sources) holds the chance of aligning to each source token, so its rows sum
@@ -102,7 +102,7 @@ def fit(
     kept.clear()
     table = gather(cells, (source.shape[1], target.shape[1]))
     table = normalised(table) if smallest else table
-    return Table(table, counts.astype(np.float32), likelihood.astype(np.float32)), scales
+    return TranslationTable(table, counts.astype(np.float32), likelihood.astype(np.float32)), scales
 
 
 def spans(source: sparse.csr_array, pairs: Ints, bounds: Ints) -> list[slice]:

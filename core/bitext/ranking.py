@@ -9,18 +9,18 @@ from scipy.special import softmax
 
 from ..errors import InputError
 from .corpus.pairs import Side
-from .models.base import Familiarity, Model, Scores, Signal
+from .models.base import Familiarity, RetrievalModel, Scores, Signal
 from .tokens import Word, has_letters
 from .training.weights import TIE
 
 
-class Outcome(StrEnum):
+class RankingOutcome(StrEnum):
     PICKED = "picked"
     TIE = "tie"
     NO_EVIDENCE = "no evidence"  # no word of the query is known, or stands in a candidate
 
 
-class Verdict(StrEnum):
+class SentenceVerdict(StrEnum):
     BEST = "best score"
     TIED = "tied for best"
     OUTRANKED = "outranked"
@@ -28,12 +28,12 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Candidate:
+class RankedSentence:
     index: int  # its place in the list that was given
     text: str
     parts: tuple[float, ...]  # each signal times its weight
     probability: float
-    verdict: Verdict
+    verdict: SentenceVerdict
 
     @property
     def score(self) -> float:
@@ -41,22 +41,22 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Ranking:
+class SentenceRanking:
     query: str
     words: tuple[Word, ...]
     familiarity: tuple[Familiarity, ...]  # of each word
     signals: tuple[Signal, ...]
-    candidates: tuple[Candidate, ...]  # best first
-    outcome: Outcome
+    candidates: tuple[RankedSentence, ...]  # best first
+    outcome: RankingOutcome
 
     @property
-    def winner(self) -> Candidate:
+    def winner(self) -> RankedSentence:
         return self.candidates[0]
 
-    def candidate(self, index: int) -> Candidate:
+    def candidate(self, index: int) -> RankedSentence:
         return next(each for each in self.candidates if each.index == index)
 
-    def rival(self, index: int) -> Candidate | None:
+    def rival(self, index: int) -> RankedSentence | None:
         """The best candidate other than this one."""
         return next((each for each in self.candidates if each.index != index), None)
 
@@ -67,7 +67,7 @@ class Ranking:
 
 
 @dataclass(frozen=True)
-class Step:
+class GapPart:
     """One bar of a waterfall: what a signal, or a query word, adds to a gap."""
 
     label: str
@@ -76,17 +76,17 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Gap:
+class ScoreGap:
     """One candidate's score minus another's. Each of the two splits sums to `total`."""
 
     total: float
-    by_signal: tuple[Step, ...]
-    by_word: tuple[Step, ...]  # the query's words, then the signals that no one word owns
+    by_signal: tuple[GapPart, ...]
+    by_word: tuple[GapPart, ...]  # the query's words, then the signals that no one word owns
 
 
 def rank(
-    model: Model, query: str, candidates: Sequence[str], dropped: Collection[int] = ()
-) -> Ranking:
+    model: RetrievalModel, query: str, candidates: Sequence[str], dropped: Collection[int] = ()
+) -> SentenceRanking:
     """Score `candidates` for `query`. Those at the places in `dropped` cannot win."""
     if not has_letters(query):
         raise InputError(f"The query has no words. Type a {model.corpus.languages[0]} sentence.")
@@ -97,54 +97,54 @@ def rank(
     scores = np.where(live, parts.sum(axis=1), -np.inf)
     outcome, probabilities = decide(model, query, candidates, scores)
     ranked = [
-        Candidate(i, candidates[i], tuple(parts[i].tolist()), float(probabilities[i]), verdict)
+        RankedSentence(i, candidates[i], tuple(parts[i].tolist()), float(probabilities[i]), verdict)
         for i, verdict in ordered(scores)
     ]
     words = tuple(model.scorer.words(query, Side.QUERY))
     familiarity = tuple(model.scorer.familiarity(word, Side.QUERY) for word in words)
-    return Ranking(query, words, familiarity, model.signals, tuple(ranked), outcome)
+    return SentenceRanking(query, words, familiarity, model.signals, tuple(ranked), outcome)
 
 
 def decide(
-    model: Model, query: str, candidates: Sequence[str], scores: Scores
-) -> tuple[Outcome, Scores]:
+    model: RetrievalModel, query: str, candidates: Sequence[str], scores: Scores
+) -> tuple[RankingOutcome, Scores]:
     """How far the scores settle a query, and each candidate's calibrated probability."""
     live = np.isfinite(scores)
     if not live.any():
-        return Outcome.NO_EVIDENCE, np.zeros(len(scores))
+        return RankingOutcome.NO_EVIDENCE, np.zeros(len(scores))
     if not _has_evidence(model, query, candidates):
-        return Outcome.NO_EVIDENCE, live / live.sum()
+        return RankingOutcome.NO_EVIDENCE, live / live.sum()
     tied = np.count_nonzero(scores >= scores.max() - TIE) > 1
-    return Outcome.TIE if tied else Outcome.PICKED, softmax(model.sharpness * scores)
+    return RankingOutcome.TIE if tied else RankingOutcome.PICKED, softmax(model.sharpness * scores)
 
 
-def ordered(scores: Scores) -> list[tuple[int, Verdict]]:
+def ordered(scores: Scores) -> list[tuple[int, SentenceVerdict]]:
     """The candidates' places, best first. Those tied for best keep the order they came in."""
     best = np.isfinite(scores) & (scores >= scores.max() - TIE)
-    top = Verdict.BEST if best.sum() == 1 else Verdict.TIED
+    top = SentenceVerdict.BEST if best.sum() == 1 else SentenceVerdict.TIED
     order = np.argsort(np.where(best, -np.inf, -scores), kind="stable").tolist()
-    rest = {True: Verdict.OUTRANKED, False: Verdict.DROPPED}
+    rest = {True: SentenceVerdict.OUTRANKED, False: SentenceVerdict.DROPPED}
     verdicts = zip(best.tolist(), np.isfinite(scores).tolist(), strict=True)
     labels = [top if is_best else rest[live] for is_best, live in verdicts]
     return [(i, labels[i]) for i in order]
 
 
-def gap(model: Model, ranking: Ranking, first: int, second: int) -> Gap:
+def gap(model: RetrievalModel, ranking: SentenceRanking, first: int, second: int) -> ScoreGap:
     """Why the candidate at place `first` scores more, or less, than the one at `second`."""
     one, other = ranking.candidate(first), ranking.candidate(second)
     mine, theirs = (model.scorer.by_word(ranking.query, each.text) for each in (one, other))
     by_signal, whole, terms = [], [], np.zeros(len(ranking.words))
     for k, signal in enumerate(model.signals):
-        by_signal.append(step := Step(signal.title, one.parts[k] - other.parts[k]))
+        by_signal.append(step := GapPart(signal.title, one.parts[k] - other.parts[k]))
         if signal.key in mine:
             terms += model.weights[k] * (mine[signal.key] - theirs[signal.key])
         else:
             whole.append(step)
-    words = [Step(w.text, t, True) for w, t in zip(ranking.words, terms.tolist(), strict=True)]
-    return Gap(one.score - other.score, tuple(by_signal), (*(words if mine else ()), *whole))
+    words = [GapPart(w.text, t, True) for w, t in zip(ranking.words, terms.tolist(), strict=True)]
+    return ScoreGap(one.score - other.score, tuple(by_signal), (*(words if mine else ()), *whole))
 
 
-def _has_evidence(model: Model, query: str, candidates: Sequence[str]) -> bool:
+def _has_evidence(model: RetrievalModel, query: str, candidates: Sequence[str]) -> bool:
     scorer = model.scorer
     words = [word for word in scorer.words(query, Side.QUERY) if not word.is_punctuation]
     if any(scorer.familiarity(word, Side.QUERY) is not Familiarity.UNSEEN for word in words):

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..progress import Progress, silent
 from .corpus.pairs import Side
-from .models.base import Model, Scores
-from .ranking import Outcome, decide
+from .models.base import RetrievalModel, Scores
+from .ranking import RankingOutcome, decide
 from .tokens import has_letters
 from .training.weights import TIE
 
@@ -19,11 +19,11 @@ _BATCH = 1_000  # queries, and candidates, that are compared at once
 class Pick:
     index: int
     confidence: float
-    outcome: Outcome
+    outcome: RankingOutcome
 
 
 def retrieve(
-    model: Model,
+    model: RetrievalModel,
     queries: Sequence[str],
     candidates: Sequence[Sequence[str]],
     progress: Progress = silent,
@@ -40,7 +40,7 @@ def retrieve(
 
 
 def retrieve_from_pool(
-    model: Model, queries: Sequence[str], pool: Sequence[str], progress: Progress = silent
+    model: RetrievalModel, queries: Sequence[str], pool: Sequence[str], progress: Progress = silent
 ) -> list[Pick]:
     """The best sentence of one shared pool, for each query on its own."""
     scorer, picks = model.scorer, []
@@ -58,8 +58,10 @@ def retrieve_from_pool(
 def doubts(file: str, lines: Sequence[int], picks: Sequence[Pick]) -> Iterator[str]:
     """Which of a file's picks are guesses, and why."""
     reasons = {
-        Outcome.TIE: "a tie, so the first of the best is given",
-        Outcome.NO_EVIDENCE: "no evidence (no known word, or no candidate), so the pick is a guess",
+        RankingOutcome.TIE: "a tie, so the first of the best is given",
+        RankingOutcome.NO_EVIDENCE: (
+            "no evidence (no known word, or no candidate), so the pick is a guess"
+        ),
     }
     for outcome, reason in reasons.items():
         if found := [str(n) for n, p in zip(lines, picks, strict=True) if p.outcome is outcome]:
@@ -82,7 +84,7 @@ def _masked(scores: Scores, texts: Sequence[str]) -> Scores:
     return np.where([has_letters(text) for text in texts], scores, -np.inf)
 
 
-def _pick(model: Model, query: str, candidates: Sequence[str], scores: Scores) -> Pick:
+def _pick(model: RetrievalModel, query: str, candidates: Sequence[str], scores: Scores) -> Pick:
     outcome, probabilities = decide(model, query, candidates, scores)
     index = int(np.argmax(scores >= scores.max() - TIE))
     return Pick(index, float(probabilities[index]), outcome)

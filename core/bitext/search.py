@@ -9,13 +9,13 @@ import numpy as np
 from ..errors import InputError
 from ..serving import memory
 from .corpus.pairs import Corpus, Pair, Side
-from .models.base import Familiarity, Model
+from .models.base import Familiarity, RetrievalModel
 from .models.subword import Subword
 from .tokens import has_letters
 
 
 @dataclass(frozen=True)
-class Match:
+class SearchHit:
     index: int  # in the corpus
     pair: Pair
     parts: tuple[float, ...]  # each signal times its weight
@@ -27,24 +27,24 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Results:
+class SearchResults:
     side: Side  # the language that the text was read in
-    matches: tuple[Match, ...]  # best first
+    matches: tuple[SearchHit, ...]  # best first
     searched: int
     has_evidence: bool  # whether the model knows any word of the text
 
 
-class Index:
+class SearchIndex:
     """A corpus made ready to search. Each language is read when it is first searched."""
 
-    def __init__(self, model: Model, corpus: Corpus) -> None:
+    def __init__(self, model: RetrievalModel, corpus: Corpus) -> None:
         self.model, self.corpus = model, corpus
         self._turn = threading.Lock()  # so that many searches at once take the memory of one
         self._read: dict[Side, Any] = {}
 
     def search(
         self, text: str, side: Side | None = None, *, dialect: str | None = None, best: int = 10
-    ) -> Results:
+    ) -> SearchResults:
         """The pairs that best translate `text`. Its language is guessed unless `side` gives it."""
         if not has_letters(text):
             raise InputError("The search has no words. Type a word or a sentence.")
@@ -65,10 +65,10 @@ class Index:
         for i in allowed[np.argsort(-parts[allowed].sum(axis=1), kind="stable")[:best]].tolist():
             pair = self.corpus.pairs[i]
             compared = Pair(pair.query, text) if side else Pair(text, pair.translation)
-            matches.append(Match(i, pair, tuple(parts[i].tolist()), compared))
+            matches.append(SearchHit(i, pair, tuple(parts[i].tolist()), compared))
         words = [word for word in scorer.words(text, side) if not word.is_punctuation]
         known = any(scorer.familiarity(word, side) is not Familiarity.UNSEEN for word in words)
-        return Results(side, tuple(matches), len(allowed), known)
+        return SearchResults(side, tuple(matches), len(allowed), known)
 
     def language(self, text: str) -> Side:
         """The language in which the text's pieces are commoner, or else more of its words known."""

@@ -1,7 +1,7 @@
 """The whole of training on a person's own set, as a job on a page and as a command alike."""
 
 from .. import jobs
-from ..jobs import Outcome, Work
+from ..jobs import JobContext, JobResult
 from ..links import PageLink, to_errors
 from ..storage import runs, store
 from ..storage.names import numbered
@@ -9,7 +9,7 @@ from . import evaluation
 from .datasets import own_sets
 from .models import catalogue
 from .retrieval import doubts, retrieve
-from .training.monitor import Watch
+from .training.monitor import TrainingMonitor
 from .training.pipeline import fit
 
 SUBMISSION = "submission.csv"
@@ -25,14 +25,14 @@ def model_name(dataset: str, kind: str) -> str:
 
 
 @jobs.task("bitext.work:train_on_set")
-def train_on_set(work: Work, *, dataset: str, kind: str, name: str) -> Outcome:
+def train_on_set(work: JobContext, *, dataset: str, kind: str, name: str) -> JobResult:
     """Train and store the model `name`, score it on the benchmark, and write any submission."""
     catalogue.STORE.check_writable(name)
     own, checkpoint = own_sets.STORE.load(dataset), f"checkpoints/bitext/{name}"
     own.check_size()
     is_long = len(own.training) >= CHECKPOINTED_PAIRS
-    watch = Watch(work.progress, work.curve, checkpoint=checkpoint if is_long else "")
-    trained = fit(kind, own.training, own.validation, watch)
+    monitor = TrainingMonitor(work.progress, work.curve, checkpoint=checkpoint if is_long else "")
+    trained = fit(kind, own.training, own.validation, monitor)
     work.progress("Storing the model", 0, 1)
     catalogue.save(trained, name, f"train {kind} --set {dataset} --name {name}")
     store.remove(checkpoint)
@@ -58,4 +58,4 @@ def train_on_set(work: Work, *, dataset: str, kind: str, name: str) -> Outcome:
         files[SUBMISSION] = "".join(f"{pick.index}\n" for pick in picks).encode()
         notes += doubts("The test queries", asked.lines, picks)
     languages = " to ".join(own.training.languages)
-    return Outcome(f"Trained {name}, {languages}: {own.summary}", scores, notes, files, links)
+    return JobResult(f"Trained {name}, {languages}: {own.summary}", scores, notes, files, links)

@@ -65,7 +65,7 @@ def read(source: Source, limit: int | None = None) -> Bundle:
     limit = limit or workspace.current().limits.model_file_bytes
     file = load(source, limit)
     try:
-        return _Reader(file.name, limit).bundle(file.content)
+        return _BundleReader(file.name, limit).bundle(file.content)
     except InputError:
         raise
     except Exception as error:  # zip, zlib, JSON and numpy each raise errors of their own
@@ -76,7 +76,7 @@ def read(source: Source, limit: int | None = None) -> Bundle:
 
 
 @dataclass
-class _Reader:
+class _BundleReader:
     name: str
     limit: int
     spent: int = 0

@@ -12,7 +12,7 @@ from ..bitext.alignment import Alignment
 from ..bitext.corpus.pairs import Side
 from ..bitext.lexicon.entries import History
 from ..bitext.models.base import Familiarity
-from ..bitext.ranking import Step
+from ..bitext.ranking import GapPart
 from . import palette
 
 Spec = dict[str, Any]
@@ -86,7 +86,7 @@ def heatmap(
     }
 
 
-def waterfall(steps: Sequence[Step], names: tuple[str, str]) -> Spec:
+def waterfall(steps: Sequence[GapPart], names: tuple[str, str]) -> Spec:
     """The steps laid end to end, then their sum. `names` are the two candidates compared."""
     favours = f"Favours {names[0]}", f"Favours {names[1]}", "Sum"
     rows, reached = [], 0.0
@@ -194,7 +194,7 @@ def likelihood(history: History, upto: int) -> Spec:
     }
 
 
-def _shortened(steps: Sequence[Step]) -> list[tuple[str, float]]:
+def _shortened(steps: Sequence[GapPart]) -> list[tuple[str, float]]:
     """In a long query, the words that matter least share one bar."""
     words = [step for step in steps if step.is_word]
     order = sorted(range(len(words)), key=lambda place: -abs(words[place].value))

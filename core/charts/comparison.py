@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..inspection.calibration import Calibration
-from ..inspection.comparison import Cell, Gap
-from ..inspection.paired import Paired, p_text, points
+from ..inspection.comparison import Cell, SliceGap
+from ..inspection.paired import PairedTest, p_text, points
 from . import palette
 
 Spec = dict[str, Any]
@@ -18,7 +18,7 @@ _CELLS = {
 _LEGEND = {"orient": "top", "title": None, "labelLimit": 240, "symbolOpacity": 1}
 
 
-def four_way(paired: Paired, names: tuple[str, str], chosen: str) -> Spec:
+def four_way(paired: PairedTest, names: tuple[str, str], chosen: str) -> Spec:
     """Who is right. A click gives the `cell`."""
     rows = [
         {
@@ -63,7 +63,7 @@ def four_way(paired: Paired, names: tuple[str, str], chosen: str) -> Spec:
     }
 
 
-def gaps(shown: Sequence[Gap], names: tuple[str, str]) -> Spec:
+def gaps(shown: Sequence[SliceGap], names: tuple[str, str]) -> Spec:
     """Each slice's difference with its interval, under its name. A click gives the `slice`."""
     rows = [
         {

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..inspection.slices import Slice, Stage
+from ..inspection.slices import FunnelStage, Slice
 from . import palette
 
 Spec = dict[str, Any]
@@ -19,7 +19,7 @@ _ROW = 28  # pixels
 _LABEL = "slice(datum.label, 3)"  # rows are keyed by their place, as labels may repeat
 
 
-def funnel(stages: Sequence[Stage], chosen: str = "", marked: str = "") -> Spec:
+def funnel(stages: Sequence[FunnelStage], chosen: str = "", marked: str = "") -> Spec:
     """The wrong answers, from the top down: each stage accounts for some, and leaves the rest."""
     wrong = left = sum(stage.lost for stage in stages)
     rows = []

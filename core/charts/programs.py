@@ -10,13 +10,13 @@ from ..programs.executor import Trace
 from ..programs.language import fixed_value
 from ..programs.operations import COMMUTATIVE, OPERATIONS
 from ..programs.report import reached
-from ..programs.solution import Solution, Verdict
+from ..programs.solution import ProgramSolution, ProgramVerdict
 from . import palette
 
 _INK = "#20242F"  # nodes are pale on both themes, so their text is always dark
 _SPACING = {"nodeSpacing": 20, "rankSpacing": 26, "padding": 8, "minNodeWidth": 24}
 _LAYOUT = "%%" + f"{{init: {json.dumps({'layout': 'dagre', 'flowchart': _SPACING})}}}%%"
-_MARKS = {Verdict.CHOSEN: "★", Verdict.AGREES: "✓", Verdict.FAILED: "✗"}
+_MARKS = {ProgramVerdict.CHOSEN: "★", ProgramVerdict.AGREES: "✓", ProgramVerdict.FAILED: "✗"}
 
 
 def dataflow(working: Trace, numbers: Sequence[Value], differs: int | None = None) -> str:
@@ -64,7 +64,7 @@ def _node(name: str, title: str, value: str, colour: str, dashed: bool = False) 
     return f'{name}("{title}<br>{value}")\nstyle {name} {look}{dashes}'
 
 
-def candidate_table(solution: Solution) -> pd.DataFrame:
+def candidate_table(solution: ProgramSolution) -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "Rank": rank,

@@ -9,7 +9,7 @@ from .shared import emit, emit_json, json_option, note, out_option, progress_bar
 from .stories import model_option
 
 if TYPE_CHECKING:
-    from ..stories.behaviour.checks import Attempt, Check
+    from ..stories.behaviour.checks import Attempt, BehaviourCheck
     from ..stories.behaviour.recordings import Recording
 
 
@@ -68,7 +68,7 @@ def _sum(attempt: "Attempt") -> str:
     return f"{equation} = {readable(attempt.answer)}  (confidence {percent(attempt.confidence)})"
 
 
-def _report(check: "Check") -> str:
+def _report(check: "BehaviourCheck") -> str:
     if check.after is None:
         return f"{check.change.label}: does not apply, since {check.reason}"
     return f"{check.change.label}: {check.outcome}\n  {check.after.text}\n  {_sum(check.after)}"
@@ -85,7 +85,7 @@ def _attempt_json(attempt: "Attempt") -> dict[str, Any]:
     }
 
 
-def _check_json(check: "Check") -> dict[str, Any]:
+def _check_json(check: "BehaviourCheck") -> dict[str, Any]:
     from ..stories.numbers.notation import json_number
 
     head = {"change": check.change.value, "outcome": check.outcome.value}

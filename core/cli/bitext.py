@@ -13,8 +13,8 @@ from .bitext_training import EVALUATE, TRAIN, load_corpus, spelling_option
 from .shared import INPUT_FILE, emit, emit_json, json_option, note, out_option, progress_bars
 
 if TYPE_CHECKING:
-    from ..bitext.lexicon.entries import Entry
-    from ..bitext.models.base import Model
+    from ..bitext.lexicon.entries import LexiconEntry
+    from ..bitext.models.base import RetrievalModel
 
 __all__ = ["COMMANDS", "EVALUATE", "TRAIN"]
 
@@ -43,7 +43,7 @@ def _model(
     spelling: str | None,
     progress: Progress,
     languages: tuple[str, str] | None = None,
-) -> "Model":
+) -> "RetrievalModel":
     from .. import bitext
 
     if pairs is not None:
@@ -135,7 +135,7 @@ def lexicon(
     emit("\n".join(lines), out)
 
 
-def _entry_json(entry: "Entry", top: int) -> dict[str, Any]:
+def _entry_json(entry: "LexiconEntry", top: int) -> dict[str, Any]:
     translations = [
         {
             "word": each.word,
@@ -160,14 +160,14 @@ def search(
     """Find the pairs of the corpus that best translate TEXT, which may be in either language."""
     from .. import bitext
     from ..bitext.datasets import sets
-    from ..bitext.search import Index
+    from ..bitext.search import SearchIndex
 
     with progress_bars() as progress:
         model = _model(name, pairs, spelling, progress)
         corpus = model.corpus if pairs else sets.whole(model.corpus)
         if dialect and dialect not in corpus.dialects:
             raise InputError(f"No dialect {dialect!r}. Choose from {', '.join(corpus.dialects)}.")
-        results = Index(model, corpus).search(text, dialect=dialect, best=top)
+        results = SearchIndex(model, corpus).search(text, dialect=dialect, best=top)
     note(f"Read as {corpus.languages[results.side]}. {corpus.credit}".strip())
     if not results.has_evidence:
         note("No word of it is known, so only spelling and length rank these.")

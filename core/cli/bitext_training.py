@@ -145,14 +145,14 @@ def _train_on_axolotl(kind: str, name: str, ship: bool, out: Path | None) -> Non
 def _train_on_own(kind: str, name: str | None, data: _Data, out: Path | None) -> None:
     from ..bitext import tasks
     from ..bitext.models import catalogue
-    from ..jobs import Work
+    from ..jobs import JobContext
 
     if name:
         catalogue.STORE.check_name(name)
     dataset = data.stored() if data.is_new else str(data.dataset)
     name = name or tasks.model_name(dataset, kind)
     with progress_bars() as progress:
-        outcome = tasks.train_on_set(Work(progress), dataset=dataset, kind=kind, name=name)
+        outcome = tasks.train_on_set(JobContext(progress), dataset=dataset, kind=kind, name=name)
     for message in (*outcome.notes, outcome.summary):
         note(message)
     note(f"Use it with --model {name}; its data is the set {dataset}.")

@@ -13,9 +13,9 @@ from .shared import emit, emit_json, json_option, note, out_option
 
 if TYPE_CHECKING:
     from ..inspection.catalogue import RunKey
-    from ..inspection.comparison import Comparison, Gap
-    from ..inspection.paired import Paired
-    from ..inspection.results import Board, Line
+    from ..inspection.comparison import RunComparison, SliceGap
+    from ..inspection.paired import PairedTest
+    from ..inspection.results import Leaderboard, LeaderboardRow
     from ..storage.runs import Run
 
 
@@ -96,7 +96,7 @@ def _run(key: "RunKey", only_listed: bool) -> "Run":
     return imported.run
 
 
-def _report(pair: "Comparison", gaps: "list[Gap] | None") -> str:
+def _report(pair: "RunComparison", gaps: "list[SliceGap] | None") -> str:
     from textwrap import fill
 
     from ..inspection.calibration import calibrate
@@ -128,10 +128,10 @@ def _report(pair: "Comparison", gaps: "list[Gap] | None") -> str:
     return "\n\n".join([*parts, "\n".join(fill(line, 100) for line in sure)])
 
 
-def _json(pair: "Comparison", gaps: "list[Gap] | None") -> dict[str, Any]:
+def _json(pair: "RunComparison", gaps: "list[SliceGap] | None") -> dict[str, Any]:
     from ..inspection.calibration import calibrate
 
-    def tested(paired: "Paired") -> dict[str, Any]:
+    def tested(paired: "PairedTest") -> dict[str, Any]:
         test = {"difference": paired.difference, "interval": paired.interval, "p": paired.p_value}
         return asdict(paired) | test
 
@@ -150,8 +150,8 @@ def _json(pair: "Comparison", gaps: "list[Gap] | None") -> dict[str, Any]:
     }
 
 
-def _board(board: "Board", markdown: bool) -> str:
-    def cells(line: "Line") -> list[str]:
+def _board(board: "Leaderboard", markdown: bool) -> str:
+    def cells(line: "LeaderboardRow") -> list[str]:
         score, theirs = line.accuracy, line.published
         name = f"`{line.name}`" if markdown and score else line.name
         ours = ["", "", ""]

@@ -57,7 +57,7 @@ def inspect(
     from ..inspection import catalogue, notes, report
     from ..inspection import worksheet as sheets
     from ..inspection.slices import Selection, accuracy
-    from ..inspection.views import View
+    from ..inspection.views import CaseView
 
     if not (subject and dataset and model):
         if slices or search or cause or csv or worksheet:
@@ -74,14 +74,14 @@ def inspect(
     if cause and show != "wrong":
         raise InputError("Only wrong answers have a cause; drop --cause or --show.")
     own = notes.on_set(notes.load(), subject, dataset)
-    view = View(cases, Selection.parse(cases.facets, list(slices), search), cause, notes=own)
+    view = CaseView(cases, Selection.parse(cases.facets, list(slices), search), cause, notes=own)
     emit(f"{model} on {dataset}: {accuracy(view.selected)}")
     emit(report.summary(cases, view.selected))
     rows = view.lists[show]
     if csv:
         emit("\ufeff" + report.csv(cases, rows, own), csv)  # the mark lets Excel read accents
     if worksheet:
-        emit(sheets.worksheet(cases, rows.index, own, sheets.Heading.of(cases)), worksheet)
+        emit(sheets.worksheet(cases, rows.index, own, sheets.WorksheetHeading.of(cases)), worksheet)
     for path in filter(None, (csv, worksheet)):
         note(f"Wrote {len(rows):,} cases to {path}")
 

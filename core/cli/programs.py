@@ -17,9 +17,9 @@ from .shared import (
 )
 
 if TYPE_CHECKING:
-    from ..programs.datasets.batches import Answers
-    from ..programs.datasets.files import Sheet
-    from ..programs.solution import Model
+    from ..programs.datasets.batches import ProblemAnswers
+    from ..programs.datasets.files import ProblemFile
+    from ..programs.solution import ProgramModel
     from ..programs.solver import Solver
 
 MODELS = ("combined", "seq2prog", "seq2prog-cat", "neighbours")
@@ -94,21 +94,21 @@ def solve(
 ) -> None:
     """Solve the problem TEXT and show the working, or answer a whole file."""
     from ..programs import report
-    from ..programs.datasets.problems import Problem
-    from ..programs.solution import Model
+    from ..programs.datasets.problems import MathQAProblem
+    from ..programs.solution import ProgramModel
     from ..programs.solver import Solver
 
     if file and (text is not None or options or as_json):
         raise InputError("--file takes no TEXT, --options or --json: it prints an answer a line.")
     if file:
-        answers = _answer_file(Solver(local), file, Model(model), beams)
+        answers = _answer_file(Solver(local), file, ProgramModel(model), beams)
         emit(answers.csv() if as_csv else answers.lines(), out)
         return
     if as_csv:
         raise InputError("--csv goes with --file. For one problem there is --json.")
     if text is None:
         raise InputError("Give a problem as TEXT, or a file with --file.")
-    solution = Solver(local).solve(Problem(text, options), Model(model), beams)
+    solution = Solver(local).solve(MathQAProblem(text, options), ProgramModel(model), beams)
     if as_json:
         emit_json(report.solution_json(solution), out)
     else:
@@ -117,7 +117,7 @@ def solve(
         note(line)
 
 
-def read_file(file: Path) -> "Sheet":
+def read_file(file: Path) -> "ProblemFile":
     """A file's problems, with its import report on standard error."""
     from ..programs.datasets.files import read_sheet
 
@@ -127,7 +127,9 @@ def read_file(file: Path) -> "Sheet":
     return sheet
 
 
-def _answer_file(solver: "Solver", file: Path, model: "Model", beams: int | None) -> "Answers":
+def _answer_file(
+    solver: "Solver", file: Path, model: "ProgramModel", beams: int | None
+) -> "ProblemAnswers":
     from ..programs.datasets.batches import answer_sheet
 
     sheet = read_file(file)
@@ -163,13 +165,13 @@ def operations(out: Path | None) -> None:
 @out_option
 def merge(files: tuple[Path, ...], standing: bool, out: Path | None) -> None:
     """Merge several people's Workbench FILES and their votes."""
-    from ..programs.workbench.annotations import Status, Work
+    from ..programs.workbench.annotations import AnnotationStatus, AnnotationWork
 
-    work = Work()
+    work = AnnotationWork()
     for file in files:
         for line in work.merge(file).messages():
             note(line)
-    emit(work.export([Status.STANDS] if standing else Status), out)
+    emit(work.export([AnnotationStatus.STANDS] if standing else AnnotationStatus), out)
     note("; ".join(work.tally))
 
 

@@ -27,11 +27,11 @@ def _network_command(model: str, epochs: int, summary: str) -> click.Command:
     @click.option("--restart", is_flag=True, help="Ignore the checkpoint of a stopped run.")
     @ship_option
     def train(epochs: int, seed: int, restart: bool, ship: bool) -> None:
-        from ..programs.solution import Model
+        from ..programs.solution import ProgramModel
         from ..programs.training import stages
 
         with progress_bars() as progress:
-            saved = stages.train_network(Model(model), epochs, seed, ship, restart, progress)
+            saved = stages.train_network(ProgramModel(model), epochs, seed, ship, restart, progress)
         note(f"Saved {saved}")
 
     return train
@@ -78,13 +78,13 @@ def evaluate_programs(
     """MathQA: score the models on a set, and record their runs."""
     from ..programs import evaluation, report
     from ..programs.datasets import sets
-    from ..programs.datasets.problems import Split
-    from ..programs.solution import Model
+    from ..programs.datasets.problems import ProblemSplit
+    from ..programs.solution import ProgramModel
     from ..programs.solver import SHIPPED_ONLY, Solver
     from ..storage import runs, store
 
-    name = name or (sets.STORE.suggest_name(file.stem) if file else Split.TEST)
-    if ship and (local or limit or name not in list(Split)):
+    name = name or (sets.STORE.suggest_name(file.stem) if file else ProblemSplit.TEST)
+    if ship and (local or limit or name not in list(ProblemSplit)):
         raise InputError("--ship records whole runs of the shipped models on a built-in set.")
     store.check_writable("runs/programs", ship=ship)
     if file:
@@ -92,9 +92,9 @@ def evaluate_programs(
         if not replace:
             sets.STORE.check_free(name, sheet)
         sets.STORE.save(name, sheet)
-    chosen = [Model(model) for model in dict.fromkeys(models or MODELS)]
-    if not models and not Split.TRAIN.available:
-        chosen.remove(Model.NEIGHBOURS)
+    chosen = [ProgramModel(model) for model in dict.fromkeys(models or MODELS)]
+    if not models and not ProblemSplit.TRAIN.available:
+        chosen.remove(ProgramModel.NEIGHBOURS)
         note(SHIPPED_ONLY)
     with progress_bars() as progress:
         made = evaluation.evaluate(Solver(local), name, chosen, limit, progress)
@@ -120,10 +120,10 @@ def evaluate_programs(
 def evaluate_gold(split: str, out: Path | None) -> None:
     """MathQA: check the executor, the readers and the categories against the gold labels."""
     from ..programs import evaluation, report
-    from ..programs.datasets.problems import Split
+    from ..programs.datasets.problems import ProblemSplit
     from ..programs.solver import Solver
 
-    scores = evaluation.check_language(Solver(), Split(split))
+    scores = evaluation.check_language(Solver(), ProblemSplit(split))
     emit(report.aligned([[name, str(score)] for name, score in scores.items()]), out)
 
 

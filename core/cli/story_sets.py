@@ -85,7 +85,7 @@ def train_stories(
     replace: bool,
 ) -> None:
     """Word problems: a model of your own stories. Run it again to resume after an interruption."""
-    from ..jobs import Work
+    from ..jobs import JobContext
     from ..stories import tasks
     from ..stories.models import catalogue
     from ..stories.training.pipeline import discard_checkpoints
@@ -105,7 +105,7 @@ def train_stories(
         discard_checkpoints(name)
     with progress_bars() as progress:
         outcome = tasks.train(
-            Work(progress),
+            JobContext(progress),
             dataset=dataset,
             name=name,
             kind=model,

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..errors import ArtefactError, InputError
 from ..storage.runs import Run
-from .rules import Marks, Replay
+from .rules import Marks, RuleReplay
 from .working import Working
 
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class Cases:
     causes: tuple[Cause, ...]  # in the order of the stages
     facets: tuple[Facet, ...]
     explain: Callable[[str], Working]
-    replay: Replay | None = None  # None without candidates
+    replay: RuleReplay | None = None  # None without candidates
     heading: str = "Problem"  # what the text is: "Story", or the language of a query
 
     def cause(self, id: str) -> Cause | None:

@@ -13,12 +13,12 @@ from ..storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
 from . import catalogue
 from .cases import UNKNOWN, Cases, Facet
 from .catalogue import RunKey
-from .paired import LEVEL, Paired
+from .paired import LEVEL, PairedTest
 from .slices import SMALLEST
 
 
 class Cell(StrEnum):
-    """Who is right: a cell of the four-way table. Each is also a field of `Paired`."""
+    """Who is right: a cell of the four-way table. Each is also a field of `PairedTest`."""
 
     BOTH = "both"
     FIRST = "first"
@@ -38,12 +38,12 @@ GROUPS = {
 
 
 @dataclass(frozen=True)
-class Gap:
+class SliceGap:
     """The two runs on one slice."""
 
     facet: Facet
     value: str
-    paired: Paired
+    paired: PairedTest
     clear: bool  # significant, once the number of slices is allowed for
 
     @property
@@ -56,7 +56,7 @@ class Gap:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class RunComparison:
     runs: tuple[Run, Run]  # cut down to the cases that both have, in the same order
     notes: tuple[str, ...]  # on the cases that were cut
 
@@ -66,8 +66,8 @@ class Comparison:
         return first, second + " (again)" * (first == second)
 
     @property
-    def paired(self) -> Paired:
-        return Paired.of(*(run.items["correct"] for run in self.runs))
+    def paired(self) -> PairedTest:
+        return PairedTest.of(*(run.items["correct"] for run in self.runs))
 
     @property
     def cells(self) -> pd.Series:
@@ -88,7 +88,7 @@ class Comparison:
             **{f.key: (a if f in first.facets else b)[f.key] for f in facets(first, second)}
         )
 
-    def gaps(self, first: Cases, second: Cases) -> list[Gap]:
+    def gaps(self, first: Cases, second: Cases) -> list[SliceGap]:
         """Every slice that is not tiny, the surest difference first (Holm's correction)."""
         table, found = self.table(first, second), []
         a, b = (run.items["correct"].to_numpy(bool) for run in self.runs)
@@ -96,12 +96,12 @@ class Comparison:
             codes = table[facet.key].cat.codes.to_numpy()
             for code, value in enumerate(facet.values):
                 if value != UNKNOWN and (inside := codes == code).sum() >= SMALLEST:
-                    found.append((facet, value, Paired.of(a[inside], b[inside])))
+                    found.append((facet, value, PairedTest.of(a[inside], b[inside])))
         found.sort(key=lambda each: (each[2].p_value, each[2].total))
         gaps, clear = [], True
         for done, (facet, value, paired) in enumerate(found):
             clear = clear and paired.p_value < LEVEL / (len(found) - done)
-            gaps.append(Gap(facet, value, paired, clear))
+            gaps.append(SliceGap(facet, value, paired, clear))
         return gaps
 
 
@@ -118,7 +118,7 @@ def outcomes(key: RunKey) -> Run:
     return memory.keep(("outcomes", store.identity(key.name)), read, megabytes=0.5)
 
 
-def compare(first: Run, second: Run) -> Comparison:
+def compare(first: Run, second: Run) -> RunComparison:
     if (first.subject, first.dataset) != (second.subject, second.dataset):
         raise InputError("Only runs on the same set can be compared.")
     for name in (first.dataset, "pairs"):  # where a run keeps the fingerprint of its set
@@ -137,7 +137,7 @@ def compare(first: Run, second: Run) -> Comparison:
         for run in (first, second)
         if (extra := len(run.items) - shared.sum())
     )
-    return Comparison((replace(first, items=kept[0]), replace(second, items=kept[1])), notes)
+    return RunComparison((replace(first, items=kept[0]), replace(second, items=kept[1])), notes)
 
 
 def facets(first: Cases, second: Cases) -> list[Facet]:
@@ -145,7 +145,7 @@ def facets(first: Cases, second: Cases) -> list[Facet]:
     return [*first.facets, *(facet for facet in second.facets if facet.key not in own)]
 
 
-def telling(gaps: list[Gap], most: int = 12) -> list[Gap]:
+def telling(gaps: list[SliceGap], most: int = 12) -> list[SliceGap]:
     """The surest gaps, with room kept for a few that go the other way; by size of difference."""
     unequal = [gap for gap in gaps if gap.paired.difference]
     against = [gap for gap in unequal if gap.paired.difference * unequal[0].paired.difference < 0]
@@ -154,5 +154,5 @@ def telling(gaps: list[Gap], most: int = 12) -> list[Gap]:
 
 
 def groups(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """The ways to list rows of `Comparison.table`."""
+    """The ways to list rows of `RunComparison.table`."""
     return {name: table[table["cell"].isin(map(str, cells))] for name, cells in GROUPS.items()}

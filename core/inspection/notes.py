@@ -19,7 +19,7 @@ _ARTEFACT, _FILE = "notes/cases", "notes.json"
 _writing = threading.Lock()
 
 
-class Place(NamedTuple):
+class CaseKey(NamedTuple):
     subject: str
     set: str
     id: str
@@ -49,17 +49,17 @@ class Note:
         return Note.tidy(self.tags + other.tags, text)
 
 
-Notes = Mapping[Place, Note]
+Notes = Mapping[CaseKey, Note]
 
 
 @dataclass(frozen=True)
-class Import:
+class NotesImport:
     added: int
     merged: int
     unchanged: int
 
 
-def load() -> dict[Place, Note]:
+def load() -> dict[CaseKey, Note]:
     if not store.exists(_ARTEFACT):
         return {}
     return read(store.load(_ARTEFACT, rebuild="app").files[_FILE], "The stored notes")
@@ -70,13 +70,13 @@ def on_set(notes: Notes, subject: str, dataset: str) -> dict[str, Note]:
     return {place.id: note for place, note in notes.items() if place[:2] == (subject, dataset)}
 
 
-def put(place: Place, note: Note) -> None:
+def put(place: CaseKey, note: Note) -> None:
     """Set a case's note. An empty one removes it."""
     with _writing:
         _save(load() | {place: note})
 
 
-def merge(incoming: Notes) -> Import:
+def merge(incoming: Notes) -> NotesImport:
     """Add notes to the person's own. Nothing is lost, and doing it again changes nothing."""
     with _writing:
         own = load()
@@ -84,7 +84,7 @@ def merge(incoming: Notes) -> Import:
         _save(own | joined)
     added = sum(place not in own for place in joined)
     unchanged = sum(own.get(place) == note for place, note in joined.items())
-    return Import(added, len(joined) - added - unchanged, unchanged)
+    return NotesImport(added, len(joined) - added - unchanged, unchanged)
 
 
 def write(notes: Notes) -> bytes:
@@ -97,7 +97,7 @@ def write(notes: Notes) -> bytes:
     return f"{json.dumps(record, ensure_ascii=False, indent=1)}\n".encode(errors="replace")
 
 
-def read(content: bytes, name: str) -> dict[Place, Note]:
+def read(content: bytes, name: str) -> dict[CaseKey, Note]:
     if len(content) > MAX_BYTES:
         raise InputError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB, the limit for notes.")
     try:
@@ -112,7 +112,7 @@ def read(content: bytes, name: str) -> dict[Place, Note]:
         )
     if not isinstance(record.get("notes"), list):
         raise InputError(f"{name} has no list of notes.")
-    notes: dict[Place, Note] = {}
+    notes: dict[CaseKey, Note] = {}
     for number, entry in enumerate(record["notes"], 1):
         place, note = _entry(entry, f"Note {number} of {name}")
         if note:
@@ -120,16 +120,16 @@ def read(content: bytes, name: str) -> dict[Place, Note]:
     return notes
 
 
-def _entry(entry: Any, name: str) -> tuple[Place, Note]:
+def _entry(entry: Any, name: str) -> tuple[CaseKey, Note]:
     fields = entry if isinstance(entry, dict) else {}
-    place = [fields.get(part) for part in Place._fields]
+    place = [fields.get(part) for part in CaseKey._fields]
     tags, text = fields.get("tags", []), fields.get("text", "")
     if not isinstance(tags, list) or not all(isinstance(x, str) for x in (*place, *tags, text)):
         raise InputError(
             f"{name} needs subject, set, id and text as strings, and tags as a list of strings. "
             "Nothing was imported."
         )
-    return Place(*map(str, place)), Note.tidy(tags, text)
+    return CaseKey(*map(str, place)), Note.tidy(tags, text)
 
 
 def _save(notes: Notes) -> None:

@@ -17,7 +17,7 @@ LEVEL = 0.05
 
 
 @dataclass(frozen=True)
-class Paired:
+class PairedTest:
     """How many cases both get right, only the first, only the second, and neither."""
 
     both: int
@@ -26,7 +26,7 @@ class Paired:
     neither: int
 
     @classmethod
-    def of(cls, first: ArrayLike, second: ArrayLike) -> "Paired":
+    def of(cls, first: ArrayLike, second: ArrayLike) -> "PairedTest":
         a, b = np.asarray(first, bool), np.asarray(second, bool)
         return cls(*(int(cell.sum()) for cell in (a & b, a & ~b, ~a & b, ~a & ~b)))
 

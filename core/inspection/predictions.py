@@ -27,7 +27,7 @@ _LISTED = 8
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportedRun:
     run: Run
     messages: tuple[str, ...]  # all that was missing, unknown, repeated or unreadable
 
@@ -39,7 +39,7 @@ def template(subject: str, dataset: str) -> str:
     return to_csv(("id", "prediction", "confidence", *sheet.header), rows)
 
 
-def mark(table: Table, key: RunKey, *, only_listed: bool = False) -> Imported:
+def mark(table: Table, key: RunKey, *, only_listed: bool = False) -> ImportedRun:
     """Mark a table. With `only_listed`, cases that it lacks are left out and not counted wrong."""
     subject = subjects.get(key.subject)
     sheet, expected = subject.answer_key(key.dataset), subject.prediction_format
@@ -119,7 +119,7 @@ def mark(table: Table, key: RunKey, *, only_listed: bool = False) -> Imported:
     )
     nothing = pd.DataFrame(columns=CANDIDATE_COLUMNS).astype({"rank": int, "correct": bool})
     run = Run(key.subject, key.dataset, key.model, manifest, frame, nothing)
-    return Imported(run, tuple(messages))
+    return ImportedRun(run, tuple(messages))
 
 
 def is_imported(run: Run) -> bool:

@@ -32,7 +32,7 @@ class Published:
 
 
 @dataclass(frozen=True)
-class Line:
+class LeaderboardRow:
     """One of our runs, a published figure, or the two side by side."""
 
     name: str
@@ -42,10 +42,10 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Board:
+class Leaderboard:
     dataset: str
     title: str
-    lines: tuple[Line, ...]
+    lines: tuple[LeaderboardRow, ...]
 
     @property
     def remarks(self) -> list[str]:
@@ -53,7 +53,7 @@ class Board:
         return list(dict.fromkeys(line.published.remark for line in self.lines if line.published))
 
 
-def boards(subject: str) -> list[Board]:
+def boards(subject: str) -> list[Leaderboard]:
     """A board for each set that has runs. It needs none of their text."""
     by_set: dict[str, list[RunKey]] = {}
     for key in catalogue.runs(subject):
@@ -64,14 +64,18 @@ def boards(subject: str) -> list[Board]:
         beside = {figure.model: figure for figure in theirs}
         ours = [_line(key, beside.get(key.model)) for key in keys]
         ours.sort(key=lambda line: -line.accuracy.value if line.accuracy else 0)
-        alone = [Line(figure.system, None, figure) for figure in theirs if not figure.model]
-        found.append(Board(dataset, catalogue.set_title(subject, dataset), (*ours, *alone)))
+        alone = [
+            LeaderboardRow(figure.system, None, figure) for figure in theirs if not figure.model
+        ]
+        found.append(Leaderboard(dataset, catalogue.set_title(subject, dataset), (*ours, *alone)))
     return found
 
 
-def _line(key: RunKey, figure: Published | None) -> Line:
+def _line(key: RunKey, figure: Published | None) -> LeaderboardRow:
     try:
         run = outcomes(key)
     except ArtefactError as error:
-        return Line(key.model, None, figure, str(error))
-    return Line(key.model, run.accuracy, figure, "made elsewhere" if is_imported(run) else "")
+        return LeaderboardRow(key.model, None, figure, str(error))
+    return LeaderboardRow(
+        key.model, run.accuracy, figure, "made elsewhere" if is_imported(run) else ""
+    )

@@ -16,7 +16,7 @@ FIXED, BROKEN = "fixed", "broken"
 
 
 @dataclass(frozen=True)
-class Rule:
+class DecisionRule:
     """A subject reads the parts that it has."""
 
     beams: int | None = None  # only the first so many candidates may win; None for all
@@ -41,7 +41,7 @@ class Judgement:
         change = np.select([self.correct & ~was, was & ~self.correct], [FIXED, BROKEN], "")
         return table.assign(new_prediction=self.prediction, change=change)
 
-    def scores(self, among: Marks, rule: Rule) -> tuple[Accuracy, Accuracy]:
+    def scores(self, among: Marks, rule: DecisionRule) -> tuple[Accuracy, Accuracy]:
         """For some of the cases, the rule's accuracy and the best reachable with its beams."""
         marks = self.correct, self.reachable_at[:, column_of(rule, self.ks)]
         own, best = (Accuracy(int(each[among].sum()), int(among.sum())) for each in marks)
@@ -55,16 +55,16 @@ class Judgement:
         )
 
 
-class Replay(Protocol):
-    recorded: Rule  # under which `judge` gives exactly the run's own result
+class RuleReplay(Protocol):
+    recorded: DecisionRule  # under which `judge` gives exactly the run's own result
     depth: int  # every case has its first so many candidates recorded
     has_later: bool  # whether some candidates after those are recorded too, and may win
     limits: str  # what the record cannot tell, for people
 
-    def judge(self, rule: Rule) -> Judgement: ...
+    def judge(self, rule: DecisionRule) -> Judgement: ...
 
 
-class Grid:
+class CandidateGrid:
     """Lays a run's candidates out as (cases, places), each case's best first."""
 
     def __init__(self, run: Run) -> None:
@@ -86,5 +86,5 @@ def at(grid: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:
     return picked
 
 
-def column_of(rule: Rule, ks: tuple[str, ...]) -> int:
+def column_of(rule: DecisionRule, ks: tuple[str, ...]) -> int:
     return ks.index(str(rule.beams)) if str(rule.beams) in ks else -1

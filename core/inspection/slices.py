@@ -67,7 +67,7 @@ class Slice:
 
 
 @dataclass(frozen=True)
-class Stage:
+class FunnelStage:
     cause: Cause
     entered: int  # cases that no earlier stage lost
     lost: int
@@ -82,11 +82,11 @@ def accuracy(table: pd.DataFrame) -> Accuracy:
     return Accuracy(int(table["correct"].sum()), len(table))
 
 
-def funnel(cases: Cases, table: pd.DataFrame) -> list[Stage]:
+def funnel(cases: Cases, table: pd.DataFrame) -> list[FunnelStage]:
     """Every cause in order, for some rows of the table. What is left at the end is right."""
     counts, left, stages = table["cause"].value_counts(), len(table), []
     for cause in cases.causes:
-        stages.append(Stage(cause, left, int(counts.get(cause.key, 0))))
+        stages.append(FunnelStage(cause, left, int(counts.get(cause.key, 0))))
         left -= stages[-1].lost
     return stages
 

@@ -15,7 +15,7 @@ WRONG, RIGHT, ALL, NOTED = "wrong", "right", "all", "noted"
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class CaseView:
     cases: Cases
     selection: Selection = field(default_factory=Selection)
     cause: str = ""  # narrows the wrong answers

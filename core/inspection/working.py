@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Mark:
+class MarkedNumber:
     """The characters `start:end` of a question, which the model knows as `name`."""
 
     start: int
@@ -21,7 +21,7 @@ class Derivation:
 
 
 @dataclass(frozen=True)
-class Row:
+class CandidateRow:
     """A recorded candidate."""
 
     rank: int  # from 0
@@ -35,15 +35,15 @@ class Working:
     question: str
     answer: str
     prediction: str
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[MarkedNumber, ...] = ()
     options: tuple[str, ...] = ()  # to choose from, in an order that gives nothing away
     detail: str = ""  # what went wrong in this very case
     derivations: tuple[Derivation, ...] = ()
     header: tuple[str, ...] = ()  # of the rows' cells; the first is the candidate itself
-    rows: tuple[Row, ...] = ()
+    rows: tuple[CandidateRow, ...] = ()
     legend: str = ""  # how to read the rows
 
-    def telling_rows(self, first: int) -> tuple[Row, ...]:
+    def telling_rows(self, first: int) -> tuple[CandidateRow, ...]:
         """The first few candidates, the chosen one and the best right one."""
         right = next((row for row in self.rows if row.right), None)
         return tuple(row for row in self.rows if row.rank < first or row.chosen or row is right)

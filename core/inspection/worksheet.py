@@ -34,21 +34,23 @@ small, footer { opacity: .75 }
 
 
 @dataclass(frozen=True)
-class Heading:
+class WorksheetHeading:
     """Made apart from the sheet, which a page writes in a thread that knows no visitor's sets."""
 
     title: str
     credit: str
 
     @classmethod
-    def of(cls, cases: Cases) -> "Heading":
+    def of(cls, cases: Cases) -> "WorksheetHeading":
         run = cases.run
         topic = subjects.get(run.subject).worksheet_topic(cases)
         source = f"The set is “{catalogue.set_title(run.subject, run.dataset)}”."
         return cls(f"Worksheet: {topic}", f"{source} {catalogue.credit(run.subject, run.dataset)}")
 
 
-def worksheet(cases: Cases, ids: Iterable[str], notes: Mapping[str, Note], heading: Heading) -> str:
+def worksheet(
+    cases: Cases, ids: Iterable[str], notes: Mapping[str, Note], heading: WorksheetHeading
+) -> str:
     body = "\n".join(_case(cases, id, notes.get(id, Note())) for id in ids)
     return f"""<!doctype html>
 <html lang="en">

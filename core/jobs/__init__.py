@@ -1,10 +1,19 @@
 """Long work that runs apart from the page, and outlives it."""
 
-from .records import Job, State
+from .records import Job, JobState
 from .running import ahead_of, cancel, listing, remove, resume, submit
-from .work import Outcome, Work, task
+from .work import JobContext, JobResult, task
 
 __all__ = [
-    "Job", "Outcome", "State", "Work",
-    "ahead_of", "cancel", "listing", "remove", "resume", "submit", "task",
+    "Job",
+    "JobContext",
+    "JobResult",
+    "JobState",
+    "ahead_of",
+    "cancel",
+    "listing",
+    "remove",
+    "resume",
+    "submit",
+    "task",
 ]  # fmt: skip

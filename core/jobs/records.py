@@ -23,7 +23,7 @@ FORMAT_VERSION = 1
 RECORD, CANCEL, NOTES, FILES, LOG = "job.json", "cancel", "notes.txt", "files", "log.txt"
 
 
-class State(StrEnum):
+class JobState(StrEnum):
     WAITING = "waiting"
     RUNNING = "running"
     DONE = "done"
@@ -40,7 +40,7 @@ class Job:
     function: str
     arguments: Mapping[str, Any]
     created: float
-    state: State = State.WAITING
+    state: JobState = JobState.WAITING
     step: str = ""  # what is being done; `done`, `total` and `seconds_left` are of this step
     done: int = 0
     total: int = 0
@@ -65,11 +65,11 @@ class Job:
 
     @property
     def active(self) -> bool:
-        return self.state in (State.WAITING, State.RUNNING)
+        return self.state in (JobState.WAITING, JobState.RUNNING)
 
     @property
     def can_resume(self) -> bool:
-        return self.state in (State.FAILED, State.CANCELLED, State.INTERRUPTED)
+        return self.state in (JobState.FAILED, JobState.CANCELLED, JobState.INTERRUPTED)
 
     @property
     def cancelling(self) -> bool:
@@ -88,7 +88,7 @@ def read(folder: Path) -> Job:
         if record.pop("format_version") > FORMAT_VERSION:
             raise ArtefactError(f"The job in {folder} was made by a newer release, which opens it.")
         links = [PageLink(**link) for link in record["links"]]
-        return Job(folder, **record | {"state": State(record["state"]), "links": links})
+        return Job(folder, **record | {"state": JobState(record["state"]), "links": links})
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise ArtefactError(f"The record of the job in {folder} is damaged.") from error
 

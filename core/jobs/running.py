@@ -23,7 +23,7 @@ from ..errors import ArtefactError, InputError
 from ..storage import workspace
 from ..storage.workspace import Workspace
 from . import records, worker
-from .records import Job, State
+from .records import Job, JobState
 from .work import PACKAGE, Task, name_of
 
 MAX_QUEUED = 20  # on a shared host, of all visitors together
@@ -57,7 +57,7 @@ def resume(job: Job) -> None:
         job = _current(job.folder)
         if job.can_resume:
             _admit(job, current)
-            _start(replace(job, state=State.WAITING, message="", seconds_left=None), current)
+            _start(replace(job, state=JobState.WAITING, message="", seconds_left=None), current)
 
 
 def cancel(job: Job) -> None:
@@ -97,7 +97,9 @@ def _current(folder: Path) -> Job:
     if job.active and not _is_alive(folder):
         job = _read(folder)  # it may have ended in good order just now
         if job.active:
-            return replace(job, state=State.CANCELLED if job.cancelling else State.INTERRUPTED)
+            return replace(
+                job, state=JobState.CANCELLED if job.cancelling else JobState.INTERRUPTED
+            )
     return job
 
 
@@ -105,7 +107,7 @@ def _read(folder: Path) -> Job:
     try:
         return records.read(folder)
     except ArtefactError as error:
-        return Job(folder, f"Job {folder.name}", "", {}, 0, State.UNREADABLE, message=str(error))
+        return Job(folder, f"Job {folder.name}", "", {}, 0, JobState.UNREADABLE, message=str(error))
 
 
 def _is_alive(folder: Path) -> bool:

@@ -1,7 +1,7 @@
 """What a job's function is given, and what it gives back.
 
     @jobs.task("stories.tasks:solve")
-    def solve(work: jobs.Work, *, dataset: str) -> jobs.Outcome: ...
+    def solve(work: jobs.JobContext, *, dataset: str) -> jobs.JobResult: ...
 
 Its arguments are JSON, so a large input is stored as a data set first and named. To resume a job
 is to call its function again, which goes on from any checkpoint that it kept. Cancelling raises
@@ -21,15 +21,15 @@ PACKAGE = __name__.removesuffix(".jobs.work")  # "core", or installed "showwork.
 
 
 @dataclass(frozen=True)
-class Work:
-    """Where a function reports. The command line makes its own: `Work(progress)`."""
+class JobContext:
+    """Where a function reports. The command line makes its own: `JobContext(progress)`."""
 
     progress: Progress = silent
     curve: Callable[[Sequence[float]], None] = lambda losses: None  # every loss so far, in order
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobResult:
     """All of its text is plain, and is shown as it is."""
 
     summary: str
@@ -39,7 +39,7 @@ class Outcome:
     links: Sequence[PageLink] = ()
 
 
-Task = Callable[..., Outcome]
+Task = Callable[..., JobResult]
 T = TypeVar("T", bound=Task)
 _tasks: dict[str, Task] = {}
 

@@ -18,8 +18,8 @@ from filelock import Timeout
 from ..errors import InputError, ShowWorkError
 from ..storage import workspace
 from . import records
-from .records import Job, State
-from .work import Outcome, Work, named
+from .records import Job, JobState
+from .work import JobContext, JobResult, named
 
 PAUSE = 0.4  # seconds between writes of the record
 GRACE = 15  # seconds that a cancelled process has to stop by itself
@@ -35,7 +35,7 @@ def run(folder: Path) -> None:
     """Run the job in `folder` in the current workspace, and record how it ended."""
     with suppress(Timeout), records.lock(folder).acquire(timeout=5):
         job = records.read(folder)
-        if job.state is State.WAITING:  # else another process has had it
+        if job.state is JobState.WAITING:  # else another process has had it
             _Attempt(job, workspace.current().limits.job_seconds).run()
 
 
@@ -62,19 +62,21 @@ class _Attempt:
     def run(self) -> None:
         try:
             self.progress("Starting", 0, 0)
-            work = Work(self.progress, self.curve)
+            work = JobContext(self.progress, self.curve)
             self.finish(named(self.job.function)(work, **self.job.arguments))
         except Cancelled:
-            self.note(state=State.CANCELLED)
+            self.note(state=JobState.CANCELLED)
         except ShowWorkError as error:
-            self.note(state=State.FAILED, message=str(error))
+            self.note(state=JobState.FAILED, message=str(error))
         except MemoryError:
-            self.note(state=State.FAILED, message="The machine ran out of memory.")
+            self.note(state=JobState.FAILED, message="The machine ran out of memory.")
         except OSError as error:
-            self.note(state=State.FAILED, message=f"The system refused: {error.strerror or error}.")
+            self.note(
+                state=JobState.FAILED, message=f"The system refused: {error.strerror or error}."
+            )
         except Exception as error:
             logging.getLogger(__name__).exception("The job %r failed", self.job.title)
-            self.note(state=State.FAILED, message=f"It met a fault in the app: {error!r:.300}")
+            self.note(state=JobState.FAILED, message=f"It met a fault in the app: {error!r:.300}")
 
     def progress(self, step: str, done: int, total: int) -> None:
         now = time.monotonic()
@@ -92,13 +94,13 @@ class _Attempt:
         pace = (now - self.since) / (done - self.first) if done > self.first else None
         left = None if pace is None else pace * max(total - done, 0)
         self.note(
-            state=State.RUNNING, step=step, done=int(done), total=int(total), seconds_left=left
+            state=JobState.RUNNING, step=step, done=int(done), total=int(total), seconds_left=left
         )
 
     def curve(self, losses: Sequence[float]) -> None:
         self.losses = losses
 
-    def finish(self, outcome: Outcome) -> None:
+    def finish(self, outcome: JobResult) -> None:
         folder, notes = self.job.folder, "".join(f"{note}\n" for note in outcome.notes)
         workspace.current().check_room(len(notes) + sum(map(len, outcome.files.values())))
         (folder / records.FILES).mkdir(exist_ok=True)
@@ -108,7 +110,7 @@ class _Attempt:
             (folder / records.FILES / name).write_bytes(content)
         (folder / records.NOTES).write_text(notes, encoding="utf-8", errors="replace")
         self.note(
-            state=State.DONE,
+            state=JobState.DONE,
             message=outcome.summary,
             scores={label: str(score) for label, score in outcome.scores.items()},
             notes=list(outcome.notes[:NOTES_KEPT]),

@@ -19,41 +19,41 @@ from ..storage.runs import CANDIDATE_COLUMNS, Run
 from .arithmetic import Value
 from .datasets import sets
 from .datasets.files import open_table
-from .datasets.problems import Problem, Split, data_fingerprint
+from .datasets.problems import MathQAProblem, ProblemSplit, data_fingerprint
 from .language import fixed_value, parse
 from .models.beam_cache import proposals_for
 from .operations import Category
 from .options import TOLERANCE
-from .solution import Model, Proposals, Solution, Verdict
+from .solution import ProgramModel, ProgramSolution, ProgramVerdict, Proposals
 from .solver import NETWORKS, Solver, beams_for, in_parallel, index, sources
 
 RECORDED = 20  # the best candidates; also the chosen one, and the best for each option
 _CANDIDATE_COLUMNS = (*CANDIDATE_COLUMNS, "value", "option")
 PUBLISHED: Mapping[tuple[str, str], float] = {  # Amini et al., 2019
-    (Split.TEST, Model.SEQ2PROG): 0.519,
-    (Split.TEST, Model.SEQ2PROG_CAT): 0.542,
-    (Split.AQUA_TEST, Model.SEQ2PROG): 0.330,
-    (Split.AQUA_TEST, Model.SEQ2PROG_CAT): 0.379,
+    (ProblemSplit.TEST, ProgramModel.SEQ2PROG): 0.519,
+    (ProblemSplit.TEST, ProgramModel.SEQ2PROG_CAT): 0.542,
+    (ProblemSplit.AQUA_TEST, ProgramModel.SEQ2PROG): 0.330,
+    (ProblemSplit.AQUA_TEST, ProgramModel.SEQ2PROG_CAT): 0.379,
 }
 
 
 def evaluate(
     solver: Solver,
     name: str,
-    models: Sequence[Model],
+    models: Sequence[ProgramModel],
     limit: int | None = None,
     progress: Progress = silent,
-    observe: Callable[[Problem, Solution], None] = lambda problem, solution: None,
+    observe: Callable[[MathQAProblem, ProgramSolution], None] = lambda problem, solution: None,
 ) -> list[Run]:
     """A run for each model, on the problems that have an answer. Each network decodes once."""
-    built_in = name in list(Split)
+    built_in = name in list(ProblemSplit)
     problems = [problem for problem in sets.problems(name) if built_in or problem.answer][:limit]
     if not problems:
         raise InputError(f"No problem of {name} has an answer, so there is nothing to score.")
     beams = max(map(beams_for, problems))
-    proposers = [m for m in Model if any(m in sources(model) for model in models)]
-    items: dict[Model, list[dict[str, Any]]] = {model: [] for model in models}
-    candidates: dict[Model, list[dict[str, Any]]] = {model: [] for model in models}
+    proposers = [m for m in ProgramModel if any(m in sources(model) for model in models)]
+    items: dict[ProgramModel, list[dict[str, Any]]] = {model: [] for model in models}
+    candidates: dict[ProgramModel, list[dict[str, Any]]] = {model: [] for model in models}
     if built_in:
         proposed = proposals_for(solver, problems, proposers, beams, progress)
     else:
@@ -73,8 +73,8 @@ def evaluate(
     for model in models:
         table, listed = _compact(items[model]), _compact(candidates[model], _CANDIDATE_COLUMNS)
         data = {"model": solver.fingerprint(model), str(name): data_fingerprint(problems)}
-        if Model.NEIGHBOURS in sources(model):
-            data["train"] = data_fingerprint(sets.problems(Split.TRAIN))
+        if ProgramModel.NEIGHBOURS in sources(model):
+            data["train"] = data_fingerprint(sets.problems(ProblemSplit.TRAIN))
         manifest = store.Manifest(
             f"evaluate programs --set {name} --model {model}" + " --local" * solver.local,
             {"beams": beams, "tolerance": TOLERANCE, "recorded": RECORDED},
@@ -101,7 +101,7 @@ def summary(items: pd.DataFrame) -> Mapping[str, Accuracy]:
     return {name: Accuracy.of(marked) for name, marked in marks.items() if len(marked)}
 
 
-def check_language(solver: Solver, split: Split) -> Mapping[str, Accuracy]:
+def check_language(solver: Solver, split: ProblemSplit) -> Mapping[str, Accuracy]:
     """How well the executor, the readers and the category extractor agree with a MathQA file."""
     problems = sets.problems(split)
     records = open_table(split.path).rows
@@ -123,7 +123,7 @@ def check_language(solver: Solver, split: Split) -> Mapping[str, Accuracy]:
     return {name: Accuracy.of(marked) for name, marked in marks.items() if marked}
 
 
-def _numbers_agree(problem: Problem, annotated: str) -> bool:
+def _numbers_agree(problem: MathQAProblem, annotated: str) -> bool:
     """Whether the nK of the linear program are the numbers that the nested one writes out."""
     try:
         written = {fixed_value(s) for s in parse(annotated).symbols if s[0].isdigit()}
@@ -134,9 +134,9 @@ def _numbers_agree(problem: Problem, annotated: str) -> bool:
     return written == {numbers.get(s) for s in symbols if s[0] == "n" and s[1].isdigit()}
 
 
-def _facts(problem: Problem) -> dict[str, Any]:
+def _facts(problem: MathQAProblem) -> dict[str, Any]:
     wording = None
-    if Split.TRAIN.available:
+    if ProblemSplit.TRAIN.available:
         wording = "seen" if problem.reading.wording in index().wordings else "new"
     return {
         "id": problem.id,
@@ -150,7 +150,7 @@ def _facts(problem: Problem) -> dict[str, Any]:
 
 
 def _outcome(
-    solver: Solver, problem: Problem, solution: Solution, proposals: Proposals
+    solver: Solver, problem: MathQAProblem, solution: ProgramSolution, proposals: Proposals
 ) -> dict[str, Any]:
     row: dict[str, Any] = {
         "prediction": solution.prediction,
@@ -159,18 +159,20 @@ def _outcome(
         "guess": solution.guess,
         "predicted_category": solution.categorisation.category.value,
         "candidates": len(solution.candidates),
-        "failed": sum(c.verdict is Verdict.FAILED for c in solution.candidates),
+        "failed": sum(c.verdict is ProgramVerdict.FAILED for c in solution.candidates),
     }
-    if solution.model is Model.COMBINED:
-        value = solver.decide(replace(problem, written_options=""), Model.COMBINED, proposals).value
-        shipped = solver.decide(problem, Model.COMBINED, {m: proposals[m] for m in NETWORKS})
+    if solution.model is ProgramModel.COMBINED:
+        value = solver.decide(
+            replace(problem, written_options=""), ProgramModel.COMBINED, proposals
+        ).value
+        shipped = solver.decide(problem, ProgramModel.COMBINED, {m: proposals[m] for m in NETWORKS})
         row["correct_without_training_set"] = shipped.solves(problem)
     else:
         value = solution.candidates[0].value if solution.candidates else None
     return row | {"correct_without_options": problem.is_reached(value)}
 
 
-def _candidates(problem: Problem, solution: Solution) -> list[dict[str, Any]]:
+def _candidates(problem: MathQAProblem, solution: ProgramSolution) -> list[dict[str, Any]]:
     rows, matched = [], set()
     for rank, candidate in enumerate(solution.candidates):
         match = candidate.match
@@ -179,7 +181,7 @@ def _candidates(problem: Problem, solution: Solution) -> list[dict[str, Any]]:
             letter = "the answer"
         if (
             rank < RECORDED
-            or candidate.verdict is Verdict.CHOSEN
+            or candidate.verdict is ProgramVerdict.CHOSEN
             or (letter and letter not in matched)
         ):
             matched.add(letter)

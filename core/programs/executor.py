@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from .arithmetic import MAX_DIGITS, Undefined, Value, bounded, show
-from .language import Program, ProgramError, Step, fixed_value
+from .language import Program, ProgramError, ProgramStep, fixed_value
 from .operations import COMMUTATIVE, OPERATIONS, SYNONYMS
 
 
 @dataclass(frozen=True)
 class StepResult:
-    step: Step
+    step: ProgramStep
     inputs: tuple[Value, ...]
     value: Value
 
@@ -74,7 +74,7 @@ class Calculator:
         )
         return Trace(program, tuple(results), error)
 
-    def _inputs(self, step: Step, done: list[int]) -> list[int]:
+    def _inputs(self, step: ProgramStep, done: list[int]) -> list[int]:
         return [done[int(a[1:])] if a[0] == "#" else self._leaf(a) for a in step.arguments]
 
     def _leaf(self, argument: str) -> int:

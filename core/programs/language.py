@@ -37,7 +37,7 @@ class ProgramError(InputError):
         self.step, self.reason = step, reason
 
 
-class Step(NamedTuple):
+class ProgramStep(NamedTuple):
     operation: str
     arguments: tuple[str, ...]
 
@@ -49,7 +49,7 @@ class Step(NamedTuple):
 class Program:
     """Well-formed steps. Make one with `parse`, which checks that they are."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[ProgramStep, ...]
 
     def __str__(self) -> str:
         return "|".join(map(str, self.steps))
@@ -93,7 +93,7 @@ class Program:
 
     def renumbered(self, names: dict[str, str]) -> "Program":
         return Program(
-            tuple(Step(op, tuple(names.get(a, a) for a in args)) for op, args in self.steps)
+            tuple(ProgramStep(op, tuple(names.get(a, a) for a in args)) for op, args in self.steps)
         )
 
 
@@ -124,7 +124,7 @@ def parse(text: str) -> Program:
     """Read a linear or nested program. A nested one computes a repeated part only once."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The program has {len(text):,} characters; {MAX_CHARACTERS:,} fit.")
-    steps: list[Step] = []
+    steps: list[ProgramStep] = []
     for part in re.split(r"\||(?<=\))[^\S\n]*+\n\s*+(?=[a-z])", text.lower()):
         if part.strip():
             _read_call(part.strip(), steps)
@@ -137,11 +137,11 @@ def from_symbols(symbols: Iterable[str]) -> Program:
     """The program of a run of symbols that the decoder's grammar has already checked."""
     run = iter(symbols)
     return Program(
-        tuple(Step(op, tuple([next(run) for _ in OPERATIONS[op].arguments])) for op in run)
+        tuple(ProgramStep(op, tuple([next(run) for _ in OPERATIONS[op].arguments])) for op in run)
     )
 
 
-def _read_call(text: str, steps: list[Step]) -> None:
+def _read_call(text: str, steps: list[ProgramStep]) -> None:
     """Append the steps of one call, innermost first."""
     if ", " in text and not re.search(r",[^\s\d]|[^\d\s]\s*,\d", text):
         grouped = _TOKEN.findall(re.sub(r"(?<![\w#.])\d+(?:,\d+)+", _ungroup, text))
@@ -160,7 +160,7 @@ def _ungroup(number: re.Match[str]) -> str:
     return number[0].replace(",", "")
 
 
-def _read_tokens(text: str, tokens: list[str], steps: list[Step]) -> None:
+def _read_tokens(text: str, tokens: list[str], steps: list[ProgramStep]) -> None:
     calls: list[tuple[str, list[str]]] = []  # those that are open
     wants_value, i = True, 0
     while i < len(tokens):
@@ -175,7 +175,7 @@ def _read_tokens(text: str, tokens: list[str], steps: list[Step]) -> None:
             wants_value = True
         elif token == ")" and calls and (not wants_value or not calls[-1][1]):
             operation, arguments = calls.pop()
-            step, wants_value = Step(operation, tuple(arguments)), False
+            step, wants_value = ProgramStep(operation, tuple(arguments)), False
             if not calls or step not in steps:
                 _check(step, len(steps))
                 steps.append(step)
@@ -196,7 +196,7 @@ def _canonical(argument: str) -> str:
     return argument
 
 
-def _check(step: Step, position: int) -> None:
+def _check(step: ProgramStep, position: int) -> None:
     def refuse(reason: str) -> ProgramError:
         return ProgramError(position, str(step), reason)
 

@@ -25,7 +25,7 @@ class Category(StrEnum):
 
 
 @dataclass(frozen=True)
-class Operation:
+class OperationDefinition:
     name: str
     category: Category
     arguments: tuple[str, ...]
@@ -197,13 +197,13 @@ SYNONYMS = {
 COMMUTATIVE = frozenset({"add", "multiply", "gcd", "lcm", "max", "min", "rectangle_area"})
 
 
-def _declared() -> dict[str, Operation]:
+def _declared() -> dict[str, OperationDefinition]:
     operations = {}
     for category, rows in _TABLE.items():
         for signature, formula, wording, compute in rows:
             name, _, arguments = signature.rstrip(")").partition("(")
             for spelling in (name, *(other for other in SYNONYMS if SYNONYMS[other] == name)):
-                operations[spelling] = Operation(
+                operations[spelling] = OperationDefinition(
                     spelling, category, tuple(arguments.split(", ")), formula, wording, compute
                 )
     return operations

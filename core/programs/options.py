@@ -64,7 +64,7 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Match:
+class OptionMatch:
     """The option nearest to a value."""
 
     option: Option
@@ -102,7 +102,7 @@ def relative_error(value: float, target: float) -> float:
     return abs(value - target) / (max(abs(value), abs(target)) or 1)
 
 
-def nearest(value: Value, options: Sequence[Option]) -> Match | None:
+def nearest(value: Value, options: Sequence[Option]) -> OptionMatch | None:
     """The option at the least distance, the first on a tie; None when no option is a number."""
     x = float(value)
     targets = {o.target: o for o in reversed(options) if o.target is not None}
@@ -112,7 +112,7 @@ def nearest(value: Value, options: Sequence[Option]) -> Match | None:
     error = relative_error(x, best)
     near = error <= 2 * TOLERANCE
     matches = sum(relative_error(x, target) <= TOLERANCE for target in targets) if near else 0
-    return Match(targets[best], error, matches)
+    return OptionMatch(targets[best], error, matches)
 
 
 def _label(letter: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from .arithmetic import Value, show
 from .executor import Trace
-from .solution import Candidate, Solution
+from .solution import ProgramCandidate, ProgramSolution
 
 
 def json_number(value: Value | None) -> int | float | None:
@@ -35,7 +35,7 @@ def trace_text(trace: Trace) -> str:
     )
 
 
-def reached(candidate: Candidate) -> str:
+def reached(candidate: ProgramCandidate) -> str:
     """The option that a candidate reaches, such as `b`, `b (0.4% off)` or `nearest b`."""
     if (match := candidate.match) is None:
         return ""
@@ -45,7 +45,7 @@ def reached(candidate: Candidate) -> str:
     return match.option.letter + off
 
 
-def solution_json(solution: Solution) -> dict[str, Any]:
+def solution_json(solution: ProgramSolution) -> dict[str, Any]:
     chosen, found = solution.chosen, solution.categorisation
     return {
         "model": solution.model,
@@ -81,7 +81,7 @@ def solution_json(solution: Solution) -> dict[str, Any]:
 _NO_TRACE: dict[str, Any] = {"program": None, "steps": [], "value": None, "working": []}
 
 
-def solution_text(solution: Solution, top: int) -> str:
+def solution_text(solution: ProgramSolution, top: int) -> str:
     found, chosen = solution.categorisation, solution.chosen
     numbers = ", ".join(f"n{k} = {show(n)}" for k, n in enumerate(solution.reading.numbers))
     hits = ", ".join(f"“{ngram}”" for ngram in found.hits.get(found.category, ()))

@@ -5,23 +5,23 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from .arithmetic import Value, show
-from .datasets.problems import Problem
+from .datasets.problems import MathQAProblem
 from .executor import Trace, trace
 from .language import Program
 from .models.categories import Categorisation
 from .models.neighbours import Neighbour
-from .options import Match, Option
+from .options import Option, OptionMatch
 from .text import Reading
 
 
-class Model(StrEnum):
+class ProgramModel(StrEnum):
     COMBINED = "combined"
     SEQ2PROG = "seq2prog"
     SEQ2PROG_CAT = "seq2prog-cat"
     NEIGHBOURS = "neighbours"
 
 
-class Verdict(StrEnum):
+class ProgramVerdict(StrEnum):
     CHOSEN = "chosen"
     AGREES = "agrees"  # it reaches the chosen answer too
     OUTRANKED = "outranked"
@@ -30,7 +30,7 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedProgram:
     """A program from one model. Its score is a log probability, or a neighbour's similarity."""
 
     program: Program
@@ -38,37 +38,37 @@ class Proposal:
     neighbour: Neighbour | None = None
 
 
-Proposals = Mapping[Model, list[Proposal]]
+Proposals = Mapping[ProgramModel, list[ProposedProgram]]
 
 
 @dataclass(frozen=True)
-class Candidate:
+class ProgramCandidate:
     program: Program
-    sources: tuple[Model, ...]
+    sources: tuple[ProgramModel, ...]
     score: float | None  # None when it failed
     share: float  # of the weight of all candidates
     value: Value | None
     error: str | None  # why it has no value
-    match: Match | None
-    verdict: Verdict
+    match: OptionMatch | None
+    verdict: ProgramVerdict
     signals: Mapping[str, float] = field(default_factory=dict)  # the parts of a combined score
 
 
 @dataclass(frozen=True)
-class Solution:
-    model: Model
+class ProgramSolution:
+    model: ProgramModel
     reading: Reading
     options: tuple[Option, ...]
     categorisation: Categorisation
-    candidates: tuple[Candidate, ...]  # best first
+    candidates: tuple[ProgramCandidate, ...]  # best first
     option: Option | None  # None only when no options were given
     guess: bool  # no program's value matches the option that was picked
     confidence: float  # the share of the candidates' weight that is behind the answer
     notes: tuple[str, ...]
 
     @property
-    def chosen(self) -> Candidate | None:
-        return next((c for c in self.candidates if c.verdict is Verdict.CHOSEN), None)
+    def chosen(self) -> ProgramCandidate | None:
+        return next((c for c in self.candidates if c.verdict is ProgramVerdict.CHOSEN), None)
 
     @property
     def value(self) -> Value | None:
@@ -91,10 +91,10 @@ class Solution:
         """The answer for files: an option's letter, or without options the value."""
         return self.option.letter if self.option else self.decimal
 
-    def solves(self, problem: Problem) -> bool:
+    def solves(self, problem: MathQAProblem) -> bool:
         return (
             self.option.letter == problem.correct if self.option else problem.is_reached(self.value)
         )
 
-    def working(self, candidate: Candidate) -> Trace:
+    def working(self, candidate: ProgramCandidate) -> Trace:
         return trace(candidate.program, self.reading.numbers)

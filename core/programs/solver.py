@@ -10,31 +10,38 @@ from ..errors import InputError
 from ..serving import memory
 from ..storage import store
 from .datasets import sets
-from .datasets.problems import Problem, Split
+from .datasets.problems import MathQAProblem, ProblemSplit
 from .models import catalogue, ranking
 from .models.beam_search import beam_search
-from .models.categories import Extractor
-from .models.neighbours import Index
-from .models.pool import Entry, pool
-from .models.ranking import Ranker, Ranking, outcome
+from .models.categories import CategoryExtractor
+from .models.neighbours import NeighbourIndex
+from .models.pool import PooledProgram, pool
+from .models.ranking import ProgramRanking, Ranker, outcome
 from .models.seq2prog import Seq2Prog
 from .models.vocabulary import MAX_NUMBERS
 from .operations import Category
 from .options import TOLERANCE, Option
-from .solution import Candidate, Model, Proposal, Proposals, Solution, Verdict
+from .solution import (
+    ProgramCandidate,
+    ProgramModel,
+    ProgramSolution,
+    ProgramVerdict,
+    Proposals,
+    ProposedProgram,
+)
 from .text import Reading
 
 BEAMS = 100
 AQUA_BEAMS = 200
 MAX_BEAMS = 1000
 LOW_CONFIDENCE = 0.4
-NETWORKS = (Model.SEQ2PROG, Model.SEQ2PROG_CAT)
+NETWORKS = (ProgramModel.SEQ2PROG, ProgramModel.SEQ2PROG_CAT)
 SHIPPED_ONLY = "MathQA's training set is not downloaded, so only the shipped models are used."
 _PARTS = {
-    Model.COMBINED: ("seq2prog", "seq2prog-cat", "categories", "ranker"),
-    Model.SEQ2PROG: ("seq2prog",),
-    Model.SEQ2PROG_CAT: ("seq2prog-cat", "categories"),
-    Model.NEIGHBOURS: (),
+    ProgramModel.COMBINED: ("seq2prog", "seq2prog-cat", "categories", "ranker"),
+    ProgramModel.SEQ2PROG: ("seq2prog",),
+    ProgramModel.SEQ2PROG_CAT: ("seq2prog-cat", "categories"),
+    ProgramModel.NEIGHBOURS: (),
 }
 
 T = TypeVar("T")
@@ -58,53 +65,60 @@ class Solver:
     def artefact(self, part: str) -> store.Artefact:
         return catalogue.STORE.artefact(self._name(part))
 
-    def fingerprint(self, model: Model) -> str:
+    def fingerprint(self, model: ProgramModel) -> str:
         """Of all the trained parts that the model's choice depends on."""
         return store.fingerprint(self.artefact(part).fingerprint for part in _PARTS[model])
 
     @property
-    def extractor(self) -> Extractor:
-        return cast(Extractor, catalogue.STORE.load(self._name("categories")))
+    def extractor(self) -> CategoryExtractor:
+        return cast(CategoryExtractor, catalogue.STORE.load(self._name("categories")))
 
     @property
     def ranker(self) -> Ranker:
         return cast(Ranker, catalogue.STORE.load(self._name("ranker")))
 
-    def network(self, model: Model) -> Seq2Prog:
+    def network(self, model: ProgramModel) -> Seq2Prog:
         return cast(Seq2Prog, catalogue.STORE.load(self._name(model)))
 
     def solve(
-        self, problem: Problem, model: Model = Model.COMBINED, beams: int | None = None
-    ) -> Solution:
+        self,
+        problem: MathQAProblem,
+        model: ProgramModel = ProgramModel.COMBINED,
+        beams: int | None = None,
+    ) -> ProgramSolution:
         width = beams_for(problem) if beams is None else beams
         return self.decide(problem, model, self.propose(problem.reading, sources(model), width))
 
-    def propose(self, reading: Reading, models: Sequence[Model], beams: int = BEAMS) -> Proposals:
+    def propose(
+        self, reading: Reading, models: Sequence[ProgramModel], beams: int = BEAMS
+    ) -> Proposals:
         if not 1 <= beams <= MAX_BEAMS:
             raise InputError(f"The number of beams must be from 1 to {MAX_BEAMS}, not {beams}.")
-        proposals: dict[Model, list[Proposal]] = {}
+        proposals: dict[ProgramModel, list[ProposedProgram]] = {}
         for model in models:
-            if model is Model.NEIGHBOURS:
+            if model is ProgramModel.NEIGHBOURS:
                 found = index().search(reading, beams)
-                proposals[model] = [Proposal(n.program, n.similarity, n) for n in found]
-            elif model is Model.SEQ2PROG_CAT:
+                proposals[model] = [ProposedProgram(n.program, n.similarity, n) for n in found]
+            elif model is ProgramModel.SEQ2PROG_CAT:
                 decoder = list(Category).index(self.extractor.categorise(reading).category)
                 proposals[model] = beam_search(self.network(model), reading, beams, decoder)
             else:
                 proposals[model] = beam_search(self.network(model), reading, beams)
         return proposals
 
-    def decide(self, problem: Problem, model: Model, proposals: Proposals) -> Solution:
+    def decide(
+        self, problem: MathQAProblem, model: ProgramModel, proposals: Proposals
+    ) -> ProgramSolution:
         """Choose among proposals already made; a single model takes only its own."""
         reading, options = problem.reading, problem.options
-        if model is not Model.COMBINED:
+        if model is not ProgramModel.COMBINED:
             proposals = {model: proposals[model]}
         entries = pool(proposals, reading, options)
         valued = [entry for entry in entries if entry.value is not None]
-        candidates: list[Candidate] = []
+        candidates: list[ProgramCandidate] = []
         option, confidence, guess = ranking.fallback(options), 0.0, bool(options)
         if valued:
-            if model is Model.COMBINED:
+            if model is ProgramModel.COMBINED:
                 ranked = self.ranker.rank(valued, reading, options)
             else:
                 ranked = ranking.by_rule(valued, model, options)
@@ -115,7 +129,7 @@ class Solver:
         candidates += [_failure(entry) for entry in entries if entry.value is None]
 
         notes = [*reading.notes, *self._doubts(reading, options, model)]
-        if model is Model.COMBINED and Model.NEIGHBOURS not in proposals:
+        if model is ProgramModel.COMBINED and ProgramModel.NEIGHBOURS not in proposals:
             notes.append(SHIPPED_ONLY)
         if not valued:
             notes.append("None of the programs can be run on these numbers.")
@@ -124,7 +138,7 @@ class Solver:
         elif valued and confidence < LOW_CONFIDENCE:
             notes.append("Low confidence: the programs disagree, so check the steps.")
         categorisation = self.extractor.categorise(reading)
-        return Solution(
+        return ProgramSolution(
             model,
             reading,
             options,
@@ -136,13 +150,15 @@ class Solver:
             tuple(notes),
         )
 
-    def _doubts(self, reading: Reading, options: Sequence[Option], model: Model) -> Iterator[str]:
+    def _doubts(
+        self, reading: Reading, options: Sequence[Option], model: ProgramModel
+    ) -> Iterator[str]:
         """Plain warnings about a problem that is outside what the models solve."""
         if not reading.numbers:
             yield "The text has no numbers, so it is outside what these models solve."
-        if len(reading.numbers) > MAX_NUMBERS and model is not Model.NEIGHBOURS:
+        if len(reading.numbers) > MAX_NUMBERS and model is not ProgramModel.NEIGHBOURS:
             yield f"The networks can use only the first {MAX_NUMBERS} numbers of a text."
-        known = self.network(Model.SEQ2PROG).vocabulary.word_ids
+        known = self.network(ProgramModel.SEQ2PROG).vocabulary.word_ids
         words = [word for word in reading.masked if word.isalpha()]
         if sum(word not in known for word in words) > 0.4 * len(words):
             yield "Many of these words are unknown to the models, which read English only."
@@ -150,47 +166,50 @@ class Solver:
             yield "No option could be read as a number."
 
 
-def index(name: str = Split.TRAIN) -> Index:
+def index(name: str = ProblemSplit.TRAIN) -> NeighbourIndex:
     """A set's index. Raises `DataError` when the set is not downloaded."""
     problems = sets.problems(name)
     return memory.keep(
-        ("index", sets.STORE.identity(name)), lambda: Index(problems), len(problems) / 1000
+        ("index", sets.STORE.identity(name)), lambda: NeighbourIndex(problems), len(problems) / 1000
     )
 
 
-def indexes(problem: Problem) -> list[Index]:
+def indexes(problem: MathQAProblem) -> list[NeighbourIndex]:
     """Where its near-duplicates may be: a person's set or the examples, and the training set."""
     home = sets.name_of(problem.id)
-    near = index(home if home in sets.STORE.own_names() else Split.EXAMPLES)
-    return [near, index()] if Split.TRAIN.available else [near]
+    near = index(home if home in sets.STORE.own_names() else ProblemSplit.EXAMPLES)
+    return [near, index()] if ProblemSplit.TRAIN.available else [near]
 
 
-def beams_for(problem: Problem) -> int:
+def beams_for(problem: MathQAProblem) -> int:
     """As in the paper, a problem in AQuA's form, a list of `A)…`, `B)…`, gets a wider beam."""
     options = problem.written_options
     return AQUA_BEAMS if isinstance(options, tuple) and "".join(options)[:2] == "A)" else BEAMS
 
 
 def solve(
-    text: str, options: str | Sequence[str] = "", model: str = Model.COMBINED, beams: int = BEAMS
-) -> Solution:
+    text: str,
+    options: str | Sequence[str] = "",
+    model: str = ProgramModel.COMBINED,
+    beams: int = BEAMS,
+) -> ProgramSolution:
     """Solve a problem in ordinary English, with or without options."""
-    problem = Problem(text, options if isinstance(options, str) else tuple(options))
+    problem = MathQAProblem(text, options if isinstance(options, str) else tuple(options))
     return Solver().solve(problem, model_named(model), beams)
 
 
-def model_named(name: str) -> Model:
+def model_named(name: str) -> ProgramModel:
     """The model called `name`. Raises `InputError` if there is none."""
-    if name not in list(Model):
-        raise InputError(f"There is no model {name!r}; choose from {', '.join(Model)}.")
-    return Model(name)
+    if name not in list(ProgramModel):
+        raise InputError(f"There is no model {name!r}; choose from {', '.join(ProgramModel)}.")
+    return ProgramModel(name)
 
 
-def sources(model: Model) -> tuple[Model, ...]:
+def sources(model: ProgramModel) -> tuple[ProgramModel, ...]:
     """The models that propose programs for `model` on this machine."""
-    if model is not Model.COMBINED:
+    if model is not ProgramModel.COMBINED:
         return (model,)
-    return (*NETWORKS, Model.NEIGHBOURS) if Split.TRAIN.available else NETWORKS
+    return (*NETWORKS, ProgramModel.NEIGHBOURS) if ProblemSplit.TRAIN.available else NETWORKS
 
 
 def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
@@ -203,19 +222,21 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
             yield from threads.map(work, items[start : start + 64])
 
 
-def _candidates(entries: Sequence[Entry], ranked: Ranking) -> list[Candidate]:
+def _candidates(entries: Sequence[PooledProgram], ranked: ProgramRanking) -> list[ProgramCandidate]:
     answer = None if ranked.chosen is None else outcome(entries[ranked.chosen])
     candidates = []
     for i in sorted(range(len(entries)), key=lambda i: -ranked.scores[i]):
         entry = entries[i]
         if i == ranked.chosen:
-            verdict = Verdict.CHOSEN
+            verdict = ProgramVerdict.CHOSEN
         elif entry.match and not entry.match.close:
-            verdict = Verdict.NO_MATCH
+            verdict = ProgramVerdict.NO_MATCH
         else:
-            verdict = Verdict.AGREES if outcome(entry) == answer else Verdict.OUTRANKED
+            verdict = (
+                ProgramVerdict.AGREES if outcome(entry) == answer else ProgramVerdict.OUTRANKED
+            )
         candidates.append(
-            Candidate(
+            ProgramCandidate(
                 entry.program,
                 tuple(entry.proposals),
                 float(ranked.scores[i]),
@@ -230,13 +251,20 @@ def _candidates(entries: Sequence[Entry], ranked: Ranking) -> list[Candidate]:
     return candidates
 
 
-def _failure(entry: Entry) -> Candidate:
-    return Candidate(
-        entry.program, tuple(entry.proposals), None, 0.0, None, entry.error, None, Verdict.FAILED
+def _failure(entry: PooledProgram) -> ProgramCandidate:
+    return ProgramCandidate(
+        entry.program,
+        tuple(entry.proposals),
+        None,
+        0.0,
+        None,
+        entry.error,
+        None,
+        ProgramVerdict.FAILED,
     )
 
 
-def _guess_note(entries: Sequence[Entry]) -> str:
+def _guess_note(entries: Sequence[PooledProgram]) -> str:
     matched = any(entry.match and entry.match.close for entry in entries)
     which = "Only unlikely programs come" if matched else "No program comes"
     return f"{which} within {TOLERANCE:.0%} of an option, so this pick is a guess."

@@ -15,7 +15,7 @@ from . import evaluation
 from .datasets import sets
 from .diagnosis import causes, marking
 from .models import catalogue, validation
-from .solution import Model
+from .solution import ProgramModel
 from .solver import Solver, model_named
 
 
@@ -51,7 +51,7 @@ class ProgramSubject(Subject):
     def case_link(self, cases: Cases, id: str) -> PageLink:
         query = {"problem": id}  # a problem's id names its set
         model = model_of(cases.run.model)
-        if model in list(Model):
+        if model in list(ProgramModel):
             query["model"] = model
         return PageLink("programs", "Open in Programs", query)
 

@@ -6,38 +6,38 @@ from ..links import PageLink, to_errors
 from ..storage import artefacts
 from ..storage.runs import save_run
 from .datasets import sets
-from .datasets.batches import Answer, answer_sheet
-from .datasets.problems import Problem
+from .datasets.batches import ProblemAnswer, answer_sheet
+from .datasets.problems import MathQAProblem
 from .evaluation import evaluate, summary
-from .solution import Model, Solution
+from .solution import ProgramModel, ProgramSolution
 from .solver import Solver
 
 _SHOWN = ("right option", "right answer", "seen wording", "new wording")
 
 
 @jobs.task("programs.tasks:solve")
-def solve(work: jobs.Work, *, dataset: str, model: str) -> jobs.Outcome:
+def solve(work: jobs.JobContext, *, dataset: str, model: str) -> jobs.JobResult:
     """Answer every row, and record a run on the problems that have an answer."""
     check_set = artefacts.watch(sets.STORE.path(dataset))
     solver, sheet = Solver(), sets.STORE.load(dataset)
-    problems, known, scores = sheet.problems, dict[str, Answer](), {}
+    problems, known, scores = sheet.problems, dict[str, ProblemAnswer](), {}
     first = {"problem": problems[0].id}
     links = [
         PageLink("programs", "Step through them", first | {"model": model}),
         PageLink("workbench", "Annotate them", first),
     ]
 
-    def keep(problem: Problem, solution: Solution) -> None:
-        known[problem.id] = Answer.of(problem, solution)
+    def keep(problem: MathQAProblem, solution: ProgramSolution) -> None:
+        known[problem.id] = ProblemAnswer.of(problem, solution)
         work.progress("Solving", len(known), len(problems))
 
     if any(problem.answer for problem in problems):
-        [run] = evaluate(solver, dataset, [Model(model)], observe=keep)
+        [run] = evaluate(solver, dataset, [ProgramModel(model)], observe=keep)
         check_set()
         save_run(run)
         found = summary(run.items)
         scores = {name.capitalize(): str(found[name]) for name in _SHOWN if name in found}
         links.insert(0, to_errors(run.subject, dataset, model))
-    answers = answer_sheet(solver, sheet, Model(model), progress=work.progress, known=known)
+    answers = answer_sheet(solver, sheet, ProgramModel(model), progress=work.progress, known=known)
     files = {"answers.csv": for_download(answers.csv()), "answers.txt": answers.lines().encode()}
-    return jobs.Outcome(answers.summary, scores, answers.notes, files, links)
+    return jobs.JobResult(answers.summary, scores, answers.notes, files, links)

@@ -17,7 +17,7 @@ MAX_WAITING = 64
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_worker = ThreadPoolExecutor(1, "turns")
+_worker = ThreadPoolExecutor(1, "model-queue")
 _places = threading.BoundedSemaphore(MAX_WAITING)
 
 

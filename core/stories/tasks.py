@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass, field
 
 from .. import jobs
 from ..errors import InputError
-from ..jobs import Outcome, Work
+from ..jobs import JobContext, JobResult
 from ..links import PageLink, to_errors
 from ..storage import artefacts, store
 from ..storage.runs import Run, save_run
@@ -30,7 +30,7 @@ TAUGHT = "taught.json"  # digests of the wordings that a model was trained on
 
 
 @jobs.task("stories.tasks:solve")
-def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outcome:
+def solve(work: JobContext, *, dataset: str, model: str, filter: str = "auto") -> JobResult:
     """Answer every row, and record a run on those whose answers are known."""
     check_inputs = artefacts.watch(sets.STORE.path(dataset), catalogue.STORE.path(model))
     rows, known = sets.STORE.load(dataset), {p.id: p for p in sets.problems(dataset)}
@@ -54,13 +54,13 @@ def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outc
             "its rows; answers.csv has them as they are."
         )
     if not known:
-        return Outcome(" ".join(said), notes=notes, files=files)
+        return JobResult(" ".join(said), notes=notes, files=files)
     command = f"evaluate stories --model {model} --set {dataset} --filter {filter}"
     check_inputs()
     run = recorder.run(model, model, command, loaded.calibration)
     save_run(run)
     said.append(contamination(model, list(known.values())))
-    return Outcome(
+    return JobResult(
         " ".join(said).strip(),
         _scores(run),
         notes,
@@ -71,7 +71,7 @@ def solve(work: Work, *, dataset: str, model: str, filter: str = "auto") -> Outc
 
 @jobs.task("stories.tasks:train")
 def train(
-    work: Work,
+    work: JobContext,
     *,
     dataset: str,
     name: str,
@@ -83,7 +83,7 @@ def train(
     filter: str = "auto",
     device: str = "auto",
     replaces: str | None = None,
-) -> Outcome:
+) -> JobResult:
     """Train the model `name`, and record a run on stories that it had not seen.
 
     With `folds`, each story is solved by a model of the other folds, and the model that is kept
@@ -151,7 +151,7 @@ def train(
             save_run(run)
             links.insert(0, to_errors(run.subject, dataset, run.model))
     discard_checkpoints(name)
-    return Outcome(" ".join(said), scores, notes, links=links)
+    return JobResult(" ".join(said), scores, notes, links=links)
 
 
 def contamination(model: str, problems: Sequence[Problem]) -> str:
@@ -173,7 +173,7 @@ class _Test:
     evidence: list[tuple[float, ...]] = field(default_factory=list)
     outcomes: list[bool] = field(default_factory=list)
 
-    def sit(self, model: Model, problems: Sequence[Problem], step: str, work: Work) -> None:
+    def sit(self, model: Model, problems: Sequence[Problem], step: str, work: JobContext) -> None:
         results = solve_each((problem.text for problem in problems), model, self.recorder.choice)
         for done, (problem, result) in enumerate(zip(problems, results, strict=True), 1):
             self.recorder.add(problem, result)
@@ -183,7 +183,7 @@ class _Test:
             work.progress(step, done, len(problems))
 
 
-def _lessons(dataset: str, pupil: Learner, work: Work) -> tuple[dict[str, Lesson], list[str]]:
+def _lessons(dataset: str, pupil: Learner, work: JobContext) -> tuple[dict[str, Lesson], list[str]]:
     """The lesson of each story that gives one, by id, and a note on each that does not."""
     problems, lines = (
         sets.problems(dataset),

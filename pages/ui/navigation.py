@@ -13,7 +13,7 @@ ICON = str(_HERE / "icon.svg")
 
 
 @dataclass(frozen=True)
-class Entry:
+class MenuEntry:
     """A page. `name` is both its file's stem and its address."""
 
     name: str
@@ -35,24 +35,24 @@ class Entry:
 
 
 SECTIONS = {
-    "": [Entry("home", "Home", "home"), Entry("your_data", "Your data", "upload_file")],
+    "": [MenuEntry("home", "Home", "home"), MenuEntry("your_data", "Your data", "upload_file")],
     "Word problems": [
-        Entry("solver", "Solver", "calculate"),
-        Entry("weak_labels", "Weak labels", "alt_route"),
-        Entry("behaviour", "Behaviour", "science"),
+        MenuEntry("solver", "Solver", "calculate"),
+        MenuEntry("weak_labels", "Weak labels", "alt_route"),
+        MenuEntry("behaviour", "Behaviour", "science"),
     ],
     "MathQA": [
-        Entry("programs", "Programs", "account_tree"),
-        Entry("workbench", "Workbench", "construction"),
+        MenuEntry("programs", "Programs", "account_tree"),
+        MenuEntry("workbench", "Workbench", "construction"),
     ],
     "Nahuatl": [
-        Entry("retrieval", "Retrieval", "compare_arrows"),
-        Entry("lexicon", "Lexicon", "dictionary"),
-        Entry("search", "Search", "search"),
+        MenuEntry("retrieval", "Retrieval", "compare_arrows"),
+        MenuEntry("lexicon", "Lexicon", "dictionary"),
+        MenuEntry("search", "Search", "search"),
     ],
     "Inspect": [
-        Entry("errors", "Errors", "troubleshoot"),
-        Entry("compare", "Compare", "balance"),
+        MenuEntry("errors", "Errors", "troubleshoot"),
+        MenuEntry("compare", "Compare", "balance"),
     ],
 }
 ENTRIES = {entry.name: entry for section in SECTIONS.values() for entry in section}

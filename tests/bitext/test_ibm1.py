@@ -7,7 +7,7 @@ import pytest
 
 from core.bitext import Corpus, Pair, Side, ibm1
 from core.bitext.fast import compact_tables
-from core.bitext.fast.replay import Replay
+from core.bitext.fast.replay import LazyTable
 from core.bitext.models.classic import Classic, matrices
 from core.bitext.tokens import Sentences, plain_tokens
 
@@ -84,7 +84,7 @@ def test_classic_signals_follow_the_recipe(invented):
 def trained(small):
     queries, candidates = small["classic"].scorer.training
     table, scales = ibm1.fit(*matrices(candidates, queries), 8)
-    return table, Replay(*matrices(candidates, queries), scales)
+    return table, LazyTable(*matrices(candidates, queries), scales)
 
 
 def test_a_replayed_row_is_the_trained_row_and_likelihood_rises(trained):

@@ -6,13 +6,13 @@ from core import bitext
 from core.bitext import Corpus, Pair, Side, Spelling, ibm1, tasks
 from core.bitext.corpus.files import table_corpus
 from core.bitext.datasets import contest, elotl, own_sets, sets
-from core.bitext.search import Index
+from core.bitext.search import SearchIndex
 from core.data.exports import to_csv
 from core.data.files import Upload
 from core.data.previews import relabel
 from core.data.tables import read_table
 from core.errors import InputError
-from core.jobs import Work
+from core.jobs import JobContext
 from core.storage import runs, store, workspace
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
@@ -25,7 +25,7 @@ SCRIPTS = {
 
 def train(own, kind="subword", work_=None):
     name = own_sets.save(own, "mine")
-    return tasks.train_on_set(work_ or Work(), dataset=name, kind=kind, name=f"mine-{kind}")
+    return tasks.train_on_set(work_ or JobContext(), dataset=name, kind=kind, name=f"mine-{kind}")
 
 
 def test_the_benchmark_shares_no_sentence_with_training_and_no_pair_is_lost(invented):
@@ -53,7 +53,7 @@ def test_a_model_of_other_pairs_keeps_its_name(small, unseen, cache):
 
 def test_training_records_a_run_and_reports_a_falling_loss(invented, cache):
     curves = []
-    outcome = train(own_sets.divide(invented), "classic", Work(curve=curves.append))
+    outcome = train(own_sets.divide(invented), "classic", JobContext(curve=curves.append))
     assert len(curves[-1]) == 8 and curves[-1] == sorted(curves[-1], reverse=True)
     run = runs.load_run("bitext", "mine", "mine-classic")
     assert outcome.scores["Held out, 1 of 10"] == str(run.accuracy)
@@ -104,7 +104,7 @@ def test_other_scripts_are_learnt_looked_up_and_searched(script, kind, invented,
     picks = bitext.retrieve(model, [p.query for p in pairs], [[p.translation for p in pairs]] * 10)
     assert [pick.index for pick in picks] == list(range(10))
     assert bitext.Lexicon(model).look_up("house").translations[0].word == words["house"]
-    found = Index(model, model.corpus).search(words["moon"])
+    found = SearchIndex(model, model.corpus).search(words["moon"])
     assert found.side is Side.QUERY and "moon" in found.matches[0].pair.translation
 
 

@@ -11,8 +11,8 @@ from core.bitext.alignment import Links
 from core.bitext.corpus.files import pharaoh_lines
 from core.bitext.models import pieces
 from core.bitext.models.base import Familiarity
-from core.bitext.ranking import Outcome
-from core.bitext.search import Index
+from core.bitext.ranking import RankingOutcome
+from core.bitext.search import SearchIndex
 from core.bitext.training import weights
 from core.errors import InputError
 
@@ -22,7 +22,7 @@ CANDIDATES = ["stone night", "water, house Pedro", "water moon", "child"]
 
 def test_the_translation_wins_and_the_probabilities_sum_to_one(model):
     ranking = bitext.rank(model, QUERY, CANDIDATES)
-    assert (ranking.winner.index, ranking.outcome) == (1, Outcome.PICKED)
+    assert (ranking.winner.index, ranking.outcome) == (1, RankingOutcome.PICKED)
     assert ranking.margin(1) == -ranking.margin(ranking.candidates[1].index) > 0
     assert sum(each.probability for each in ranking.candidates) == pytest.approx(1)
     assert ranking.familiarity[-1] is Familiarity.UNSEEN
@@ -73,16 +73,19 @@ def test_the_piece_signal_equals_a_plain_loop(small):
 
 def test_subword_reads_a_form_that_classic_never_saw(small):
     candidates = ["stone", "heart", "water"]
-    assert bitext.rank(small["classic"], "ixtosendalo", candidates).outcome is Outcome.NO_EVIDENCE
+    assert (
+        bitext.rank(small["classic"], "ixtosendalo", candidates).outcome
+        is RankingOutcome.NO_EVIDENCE
+    )
     ranking = bitext.rank(small["subword"], "notosendalo", candidates)
-    assert (ranking.winner.text, ranking.outcome) == ("heart", Outcome.PICKED)
+    assert (ranking.winner.text, ranking.outcome) == ("heart", RankingOutcome.PICKED)
 
 
 def test_no_known_word_and_equal_candidates_are_never_a_confident_pick(model):
     unknown = bitext.rank(model, "qqqq wwww.", CANDIDATES)
-    assert (unknown.outcome, unknown.winner.probability) == (Outcome.NO_EVIDENCE, 0.25)
+    assert (unknown.outcome, unknown.winner.probability) == (RankingOutcome.NO_EVIDENCE, 0.25)
     equal = bitext.rank(model, QUERY, ["water"] * 10)
-    assert (equal.outcome, equal.winner.index) == (Outcome.TIE, 0)
+    assert (equal.outcome, equal.winner.index) == (RankingOutcome.TIE, 0)
     assert equal.winner.probability == pytest.approx(0.1)
 
 
@@ -94,7 +97,7 @@ def test_empty_texts_are_refused_or_dropped(model):
     assert bitext.rank(model, QUERY, ["", "moon"]).winner.index == 1
     assert bitext.rank(model, QUERY, CANDIDATES, dropped={1}).candidates[-1].index == 1
     picks = bitext.retrieve(model, ["", QUERY], [["moon", "water"], ["", ""]])
-    assert [pick.outcome for pick in picks] == [Outcome.NO_EVIDENCE] * 2
+    assert [pick.outcome for pick in picks] == [RankingOutcome.NO_EVIDENCE] * 2
 
 
 def test_batches_and_pools_pick_as_one_query_does(model, unseen, monkeypatch):
@@ -161,7 +164,7 @@ def test_softmax_finds_the_signal_that_matters_and_sharpness_calibrates():
 
 
 def test_search_works_in_both_languages_and_by_dialect(small, invented):
-    index, pair = Index(small["subword"], invented), invented.pairs[5]
+    index, pair = SearchIndex(small["subword"], invented), invented.pairs[5]
     for side in Side:
         results = index.search(pair.text(side))
         best = results.matches[0]
@@ -177,7 +180,7 @@ def test_visitors_at_the_same_moment_each_get_their_own_result(model, invented, 
         return index.search(word).matches[0].index, lexicon.look_up(word).translations[0].word
 
     def fresh():
-        return partial(ask, Index(model, invented), bitext.Lexicon(model))
+        return partial(ask, SearchIndex(model, invented), bitext.Lexicon(model))
 
     with ThreadPoolExecutor(8) as visitors:
         assert list(visitors.map(fresh(), roots)) == list(map(fresh(), roots))

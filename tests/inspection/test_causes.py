@@ -12,7 +12,7 @@ from core.bitext.datasets.benchmarks import pool
 from core.bitext.diagnosis import causes
 from core.errors import ArtefactError
 from core.inspection import catalogue, slices
-from core.programs.datasets.problems import Problem as ProgramProblem
+from core.programs.datasets.problems import MathQAProblem
 from core.programs.diagnosis import causes as programs
 from core.programs.operations import Category
 from core.storage import store
@@ -105,7 +105,7 @@ PROGRAMS = {  # what differs in the problem, what in its recorded item, and the 
 @pytest.mark.parametrize("cause", [cause.key for cause in programs.CAUSES])
 def test_each_cause_of_a_program(cause):
     changes, recorded, listed = PROGRAMS[cause]
-    problem = ProgramProblem("Take 8 less 2.", "6; 10", "a", "subtract(n0,n1)", Category.GENERAL)
+    problem = MathQAProblem("Take 8 less 2.", "6; 10", "a", "subtract(n0,n1)", Category.GENERAL)
     item = {"prediction": "b", "option_a": 6.0, "option_b": 10.0, "gold_sound": True}
     item |= {"guess": False, "predicted_category": "general", "failed": 0, "candidates": 10}
     rows = [row | {"rank": k, "correct": row["value"] == 6} for k, row in enumerate(listed)]

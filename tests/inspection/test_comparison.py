@@ -16,7 +16,7 @@ from core.inspection import catalogue, report, results
 from core.inspection.calibration import calibrate
 from core.inspection.catalogue import RunKey
 from core.inspection.comparison import compare, groups, telling
-from core.inspection.paired import Paired
+from core.inspection.paired import PairedTest
 from core.storage import store
 from core.storage.runs import load_run
 
@@ -28,24 +28,26 @@ def examples(model):
 @pytest.mark.parametrize(("first", "second"), [(12, 2), (0, 5), (7, 7), (167, 99), (1, 0)])
 def test_the_p_value_is_the_exact_binomial_one(first, second):
     expected = binomtest(first, first + second).pvalue
-    assert Paired(30, first, second, 9).p_value == pytest.approx(expected)
+    assert PairedTest(30, first, second, 9).p_value == pytest.approx(expected)
 
 
 def test_the_interval_covers_the_true_difference_about_95_times_in_100():
     chances, size, covered = (0.5, 0.22, 0.08, 0.2), 30, 0
     tables = [(*c, size - sum(c)) for c in product(range(size + 1), repeat=3) if sum(c) <= size]
     for counts, chance in zip(tables, multinomial.pmf(tables, size, chances), strict=True):
-        low, high = Paired(*counts).interval
-        assert -1 - 1e-9 <= low <= Paired(*counts).difference <= high <= 1 + 1e-9
+        low, high = PairedTest(*counts).interval
+        assert -1 - 1e-9 <= low <= PairedTest(*counts).difference <= high <= 1 + 1e-9
         covered += chance * (low <= chances[1] - chances[2] <= high)
     assert 0.94 < covered < 0.975
 
 
 def test_the_verdict_in_words():
-    assert Paired(5, 2, 12, 1).headline("A", "B") == "B is better than A on this set."
-    assert Paired(5, 4, 2, 1).headline("A", "B") == "A is ahead of B, but that could be chance."
-    assert Paired(5, 0, 0, 1).headline("A", "B") == "A and B are right on exactly the same cases."
-    assert "in 69% of tries (exact McNemar test, p = 0.688)" in Paired(5, 4, 2, 1).explanation(
+    assert PairedTest(5, 2, 12, 1).headline("A", "B") == "B is better than A on this set."
+    assert PairedTest(5, 4, 2, 1).headline("A", "B") == "A is ahead of B, but that could be chance."
+    assert (
+        PairedTest(5, 0, 0, 1).headline("A", "B") == "A and B are right on exactly the same cases."
+    )
+    assert "in 69% of tries (exact McNemar test, p = 0.688)" in PairedTest(5, 4, 2, 1).explanation(
         "A", "B"
     )
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as some
 
 from core.errors import InputError
 from core.inspection import notes
-from core.inspection.notes import Import, Note, Place
+from core.inspection.notes import CaseKey, Note, NotesImport
 from core.storage import workspace
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "notes-1.json"
-HERE, THERE = Place("stories", "examples", "change-10"), Place("bitext", "test", "7")
+HERE, THERE = CaseKey("stories", "examples", "change-10"), CaseKey("bitext", "test", "7")
 NOTES = some.builds(Note.tidy, some.lists(some.text("ab ")), some.text("ab \n"))
 
 
@@ -34,8 +34,8 @@ def test_notes_are_kept_for_their_owner_until_they_are_emptied(cache, tmp_path):
 def test_an_import_merges(cache):
     notes.put(HERE, Note(("a",), "mine"))
     incoming = {HERE: Note(("b", "a"), "theirs"), THERE: Note((), "new")}
-    assert notes.merge(incoming) == Import(added=1, merged=1, unchanged=0)
-    assert notes.merge(incoming) == Import(added=0, merged=0, unchanged=2)
+    assert notes.merge(incoming) == NotesImport(added=1, merged=1, unchanged=0)
+    assert notes.merge(incoming) == NotesImport(added=0, merged=0, unchanged=2)
     assert notes.load() == {HERE: Note(("a", "b"), "mine\n\ntheirs"), THERE: Note((), "new")}
 
 

@@ -7,7 +7,7 @@ import pytest
 from core.bitext.evaluation import rejudge
 from core.inspection import catalogue
 from core.inspection.catalogue import RunKey
-from core.inspection.rules import Rule
+from core.inspection.rules import DecisionRule
 from core.programs.diagnosis.rules import ProgramReplay
 from core.storage import store
 from core.storage.runs import CANDIDATE_COLUMNS, Run
@@ -30,7 +30,7 @@ def test_another_filter_agrees_with_the_solver(choice, beams):
         solution = decide(mask(problem.text), search, choice, "small")
         right.append(is_right(solution.answer, problem.answer))
         reachable += any(is_right(beam.value, problem.answer) for beam in solution.beams)
-    rule = Rule(beams, choice.value)
+    rule = DecisionRule(beams, choice.value)
     judged = cases.replay.judge(rule)
     assert list(judged.correct) == right
     assert judged.scores(np.ones(len(right), bool), rule)[1].right == reachable
@@ -42,7 +42,7 @@ def test_another_filter_agrees_with_the_solver(choice, beams):
 @pytest.mark.parametrize("weights", [(1, 0, 0, 0), (0.5, 1, 2, 0.1), (0, 0, 1, 0), (0, 0, 0, 0)])
 def test_other_weights_agree_with_the_retrieval_code(weights):
     cases = catalogue.load(RunKey("bitext", "test", "classic"))
-    rule = Rule(weights=dict(zip(cases.replay.recorded.weights, weights, strict=True)))
+    rule = DecisionRule(weights=dict(zip(cases.replay.recorded.weights, weights, strict=True)))
     assert list(cases.replay.judge(rule).correct) == list(rejudge(cases.run, weights)["correct"])
 
 
@@ -71,10 +71,10 @@ def replay(model, prediction, programs):
 def test_a_wider_tolerance_lets_in_a_loose_match():
     made = replay("seq2prog", "b", [(-0.1, 103.0, "matches no option"), (-9.0, 200.0, "chosen")])
     rules = [
-        Rule(tolerance=0.01),
-        Rule(tolerance=0.05),
-        Rule(tolerance=None),
-        Rule(1, tolerance=0.01),
+        DecisionRule(tolerance=0.01),
+        DecisionRule(tolerance=0.05),
+        DecisionRule(tolerance=None),
+        DecisionRule(1, tolerance=0.01),
     ]
     assert [made.judge(rule).prediction[0] for rule in rules] == ["b", "a", "a", "a"]
 
@@ -91,4 +91,4 @@ def test_fewer_programs_change_a_vote():
 def test_a_choice_that_rests_on_trimmed_programs_stands_and_is_owned_up_to():
     made = replay("combined", "b", [(1.0, 100.0, "outranked"), (0.9, 200.0, "chosen")])
     assert made.judge(made.recorded).prediction[0] == "b" and "For 1 of the" in made.limits
-    assert made.judge(Rule(2)).prediction[0] == "a"
+    assert made.judge(DecisionRule(2)).prediction[0] == "a"

@@ -11,9 +11,9 @@ from core.inspection import catalogue, load_cases, report, slices
 from core.inspection.cases import Cases, Facet, tabulate
 from core.inspection.notes import Note
 from core.inspection.slices import Selection
-from core.inspection.views import View
+from core.inspection.views import CaseView
 from core.inspection.working import Working
-from core.inspection.worksheet import Heading, worksheet
+from core.inspection.worksheet import WorksheetHeading, worksheet
 from core.storage import store
 from core.storage.runs import CANDIDATE_COLUMNS, Run
 
@@ -56,7 +56,7 @@ def test_a_facet_that_tells_nothing_apart_is_left_out(cases):
 
 
 def test_values_of_a_facet_add_and_facets_narrow(cases):
-    view = View(cases, Selection.parse(cases.facets, ["group:large", "group:tiny", "side:odd"]))
+    view = CaseView(cases, Selection.parse(cases.facets, ["group:large", "group:tiny", "side:odd"]))
     assert list(view.selected.index) == [str(k) for k in range(1, 45, 2)]
     assert len(view.across(cases.facets[0])) == 100
     with pytest.raises(InputError, match="easy, large, tiny"):
@@ -65,16 +65,16 @@ def test_values_of_a_facet_add_and_facets_narrow(cases):
 
 @pytest.mark.parametrize("search", ["CORAZON", "coins pay", "2*3*4", "[a](", "corazo\u0301n"])
 def test_a_search_takes_its_words_as_typed_but_for_case_and_accents(cases, search):
-    assert list(View(cases, Selection(search=search)).selected.index) == ["0"]
+    assert list(CaseView(cases, Selection(search=search)).selected.index) == ["0"]
 
 
 def test_an_empty_selection_has_no_slices(cases):
-    none = View(cases, Selection(search="absent")).selected
+    none = CaseView(cases, Selection(search="absent")).selected
     assert slices.worst(cases, none) == slices.by_facet(none, *cases.facets) == []
 
 
 def test_a_tag_selects_its_cases(cases):
-    view = View(cases, notes={"3": Note(("a",)), "4": Note(("b",))})
+    view = CaseView(cases, notes={"3": Note(("a",)), "4": Note(("b",))})
     assert list(view.lists["noted"].index) == ["3", "4"]
     assert list(replace(view, tag="b").selected.index) == ["4"]
 
@@ -87,7 +87,9 @@ def test_csv_keeps_text_as_text_and_numbers_as_numbers(cases):
 
 
 def test_a_worksheet_is_self_contained_and_folds_answers_away(cases):
-    page = worksheet(cases, ["0", "1"], {"0": Note((), "<i>SECRET")}, Heading("<T>", "credit"))
+    page = worksheet(
+        cases, ["0", "1"], {"0": Note((), "<i>SECRET")}, WorksheetHeading("<T>", "credit")
+    )
     assert page.count("<details>") == 2 and "&lt;b&gt;now&lt;/b&gt;" in page and "<i>" not in page
     assert "SECRET" not in re.sub(r"<details>.*?</details>", "", page, flags=re.S)
     assert not re.search(r"<script|<link|<T>|src=|href=|url\(", page)

@@ -12,7 +12,7 @@ import pytest
 
 from core import jobs
 from core.errors import InputError
-from core.jobs import State, records, running, work, worker
+from core.jobs import JobState, records, running, work, worker
 from core.serving import limits
 from core.storage import store, workspace
 from core.storage.workspace import Workspace
@@ -34,13 +34,13 @@ def waits(work, *, label=""):
             break
     store.save("stories/made", store.Manifest(label), {})
     notes = [f"note {n}" for n in range(30)]
-    return jobs.Outcome("Fine.", {"score": "1"}, notes, {"out.csv": label.encode()})
+    return jobs.JobResult("Fine.", {"score": "1"}, notes, {"out.csv": label.encode()})
 
 
 @jobs.task("test:fails")
 def fails(work, *, how):
     if how == "path":
-        return jobs.Outcome("", files={"../../out.csv": b""})
+        return jobs.JobResult("", files={"../../out.csv": b""})
     raise {"input": InputError("Bad rows."), "fault": KeyError("k"), "memory": MemoryError()}[how]
 
 
@@ -78,12 +78,12 @@ def share(function=waits, **arguments):
 def test_a_job_reports_as_it_goes_and_leaves_its_files_and_every_note():
     job = share(label="a")
     going = until(lambda: next((j for j in jobs.listing() if j.seconds_left), None))
-    assert (going.state, going.step, going.total) == (State.RUNNING, "Waiting", 100_000)
+    assert (going.state, going.step, going.total) == (JobState.RUNNING, "Waiting", 100_000)
     assert going.curve == [[1, 3.0], [2, 2.0], [4, 1.0]]
     with pytest.raises(InputError, match="still running"):
         jobs.remove(job)
     gate.set()
-    done = reaches(job, State.DONE)
+    done = reaches(job, JobState.DONE)
     assert (done.message, done.file("out.csv"), done.note_count) == ("Fine.", b"a", 30)
     assert done.all_notes().splitlines()[-1] == "note 29"
     jobs.remove(done)
@@ -92,16 +92,16 @@ def test_a_job_reports_as_it_goes_and_leaves_its_files_and_every_note():
 
 def test_running_and_waiting_jobs_are_cancelled_and_resumed():
     first, second = share(label="a"), share(label="b")
-    reaches(first, State.RUNNING)
+    reaches(first, JobState.RUNNING)
     assert jobs.ahead_of(second) == 1
     for job in (second, first):
         jobs.cancel(job)
-        reaches(job, State.CANCELLED)
+        reaches(job, JobState.CANCELLED)
     assert not store.exists("stories/made")
     gate.set()
     with sharing():
         jobs.resume(second)
-    assert reaches(second, State.DONE).file("out.csv") == b"b"
+    assert reaches(second, JobState.DONE).file("out.csv") == b"b"
 
 
 @pytest.mark.parametrize(
@@ -111,8 +111,8 @@ def test_running_and_waiting_jobs_are_cancelled_and_resumed():
 def test_a_failure_is_recorded_and_the_next_job_still_runs(how, message, cache):
     failing, following = share(fails, how=how), share()
     gate.set()
-    assert message in reaches(failing, State.FAILED).message
-    reaches(following, State.DONE)
+    assert message in reaches(failing, JobState.FAILED).message
+    reaches(following, JobState.DONE)
     assert not (cache / "jobs/out.csv").exists()
 
 
@@ -132,7 +132,7 @@ def test_the_queue_is_bounded_for_each_visitor_and_for_all(monkeypatch):
         with pytest.raises(InputError, match="too many jobs waiting"):
             share(label="d")
         gate.set()
-        reaches(last, State.DONE)
+        reaches(last, JobState.DONE)
     for owner, label in ((ann, "b"), (bo, "bo")):
         with workspace.using(owner):
             assert store.describe("stories/made", rebuild="").command == label
@@ -141,7 +141,7 @@ def test_the_queue_is_bounded_for_each_visitor_and_for_all(monkeypatch):
 
 def test_a_shared_job_cannot_hold_the_thread_for_ever(visitor_limits):
     visitor_limits(job_seconds=0)
-    assert "took longer" in reaches(share(), State.FAILED).message
+    assert "took longer" in reaches(share(), JobState.FAILED).message
 
 
 @pytest.mark.parametrize(
@@ -162,14 +162,14 @@ def test_an_unmarked_function_is_not_submitted():
 def test_a_killed_process_is_interrupted_and_resumes_in_another():
     sets.STORE.save("mine", read_questions(SAMPLE, answers=True).rows, "sample.csv")
     job = jobs.submit(tasks.solve, {"dataset": "mine", "model": "tfidf"}, "Solve")
-    reaches(job, State.RUNNING)
+    reaches(job, JobState.RUNNING)
     process = running._processes.pop(job.folder)  # as a restarted server, which knows no process
-    assert jobs.listing()[0].state is State.RUNNING
+    assert jobs.listing()[0].state is JobState.RUNNING
     process.kill()
     process.wait()
-    assert jobs.listing()[0].state is State.INTERRUPTED
+    assert jobs.listing()[0].state is JobState.INTERRUPTED
     jobs.resume(job)
-    assert reaches(job, State.DONE).file("submission.csv").count(b"\n") == 25
+    assert reaches(job, JobState.DONE).file("submission.csv").count(b"\n") == 25
     assert store.exists("runs/stories/mine/tfidf")
 
 
@@ -184,7 +184,7 @@ def test_a_job_runs_where_the_package_is_showwork(tmp_path, monkeypatch):
         "jobs.submit(tasks.solve, {'dataset': 'mine', 'model': 'tfidf'}, 'Solve')"
     )
     subprocess.run([sys.executable, "-c", script], cwd=package.parent, check=True)
-    assert "Answered 24 of 24" in reaches(jobs.listing()[0], State.DONE).message
+    assert "Answered 24 of 24" in reaches(jobs.listing()[0], JobState.DONE).message
 
 
 def test_a_full_disk_ends_a_job_without_harming_its_record(monkeypatch):
@@ -193,15 +193,15 @@ def test_a_full_disk_ends_a_job_without_harming_its_record(monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     job = share()
-    reaches(job, State.RUNNING)
+    reaches(job, JobState.RUNNING)
     with monkeypatch.context() as patch:
         patch.setattr(Path, "write_bytes", full)
         patch.setattr(Path, "write_text", full)
         gate.set()
-        reaches(job, State.INTERRUPTED)
+        reaches(job, JobState.INTERRUPTED)
     with sharing():
         jobs.resume(job)
-    reaches(job, State.DONE)
+    reaches(job, JobState.DONE)
 
 
 def test_a_job_of_format_1_is_read_and_an_unreadable_one_says_why(cache):
@@ -214,8 +214,8 @@ def test_a_job_of_format_1_is_read_and_an_unreadable_one_says_why(cache):
     assert "newer release" in newer.message and "damaged" in cut.message
     jobs.resume(newer)
     jobs.remove(cut)
-    assert [each.state for each in jobs.listing()] == [State.UNREADABLE, State.DONE]
-    assert (job.subject, job.state, job.links[0].page) == ("stories", State.DONE, "errors")
+    assert [each.state for each in jobs.listing()] == [JobState.UNREADABLE, JobState.DONE]
+    assert (job.subject, job.state, job.links[0].page) == ("stories", JobState.DONE, "errors")
 
 
 @pytest.mark.parametrize(

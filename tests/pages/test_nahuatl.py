@@ -7,7 +7,7 @@ import pytest
 from core import bitext
 from core.bitext import Corpus, Pair, tasks
 from core.bitext.datasets import own_sets
-from core.jobs import Work
+from core.jobs import JobContext
 from pages.ui.text import literal
 
 AWKWARD = "Pay $5 or $x$ coins; 2*3*4 <b>now</b> [a](b)"
@@ -164,7 +164,7 @@ def own_models(cache):
     pairs = [Pair(f"{t} {c}", f"{colours[c]} {things[t]}") for t in things for c in colours]
     own_sets.save(own_sets.divide(Corpus(pairs, ("<b>Indo", "English"))), "mine")
     for kind in ("classic", "subword"):
-        tasks.train_on_set(Work(), dataset="mine", kind=kind, name=f"mine-{kind}")
+        tasks.train_on_set(JobContext(), dataset="mine", kind=kind, name=f"mine-{kind}")
 
 
 @pytest.mark.parametrize("kind", ["classic", "subword"])

@@ -1,7 +1,7 @@
 import pytest
 
 from core.programs.workbench import storage
-from core.programs.workbench.annotations import Status
+from core.programs.workbench.annotations import AnnotationStatus
 from core.storage import workspace
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
@@ -30,13 +30,13 @@ def test_finish_the_example_extend_it_and_validate(run_page):
     add_step(app, "divide", "#0", "#1")
     assert not button(app, "Submit").disabled
     button(app, "Extend to the 2").click().run()
-    assert statuses() == [Status.AWAITING_VOTES] * 3
+    assert statuses() == [AnnotationStatus.AWAITING_VOTES] * 3
 
     app.button_group(key="workbench.mode").set_value("review").run()
     for name in ("first", "second"):
         app.text_input(key="workbench.name").set_value(name).run()
         button(app, "Accept").click().run()
-    assert statuses()[0] is Status.STANDS
+    assert statuses()[0] is AnnotationStatus.STANDS
 
 
 def test_a_step_without_a_value_cannot_be_added(run_page):
@@ -58,7 +58,7 @@ def test_a_typed_problem_is_checked_against_a_typed_answer(run_page):
 def test_a_problem_is_set_aside(run_page):
     app = run_page("workbench")
     button(app, "Set this problem aside").click().run()
-    assert statuses() == [Status.UNSOLVABLE]
+    assert statuses() == [AnnotationStatus.UNSOLVABLE]
 
 
 def test_practice_keeps_a_score(run_page):

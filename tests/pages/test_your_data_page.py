@@ -51,7 +51,7 @@ def test_replacing_a_model_must_be_ticked(run_page):
 
 def test_a_job_whose_process_died_offers_to_resume(run_page, cache):
     (folder := cache / "jobs/1").mkdir(parents=True)
-    state = {"state": jobs.State.RUNNING, "curve": [[1, 2.0], [2, 1.0]]}
+    state = {"state": jobs.JobState.RUNNING, "curve": [[1, 2.0], [2, 1.0]]}
     records.write(jobs.Job(folder, "Train", "stories.tasks:train", {}, 0, **state))
     app = run_page("your_data")
     assert "Interrupted" in said(app) and "checkpoint" in said(app) and button(app, "Resume")

@@ -6,23 +6,23 @@ import pytest
 from core.errors import InputError
 from core.programs import ProgramError, execute, parse
 from core.programs.datasets import sets
-from core.programs.datasets.problems import Problem, Split
-from core.programs.language import Step
-from core.programs.models.neighbours import Index
+from core.programs.datasets.problems import MathQAProblem, ProblemSplit
+from core.programs.language import ProgramStep
+from core.programs.models.neighbours import NeighbourIndex
 from core.programs.operations import Category
 from core.programs.workbench import storage
-from core.programs.workbench.annotations import Reason, Status, Work
+from core.programs.workbench.annotations import AnnotationStatus, AnnotationWork, UnsolvableReason
 from core.programs.workbench.drafts import Draft, known_problems, operations_for
 from core.serving import memory
 from core.storage import store
 
-EXAMPLES = sets.problems(Split.EXAMPLES)
+EXAMPLES = sets.problems(ProblemSplit.EXAMPLES)
 TRAM = EXAMPLES[0]
 SOLVED = Draft(TRAM, TRAM.program)
 
 
 def submitted():
-    work = Work()
+    work = AnnotationWork()
     work.submit(SOLVED, "first", Category.PHYSICS)
     return work
 
@@ -35,11 +35,11 @@ def test_a_category_offers_its_own_operations_and_constants():
 
 
 def test_results_become_arguments_and_undo_takes_them_back():
-    draft = Draft(TRAM).extended(Step("add", ("n0", "n2")))
+    draft = Draft(TRAM).extended(ProgramStep("add", ("n0", "n2")))
     assert draft.arguments(Category.PHYSICS)["#0"] == 270
     assert draft.undone() == Draft(TRAM)
     with pytest.raises(ProgramError, match="larger than"):
-        draft.extended(Step("power", ("#0", "#0")))
+        draft.extended(ProgramStep("power", ("#0", "#0")))
 
 
 @pytest.mark.parametrize(
@@ -55,32 +55,34 @@ def test_the_acceptance_checks(formula, passed):
     assert [check.passed for check in draft.checks] == passed
     if not all(passed):
         with pytest.raises(InputError, match="not accepted"):
-            Work().submit(draft, "", Category.PHYSICS)
+            AnnotationWork().submit(draft, "", Category.PHYSICS)
 
 
 def test_a_program_extends_only_to_near_duplicates_that_accept_it():
-    found = {d.problem.id: d.accepted for d in SOLVED.near_duplicates(Index(EXAMPLES))}
+    found = {d.problem.id: d.accepted for d in SOLVED.near_duplicates(NeighbourIndex(EXAMPLES))}
     assert found == {"examples-12": True, "examples-13": True, "examples-14": False}
 
 
 def test_extension_follows_the_numbers_to_their_new_places():
-    other = Problem("On day 9 a crate holds 6 pears and 7 figs.", "13", "a", "add(n1,n2)")
-    draft = Draft(Problem("A crate holds 2 pears and 3 figs."), parse("add(n0,n1)"))
-    assert [str(d.program) for d in draft.near_duplicates(Index([other]))] == ["add(n1,n2)"]
+    other = MathQAProblem("On day 9 a crate holds 6 pears and 7 figs.", "13", "a", "add(n1,n2)")
+    draft = Draft(MathQAProblem("A crate holds 2 pears and 3 figs."), parse("add(n0,n1)"))
+    assert [str(d.program) for d in draft.near_duplicates(NeighbourIndex([other]))] == [
+        "add(n1,n2)"
+    ]
 
 
 def test_practice_counts_first_attempts_and_requeues_poor_work():
-    work = Work()
+    work = AnnotationWork()
     assert not work.practise(Draft(TRAM, parse("add(n0,n1)")))
     assert not work.practise(SOLVED)
     work.submit(SOLVED, "", Category.PHYSICS)
-    assert work.annotations[0].status is Status.QUEUED
+    assert work.annotations[0].status is AnnotationStatus.QUEUED
     for problem in EXAMPLES[1:5]:
         work.practise(Draft(problem, problem.program))
     work.submit(SOLVED, "", Category.PHYSICS)
     assert (work.score.value, [a.status for a in work.annotations]) == (
         0.8,
-        [Status.AWAITING_VOTES],
+        [AnnotationStatus.AWAITING_VOTES],
     )
 
 
@@ -92,18 +94,18 @@ def test_only_the_example_that_says_so_has_a_wrong_gold_program():
 @pytest.mark.parametrize(
     ("votes", "status"),
     [
-        ([True], Status.AWAITING_VOTES),
-        ([False], Status.AWAITING_VOTES),
-        ([True, False], Status.AWAITING_VOTES),
-        ([True, True], Status.STANDS),
-        ([True, False, True], Status.STANDS),
-        ([False, False], Status.REJECTED),
-        ([True, False, False], Status.REJECTED),
-        ([True, True, False, False, False], Status.REJECTED),
+        ([True], AnnotationStatus.AWAITING_VOTES),
+        ([False], AnnotationStatus.AWAITING_VOTES),
+        ([True, False], AnnotationStatus.AWAITING_VOTES),
+        ([True, True], AnnotationStatus.STANDS),
+        ([True, False, True], AnnotationStatus.STANDS),
+        ([False, False], AnnotationStatus.REJECTED),
+        ([True, False, False], AnnotationStatus.REJECTED),
+        ([True, True, False, False, False], AnnotationStatus.REJECTED),
     ],
 )
 def test_votes_from_several_files_merge_by_two_of_three(votes, status):
-    merged = Work()
+    merged = AnnotationWork()
     for k, vote in enumerate(votes):
         own = submitted()
         own.vote(own.annotations[0], f"validator {k}", vote)
@@ -114,13 +116,15 @@ def test_votes_from_several_files_merge_by_two_of_three(votes, status):
 
 def test_the_export_is_mathqa_json_and_comes_back_whole():
     work = submitted()
-    work.set_aside(Problem("=2*3*4 <b>next</b>: 1, 4, 9?", "16; 25"), Reason.SEQUENCE, "first")
+    work.set_aside(
+        MathQAProblem("=2*3*4 <b>next</b>: 1, 4, 9?", "16; 25"), UnsolvableReason.SEQUENCE, "first"
+    )
     record, aside = json.loads(work.export())
     assert record["Problem"].startswith("a tram 45 m long is running at 54 km / hr .")
     assert record["options"].startswith("a ) 15 sec , b ) 18 sec")
     assert execute(parse(record["annotated_formula"]), []) == SOLVED.value
     assert (aside["unsolvable"], aside["as_typed"]) == ("sequence", "=2*3*4 <b>next</b>: 1, 4, 9?")
-    again = Work()
+    again = AnnotationWork()
     again.merge(("work.json", work.export().encode()))
     assert again.export() == work.export()
 
@@ -134,21 +138,26 @@ def test_bad_entries_and_changed_votes_are_reported():
         good | {"votes": {"v": False}},
         good | {"linear_formula": "add(n0,n1)"},
     ]
-    work = Work()
+    work = AnnotationWork()
     report = work.merge(("f.json", json.dumps(entries).encode()))
     assert [skipped.line for skipped in report.skipped] == [3]
     assert [note[:20] for note in report.notes] == ["record 2: the progra", "record 4: v voted bo"]
-    assert [a.status for a in work.annotations] == [Status.AWAITING_VOTES, Status.FAILS_CHECKS]
+    assert [a.status for a in work.annotations] == [
+        AnnotationStatus.AWAITING_VOTES,
+        AnnotationStatus.FAILS_CHECKS,
+    ]
     with pytest.raises(InputError, match="not valid JSON"):
         work.merge(("cut.json", b"[{"))
 
 
 def test_importing_problems_again_does_not_queue_those_that_are_done():
-    file, work = ("p.csv", b"problem,answer\nAdd 2 and 5.,7\n"), Work()
+    file, work = ("p.csv", b"problem,answer\nAdd 2 and 5.,7\n"), AnnotationWork()
     work.merge(file)
     work.submit(Draft(work.queue[0], parse("add(n0,n1)")), "", Category.GENERAL)
     work.merge(file)
-    assert [annotation.status for annotation in work.annotations] == [Status.AWAITING_VOTES]
+    assert [annotation.status for annotation in work.annotations] == [
+        AnnotationStatus.AWAITING_VOTES
+    ]
 
 
 def test_the_desk_keeps_every_change_and_none_that_failed(cache):
@@ -157,7 +166,9 @@ def test_the_desk_keeps_every_change_and_none_that_failed(cache):
         work.submit(SOLVED, "first", Category.PHYSICS)
     with storage.changing() as work:
         work.vote(work.annotations[0], "second", False)
-        work.set_aside(Problem("Next: 1, 4, 9?", ("16", "25")), Reason.SEQUENCE, "first")
+        work.set_aside(
+            MathQAProblem("Next: 1, 4, 9?", ("16", "25")), UnsolvableReason.SEQUENCE, "first"
+        )
     with pytest.raises(InputError), storage.changing() as failing:
         failing.clear()
         failing.merge(("cut.json", b"[{"))

@@ -5,13 +5,13 @@ import sys
 import pytest
 
 from core.programs.datasets import sets
-from core.programs.datasets.problems import Split
+from core.programs.datasets.problems import ProblemSplit
 from core.programs.evaluation import check_language, summary
-from core.programs.solution import Model
+from core.programs.solution import ProgramModel
 from core.programs.solver import Solver
 from core.storage import runs, store
 
-EXAMPLES = sets.problems(Split.EXAMPLES)
+EXAMPLES = sets.problems(ProblemSplit.EXAMPLES)
 MATHQA = ("mathqa/train.json", "mathqa/dev.json", "mathqa/test.json")
 
 
@@ -78,7 +78,7 @@ def test_a_file_gets_a_line_for_every_entry(showwork, no_datasets, tmp_path):
 
 
 def test_merge_keeps_what_two_of_three_accept(showwork, tmp_path):
-    records = json.loads(Split.EXAMPLES.path.read_bytes())[:2]
+    records = json.loads(ProblemSplit.EXAMPLES.path.read_bytes())[:2]
     for k, votes in enumerate([(True, False), (True, True), (False, False)]):
         voted = [r | {"votes": {f"v{k}": vote}} for r, vote in zip(records, votes, strict=True)]
         (tmp_path / f"{k}.json").write_text(json.dumps(voted))
@@ -95,19 +95,21 @@ def test_evaluate_records_what_solve_answers(showwork, no_datasets):
 
 def test_all_stages_train_locally_and_are_then_used(showwork, cache, tmp_path, monkeypatch):
     (tmp_path / "mathqa").mkdir()
-    records = json.loads(Split.EXAMPLES.path.read_bytes())
+    records = json.loads(ProblemSplit.EXAMPLES.path.read_bytes())
     (tmp_path / "mathqa/train.json").write_text(json.dumps(records))
     (tmp_path / "mathqa/dev.json").write_text(json.dumps(records[:2]))
     monkeypatch.setenv("SHOWWORK_DATA", str(tmp_path))
     for stage in ("categories", "seq2prog --epochs 2", "seq2prog-cat --epochs 1", "ranker"):
         assert showwork("train", *stage.split()).code == 0
-    assert Solver(local=True).fingerprint(Model.COMBINED) != Solver().fingerprint(Model.COMBINED)
+    assert Solver(local=True).fingerprint(ProgramModel.COMBINED) != Solver().fingerprint(
+        ProgramModel.COMBINED
+    )
     assert store.names("checkpoints") == []
     local = ("program", "solve", EXAMPLES[0].text, "--model", "seq2prog", "--json")
     assert showwork(*local, "--local").out not in ("", showwork(*local).out)
 
 
-@pytest.mark.parametrize("model", Model)
+@pytest.mark.parametrize("model", ProgramModel)
 def test_the_shipped_runs_are_those_of_the_shipped_models(model):
     run = runs.load_run("programs", "test", model)
     assert run.manifest.data["model"] == Solver().fingerprint(model)
@@ -119,10 +121,10 @@ def test_the_shipped_runs_are_those_of_the_shipped_models(model):
 
 @pytest.mark.datasets(*MATHQA)
 def test_a_sample_of_the_shipped_runs_is_recomputed():
-    if len(sets.problems(Split.TRAIN)) != 29_660:
+    if len(sets.problems(ProblemSplit.TRAIN)) != 29_660:
         pytest.skip("the runs were recorded with another copy of the training set")
-    solver, sample = Solver(), sets.problems(Split.TEST)[::300]
-    for model in Model:
+    solver, sample = Solver(), sets.problems(ProblemSplit.TEST)[::300]
+    for model in ProgramModel:
         recorded = runs.load_run("programs", "test", model).items.set_index("id")["prediction"]
         assert [solver.solve(p, model).option.letter for p in sample] == [
             recorded[p.id] for p in sample
@@ -131,6 +133,6 @@ def test_a_sample_of_the_shipped_runs_is_recomputed():
 
 @pytest.mark.datasets("mathqa/dev.json")
 def test_the_language_agrees_with_dev():
-    scores = check_language(Solver(), Split.DEV)
+    scores = check_language(Solver(), ProblemSplit.DEV)
     assert scores["gold value is nearest the correct option"].value >= 0.75
     assert scores["numbers agree with annotated_formula"].value >= 0.99

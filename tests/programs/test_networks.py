@@ -8,13 +8,13 @@ import torch
 
 from core.programs import parse
 from core.programs.datasets import sets
-from core.programs.datasets.problems import Problem, Split
+from core.programs.datasets.problems import MathQAProblem, ProblemSplit
 from core.programs.models.beam_search import beam_search
-from core.programs.models.vocabulary import Vocabulary
+from core.programs.models.vocabulary import ProgramVocabulary
 from core.programs.text import read
 from core.programs.training import networks, teacher_forcing
-from core.programs.training.network import Network
-from core.programs.training.teacher_forcing import Example
+from core.programs.training.network import Seq2ProgNetwork
+from core.programs.training.teacher_forcing import ProgramExample
 
 READING = read("Add 3 to 4.")
 
@@ -22,7 +22,9 @@ READING = read("Add 3 to 4.")
 @pytest.fixture(scope="module")
 def tiny():
     torch.manual_seed(1)
-    return Network(Vocabulary(("<unk>", "add", "to"), {"add": 2, "negate": 1}, ()), 2).eval()
+    return Seq2ProgNetwork(
+        ProgramVocabulary(("<unk>", "add", "to"), {"add": 2, "negate": 1}, ()), 2
+    ).eval()
 
 
 def torch_score(network, program, decoder):
@@ -31,7 +33,7 @@ def torch_score(network, program, decoder):
     symbols = tuple(vocabulary.symbol_ids[s] for s in (*program.symbols, "<end>"))
     with torch.no_grad():
         memory = network.encoder(torch.tensor([words]))
-        batch = [Example(words, 2, symbols, decoder)]
+        batch = [ProgramExample(words, 2, symbols, decoder)]
         return -teacher_forcing.summed_loss(
             network, batch, memory, torch.zeros(1, len(words))
         ).item()
@@ -58,7 +60,7 @@ def test_beam_search_finds_what_exhaustive_scoring_finds(tiny):
 @pytest.mark.parametrize("text", ["No number here.", "Just 1.", "Sum " + "7 " * 40])
 def test_every_beam_is_well_formed_even_untrained(text):
     reading = read(text)
-    model = networks.fresh_network(sets.problems(Split.EXAMPLES)).export()
+    model = networks.fresh_network(sets.problems(ProblemSplit.EXAMPLES)).export()
     beams = beam_search(model, reading, 30)
     assert len({found.program for found in beams}) == 30
     for found in beams:
@@ -68,7 +70,7 @@ def test_every_beam_is_well_formed_even_untrained(text):
 
 
 PROBLEMS = [
-    Problem(f"{verb} 3 {word} 4.", formula=f"{operation}(n1,n0)")
+    MathQAProblem(f"{verb} 3 {word} 4.", formula=f"{operation}(n1,n0)")
     for verb, operation in (("Join", "add"), ("Take", "subtract"))
     for word in ("and", "with")
 ]

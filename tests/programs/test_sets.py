@@ -9,14 +9,14 @@ from core.errors import InputError
 from core.programs import tasks
 from core.programs.datasets import sets
 from core.programs.datasets.files import read_sheet
-from core.programs.datasets.problems import Split
-from core.programs.workbench.annotations import Status, Work
+from core.programs.datasets.problems import ProblemSplit
+from core.programs.workbench.annotations import AnnotationStatus, AnnotationWork
 from core.storage import runs, store, workspace
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
 
 FORMATS = store.ROOT / "tests" / "formats"
-TRAM, KILN = (problem.text for problem in sets.problems(Split.EXAMPLES)[:2])
+TRAM, KILN = (problem.text for problem in sets.problems(ProblemSplit.EXAMPLES)[:2])
 TABLE = f"""ID,problem,options,answer
 w,{TRAM},9; 18; 40,b
 x,,1; 2,a
@@ -31,7 +31,7 @@ def sheet(content=TABLE):
 
 def test_the_job_answers_every_row_and_records_those_with_answers():
     sets.STORE.save("mine", sheet())
-    outcome = tasks.solve(jobs.Work(), dataset="mine", model="combined")
+    outcome = tasks.solve(jobs.JobContext(), dataset="mine", model="combined")
     assert outcome.files["answers.txt"] == b"b\n\n15\na\n"
     rows = csv.DictReader(outcome.files["answers.csv"].decode("utf-8-sig").splitlines())
     assert [row["ID"] + row["right"] for row in rows] == ["wyes", "x", "yno", "z"]
@@ -52,7 +52,7 @@ def test_the_command_line_gives_the_same(showwork, tmp_path):
 
 def test_a_changed_set_loses_its_runs_and_an_unchanged_one_keeps_them():
     sets.STORE.save("mine", sheet())
-    tasks.solve(jobs.Work(), dataset="mine", model="seq2prog")
+    tasks.solve(jobs.JobContext(), dataset="mine", model="seq2prog")
     sets.STORE.save("mine", sheet())
     assert store.names("runs/programs/mine") == ["runs/programs/mine/seq2prog"]
     sets.STORE.save("mine", sheet("problem\nAdd 1 and 2."))
@@ -76,7 +76,7 @@ def test_a_set_cannot_take_a_built_in_or_unsafe_name(name):
 
 
 def test_a_long_list_read_in_pieces_is_the_same(monkeypatch, tmp_path):
-    records = json.loads(Split.EXAMPLES.path.read_bytes())
+    records = json.loads(ProblemSplit.EXAMPLES.path.read_bytes())
     records[3]["Problem"] += ' }, {"Problem": 4'
     (tmp_path / "mathqa").mkdir()
     (tmp_path / "mathqa/dev.json").write_text(json.dumps(records))
@@ -94,9 +94,12 @@ def test_a_set_of_format_1_opens(cache):
 
 
 def test_work_of_format_1_opens_and_a_newer_format_is_refused():
-    work, content = Work(), (FORMATS / "programs-work.json").read_bytes()
+    work, content = AnnotationWork(), (FORMATS / "programs-work.json").read_bytes()
     assert work.merge(("work.json", content)).messages() == []
-    assert [a.status for a in work.annotations] == [Status.STANDS, Status.AWAITING_VOTES]
+    assert [a.status for a in work.annotations] == [
+        AnnotationStatus.STANDS,
+        AnnotationStatus.AWAITING_VOTES,
+    ]
     assert json.loads(work.export()) == json.loads(content)
     with pytest.raises(InputError, match="has format 2"):
         work.merge(("work.json", content.replace(b'"format_version": 1', b'"format_version": 2')))
@@ -106,7 +109,7 @@ def test_a_wrong_answer_without_options_gets_a_true_cause():
     from core.programs.diagnosis.causes import examine
 
     sets.STORE.save("mine", sheet(f"problem,answer\n{KILN},126\n{KILN},7654321\n{KILN},15"))
-    tasks.solve(jobs.Work(), dataset="mine", model="combined")
+    tasks.solve(jobs.JobContext(), dataset="mine", model="combined")
     cases = examine(runs.load_run("programs", "mine", "combined"), sets.problems("mine"))
     assert list(cases.table["answer"]) == ["126", "7654321", "15"]
     assert list(cases.table["cause"]) == ["wrong-operation", "not-proposed", ""]

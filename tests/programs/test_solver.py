@@ -7,12 +7,12 @@ import pytest
 from core.errors import ArtefactError, DataError
 from core.programs import parse, solve
 from core.programs.datasets import sets
-from core.programs.datasets.problems import Problem, Split
-from core.programs.models.categories import Extractor
-from core.programs.models.neighbours import Index
+from core.programs.datasets.problems import MathQAProblem, ProblemSplit
+from core.programs.models.categories import CategoryExtractor
+from core.programs.models.neighbours import NeighbourIndex
 from core.programs.models.signals import NAMES
 from core.programs.operations import Category
-from core.programs.solution import Model, Proposal, Verdict
+from core.programs.solution import ProgramModel, ProgramVerdict, ProposedProgram
 from core.programs.solver import Solver
 from core.programs.text import read
 from core.programs.training.ngrams import fit_extractor
@@ -20,18 +20,20 @@ from core.programs.training.ranker import Lists, fit_weights
 from core.serving import memory
 from core.storage import store
 
-EXAMPLES = sets.problems(Split.EXAMPLES)
+EXAMPLES = sets.problems(ProblemSplit.EXAMPLES)
 TRAM = EXAMPLES[0]
 
 
 def decided(options, *programs):
-    proposals = [Proposal(parse(text), -0.5 * k) for k, text in enumerate(programs)]
-    problem = Problem("Use 6 and 3.", options)
-    return Solver().decide(problem, Model.SEQ2PROG, {Model.SEQ2PROG: proposals})
+    proposals = [ProposedProgram(parse(text), -0.5 * k) for k, text in enumerate(programs)]
+    problem = MathQAProblem("Use 6 and 3.", options)
+    return Solver().decide(problem, ProgramModel.SEQ2PROG, {ProgramModel.SEQ2PROG: proposals})
 
 
 def test_the_most_hits_decide_the_category():
-    extractor = Extractor({"N %": Category.GAIN, "speed": Category.PHYSICS, "km": Category.PHYSICS})
+    extractor = CategoryExtractor(
+        {"N %": Category.GAIN, "speed": Category.PHYSICS, "km": Category.PHYSICS}
+    )
     found = extractor.categorise(read("Its speed rose 5% in 3 km."))
     assert found.category is Category.PHYSICS
     assert found.hits == {Category.PHYSICS: ("speed", "km"), Category.GAIN: ("N %",)}
@@ -40,7 +42,7 @@ def test_the_most_hits_decide_the_category():
 
 def test_the_chosen_ngrams_are_the_telling_ones():
     problems = [
-        Problem(f"{name} {word}", category=category)
+        MathQAProblem(f"{name} {word}", category=category)
         for word, category in (("profit", Category.GAIN), ("radius", Category.GEOMETRY))
         for name in ("our", "your", "her", "his")
     ]
@@ -48,7 +50,7 @@ def test_the_chosen_ngrams_are_the_telling_ones():
 
 
 def test_neighbours_rank_by_wording_whatever_the_numbers():
-    found = Index(EXAMPLES).search(read(TRAM.text.replace("45", "70")), 4)
+    found = NeighbourIndex(EXAMPLES).search(read(TRAM.text.replace("45", "70")), 4)
     assert (found[0].problem, found[0].same_wording) == (TRAM, True)
     assert found[0].similarity == pytest.approx(1)
     assert {n.problem.id for n in found[1:]} == {"examples-12", "examples-13", "examples-14"}
@@ -61,7 +63,13 @@ def test_every_candidate_gets_its_verdict():
         *("subtract(n1,const_1)", "inverse(subtract(n0,n0))"),
     )
     assert [c.verdict for c in solution.candidates] == [
-        *(Verdict.NO_MATCH, Verdict.CHOSEN, Verdict.OUTRANKED, Verdict.AGREES, Verdict.FAILED)
+        *(
+            ProgramVerdict.NO_MATCH,
+            ProgramVerdict.CHOSEN,
+            ProgramVerdict.OUTRANKED,
+            ProgramVerdict.AGREES,
+            ProgramVerdict.FAILED,
+        )
     ]
     assert (solution.option.letter, solution.guess) == ("a", False)
 
@@ -130,4 +138,4 @@ def test_damaged_weights_are_named_with_their_cure(tmp_path, monkeypatch, conten
     monkeypatch.setattr(store, "SHIPPED", tmp_path)
     next(tmp_path.rglob("*.safetensors")).write_bytes(content)
     with pytest.raises(ArtefactError, match=r"weights\..*safetensors.*train seq2prog"):
-        Solver().solve(TRAM, Model.SEQ2PROG)
+        Solver().solve(TRAM, ProgramModel.SEQ2PROG)

@@ -15,7 +15,13 @@ from core.storage import store
 from core.stories import load_model, mask
 from core.stories.behaviour import names, recordings
 from core.stories.behaviour.changes import Change, NotApplicableError, edits
-from core.stories.behaviour.checks import Attempt, Check, Outcome, changed, check_story
+from core.stories.behaviour.checks import (
+    Attempt,
+    BehaviourCheck,
+    CheckOutcome,
+    changed,
+    check_story,
+)
 from core.stories.datasets import public
 from core.stories.equations import bind, evaluate, operations, parse
 from core.stories.models import catalogue
@@ -177,25 +183,25 @@ def outcomes(write):
 
 def test_a_model_that_ignores_the_words_fails_only_without_the_question():
     faults = [c.outcome for c in outcomes(lambda story: "n0 / n1").values() if c.outcome.is_fault]
-    assert faults == [Outcome.STAYED]
+    assert faults == [CheckOutcome.STAYED]
 
 
 def test_a_model_that_reads_the_wrong_things_is_caught():
     names = outcomes(lambda story: "n0 / n1" if "Ana" in story.text else "n0")[Change.NAMES]
-    assert (names.outcome, names.broke, names.mended) == (Outcome.CHANGED, True, False)
+    assert (names.outcome, names.broke, names.mended) == (CheckOutcome.CHANGED, True, False)
     numbers = outcomes(lambda story: "n0" if story.text == STORY else "n0 / n1")[Change.NUMBERS]
-    assert (numbers.outcome, numbers.mended) == (Outcome.SWITCHED, True)
+    assert (numbers.outcome, numbers.mended) == (CheckOutcome.SWITCHED, True)
     assert numbers.expected == numbers.after.story.numbers[0]
-    assert outcomes(lambda story: "4")[Change.NUMBERS].outcome is Outcome.STAYED
+    assert outcomes(lambda story: "4")[Change.NUMBERS].outcome is CheckOutcome.STAYED
     asked = outcomes(lambda story: "n0 / n1" if "?" in story.text else "n0")[Change.NO_QUESTION]
-    assert asked.outcome is Outcome.AS_EXPECTED and not asked.broke
+    assert asked.outcome is CheckOutcome.AS_EXPECTED and not asked.broke
 
 
 def test_an_answer_that_stays_by_coincidence_is_no_fault():
     before, other = (
         Attempt(text, parse("n0 + n1"), Fraction(11), 0.9) for text in ("3 and 8", "4 and 7")
     )
-    assert Check(Change.NUMBERS, before, other).outcome is Outcome.AS_EXPECTED
+    assert BehaviourCheck(Change.NUMBERS, before, other).outcome is CheckOutcome.AS_EXPECTED
 
 
 def test_edits_are_whole_words_and_numbers():

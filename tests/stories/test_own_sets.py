@@ -6,7 +6,7 @@ from fractions import Fraction as F
 import pytest
 
 from core.errors import InputError
-from core.jobs import Work
+from core.jobs import JobContext
 from core.storage import store
 from core.storage.runs import load_run
 from core.stories import load_model, solve, tasks
@@ -39,7 +39,7 @@ def mine(file, cache):
 
 
 def test_every_row_is_answered_in_order_and_those_with_answers_are_a_run(mine):
-    outcome = tasks.solve(Work(), dataset=mine, model="tfidf")
+    outcome = tasks.solve(JobContext(), dataset=mine, model="tfidf")
     submission, exact = (
         outcome.files[f].decode().split() for f in ("submission.csv", "answers.csv")
     )
@@ -73,7 +73,7 @@ def test_folds_test_each_story_once_by_a_model_that_never_saw_it(mine, monkeypat
         return fit(name, lessons)
 
     monkeypatch.setattr(pipeline, "fit_tfidf", spy)
-    outcome = tasks.train(Work(), dataset=mine, name="m", folds=3)
+    outcome = tasks.train(JobContext(), dataset=mine, name="m", folds=3)
     for part, taught in zip(parts_of(sets.problems(mine), 0, 3), seen, strict=False):
         assert taught == seen[-1] - {problem.text for problem in part}
     assert (len(seen), len(seen[-1])) == (4, 24)
@@ -83,18 +83,18 @@ def test_folds_test_each_story_once_by_a_model_that_never_saw_it(mine, monkeypat
 
 
 def test_solving_what_was_learnt_says_so_and_keeps_the_held_out_run(mine):
-    tasks.train(Work(), dataset=mine, name="m", held_out=0.25)
-    assert "flatter" in tasks.solve(Work(), dataset=mine, model="m").summary
+    tasks.train(JobContext(), dataset=mine, name="m", held_out=0.25)
+    assert "flatter" in tasks.solve(JobContext(), dataset=mine, model="m").summary
     assert len(load_run("stories", mine, "m.held-out").items) == 7
-    tasks.train(Work(), dataset=mine, name="m", held_out=0)
+    tasks.train(JobContext(), dataset=mine, name="m", held_out=0)
     assert store.names(f"runs/stories/{mine}") == []
 
 
 def test_a_resumed_job_does_not_replace_a_model_that_came_later(mine):
     agreed = store.identity("stories/m")
-    tasks.train(Work(), dataset=mine, name="m", held_out=0, replaces=agreed)
+    tasks.train(JobContext(), dataset=mine, name="m", held_out=0, replaces=agreed)
     with pytest.raises(InputError, match="since been saved"):
-        tasks.train(Work(), dataset=mine, name="m", replaces=agreed)
+        tasks.train(JobContext(), dataset=mine, name="m", replaces=agreed)
 
 
 def test_stories_that_differ_only_in_numbers_stay_on_one_side():
@@ -109,7 +109,7 @@ def test_stories_that_differ_only_in_numbers_stay_on_one_side():
 def test_two_kinds_of_equation_are_enough_for_tfidf():
     rows = [r for r in read_questions(SAMPLE, answers=True).rows[:20] if int(r.id) % 4 in (1, 2)]
     sets.STORE.save("two", rows, "two.csv")
-    tasks.train(Work(), dataset="two", name="m", held_out=0)
+    tasks.train(JobContext(), dataset="two", name="m", held_out=0)
     assert [solve(row.text, "m").answer for row in rows] == [row.answer for row in rows]
 
 
@@ -153,9 +153,9 @@ def test_t5_goes_on_from_where_it_was_stopped(mine, flan_t5, tmp_path):
     sets.STORE.save(mine, rows, "a.csv")
     plan = {"dataset": mine, "name": "m", "kind": "small", "epochs": 1, "held_out": 0.1}
     with pytest.raises(Stop):
-        tasks.train(Work(progress), **plan)
+        tasks.train(JobContext(progress), **plan)
     assert store.names("checkpoints") == ["checkpoints/stories/m"]
-    outcome = tasks.train(Work(progress), **plan)
+    outcome = tasks.train(JobContext(progress), **plan)
     assert steps == [1, 2] and store.names("checkpoints") == []
     assert "too long for the model" in outcome.notes[-1]
     assert solve(rows[1].text, load_model("m")).answer == 58

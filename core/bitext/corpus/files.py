@@ -16,7 +16,7 @@ from ...progress import Progress, silent
 from ..alignment import Links, align_all
 from ..datasets.own_sets import Queries
 from ..lexicon.lookup import Lexicon
-from ..models.base import Model
+from ..models.base import RetrievalModel
 from ..spelling import Spelling
 from ..tokens import has_letters
 from .pairs import UNNAMED, UNSTATED, Corpus, Pair, Side
@@ -159,7 +159,7 @@ def lexicon_tsv(lexicon: Lexicon, side: Side, progress: Progress = silent) -> st
 
 
 def pharaoh_lines(
-    model: Model, pairs: Sequence[Pair], kind: Links, progress: Progress = silent
+    model: RetrievalModel, pairs: Sequence[Pair], kind: Links, progress: Progress = silent
 ) -> str:
     """One line of `i-j` links for each pair; it is empty for a pair with none."""
     return "".join(each.pharaoh(kind) + "\n" for each in align_all(model, pairs, progress))

@@ -31,7 +31,7 @@ _QUERIES_AT_ONCE, _SENTENCES_AT_ONCE = 250, 1_000
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class Benchmark:
     """Query i is the first side of pair i, and its right answer is `sentences[i]`."""
 
     corpus: Corpus
@@ -62,13 +62,13 @@ def reader(scorer: Scorer) -> Reader:
     return lru_cache(maxsize=8)(scorer.read)
 
 
-def one_of_ten(corpus: Corpus) -> Task:
+def one_of_ten(corpus: Corpus) -> Benchmark:
     """Nine distractors drawn from the other pairs. None has the right answer's own text."""
     sentences = corpus.texts(Side.CANDIDATE)
     return _nearest(corpus, sentences, _noise(len(corpus), len(corpus)))
 
 
-def hard(corpus: Corpus) -> Task:
+def hard(corpus: Corpus) -> Benchmark:
     """The nine closest in log length from the same document, filled up from other documents."""
     sentences = corpus.texts(Side.CANDIDATE)
     lengths = np.log([len(sentence) for sentence in sentences])
@@ -80,12 +80,12 @@ def hard(corpus: Corpus) -> Task:
     return _nearest(corpus, sentences, apart)
 
 
-def pool(corpus: Corpus) -> Task:
+def pool(corpus: Corpus) -> Benchmark:
     everything = np.broadcast_to(np.arange(len(corpus)), (len(corpus), len(corpus)))
-    return Task(corpus, tuple(corpus.texts(Side.CANDIDATE)), everything)
+    return Benchmark(corpus, tuple(corpus.texts(Side.CANDIDATE)), everything)
 
 
-def leaky(corpus: Corpus, training: Corpus) -> Task:
+def leaky(corpus: Corpus, training: Corpus) -> Benchmark:
     """Distractors from the training pairs: a flaw, since a model can then tell them by memory."""
     sentences = corpus.texts(Side.CANDIDATE) + training.texts(Side.CANDIDATE)[: len(corpus)]
     held_out = np.arange(len(sentences)) < len(corpus)
@@ -99,7 +99,9 @@ def _noise(rows: int, columns: int, seed: int = SEED) -> Iterator[NDArray[np.flo
     return (draw.random_sample(columns) for _ in range(rows))
 
 
-def _nearest(corpus: Corpus, sentences: list[str], apart: Iterable[NDArray[np.float64]]) -> Task:
+def _nearest(
+    corpus: Corpus, sentences: list[str], apart: Iterable[NDArray[np.float64]]
+) -> Benchmark:
     """`apart` gives, for each query in turn, how far each sentence is from being its distractor."""
     numbers: dict[str, int] = {}
     texts = np.array([numbers.setdefault(sentence, len(numbers)) for sentence in sentences])
@@ -111,4 +113,4 @@ def _nearest(corpus: Corpus, sentences: list[str], apart: Iterable[NDArray[np.fl
     width = min(map(len, rows))
     order = np.argsort(list(_noise(len(rows), width, SEED + 1)), axis=1)
     options = np.array([row[:width] for row in rows])
-    return Task(corpus, tuple(sentences), np.take_along_axis(options, order, axis=1))
+    return Benchmark(corpus, tuple(sentences), np.take_along_axis(options, order, axis=1))

@@ -14,8 +14,8 @@ from ..corpus.files import QueryFile, read_corpus, read_queries
 from ..corpus.pairs import Corpus, Pair, Side, wording
 from ..spelling import Spelling
 from ..tokens import has_letters
-from .benchmarks import Task
-from .own_sets import OwnSet, divide
+from .benchmarks import Benchmark
+from .own_sets import PairSet, divide
 
 FILES = {
     "training": "training_set.csv",
@@ -30,7 +30,7 @@ _ANSWER = "correct_position"
 
 @dataclass(frozen=True)
 class Contest:
-    own: OwnSet
+    own: PairSet
     reports: tuple[Report, ...]
 
 
@@ -44,14 +44,14 @@ def read_contest(sources: Sequence[Source], spelling: Spelling = Spelling.PLAIN)
     asked = {part: read_queries(files[part]) for part in ("validation", "test") if part in files}
     corpus, report = read_corpus(files["training"], spelling=spelling)
     corpus = corpus.facing(next(iter(asked.values())).languages) if asked else corpus
-    reports, scored = [report, *(each.report for each in asked.values())], list[Task]()
+    reports, scored = [report, *(each.report for each in asked.values())], list[Benchmark]()
     for part, queries in asked.items():
         if truth := files.get(f"{part} answers"):
             task, report = _task(corpus, queries, read_table(truth, required=(_ANSWER,)))
             report = _with_overlap(report, task, [corpus, *(each.corpus for each in scored)])
             scored.append(task)
             reports.append(report)
-    own = OwnSet(corpus, scored.pop(), next(iter(scored), None)) if scored else divide(corpus)
+    own = PairSet(corpus, scored.pop(), next(iter(scored), None)) if scored else divide(corpus)
     submission = asked["test"].rows if "test" in asked else None
     return Contest(replace(own, submission=submission), tuple(reports))
 
@@ -85,7 +85,7 @@ def _by_role(files: Sequence[Upload]) -> dict[str, Upload]:
     return roles
 
 
-def _task(corpus: Corpus, asked: QueryFile, truth: Table) -> tuple[Task, Report]:
+def _task(corpus: Corpus, asked: QueryFile, truth: Table) -> tuple[Benchmark, Report]:
     """The queries that can be scored, and the answers' report with those that cannot."""
     rows, answers = asked.rows, truth.rows
     name, width = asked.report.name, len(rows.candidates[0])
@@ -123,7 +123,7 @@ def _task(corpus: Corpus, asked: QueryFile, truth: Table) -> tuple[Task, Report]
     return _with_candidates(corpus.with_pairs(pairs), offered), report
 
 
-def _with_overlap(report: Report, task: Task, learnt: Sequence[Corpus]) -> Report:
+def _with_overlap(report: Report, task: Benchmark, learnt: Sequence[Corpus]) -> Report:
     """The files are taken as they are, so a pair that a model has seen is told of, not dropped."""
     seen = {wording(pair) for corpus in learnt for pair in corpus.pairs}
     if not (count := sum(wording(pair) in seen for pair in task.corpus.pairs)):
@@ -136,10 +136,10 @@ def _with_overlap(report: Report, task: Task, learnt: Sequence[Corpus]) -> Repor
     return replace(report, notes=(*report.notes, note))
 
 
-def _with_candidates(corpus: Corpus, offered: Sequence[tuple[Sequence[str], int]]) -> Task:
+def _with_candidates(corpus: Corpus, offered: Sequence[tuple[Sequence[str], int]]) -> Benchmark:
     sentences, options = corpus.texts(Side.CANDIDATE), []
     for query, (texts, right) in enumerate(offered):
         wrong = list(range(len(sentences), len(sentences) + len(texts) - 1))
         options.append([*wrong[:right], query, *wrong[right:]])
         sentences += [*texts[:right], *texts[right + 1 :]]
-    return Task(corpus, tuple(sentences), np.array(options))
+    return Benchmark(corpus, tuple(sentences), np.array(options))

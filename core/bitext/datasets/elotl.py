@@ -17,14 +17,14 @@ _reading = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Split:
+class AxolotlSplit:
     training: Corpus
     validation: Corpus
     test: Corpus
     whole: Corpus  # the three above, in that order, then the reserved pairs; only searched
 
 
-def axolotl() -> Split:
+def axolotl() -> AxolotlSplit:
     """Axolotl without repeats, in hash order: 10,000 pairs, 1,000, 1,000 and a reserved rest."""
     with _reading:
         return _split()
@@ -44,14 +44,14 @@ def other(name: str, spelling: Spelling = Spelling.PLAIN) -> Corpus:
 
 
 @cache
-def _split() -> Split:
+def _split() -> AxolotlSplit:
     pairs = tuple(sorted(distinct(_pairs("axolotl")), key=digest))
     whole = Corpus(pairs, ("Nahuatl", "Spanish"), Spelling.NAHUATL, CREDIT)
     training, validation, test = (
         whole.with_pairs(pairs[start:stop])
         for start, stop in ((0, 10_000), (10_000, 11_000), (11_000, 12_000))
     )
-    return Split(training, validation, test, whole)
+    return AxolotlSplit(training, validation, test, whole)
 
 
 def _pairs(name: str) -> Iterator[Pair]:

@@ -13,7 +13,7 @@ from ..corpus.pairs import CREDIT, Corpus, Side
 from ..models import packing
 from ..spelling import Spelling
 from . import benchmarks, limits
-from .benchmarks import CHOICES, TITLES, Task
+from .benchmarks import CHOICES, TITLES, Benchmark
 
 MOST_HELD_OUT = 1_000
 
@@ -28,10 +28,10 @@ class Queries:
 
 
 @dataclass(frozen=True, eq=False)
-class OwnSet:
+class PairSet:
     training: Corpus
-    benchmark: Task | None = None  # no model is trained or tuned on it
-    validation: Task | None = None  # for the weights; without it, some of `training` serves
+    benchmark: Benchmark | None = None  # no model is trained or tuned on it
+    validation: Benchmark | None = None  # for the weights; without it, some of `training` serves
     submission: Queries | None = None  # a contest's queries, to be answered
     left_out: int = 0  # pairs that repeat a side of a held-out one
 
@@ -48,7 +48,7 @@ class OwnSet:
             parts.append(f"{len(self.submission.queries):,} queries to answer in the submission")
         return "; ".join(parts) + "."
 
-    def described(self, languages: tuple[str, str], spelling: Spelling) -> "OwnSet":
+    def described(self, languages: tuple[str, str], spelling: Spelling) -> "PairSet":
         """The same for `save`, which takes both from the training pairs."""
         return replace(
             self, training=replace(self.training, languages=languages, spelling=spelling)
@@ -62,13 +62,13 @@ class OwnSet:
             limits.check_corpus(task.corpus)
 
 
-def divide(corpus: Corpus, held_out: int | None = None) -> OwnSet:
+def divide(corpus: Corpus, held_out: int | None = None) -> PairSet:
     """Hold out a tenth of the pairs, from 10 to 1,000 of them, or none of fewer than 50."""
     sample = corpus.sample(max(10 * MOST_HELD_OUT, 2 * (held_out or 0)))
     if held_out is None:
         held_out = max(len(sample) // 10, CHOICES) if len(sample) >= 5 * CHOICES else 0
     if not held_out:
-        return OwnSet(corpus)
+        return PairSet(corpus)
     if not CHOICES <= held_out <= len(sample) // 2:
         raise InputError(
             f"Cannot hold out {held_out:,} pairs: a benchmark takes at least {CHOICES}, and at "
@@ -76,18 +76,18 @@ def divide(corpus: Corpus, held_out: int | None = None) -> OwnSet:
         )
     held = corpus.with_pairs(sample[:held_out])
     training = corpus.without(held.pairs)
-    return OwnSet(
+    return PairSet(
         training, benchmarks.one_of_ten(held), left_out=len(corpus) - held_out - len(training)
     )
 
 
-class PairSetStore(SetStore[OwnSet]):
+class PairSetStore(SetStore[PairSet]):
     """A person's own set is their training pairs, with the benchmark that was held out."""
 
     noun = "benchmark"
     fallback_name = "my-pairs"
 
-    def describe(self, name: str, data: OwnSet, file: str) -> store.Manifest:
+    def describe(self, name: str, data: PairSet, file: str) -> store.Manifest:
         settings = packing.describe(data.training) | {
             "benchmark": len(data.benchmark.corpus) if data.benchmark else 0,
             "left_out": data.left_out,
@@ -96,7 +96,7 @@ class PairSetStore(SetStore[OwnSet]):
         fingerprints = {"training": data.training.fingerprint, "everything": everything}
         return store.Manifest(self.rebuild_command(name), settings, benchmarks.SEED, fingerprints)
 
-    def pack(self, data: OwnSet) -> dict[str, bytes]:
+    def pack(self, data: PairSet) -> dict[str, bytes]:
         contents = {
             "training.json": packing.pair_rows(data.training),
             "benchmark.json": _task_record(data.benchmark) if data.benchmark else None,
@@ -105,12 +105,12 @@ class PairSetStore(SetStore[OwnSet]):
         }
         return {file: store.pack_json(content) for file, content in contents.items()}
 
-    def unpack(self, name: str, artefact: store.Artefact) -> OwnSet:
+    def unpack(self, name: str, artefact: store.Artefact) -> PairSet:
         settings, asked = artefact.manifest.settings, artefact.json("submission.json")
         submission = None
         if asked:
             submission = Queries(**{field: tuple(values) for field, values in asked.items()})
-        return OwnSet(
+        return PairSet(
             packing.corpus(artefact.json("training.json"), settings),
             _task(artefact, "benchmark.json"),
             _task(artefact, "validation.json"),
@@ -118,7 +118,7 @@ class PairSetStore(SetStore[OwnSet]):
             settings["left_out"],
         )
 
-    def load(self, name: str) -> OwnSet:
+    def load(self, name: str) -> PairSet:
         own = self.own_names()
         if name not in own:  # a built-in benchmark has no training pairs, so none is offered
             raise InputError(f"You have no set {name!r}. You have: {', '.join(own) or 'none'}.")
@@ -146,7 +146,7 @@ _BUILT_IN["americasnlp"] = BuiltInSet(TITLES["americasnlp"], download="americasn
 STORE = PairSetStore("bitext", _BUILT_IN)
 
 
-def save(own: OwnSet, name: str) -> str:
+def save(own: PairSet, name: str) -> str:
     """Store a set and return its name: `name`, or `name-2` and so on if that holds other data."""
     STORE.check_name(name)
     taken = {each.lower(): each for each in STORE.own_names()}
@@ -168,7 +168,7 @@ def trained_on(training: Corpus) -> list[str]:
     return [n for n in STORE.own_names() if training_fingerprint(n) == training.fingerprint]
 
 
-def load_benchmark(name: str) -> Task:
+def load_benchmark(name: str) -> Benchmark:
     """The benchmark of a person's set, without its training pairs."""
     task = _task(STORE.artefact(name), "benchmark.json")
     if task is None:
@@ -176,7 +176,7 @@ def load_benchmark(name: str) -> Task:
     return task
 
 
-def _task_record(task: Task) -> dict[str, Any]:
+def _task_record(task: Benchmark) -> dict[str, Any]:
     return {
         "pairs": packing.pair_rows(task.corpus),
         "distractors": task.sentences[len(task.corpus) :],
@@ -184,9 +184,9 @@ def _task_record(task: Task) -> dict[str, Any]:
     }
 
 
-def _task(artefact: store.Artefact, file: str) -> Task | None:
+def _task(artefact: store.Artefact, file: str) -> Benchmark | None:
     if (record := artefact.json(file)) is None:
         return None
     corpus = packing.corpus(record["pairs"], artefact.manifest.settings)
     sentences = (*corpus.texts(Side.CANDIDATE), *record["distractors"])
-    return Task(corpus, sentences, np.array(record["options"]))
+    return Benchmark(corpus, sentences, np.array(record["options"]))

@@ -7,12 +7,12 @@ from ...data.registry import locate
 from ...serving import memory
 from ..corpus.pairs import Corpus, Pair
 from . import benchmarks, own_sets
-from .benchmarks import TITLES, Task
+from .benchmarks import TITLES, Benchmark
 from .elotl import axolotl, is_axolotl
 from .own_sets import STORE as STORE
 
 
-def task(name: str) -> Task:
+def task(name: str) -> Benchmark:
     """The text behind a run's `dataset`. An item's id is its query's place in the task."""
     if name in TITLES:
         return _built_in(name)
@@ -42,7 +42,7 @@ def whole(training: Corpus) -> Corpus:
 
 
 @cache
-def _built_in(name: str) -> Task:
+def _built_in(name: str) -> Benchmark:
     split = axolotl()
     if name == "leak":
         return benchmarks.leaky(split.validation, split.training)

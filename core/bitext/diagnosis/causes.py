@@ -18,13 +18,13 @@ from ...inspection.cases import (
     in_run_order,
     tabulate,
 )
-from ...inspection.rules import Grid, Judgement, Rule, at
-from ...inspection.working import Row, Working
+from ...inspection.rules import CandidateGrid, DecisionRule, Judgement, at
+from ...inspection.working import CandidateRow, Working
 from ...storage.runs import Run
-from ..datasets.benchmarks import CHOICES, Task
+from ..datasets.benchmarks import CHOICES, Benchmark
 from ..models import classic, minilm, subword
 from ..models.base import Signal
-from ..ranking import Outcome, Verdict
+from ..ranking import RankingOutcome, SentenceVerdict
 from ..tokens import plain_tokens
 from ..training.weights import TIE
 
@@ -61,7 +61,7 @@ def signals_of(run: Run) -> tuple[Signal, ...]:
     return next((kind for kind in kinds if [signal.key for signal in kind] == keys), unnamed)
 
 
-def examine(run: Run, task: Task) -> Cases:
+def examine(run: Run, task: Benchmark) -> Cases:
     items, signals = run.items, signals_of(run)
     check_current(run, "pairs", task.corpus.fingerprint)
     places = in_run_order(run, {str(i): i for i in range(len(task.corpus))})
@@ -94,14 +94,14 @@ def examine(run: Run, task: Task) -> Cases:
 class WeightReplay:
     has_later = False
 
-    def __init__(self, run: Run, task: Task) -> None:
-        grid, rows = Grid(run), run.candidates
-        self.recorded = Rule(weights=dict(run.manifest.settings["weights"]))
+    def __init__(self, run: Run, task: Benchmark) -> None:
+        grid, rows = CandidateGrid(run), run.candidates
+        self.recorded = DecisionRule(weights=dict(run.manifest.settings["weights"]))
         self.depth = min(CHOICES, task.options.shape[1])
         self._signals = grid.of(rows[list(self.recorded.weights)].to_numpy(np.float32), 0)
-        self._live = grid.of(rows["verdict"] != Verdict.DROPPED, False)
+        self._live = grid.of(rows["verdict"] != SentenceVerdict.DROPPED, False)
         self._right = grid.of(rows["correct"], False).argmax(axis=1)
-        self._tied = at(grid.of(rows["verdict"] == Verdict.TIED, False), self._right)
+        self._tied = at(grid.of(rows["verdict"] == SentenceVerdict.TIED, False), self._right)
         self._sentences = np.array(task.sentences, object)[grid.of(rows["label"].astype(int), 0)]
         self._was_right = run.items["correct"].to_numpy(bool)
         # Beyond the first few, a list has gaps, and only the record knows the right one's rank.
@@ -115,7 +115,7 @@ class WeightReplay:
                 "accuracy is an upper bound, and a case that seems fixed may not be."
             )
 
-    def judge(self, rule: Rule) -> Judgement:
+    def judge(self, rule: DecisionRule) -> Judgement:
         winner, ahead = self._ranked(rule)
         same = (winner == self._winner) & (ahead == self._ahead)  # then the record knows best
         correct = np.where(same, self._was_right, ahead == 0)
@@ -129,10 +129,10 @@ class WeightReplay:
         """(cases,) 0 for no known words, 1 for a tie, else 2 + the signal that cost the most."""
         weights = np.array(list(self.recorded.weights.values()))
         lead = (self._signals[:, 0] - at(self._signals, self._right)) * weights
-        blind = run.items["outcome"].to_numpy() == Outcome.NO_EVIDENCE
+        blind = run.items["outcome"].to_numpy() == RankingOutcome.NO_EVIDENCE
         return np.select([blind, self._tied], [0, 1], 2 + lead.argmax(axis=1))
 
-    def _ranked(self, rule: Rule) -> tuple[NDArray[Any], NDArray[Any]]:
+    def _ranked(self, rule: DecisionRule) -> tuple[NDArray[Any], NDArray[Any]]:
         """Each case's winner, and how many rivals score at least as well as its right one."""
         weights = np.array([rule.weights[key] for key in self.recorded.weights])
         scores = np.where(self._live, self._signals @ weights, -np.inf)
@@ -149,12 +149,12 @@ def _outranked(signal: Signal) -> Cause:
     )
 
 
-def _sentence(task: Task, label: str) -> str:
+def _sentence(task: Benchmark, label: str) -> str:
     known = label.isdecimal() and int(label) < len(task.sentences)
     return task.sentences[int(label)] if known else label or "none"
 
 
-def _working(run: Run, task: Task, place: int, prediction: str) -> Working:
+def _working(run: Run, task: Benchmark, place: int, prediction: str) -> Working:
     pair, signals, rows = task.corpus.pairs[place], signals_of(run), candidates_of(run, str(place))
     weights = run.manifest.settings.get("weights", {})
 
@@ -166,7 +166,7 @@ def _working(run: Run, task: Task, place: int, prediction: str) -> Working:
         # A pool is in the order of its queries, which would put the first cases' answers first.
         offered = sorted((int(row["label"]) for row in rows), key=task.sentences.__getitem__)
     right, detail = next((row for row in rows if row["correct"]), None), ""
-    if right and right["verdict"] == Verdict.OUTRANKED:
+    if right and right["verdict"] == SentenceVerdict.OUTRANKED:
         lead = np.subtract(parts(rows[0]), parts(right))
         detail = (
             f"The right sentence is number {right['rank'] + 1}, {lead.sum():.2f} behind; "
@@ -183,7 +183,7 @@ def _working(run: Run, task: Task, place: int, prediction: str) -> Working:
         detail=detail,
         header=(task.corpus.languages[1], "Score", *(signal.title for signal in signals)),
         rows=tuple(
-            Row(
+            CandidateRow(
                 row["rank"],
                 (
                     _sentence(task, row["label"]),

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from ...data.decoding import tidy
 from ...data.tables import Table
 from ...inspection.marking import AnswerKey, MarkedPrediction
-from ..datasets.benchmarks import Task
+from ..datasets.benchmarks import Benchmark
 
 _MOST_COLUMNS = 26  # more candidates than this are a pool
 
 
-def answer_key(task: Task) -> AnswerKey:
+def answer_key(task: Benchmark) -> AnswerKey:
     """The answer key of a benchmark. A prediction is a candidate's number or its text.
 
     A few candidates stand beside their query. A pool is one column, counted downwards from 0.

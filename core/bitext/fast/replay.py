@@ -23,7 +23,7 @@ class Round:
     shares: sparse.csc_array  # (pairs, targets) the expected counts that the row was made from
 
 
-class Replay:
+class LazyTable:
     """The arguments are those of `ibm1.fit`, and the scales that it returned."""
 
     def __init__(self, source: sparse.csr_array, target: sparse.csr_array, scales: Floats) -> None:

@@ -79,7 +79,7 @@ class Translations(Sequence[Translation]):
 
 
 @dataclass(frozen=True)
-class Entry:
+class LexiconEntry:
     word: str
     side: Side  # the language of `word`
     direction: str  # in words, such as "t(Nahuatl | Spanish)"
@@ -91,7 +91,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SupportingPair:
     """A training pair behind a translation."""
 
     pair: Pair

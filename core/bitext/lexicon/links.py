@@ -15,7 +15,7 @@ from scipy import sparse
 from ...progress import Progress, silent
 from ..fast import DENSE_CELLS
 from ..ibm1 import Floats, Ints
-from ..models.pieces import CHANCE, Cut, Direction, without_empty_columns
+from ..models.pieces import CHANCE, Cut, PieceTable, without_empty_columns
 from ..models.subword import PAIRS_AT_ONCE
 from ..tokens import has_letters
 from .wordlist import Wordlist
@@ -26,7 +26,7 @@ _ROUNDING = 1e-4
 _CELLS_AT_ONCE = 3_000_000  # of the alignments; only a few in a hundred are worked out
 
 
-def of_words(table: Direction, targets: Wordlist, sources: Wordlist, keys: set[str]) -> Linked:
+def of_words(table: PieceTable, targets: Wordlist, sources: Wordlist, keys: set[str]) -> Linked:
     """`in_pairs` for some source words, in all the pairs that have them."""
     pairs = np.array(sources.pairs_with(keys))
     sizes = targets.sentences.lengths[pairs].astype(int) * sources.sentences.lengths[pairs]
@@ -43,7 +43,7 @@ def of_words(table: Direction, targets: Wordlist, sources: Wordlist, keys: set[s
 
 
 def in_pairs(
-    table: Direction,
+    table: PieceTable,
     targets: Wordlist,
     sources: Wordlist,
     pairs: Sequence[int],
@@ -75,9 +75,9 @@ def in_pairs(
 
 
 def _firm(
-    table: Direction, targets: Cut, sources: Cut, keys: Collection[str]
+    table: PieceTable, targets: Cut, sources: Cut, keys: Collection[str]
 ) -> Iterator[tuple[int, str, str, float]]:
-    """The cells of `Direction.shares` that reach `LINKED`, as (pair, source, target, share)."""
+    """The cells of `PieceTable.shares` that reach `LINKED`, as (pair, source, target, share)."""
     mine, theirs, owners = targets.sentences, sources.sentences, targets.sentences.owners
     priors = list(sources.priors())
     weights = np.stack([prior.data for prior in priors])  # (bins, source tokens)
@@ -106,7 +106,7 @@ def _firm(
             yield pair, theirs.types[source], mine.types[target], part
 
 
-def _lifts(table: Direction, targets: Cut, sources: Cut, rows: Ints, columns: Ints) -> Floats:
+def _lifts(table: PieceTable, targets: Cut, sources: Cut, rows: Ints, columns: Ints) -> Floats:
     """(cells,) the mean lift between the pieces of target type `rows` and source type `columns`."""
     (mine, rows), (theirs, columns) = _narrowed(targets, rows), _narrowed(sources, columns)
     by_piece = mine.means @ table.lifts(theirs.used, mine.used).T  # (target types, source pieces)

@@ -15,19 +15,19 @@ import numpy as np
 from ...errors import InputError
 from ...progress import Progress, silent
 from ..corpus.pairs import Side
-from ..models.base import Model
+from ..models.base import RetrievalModel
 from ..models.classic import Classic
 from ..models.subword import Subword
 from ..spelling import fold, locate
 from ..tokens import has_letters
 from . import links
 from .entries import (
-    Entry,
-    Evidence,
     Form,
     History,
+    LexiconEntry,
     Marked,
     Scatter,
+    SupportingPair,
     Translation,
     Translations,
     WordError,
@@ -43,7 +43,7 @@ Support = dict[str, dict[int, float]]  # target word → training pair → count
 class Lexicon:
     """One model's words in both directions. `side` is always the language of the word asked for."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: RetrievalModel) -> None:
         if not isinstance(model.scorer, Classic | Subword):
             raise InputError(f"{model.kind} has no lexicon. Use subword or classic.")
         self.scorer, self.corpus = model.scorer, model.corpus
@@ -51,7 +51,7 @@ class Lexicon:
         self.words = [Wordlist(model.scorer, model.corpus, side) for side in Side]
         self._training = [each.sentences for each in self.words]
 
-    def look_up(self, word: str, side: Side = Side.CANDIDATE) -> Entry:
+    def look_up(self, word: str, side: Side = Side.CANDIDATE) -> LexiconEntry:
         """The translations of one word, typed with or without its accents."""
         words = [each for each in self.scorer.words(word, side) if not each.is_punctuation]
         if len(words) != 1:
@@ -66,8 +66,8 @@ class Lexicon:
         return seen[0] > 5 * seen[1]
 
     def evidence(
-        self, entry: Entry, translation: Translation, dialect: str | None = None
-    ) -> Iterator[Evidence]:
+        self, entry: LexiconEntry, translation: Translation, dialect: str | None = None
+    ) -> Iterator[SupportingPair]:
         """The training pairs that gave a translation its count, those that gave most first."""
         keys = {entry.side: entry.keys, entry.side.other: {f.key for f in translation.forms}}
         pairs = self.corpus.pairs
@@ -77,9 +77,9 @@ class Lexicon:
         )
         for index, count in by_count:
             if dialect in (None, pairs[index].dialect):
-                yield Evidence(pairs[index], count, self._marked(index, keys))
+                yield SupportingPair(pairs[index], count, self._marked(index, keys))
 
-    def history(self, entry: Entry, best: int = 4) -> History:
+    def history(self, entry: LexiconEntry, best: int = 4) -> History:
         """`classic`'s EM rounds, for the words that were ever among an entry's `best`."""
         if not isinstance(self.scorer, Classic):
             raise InputError("Only classic's EM rounds can be replayed.")
@@ -98,7 +98,7 @@ class Lexicon:
             tuple(direction.replay.likelihood.tolist()),
         )
 
-    def scatter(self, entry: Entry, family: Translation, other: "Lexicon") -> Scatter | None:
+    def scatter(self, entry: LexiconEntry, family: Translation, other: "Lexicon") -> Scatter | None:
         """What became in this lexicon of a `family` from `other`'s, if none of its forms won."""
         target, keys = entry.side.other, {form.key for form in family.forms}
         if not isinstance(other.scorer, Subword):
@@ -124,7 +124,7 @@ class Lexicon:
                     words = self.words[side].written(key), self.words[side.other].written(other)
                     yield *words, count / total, count
 
-    def clues(self, entry: Entry, count: int = 5) -> list[Evidence]:
+    def clues(self, entry: LexiconEntry, count: int = 5) -> list[SupportingPair]:
         """Short pairs with the word and its best translation, of which only the word is marked."""
         pairs, side = self.corpus.pairs, entry.side
         holders = [
@@ -133,12 +133,12 @@ class Lexicon:
         holders = holders or self.words[side].pairs_with(entry.keys)
         shortest = sorted(holders, key=lambda i: abs(len(pairs[i].query) - 35))[:count]
         keys = {side: entry.keys, side.other: ()}
-        return [Evidence(pairs[index], 0, self._marked(index, keys)) for index in shortest]
+        return [SupportingPair(pairs[index], 0, self._marked(index, keys)) for index in shortest]
 
     def _marked(self, pair: int, keys: Mapping[Side, Collection[str]]) -> Marked:
         return tuple(self.words[side].marked(pair, keys[side]) for side in Side)
 
-    def _build(self, word: str, key: str, side: Side) -> Entry:
+    def _build(self, word: str, key: str, side: Side) -> LexiconEntry:
         words, languages = self._training[side], self.corpus.languages
         keys = {key} if key in words.types else set()
         if not keys and isinstance(self.scorer, Subword) and len(key) > SHORTEST_ROOT:
@@ -151,7 +151,7 @@ class Lexicon:
             translations, unlisted = self._replayed(self.scorer, key, side)
         else:
             translations, unlisted = self._gathered(self.scorer, keys, side), 0
-        return Entry(
+        return LexiconEntry(
             word,
             side,
             f"t({languages[side.other]} | {languages[side]})",

@@ -64,7 +64,7 @@ class Aligner(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class RetrievalModel:
     kind: str  # "classic", "subword" or "minilm"
     scorer: Scorer
     weights: tuple[float, ...]  # one for each signal

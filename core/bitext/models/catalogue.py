@@ -13,7 +13,7 @@ from ..datasets.benchmarks import SEED
 from ..datasets.elotl import axolotl, is_axolotl
 from ..training import subword_tables
 from . import classic, packing, pieces
-from .base import Model, Scorer
+from .base import RetrievalModel, Scorer
 from .classic import Classic
 from .minilm import REPOSITORY, MiniLM
 from .subword import Subword
@@ -36,7 +36,7 @@ _SETTINGS: dict[str, dict[str, Any]] = {
 
 
 @dataclass(frozen=True)
-class Stored:
+class ModelSummary:
     """What can be told of a model without loading it."""
 
     name: str
@@ -45,8 +45,8 @@ class Stored:
     pairs: str  # the fingerprint of what it was trained on
 
 
-class RetrievalModelStore(ModelStore[Model]):
-    def build(self, name: str, progress: Progress = silent) -> Model:
+class RetrievalModelStore(ModelStore[RetrievalModel]):
+    def build(self, name: str, progress: Progress = silent) -> RetrievalModel:
         return load(name, progress)
 
     def megabytes(self, name: str) -> float:
@@ -66,14 +66,14 @@ class RetrievalModelStore(ModelStore[Model]):
 STORE = RetrievalModelStore("bitext", MODELS)
 
 
-def listing() -> list[Stored]:
+def listing() -> list[ModelSummary]:
     """The shipped models, then this person's own, but for any whose manifest cannot be read."""
     found = []
     for name in STORE.names():
         with suppress(ArtefactError, *packing.MALFORMED):
             manifest = STORE.manifest(name)
             kind, pairs = MODELS[MODELS.index(manifest.settings["kind"])], manifest.data["pairs"]
-            found.append(Stored(name, kind, packing.languages(manifest.settings), str(pairs)))
+            found.append(ModelSummary(name, kind, packing.languages(manifest.settings), str(pairs)))
     return found
 
 
@@ -85,7 +85,7 @@ def relative_size(name: str) -> float:
     return max(size / _SHIPPED_BYTES, 0.05) if size else 1.0
 
 
-def save(model: Model, name: str, command: str = "", *, ship: bool = False) -> str:
+def save(model: RetrievalModel, name: str, command: str = "", *, ship: bool = False) -> str:
     """Store `model`, and return where. `command` is the one that would make it again."""
     corpus = model.corpus
     settings = {"kind": model.kind, "built_in": is_axolotl(corpus), **packing.describe(corpus)}
@@ -106,7 +106,7 @@ def save(model: Model, name: str, command: str = "", *, ship: bool = False) -> s
     return str(STORE.save(name, manifest, files, ship=ship))
 
 
-def load(name: str = MODELS[0], progress: Progress = silent) -> Model:
+def load(name: str = MODELS[0], progress: Progress = silent) -> RetrievalModel:
     """A shipped model, or one that was stored under this name."""
     try:
         return _load(name, progress)
@@ -118,7 +118,7 @@ def load(name: str = MODELS[0], progress: Progress = silent) -> Model:
         ) from error
 
 
-def _load(name: str, progress: Progress) -> Model:
+def _load(name: str, progress: Progress) -> RetrievalModel:
     stored, rebuild = STORE.path(name), STORE.rebuild_command(name)
     settings = STORE.manifest(name).settings
     packing.require(settings["kind"] in MODELS, "it is of no known kind")
@@ -143,4 +143,6 @@ def _load(name: str, progress: Progress) -> Model:
     fitted = artefact.json("weights.json")
     weights = tuple(packing.number(fitted["weights"][signal.key]) for signal in scorer.signals)
     sharpness = packing.number(fitted["sharpness"], least=1e-3)
-    return Model(settings["kind"], scorer, weights, sharpness, corpus, artefact.fingerprint)
+    return RetrievalModel(
+        settings["kind"], scorer, weights, sharpness, corpus, artefact.fingerprint
+    )

@@ -14,10 +14,10 @@ from scipy import sparse
 from .. import ibm1
 from ..corpus.pairs import Corpus, Side
 from ..fast import DENSE_CELLS
-from ..fast.replay import Replay
+from ..fast.replay import LazyTable
 from ..ibm1 import Floats, Ints, OnRound
 from ..tokens import Sentences, Word, plain_tokens, plain_words
-from ..training.monitor import UNWATCHED, Arrays, Watch
+from ..training.monitor import UNMONITORED, Arrays, TrainingMonitor
 from .base import Familiarity, Signal
 from .surface import Lengths, log_lengths
 
@@ -33,18 +33,18 @@ SIGNALS = (
 
 
 @dataclass(frozen=True)
-class Text:
+class ClassicTexts:
     sentences: Sentences
     known: Ints  # (types,) each type's number in training, or -1
     distinct: Ints  # (sentences,)
     log_lengths: Floats  # (sentences,)
 
 
-class Direction:
+class WordTable:
     """t(target word | source word). The table's last row is NULL's."""
 
     def __init__(self, sources: Sentences, targets: Sentences, scales: Floats) -> None:
-        self.replay = Replay(*matrices(sources, targets), scales)
+        self.replay = LazyTable(*matrices(sources, targets), scales)
         null, words = np.array([len(sources.types)]), np.arange(len(targets.types), dtype=np.int32)
         self._null = self.replay.table(null, words).toarray()[0]
 
@@ -54,7 +54,7 @@ class Direction:
         t = down @ self.replay.table(rows, columns) @ across.T
         return t, across @ self._null[columns]
 
-    def mean_log(self, targets: Text, sources: Text) -> Floats:
+    def mean_log(self, targets: ClassicTexts, sources: ClassicTexts) -> Floats:
         """(targets, sources) the mean over target words of log p(word | source sentence)."""
         t, null = self.lookup(sources.known, targets.known)
         theirs, mine = sources.sentences.matrix(), ibm1.normalised(targets.sentences.matrix())
@@ -80,23 +80,25 @@ class Classic:
     signals = SIGNALS
 
     def __init__(
-        self, corpus: Corpus, scales: Sequence[Floats] = (), watch: Watch = UNWATCHED
+        self, corpus: Corpus, scales: Sequence[Floats] = (), monitor: TrainingMonitor = UNMONITORED
     ) -> None:
         self.training = words = [Sentences(map(plain_tokens, corpus.texts(s))) for s in Side]
         self.lengths = Lengths.fit(corpus)
         if not scales:
             key = f"classic-{corpus.fingerprint}"
-            fits = [partial(_fit, words, side, watch.links_in_memory) for side in Side]
-            scales = [watch.table(key, s, len(Side), ROUNDS, fits[s])["scales"] for s in Side]
+            fits = [partial(_fit, words, side, monitor.links_in_memory) for side in Side]
+            scales = [monitor.table(key, s, len(Side), ROUNDS, fits[s])["scales"] for s in Side]
         # By the side that each explains: forward, then reverse.
-        self.directions = [Direction(words[s.other], words[s], scales[s]) for s in Side]
+        self.directions = [WordTable(words[s.other], words[s], scales[s]) for s in Side]
 
-    def read(self, texts: Sequence[str], side: Side) -> Text:
+    def read(self, texts: Sequence[str], side: Side) -> ClassicTexts:
         sentences = Sentences(map(plain_tokens, texts))
         distinct = np.diff(sentences.counts().indptr)
-        return Text(sentences, self._numbers(sentences.types, side), distinct, log_lengths(texts))
+        return ClassicTexts(
+            sentences, self._numbers(sentences.types, side), distinct, log_lengths(texts)
+        )
 
-    def compare(self, queries: Text, candidates: Text) -> Floats:
+    def compare(self, queries: ClassicTexts, candidates: ClassicTexts) -> Floats:
         forward = self.directions[Side.QUERY].mean_log(queries, candidates)
         reverse = self.directions[Side.CANDIDATE].mean_log(candidates, queries).T
         shared = _shared(queries.sentences, candidates.sentences) / np.sqrt(1 + candidates.distinct)

@@ -1,6 +1,6 @@
 """The parts of a model as files, and back. A file may be a stranger's, so each part is checked.
 
-Whatever is malformed raises one of `MALFORMED`, which `storage` turns into the project's error.
+Whatever is malformed raises one of `MALFORMED`, which `catalogue` turns into the project's error.
 """
 
 import io
@@ -21,8 +21,8 @@ from ..spelling import Spelling
 from ..training.monitor import Arrays
 from . import classic
 from .classic import Classic
-from .pieces import Direction, Vocabulary
-from .subword import Subword, View
+from .pieces import PieceTable, PieceVocabulary
+from .subword import Segmentation, Subword
 from .surface import Lengths, Letters, Shapes
 
 MALFORMED = (
@@ -94,8 +94,8 @@ def unpack_subword(artefact: store.Artefact, spelling: Spelling) -> Subword:
         for side in Side:
             shape = len(vocabularies[side.other]), len(vocabularies[side])
             arrays = _arrays(artefact, f"{label}-{_direction(side)}.npz")
-            directions.append(Direction.of(arrays, shape))
-        views.append(View(vocabularies, tuple(directions)))
+            directions.append(PieceTable.of(arrays, shape))
+        views.append(Segmentation(vocabularies, tuple(directions)))
     surface = artefact.json("surface.json")
     sentences, frequencies = surface["letters"]
     letters = Letters(spelling, int(number(sentences, least=1)), _counts(frequencies))
@@ -127,9 +127,9 @@ def _direction(side: Side) -> str:
     return "reverse" if side else "forward"
 
 
-def _vocabulary(pieces: Sequence[str], size: int) -> Vocabulary:
+def _vocabulary(pieces: Sequence[str], size: int) -> PieceVocabulary:
     require(isinstance(size, int) and 0 <= size <= 20, "its pieces have an impossible size")
-    return Vocabulary([text(piece) for piece in pieces], size)
+    return PieceVocabulary([text(piece) for piece in pieces], size)
 
 
 def _counts(counts: dict[str, int]) -> dict[str, int]:

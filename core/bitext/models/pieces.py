@@ -16,7 +16,7 @@ import numpy as np
 from scipy import sparse
 
 from ..fast import DENSE_CELLS, compact_tables
-from ..ibm1 import Floats, Ints, Table, normalised
+from ..ibm1 import Floats, Ints, TranslationTable, normalised
 from ..tokens import Sentences
 from ..training.monitor import Arrays
 
@@ -51,7 +51,7 @@ def without_empty_columns(matrix: sparse.csr_array) -> tuple[sparse.csr_array, I
     return sparse.csr_array(cells, shape=(matrix.shape[0], len(used))), used
 
 
-class Vocabulary:
+class PieceVocabulary:
     """The pieces of one language, commonest first, after the unknown one."""
 
     def __init__(self, pieces: Sequence[str], size: int) -> None:
@@ -104,10 +104,10 @@ class Cut:
         return (words.matrix(self.heft[words.ids] * (self.bins == k)) @ self.means).tocsc()
 
 
-class Direction:
+class PieceTable:
     """t(target piece | source piece), with the frequency of each target piece."""
 
-    def __init__(self, table: Table, frequencies: Floats) -> None:
+    def __init__(self, table: TranslationTable, frequencies: Floats) -> None:
         self.table, self.frequencies = table, frequencies
         doubt = DOUBT * min(1.0, float(frequencies.sum()) / _AMPLE)
         self.trust = table.counts / (table.counts + np.float32(doubt))  # (sources,)
@@ -115,13 +115,14 @@ class Direction:
         self.rarity = frequencies.sum() / np.maximum(frequencies, np.float32(0.1))  # (targets,)
 
     @classmethod
-    def of(cls, arrays: Arrays, shape: tuple[int, int]) -> "Direction":
+    def of(cls, arrays: Arrays, shape: tuple[int, int]) -> "PieceTable":
         """The reverse of `arrays`."""
         counts, frequencies = (arrays[k].astype(np.float32) for k in ("counts", "frequencies"))
         if (counts.shape, frequencies.shape) != (shape[:1], shape[1:]) or not frequencies.any():
             raise ValueError("a table's counts do not fit its pieces")
         return cls(
-            Table(compact_tables.decode(arrays, shape), counts, arrays["likelihood"]), frequencies
+            TranslationTable(compact_tables.decode(arrays, shape), counts, arrays["likelihood"]),
+            frequencies,
         )
 
     def arrays(self) -> Arrays:

@@ -16,7 +16,7 @@ from ..ibm1 import Floats
 from ..spelling import Spelling
 from ..tokens import Sentences, Word, folded_sentences, folded_words
 from .base import Familiarity, Signal
-from .pieces import UNKNOWN, Cut, Direction, Vocabulary, ngrams
+from .pieces import UNKNOWN, Cut, PieceTable, PieceVocabulary, ngrams
 from .surface import Lengths, Letters, Runs, Shapes, log_lengths, traits
 
 SIGNALS = (
@@ -32,15 +32,15 @@ PAIRS_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
-class View:
+class Segmentation:
     """One way to cut words, with its two tables. Both tuples go by `Side`."""
 
-    vocabularies: tuple[Vocabulary, ...]
-    directions: tuple[Direction, ...]  # the first explains queries, the second candidates
+    vocabularies: tuple[PieceVocabulary, ...]
+    directions: tuple[PieceTable, ...]  # the first explains queries, the second candidates
 
 
 @dataclass(frozen=True)
-class Text:
+class SubwordTexts:
     cuts: tuple[Cut, ...]  # one for each view
     letters: Runs
     log_lengths: Floats
@@ -60,8 +60,8 @@ class PieceLink:
 
 @dataclass(frozen=True, eq=False)
 class Subword:
-    pieces: View
-    whole_words: View
+    pieces: Segmentation
+    whole_words: Segmentation
     letters: Letters
     lengths: Lengths
     shapes: Shapes
@@ -71,24 +71,24 @@ class Subword:
         return SIGNALS
 
     @property
-    def views(self) -> tuple[View, View]:
+    def views(self) -> tuple[Segmentation, Segmentation]:
         return self.pieces, self.whole_words
 
     def spelling(self, side: Side) -> Spelling:
         return self.letters.spelling.of_translations if side else self.letters.spelling
 
-    def read(self, texts: Sequence[str], side: Side) -> Text:
+    def read(self, texts: Sequence[str], side: Side) -> SubwordTexts:
         sentences = self.sentences(texts, side)
         spelling = self.letters.spelling
         alike = sentences if spelling is self.spelling(side) else folded_sentences(texts, spelling)
-        return Text(
+        return SubwordTexts(
             tuple(view.vocabularies[side].cut(sentences) for view in self.views),
             self.letters.read(alike),
             log_lengths(texts),
             Sentences(map(traits, texts)),
         )
 
-    def compare(self, queries: Text, candidates: Text) -> Floats:
+    def compare(self, queries: SubwordTexts, candidates: SubwordTexts) -> Floats:
         both = list(zip(self.views, queries.cuts, candidates.cuts, strict=True))
         with ThreadPoolExecutor(2) as threads:  # sparse products run side by side
             letters = threads.submit(queries.letters.cosines, candidates.letters)
@@ -157,5 +157,5 @@ class Subword:
         ]
         return sorted(links, key=lambda link: -link.lift)
 
-    def _cut(self, texts: Sequence[str], side: Side, view: View) -> Cut:
+    def _cut(self, texts: Sequence[str], side: Side, view: Segmentation) -> Cut:
         return view.vocabularies[side].cut(self.sentences(texts, side))

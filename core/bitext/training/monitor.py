@@ -16,7 +16,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
-class Watch:
+class TrainingMonitor:
     progress: Progress = silent
     curve: Callable[[Sequence[float]], None] = lambda losses: None  # the first table's, by round
     task: str = "Training"
@@ -52,4 +52,4 @@ class Watch:
             return store.Artefact(self.checkpoint, store.Manifest("train"), {})
 
 
-UNWATCHED = Watch()
+UNMONITORED = TrainingMonitor()

@@ -7,12 +7,12 @@ from ...progress import Progress, silent
 from ...scores import Accuracy
 from ..corpus.pairs import Corpus
 from ..datasets import benchmarks, limits
-from ..datasets.benchmarks import Task
+from ..datasets.benchmarks import Benchmark
 from ..datasets.elotl import is_axolotl
-from ..models.base import Model, Scorer
+from ..models.base import RetrievalModel, Scorer
 from ..models.classic import Classic
 from ..models.minilm import MiniLM
-from .monitor import Watch
+from .monitor import TrainingMonitor
 from .subword_tables import fit_subword
 from .weights import TIE, fit_sharpness, fit_softmax, margins, search_grid
 
@@ -29,18 +29,23 @@ _MOST_FOR_WEIGHTS = 10_000
 
 def train(
     kind: str, corpus: Corpus, validation: Corpus | None = None, progress: Progress = silent
-) -> Model:
+) -> RetrievalModel:
     """Train `kind` on `corpus`, with weights fitted on `validation`.
 
     Without `validation`, a fifth of the corpus is held out for the weights, and the tables are then
     trained again on all of it.
     """
     return fit(
-        kind, corpus, benchmarks.one_of_ten(validation) if validation else None, Watch(progress)
+        kind,
+        corpus,
+        benchmarks.one_of_ten(validation) if validation else None,
+        TrainingMonitor(progress),
     )
 
 
-def fit(kind: str, corpus: Corpus, validation: Task | None, watch: Watch) -> Model:
+def fit(
+    kind: str, corpus: Corpus, validation: Benchmark | None, monitor: TrainingMonitor
+) -> RetrievalModel:
     """`train`, where the validation queries come with their candidates."""
     if kind not in STARTING_WEIGHTS:
         raise InputError(f"There is no model {kind!r}. Choose from {', '.join(STARTING_WEIGHTS)}.")
@@ -48,34 +53,36 @@ def fit(kind: str, corpus: Corpus, validation: Task | None, watch: Watch) -> Mod
     if not is_axolotl(corpus):
         limits.check_corpus(corpus)
     task = f"Training {kind} on {len(corpus):,} pairs"
-    watch = replace(watch, task=task, links_in_memory=limits.links_in_memory())
+    monitor = replace(monitor, task=task, links_in_memory=limits.links_in_memory())
     if validation:
-        return _tuned(_untuned(kind, corpus, watch), validation, watch.progress)
+        return _tuned(_untuned(kind, corpus, monitor), validation, monitor.progress)
     pairs = corpus.sample(MOST_HELD_OUT + _MOST_FOR_WEIGHTS)
     held = min(len(pairs) // 5, MOST_HELD_OUT)
     if held < FEWEST_HELD_OUT:
-        return _untuned(kind, corpus, watch)
+        return _untuned(kind, corpus, monitor)
     trial = _tuned(
-        _untuned(kind, corpus.with_pairs(pairs[held:]), replace(watch, task="A trial training")),
+        _untuned(kind, corpus.with_pairs(pairs[held:]), replace(monitor, task="A trial training")),
         benchmarks.one_of_ten(corpus.with_pairs(pairs[:held])),
-        watch.progress,
+        monitor.progress,
     )
     weights, sharpness, held_out = trial.weights, trial.sharpness, trial.held_out
     del trial
-    return Model(kind, _scorer(kind, corpus, watch), weights, sharpness, corpus, held_out=held_out)
+    return RetrievalModel(
+        kind, _scorer(kind, corpus, monitor), weights, sharpness, corpus, held_out=held_out
+    )
 
 
-def _scorer(kind: str, corpus: Corpus, watch: Watch) -> Scorer:
+def _scorer(kind: str, corpus: Corpus, monitor: TrainingMonitor) -> Scorer:
     if kind == "minilm":
-        return MiniLM(watch.progress)
-    return fit_subword(corpus, watch) if kind == "subword" else Classic(corpus, watch=watch)
+        return MiniLM(monitor.progress)
+    return fit_subword(corpus, monitor) if kind == "subword" else Classic(corpus, monitor=monitor)
 
 
-def _untuned(kind: str, corpus: Corpus, watch: Watch) -> Model:
-    return Model(kind, _scorer(kind, corpus, watch), STARTING_WEIGHTS[kind], 1.0, corpus)
+def _untuned(kind: str, corpus: Corpus, monitor: TrainingMonitor) -> RetrievalModel:
+    return RetrievalModel(kind, _scorer(kind, corpus, monitor), STARTING_WEIGHTS[kind], 1.0, corpus)
 
 
-def _tuned(model: Model, task: Task, progress: Progress) -> Model:
+def _tuned(model: RetrievalModel, task: Benchmark, progress: Progress) -> RetrievalModel:
     progress("Fitting the signal weights", 0, 1)
     read = benchmarks.reader(model.scorer)
     signals, answers = task.measure(model.scorer, read), task.answers

@@ -11,11 +11,11 @@ from scipy import sparse
 
 from .. import ibm1
 from ..corpus.pairs import Corpus, Side
-from ..models.pieces import UNKNOWN, Cut, Direction, Vocabulary, closeness, ngrams
-from ..models.subword import Subword, View
+from ..models.pieces import UNKNOWN, Cut, PieceTable, PieceVocabulary, closeness, ngrams
+from ..models.subword import Segmentation, Subword
 from ..models.surface import Lengths, Letters, Shapes
 from ..tokens import Sentences, folded_sentences
-from .monitor import UNWATCHED, Arrays, Watch
+from .monitor import UNMONITORED, Arrays, TrainingMonitor
 
 PIECE_SIZE = 4
 ROUNDS = 5
@@ -27,10 +27,10 @@ FEWEST = 0.02  # expected count that is kept
 MOST_PIECES = 20_000  # a larger vocabulary loses the pieces that occur once
 
 
-def fit_subword(corpus: Corpus, watch: Watch = UNWATCHED) -> Subword:
+def fit_subword(corpus: Corpus, monitor: TrainingMonitor = UNMONITORED) -> Subword:
     spellings = corpus.spelling, corpus.spelling.of_translations
     sides = [folded_sentences(corpus.texts(side), spellings[side]) for side in Side]
-    views: list[View] = []
+    views: list[Segmentation] = []
     key = f"subword-{corpus.spelling}-{corpus.fingerprint}"
     for size in (PIECE_SIZE, 0):
         vocabularies = tuple(_vocabulary(sentences, size) for sentences in sides)
@@ -38,20 +38,20 @@ def fit_subword(corpus: Corpus, watch: Watch = UNWATCHED) -> Subword:
         directions = []
         for side in Side:
             shape = len(vocabularies[side.other]), len(vocabularies[side])
-            fit = partial(_table, cuts[side], cuts[side.other], shape, watch.links_in_memory)
-            arrays = watch.table(key, 2 * len(views) + side, 4, ROUNDS, fit)
-            directions.append(Direction.of(arrays, shape))  # so it scores as a stored one does
-        views.append(View(vocabularies, tuple(directions)))
+            fit = partial(_table, cuts[side], cuts[side.other], shape, monitor.links_in_memory)
+            arrays = monitor.table(key, 2 * len(views) + side, 4, ROUNDS, fit)
+            directions.append(PieceTable.of(arrays, shape))  # so it scores as a stored one does
+        views.append(Segmentation(vocabularies, tuple(directions)))
     return Subword(views[0], views[1], Letters.fit(corpus), Lengths.fit(corpus), Shapes.fit(corpus))
 
 
-def _vocabulary(sentences: Sentences, size: int) -> Vocabulary:
+def _vocabulary(sentences: Sentences, size: int) -> PieceVocabulary:
     pieces = Sentences(ngrams(word, size) for word in sentences.types)
     counts = np.bincount(sentences.ids) @ pieces.matrix()
     order = np.argsort(-counts, kind="stable")
     if size and len(order) > MOST_PIECES:
         order = order[counts[order] > 1]
-    return Vocabulary([pieces.types[i] for i in order], size)
+    return PieceVocabulary([pieces.types[i] for i in order], size)
 
 
 def _table(
@@ -67,7 +67,9 @@ def _table(
     t, counts = table.probabilities[:-1].tocoo(), table.counts[:-1]
     kept = (t.data * counts[t.row] >= FEWEST) & (t.row != UNKNOWN) & (t.col != UNKNOWN)
     pruned = sparse.csr_array((t.data[kept], (t.row[kept], t.col[kept])), shape=shape)
-    return Direction(ibm1.Table(pruned, counts, table.likelihood), target.sum(axis=0)).arrays()
+    return PieceTable(
+        ibm1.TranslationTable(pruned, counts, table.likelihood), target.sum(axis=0)
+    ).arrays()
 
 
 def _matrices(

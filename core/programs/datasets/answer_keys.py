@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ..options import Option, nearest, option_value
-from .problems import Problem
+from .problems import MathQAProblem
 
 _LETTER = re.compile(r"(?:option )?\(?([a-z])(?: ?[).:](?:\s.*|\d.*)?)?", re.DOTALL)
 
 
-def with_answer(problem: Problem, given: str) -> Problem:
+def with_answer(problem: MathQAProblem, given: str) -> MathQAProblem:
     """The problem with its answer, if `given` names an option or, without options, is a number."""
     if not (options := problem.options):
         is_number = option_value(given) is not None
@@ -33,7 +33,9 @@ def _named(given: str, options: Sequence[Option]) -> Option | None:
     return found.option if found and sure else None
 
 
-def first_position(name: str, problems: Sequence[Problem], given: Sequence[str]) -> int | None:
+def first_position(
+    name: str, problems: Sequence[MathQAProblem], given: Sequence[str]
+) -> int | None:
     """0 or 1, when the answers are the options' places and not their values."""
     filled = [text for text in given if text]
     if not filled or not all(re.fullmatch("1?[0-9]", text) for text in filled):

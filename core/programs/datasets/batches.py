@@ -9,16 +9,16 @@ from ...errors import InputError
 from ...progress import Progress, silent
 from ...scores import Accuracy
 from ..models.ranking import fallback
-from ..solution import Model, Solution
+from ..solution import ProgramModel, ProgramSolution
 from ..solver import SHIPPED_ONLY, Solver, beams_for, in_parallel, sources
-from .files import Item, Sheet
-from .problems import Problem, Split
+from .files import ProblemFile, ProblemRow
+from .problems import MathQAProblem, ProblemSplit
 
 COLUMNS = ("ID", "answer", "value", "program", "confidence", "right", "note")
 
 
 @dataclass(frozen=True)
-class Answer:
+class ProblemAnswer:
     text: str  # an option's letter; without options, a number; empty when there is none
     value: str = ""
     program: str = ""
@@ -28,7 +28,7 @@ class Answer:
     note: str = ""
 
     @classmethod
-    def of(cls, problem: Problem, solution: Solution) -> "Answer":
+    def of(cls, problem: MathQAProblem, solution: ProgramSolution) -> "ProblemAnswer":
         chosen = solution.chosen
         return cls(
             solution.prediction,
@@ -42,11 +42,11 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Answers:
+class ProblemAnswers:
     """An answer for each row of a file, in its order."""
 
     labels: Sequence[str]
-    answers: Sequence[Answer]
+    answers: Sequence[ProblemAnswer]
     notes: Sequence[str]
 
     @property
@@ -73,43 +73,47 @@ class Answers:
 
 def answer_sheet(
     solver: Solver,
-    sheet: Sheet,
-    model: Model = Model.COMBINED,
+    sheet: ProblemFile,
+    model: ProgramModel = ProgramModel.COMBINED,
     beams: int | None = None,
     progress: Progress = silent,
-    known: Mapping[str, Answer] | None = None,
-) -> Answers:
+    known: Mapping[str, ProblemAnswer] | None = None,
+) -> ProblemAnswers:
     """`known` holds, by id, the answers that have been worked out already."""
     found, problems = dict(known or {}), sheet.problems
     # Proposals depend on the wording alone, so problems that differ only in numbers share them.
-    groups: dict[tuple[tuple[str, ...], int], list[Problem]] = defaultdict(list)
+    groups: dict[tuple[tuple[str, ...], int], list[MathQAProblem]] = defaultdict(list)
     for problem in problems:
         if problem.id not in found:
             groups[problem.reading.wording, beams or beams_for(problem)].append(problem)
 
-    def answer(key: tuple[tuple[str, ...], int]) -> dict[str, Answer]:
+    def answer(key: tuple[tuple[str, ...], int]) -> dict[str, ProblemAnswer]:
         proposals = solver.propose(groups[key][0].reading, sources(model), key[1])
-        return {p.id: Answer.of(p, solver.decide(p, model, proposals)) for p in groups[key]}
+        return {p.id: ProblemAnswer.of(p, solver.decide(p, model, proposals)) for p in groups[key]}
 
     for answered in in_parallel(answer, list(groups)):
         found |= answered
         progress("Solving", len(found), len(problems))
     answers = [_blind(item) if item.trouble else found[item.problem.id] for item in sheet.items]
-    notes = [SHIPPED_ONLY] if model is Model.COMBINED and not Split.TRAIN.available else []
+    notes = (
+        [SHIPPED_ONLY]
+        if model is ProgramModel.COMBINED and not ProblemSplit.TRAIN.available
+        else []
+    )
     notes += [
         f"Problem {item.label} is {'' if answer.text else 'left blank: '}{answer.note}."
         for item, answer in zip(sheet.items, answers, strict=True)
         if item.trouble
     ]
-    return Answers([item.label for item in sheet.items], answers, notes)
+    return ProblemAnswers([item.label for item in sheet.items], answers, notes)
 
 
-def _blind(item: Item) -> Answer:
+def _blind(item: ProblemRow) -> ProblemAnswer:
     """A problem whose text cannot be used still gets a letter, if it has options."""
     try:
         pick = fallback(item.problem.options) if item.problem.text else None
     except InputError:
         pick = None
     if pick is None:
-        return Answer("", note=item.trouble)
-    return Answer(pick.letter, guess=True, note=f"a blind guess: {item.trouble}")
+        return ProblemAnswer("", note=item.trouble)
+    return ProblemAnswer(pick.letter, guess=True, note=f"a blind guess: {item.trouble}")

@@ -25,7 +25,7 @@ from ..operations import Category
 from ..options import MAX_CHARACTERS, option_value, split_options
 from .answer_keys import first_position, with_answer
 from .layouts import HEADINGS, Layout
-from .problems import Problem
+from .problems import MathQAProblem
 
 MAX_PROBLEMS = 100_000
 
@@ -35,21 +35,21 @@ _NOTES_SHOWN = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class ProblemRow:
     """A row of a file."""
 
     label: str  # the file's own ID, or else the row's number from 1
-    problem: Problem
+    problem: MathQAProblem
     trouble: str = ""  # why it cannot be solved
 
 
 @dataclass(frozen=True)
-class Sheet:
-    items: tuple[Item, ...]
+class ProblemFile:
+    items: tuple[ProblemRow, ...]
     report: Report
 
     @property
-    def problems(self) -> list[Problem]:
+    def problems(self) -> list[MathQAProblem]:
         """Those that can be solved."""
         return [item.problem for item in self.items if not item.trouble]
 
@@ -69,12 +69,12 @@ def open_table(source: Source) -> Table:
     return read_table(source, required=["question"], optional=("id", *HEADINGS))
 
 
-def read_sheet(source: Source) -> Sheet:
+def read_sheet(source: Source) -> ProblemFile:
     table = open_table(source)
     return sheet_of(table, Layout.of(table))
 
 
-def sheet_of(table: Table, layout: Layout) -> Sheet:
+def sheet_of(table: Table, layout: Layout) -> ProblemFile:
     """An item for each row, checked. Its problem's id is its place, from 0."""
     check_limit(table.report.name, len(table.rows), MAX_PROBLEMS, "problems")
     if not {layout.program, layout.nested} & set(table.columns):  # a program counts every number
@@ -90,19 +90,19 @@ def sheet_of(table: Table, layout: Layout) -> Sheet:
         trouble = row.problem or _trouble(problem)
         if trouble and not row.problem:
             skipped.append(Skipped(row.line, trouble))
-        items.append(Item(row.get("id") or str(k + 1), problem, trouble))
+        items.append(ProblemRow(row.get("id") or str(k + 1), problem, trouble))
     if all(item.trouble for item in items):
         first = f"{report.unit.title()} {table.rows[0].line}: {items[0].trouble}"
         raise InputError(f"No row of {report.name} holds a problem that can be solved. {first}.")
 
     notes = _mark(items, table, layout.answer)
     skipped = sorted([*report.skipped, *skipped])
-    return Sheet(
+    return ProblemFile(
         tuple(items), replace(report, skipped=tuple(skipped), notes=(*report.notes, *notes))
     )
 
 
-def _mark(items: list[Item], table: Table, column: str) -> list[str]:
+def _mark(items: list[ProblemRow], table: Table, column: str) -> list[str]:
     """Give each item its answer. Returns notes on what had to be assumed or left unused."""
     rows = {k: row for k, row in enumerate(table.rows) if not items[k].trouble}
     given, notes, unused = [_pointed(row.get(column)) for row in rows.values()], [], []
@@ -123,12 +123,12 @@ def _mark(items: list[Item], table: Table, column: str) -> list[str]:
     return notes + unused
 
 
-def problem_in(row: TableRow, id: str, layout: Layout) -> Problem:
+def problem_in(row: TableRow, id: str, layout: Layout) -> MathQAProblem:
     """A row taken as it is, which is enough for MathQA's and AQuA's own files."""
     cells = [row[column] for column in layout.spread]
     while cells and not cells[-1]:
         cells.pop()
-    return Problem(
+    return MathQAProblem(
         row["question"] or row.get("problem"),  # MathQA's and AQuA's records in one file
         tuple(cells) or _listed(row.get(layout.options)),
         row.get(layout.answer).lower() or None,
@@ -187,7 +187,7 @@ def _listed(cell: str) -> str | tuple[str, ...]:
     return cell
 
 
-def _trouble(problem: Problem) -> str:
+def _trouble(problem: MathQAProblem) -> str:
     if not problem.text:
         return "it has no problem text"
     try:

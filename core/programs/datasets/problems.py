@@ -15,7 +15,15 @@ from ..arithmetic import Value
 from ..executor import Trace, trace
 from ..language import Program, parse
 from ..operations import Category
-from ..options import TOLERANCE, Match, Option, nearest, option_value, read_options, relative_error
+from ..options import (
+    TOLERANCE,
+    Option,
+    OptionMatch,
+    nearest,
+    option_value,
+    read_options,
+    relative_error,
+)
 from ..text import Reading, read
 
 # Problems come in tens of thousands and are shared, so none of them keeps what is read from it.
@@ -24,7 +32,7 @@ _read_options = lru_cache(maxsize=256)(read_options)
 _parse = lru_cache(maxsize=1024)(parse)
 
 
-class Split(StrEnum):
+class ProblemSplit(StrEnum):
     EXAMPLES = "examples"  # model-written, and always there
     TRAIN = "train"
     DEV = "dev"
@@ -35,9 +43,9 @@ class Split(StrEnum):
 
     @property
     def path(self) -> Path:
-        if self is Split.EXAMPLES:
+        if self is ProblemSplit.EXAMPLES:
             return Path(__file__).with_name("examples.json")
-        stem = "challenge_test" if self is Split.CHALLENGE else self
+        stem = "challenge_test" if self is ProblemSplit.CHALLENGE else self
         return locate(f"mathqa/{stem}.{'jsonl' if self.is_aqua else 'json'}")
 
     @property
@@ -53,7 +61,7 @@ class Split(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class MathQAProblem:
     """Only `text` and `written_options` are ever read to solve it; the rest is for marking."""
 
     text: str
@@ -78,7 +86,7 @@ class Problem:
         }
 
     @classmethod
-    def unpack(cls, id: str, row: Mapping[str, Any]) -> "Problem":
+    def unpack(cls, id: str, row: Mapping[str, Any]) -> "MathQAProblem":
         options = row["options"] if isinstance(row["options"], str) else tuple(row["options"])
         category = Category(row["category"]) if row["category"] else None
         known = row["correct"], row["program"], category, id, row["rationale"], row["answer"]
@@ -117,7 +125,7 @@ class Problem:
         return trace(self.program, self.reading.numbers) if self.program else None
 
     @property
-    def gold_match(self) -> Match | None:
+    def gold_match(self) -> OptionMatch | None:
         """The option nearest to the gold program's value."""
         gold, options = self.gold, self.options or [*filter(None, [self.answer])]
         return None if gold is None or gold.value is None else nearest(gold.value, options)
@@ -139,12 +147,12 @@ class Problem:
             return False
         return relative_error(float(value), float(target)) <= TOLERANCE
 
-    def is_answer(self, match: Match | None) -> bool:
+    def is_answer(self, match: OptionMatch | None) -> bool:
         """Whether this is the correct option's value; a few problems offer that value twice."""
         return bool(match and self.answer and match.option.value == self.answer.value)
 
 
-def containing(problems: Sequence[Problem], query: str) -> Sequence[Problem]:
+def containing(problems: Sequence[MathQAProblem], query: str) -> Sequence[MathQAProblem]:
     """The problems that have all the words of `query`, or for `#12` the one of that number."""
     if number := re.fullmatch(r"\s*#\s*(\d+)\s*", query):
         return [problem for problem in problems if problem.id.endswith(f"-{number[1]}")]
@@ -153,7 +161,7 @@ def containing(problems: Sequence[Problem], query: str) -> Sequence[Problem]:
     return problems
 
 
-def data_fingerprint(problems: Sequence[Problem]) -> str:
+def data_fingerprint(problems: Sequence[MathQAProblem]) -> str:
     return fingerprint(
         f"{p.text}{p.written_options}{p.correct}{p.formula}{p.written_answer}" for p in problems
     )

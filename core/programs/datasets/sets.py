@@ -12,47 +12,47 @@ from ...data.files import Report, Upload, load
 from ...serving import memory
 from ...storage import store
 from ...storage.set_store import MODEL_WRITTEN, BuiltInSet, SetStore
-from .files import Item, Sheet, open_table, problem_in
+from .files import ProblemFile, ProblemRow, open_table, problem_in
 from .layouts import Layout
-from .problems import Problem, Split
+from .problems import MathQAProblem, ProblemSplit
 
 TYPED = "typed"  # the id of a problem that is in no set
 _BUILT_IN = {
-    Split.EXAMPLES.value: BuiltInSet("Examples", credit=MODEL_WRITTEN),
-    Split.TRAIN.value: BuiltInSet("MathQA train", "mathqa"),
-    Split.DEV.value: BuiltInSet("MathQA dev", "mathqa"),
-    Split.TEST.value: BuiltInSet("MathQA test", "mathqa"),
-    Split.CHALLENGE.value: BuiltInSet("MathQA challenge", "mathqa"),
-    Split.AQUA_DEV.value: BuiltInSet("AQuA dev", "aqua"),
-    Split.AQUA_TEST.value: BuiltInSet("AQuA test", "aqua"),
+    ProblemSplit.EXAMPLES.value: BuiltInSet("Examples", credit=MODEL_WRITTEN),
+    ProblemSplit.TRAIN.value: BuiltInSet("MathQA train", "mathqa"),
+    ProblemSplit.DEV.value: BuiltInSet("MathQA dev", "mathqa"),
+    ProblemSplit.TEST.value: BuiltInSet("MathQA test", "mathqa"),
+    ProblemSplit.CHALLENGE.value: BuiltInSet("MathQA challenge", "mathqa"),
+    ProblemSplit.AQUA_DEV.value: BuiltInSet("AQuA dev", "aqua"),
+    ProblemSplit.AQUA_TEST.value: BuiltInSet("AQuA test", "aqua"),
 }
 _BETWEEN_RECORDS = re.compile(rb'(?<=\}),\s*(?=\{\s*"Problem")')
 _PIECE = 500_000  # bytes
 
 
-class ProblemSetStore(SetStore[Sheet]):
+class ProblemSetStore(SetStore[ProblemFile]):
     """A person's own set is every row of their file, even those that cannot be solved."""
 
     noun = "set of problems called"
     reserved = (TYPED, "model")  # a run's manifest keeps "model" for its model's fingerprint
 
-    def describe(self, name: str, data: Sheet, file: str) -> store.Manifest:
+    def describe(self, name: str, data: ProblemFile, file: str) -> store.Manifest:
         settings = {"file": data.report.name, "rows": len(data.items)}
         return store.Manifest(self.rebuild_command(name), settings, data={"rows": data.fingerprint})
 
-    def pack(self, data: Sheet) -> dict[str, bytes]:
+    def pack(self, data: ProblemFile) -> dict[str, bytes]:
         rows = [
             {"label": item.label, "trouble": item.trouble, **item.problem.packed()}
             for item in data.items
         ]
         return {"problems.json": store.pack_json(rows)}
 
-    def unpack(self, name: str, artefact: store.Artefact) -> Sheet:
+    def unpack(self, name: str, artefact: store.Artefact) -> ProblemFile:
         items = tuple(
-            Item(row["label"], Problem.unpack(f"{name}-{place}", row), row["trouble"])
+            ProblemRow(row["label"], MathQAProblem.unpack(f"{name}-{place}", row), row["trouble"])
             for place, row in enumerate(artefact.json("problems.json"))
         )
-        return Sheet(items, Report(artefact.manifest.settings["file"]))
+        return ProblemFile(items, Report(artefact.manifest.settings["file"]))
 
     def megabytes(self, manifest: store.Manifest) -> float:
         return 0.1 + int(manifest.settings["rows"]) / 800
@@ -63,18 +63,18 @@ class ProblemSetStore(SetStore[Sheet]):
     def identity(self, name: str) -> str:
         if name not in self.built_in:
             return super().identity(name)
-        path = Split(name).path
+        path = ProblemSplit(name).path
         return f"{path} {path.stat().st_mtime_ns}"
 
 
 STORE = ProblemSetStore("programs", _BUILT_IN)
 
 
-def problems(name: str) -> tuple[Problem, ...]:
+def problems(name: str) -> tuple[MathQAProblem, ...]:
     """A set's problems. Nothing is downloaded."""
     if name not in _BUILT_IN:
         return tuple(STORE.load(name).problems)
-    path = Split(name).path
+    path = ProblemSplit(name).path
     megabytes = 1.5 * path.stat().st_size / 1e6
     return memory.keep(STORE.identity(name), lambda: _read(name, path), megabytes)
 
@@ -84,14 +84,14 @@ def name_of(id: str) -> str:
     return id.rpartition("-")[0]
 
 
-def _read(name: str, path: Path) -> tuple[Problem, ...]:
-    found: list[Problem] = []
+def _read(name: str, path: Path) -> tuple[MathQAProblem, ...]:
+    found: list[MathQAProblem] = []
     for table in map(open_table, _pieces(load(path))):
         layout = Layout.of(table)
         for row in table.rows:
             problem = problem_in(row, f"{name}-{len(found)}", layout)
             # The training set's rationales are long, and nothing shows them.
-            found.append(replace(problem, rationale="") if name == Split.TRAIN else problem)
+            found.append(replace(problem, rationale="") if name == ProblemSplit.TRAIN else problem)
     return tuple(found)
 
 

@@ -21,9 +21,9 @@ from ...inspection.cases import (
 from ...inspection.working import Working
 from ...storage.runs import Run
 from ..arithmetic import show
-from ..datasets.problems import Problem, data_fingerprint
+from ..datasets.problems import MathQAProblem, data_fingerprint
 from ..options import TOLERANCE
-from ..solution import Model, Verdict
+from ..solution import ProgramModel, ProgramVerdict
 from .rules import ProgramReplay, option_values
 from .working import Record, program_working
 
@@ -105,7 +105,7 @@ FACETS = (
 )
 
 
-def examine(run: Run, problems: Sequence[Problem]) -> Cases:
+def examine(run: Run, problems: Sequence[MathQAProblem]) -> Cases:
     by_id = {problem.id: problem for problem in problems}
     listed, items = in_run_order(run, by_id), run.items
     check_current(run, run.dataset, data_fingerprint(listed))
@@ -113,7 +113,9 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
     wrong = items[~items["correct"]]
     if worked:
         rows = run.candidates[run.candidates["id"].isin(wrong["id"])]
-        telling = (rows["rank"] == 0) | ~rows["verdict"].isin([Verdict.NO_MATCH, Verdict.FAILED])
+        telling = (rows["rank"] == 0) | ~rows["verdict"].isin(
+            [ProgramVerdict.NO_MATCH, ProgramVerdict.FAILED]
+        )
         candidates = defaultdict(list)
         for row in rows[telling].to_dict("records"):
             candidates[row["id"]].append(row)
@@ -157,7 +159,7 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
 
 
 def diagnose(
-    problem: Problem, item: Record, rows: Sequence[Record], model: str
+    problem: MathQAProblem, item: Record, rows: Sequence[Record], model: str
 ) -> tuple[Cause, str]:
     """The first stage at which a wrong answer was lost, and a sentence on how."""
     answer, picked = problem.correct or "", item["prediction"]
@@ -182,16 +184,21 @@ def diagnose(
         gives = "fails" if gold.value is None else f"gives {show(gold.value)}"
         return GOLD, f"It {gives}, and the correct answer is read as {show(target)}."
     right = next((row for row in rows if row["correct"] and row["option"] == answer), None)
-    chosen = next((row for row in rows if row["verdict"] == Verdict.CHOSEN), None)
+    chosen = next((row for row in rows if row["verdict"] == ProgramVerdict.CHOSEN), None)
     if right and not chosen:
         return OPERATION, f"Program {right['rank'] + 1} was right, but a guess weighed more."
     if right and chosen:
         same = _operations(right["label"]) == _operations(chosen["label"])
         detail = f"Program {right['rank'] + 1} was right, and program {chosen['rank'] + 1} won."
         return NUMBERS if same else OPERATION, detail
-    if rows and answer and rows[0]["option"] == answer and not model.startswith(Model.COMBINED):
+    if (
+        rows
+        and answer
+        and rows[0]["option"] == answer
+        and not model.startswith(ProgramModel.COMBINED)
+    ):
         return FILTERED, f"It gives {show(rows[0]['value'])}, and the option is {show(target)}."
-    switches = model.startswith((Model.SEQ2PROG_CAT, Model.COMBINED))
+    switches = model.startswith((ProgramModel.SEQ2PROG_CAT, ProgramModel.COMBINED))
     if switches and problem.category and problem.category != item["predicted_category"]:
         return (
             CATEGORY,
@@ -199,7 +206,7 @@ def diagnose(
         )
     if 2 * item["failed"] > item["candidates"]:
         return FAILED, f"{item['failed']} of {item['candidates']} programs failed."
-    matching = (Verdict.AGREES, Verdict.OUTRANKED)
+    matching = (ProgramVerdict.AGREES, ProgramVerdict.OUTRANKED)
     if item["guess"] and not any(row["verdict"] in matching for row in rows):
         return UNMATCHED, f"None of {item['candidates']} is within {TOLERANCE:.0%} of an option."
     return UNPROPOSED, f"None of {item['candidates']} programs gives {show(target)}."
@@ -209,7 +216,7 @@ def _operations(program: str) -> list[str]:
     return sorted(step.partition("(")[0] for step in program.split("|"))
 
 
-def _option_names(run: Run, problems: Sequence[Problem]) -> list[list[str]]:
+def _option_names(run: Run, problems: Sequence[MathQAProblem]) -> list[list[str]]:
     """Each option in short, for a table: its letter and its value."""
     values = option_values(run)
     if values.size:

@@ -10,7 +10,7 @@ from ..options import relative_error
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Divergence:
     """Each side's first step that the other never computes, or None when there is none.
 
     The order of steps, and of the terms of a sum or product, makes no difference.
@@ -21,7 +21,7 @@ class Comparison:
     summary: str
 
 
-def compare(program: Program, gold: Program, numbers: Sequence[Value]) -> Comparison:
+def compare(program: Program, gold: Program, numbers: Sequence[Value]) -> Divergence:
     calculator = Calculator(numbers)
     ours, theirs = calculator.trace(program), calculator.trace(gold)
 
@@ -38,7 +38,7 @@ def compare(program: Program, gold: Program, numbers: Sequence[Value]) -> Compar
     same = x is not None and y is not None and relative_error(float(x), float(y)) < 1e-9
     step, gold_step = first_apart(a, b), first_apart(b, a)
     if step is None and gold_step is None:
-        return Comparison(None, None, "It is the same calculation as the gold program.")
+        return Divergence(None, None, "It is the same calculation as the gold program.")
     own, other = _told(ours, step), _told(theirs, gold_step)
     if own and other:
         summary = f"The first step that differs is {own}, where the gold program has {other}."
@@ -46,7 +46,7 @@ def compare(program: Program, gold: Program, numbers: Sequence[Value]) -> Compar
         summary = f"It does all that the gold program does, then goes on to {own}."
     else:
         summary = f"It stops early: it lacks the gold program's {other}."
-    return Comparison(step, gold_step, summary + (" Both end at the same value." if same else ""))
+    return Divergence(step, gold_step, summary + (" Both end at the same value." if same else ""))
 
 
 def _told(trace: Trace, k: int | None) -> str:

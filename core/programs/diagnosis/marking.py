@@ -8,12 +8,12 @@ from ...data.decimals import read_numbers
 from ...data.tables import Table
 from ...inspection.marking import AnswerKey, MarkedPrediction
 from ..arithmetic import show
-from ..datasets.problems import Problem
+from ..datasets.problems import MathQAProblem
 
 _LETTER = re.compile(r"\(?([a-z])\s*(?:[).:].*)?", re.DOTALL)  # "b", "(b)" or "b) 15"
 
 
-def answer_key(problems: Sequence[Problem]) -> AnswerKey:
+def answer_key(problems: Sequence[MathQAProblem]) -> AnswerKey:
     """The answer key of those problems that have an answer.
 
     A prediction is an option's letter, or a number if the problem has no options.
@@ -38,7 +38,7 @@ def answer_key(problems: Sequence[Problem]) -> AnswerKey:
     return AnswerKey(["problem", "options"], questions, mark)
 
 
-def _mark_letter(problem: Problem, cell: str) -> MarkedPrediction | None:
+def _mark_letter(problem: MathQAProblem, cell: str) -> MarkedPrediction | None:
     found = _LETTER.fullmatch(cell.lower())
     if found is None:
         return None

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...inspection.rules import Grid, Judgement, Rule, at, column_of
+from ...inspection.rules import CandidateGrid, DecisionRule, Judgement, at, column_of
 from ...storage.runs import Run
 from ..models.ranking import LOOSE_PENALTY, SIMILARITY_SCALE
-from ..solution import Model, Verdict
+from ..solution import ProgramModel, ProgramVerdict
 
 Array = NDArray[Any]
 _NUDGE = 1e-6
@@ -25,22 +25,29 @@ class ProgramReplay:
 
     def __init__(self, run: Run, answers: Array, names: Array) -> None:
         """`answers` (cases,) counts options from 0, and `names` (cases, options) shows them."""
-        items, rows, settings, grid = run.items, run.candidates, run.manifest.settings, Grid(run)
+        items, rows, settings, grid = (
+            run.items,
+            run.candidates,
+            run.manifest.settings,
+            CandidateGrid(run),
+        )
         letters = {letter: k for k, letter in enumerate(ascii_lowercase)}
         self._answers, self._names, self.depth = answers, names, int(settings["recorded"])
-        self._votes = run.model.startswith(Model.COMBINED)
-        self.recorded = Rule(tolerance=None if self._votes else settings["tolerance"])
+        self._votes = run.model.startswith(ProgramModel.COMBINED)
+        self.recorded = DecisionRule(tolerance=None if self._votes else settings["tolerance"])
         self._picked = items["prediction"].map(letters).fillna(-1).to_numpy(int)
         self._targets = option_values(run)
         self._rank = grid.of(rows["rank"], np.iinfo(np.int16).max)
         self._value = grid.of(rows["value"], np.nan)
         self._option = grid.of(rows["option"].map(letters).fillna(-1).to_numpy(np.int8), -1)
         self._error = _error(self._value, np.take_along_axis(self._targets, self._option, axis=1))
-        scale = SIMILARITY_SCALE if run.model.startswith(Model.NEIGHBOURS) else 1
+        scale = SIMILARITY_SCALE if run.model.startswith(ProgramModel.NEIGHBOURS) else 1
         self._score = np.nan_to_num(grid.of(rows["score"] * scale, np.nan), nan=-np.inf)
-        self._chosen = grid.of(rows["verdict"] == Verdict.CHOSEN, False)
+        self._chosen = grid.of(rows["verdict"] == ProgramVerdict.CHOSEN, False)
         # At the very edge of the tolerance, the recorded verdict knows better than a rounded value.
-        close = grid.of(~rows["verdict"].isin([Verdict.NO_MATCH, Verdict.FAILED]), False)
+        close = grid.of(
+            ~rows["verdict"].isin([ProgramVerdict.NO_MATCH, ProgramVerdict.FAILED]), False
+        )
         close &= ~(self._chosen & items["guess"].to_numpy(bool)[:, None]) & (self._option >= 0)
         self._edge: float = settings["tolerance"]
         inside, outside = np.fmin(self._error, self._edge), np.fmax(self._error, self._edge + 1e-9)
@@ -48,7 +55,7 @@ class ProgramReplay:
         self._start = self._head_start()
         self.limits = self._limits()
 
-    def judge(self, rule: Rule) -> Judgement:
+    def judge(self, rule: DecisionRule) -> Judgement:
         near = self._error <= (1e9 if rule.tolerance is None else rule.tolerance)
         picks = self._by_vote(near) if self._votes else self._by_merit(rule.tolerance, near)
         picks = np.where(picks < 0, self._picked[:, None], picks)  # nothing to go by: as guessed

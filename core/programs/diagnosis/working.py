@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...inspection.working import Derivation, Mark, Row, Working
+from ...inspection.working import CandidateRow, Derivation, MarkedNumber, Working
 from ..arithmetic import show
-from ..datasets.problems import Problem
+from ..datasets.problems import MathQAProblem
 from ..executor import Trace, trace
 from ..language import parse
-from ..solution import Verdict
+from ..solution import ProgramVerdict
 
 Record = Mapping[str, Any]
 
 
 def program_working(
-    problem: Problem, rows: Sequence[Record], prediction: str, detail: str
+    problem: MathQAProblem, rows: Sequence[Record], prediction: str, detail: str
 ) -> Working:
     try:
         reading = problem.reading
@@ -25,7 +25,7 @@ def program_working(
         return Working(problem.text, problem.correct or "", prediction or "none", detail=detail)
     options = {option.letter: f"{option.letter}) {option.text}" for option in problem.options}
     listed = [
-        Row(
+        CandidateRow(
             row["rank"],
             (
                 row["label"].replace("|", " | "),
@@ -34,7 +34,7 @@ def program_working(
                 "" if np.isnan(row["score"]) else f"{row['score']:z.2f}",
                 row["verdict"],
             ),
-            row["verdict"] == Verdict.CHOSEN,
+            row["verdict"] == ProgramVerdict.CHOSEN,
             row["correct"] and row["option"] == (problem.correct or ""),
         )
         for row in rows
@@ -50,7 +50,7 @@ def program_working(
         reading.text,
         options.get(problem.correct or "", problem.written_answer),
         options.get(prediction, prediction or "none"),
-        tuple(Mark(start, end, f"n{k}") for k, (start, end) in enumerate(reading.spans)),
+        tuple(MarkedNumber(start, end, f"n{k}") for k, (start, end) in enumerate(reading.spans)),
         tuple(options.values()),
         detail,
         tuple(Derivation(title, _steps(each)) for title, each in traces.items()),

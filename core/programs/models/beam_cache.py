@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from ...errors import ArtefactError
 from ...progress import Progress, silent
 from ...storage import store
-from ..datasets.problems import Problem
+from ..datasets.problems import MathQAProblem
 from ..language import from_symbols
-from ..solution import Model, Proposal, Proposals
+from ..solution import ProgramModel, Proposals, ProposedProgram
 from ..solver import NETWORKS, Solver, in_parallel
 
 
 def proposals_for(
     solver: Solver,
-    problems: Sequence[Problem],
-    models: Sequence[Model],
+    problems: Sequence[MathQAProblem],
+    models: Sequence[ProgramModel],
     beams: int,
     progress: Progress = silent,
 ) -> Iterator[Proposals]:
@@ -26,7 +26,11 @@ def proposals_for(
 
 
 def _beams(
-    solver: Solver, problems: Sequence[Problem], model: Model, beams: int, progress: Progress
+    solver: Solver,
+    problems: Sequence[MathQAProblem],
+    model: ProgramModel,
+    beams: int,
+    progress: Progress,
 ) -> list[str]:
     """For each problem, lines of a score and a program's symbols."""
     import pandas as pd
@@ -38,7 +42,7 @@ def _beams(
     except ArtefactError:
         pass  # not decoded yet, or damaged: either way it is made again
 
-    def decode(problem: Problem) -> str:
+    def decode(problem: MathQAProblem) -> str:
         found = solver.propose(problem.reading, [model], beams)[model]
         return "\n".join(f"{p.score:.9g} {' '.join(p.program.symbols)}" for p in found)
 
@@ -53,6 +57,6 @@ def _beams(
     return list(table["beams"])
 
 
-def _unpacked(lines: str) -> list[Proposal]:
+def _unpacked(lines: str) -> list[ProposedProgram]:
     rows = map(str.split, lines.splitlines())
-    return [Proposal(from_symbols(symbols), float(score)) for score, *symbols in rows]
+    return [ProposedProgram(from_symbols(symbols), float(score)) for score, *symbols in rows]

@@ -7,13 +7,15 @@ narrows until `width` programs have ended.
 import numpy as np
 
 from ..language import from_symbols
-from ..solution import Proposal
+from ..solution import ProposedProgram
 from ..text import Reading
 from .seq2prog import Decoding, Seq2Prog
 from .vocabulary import MAX_NUMBERS
 
 
-def beam_search(model: Seq2Prog, reading: Reading, width: int, decoder: int = 0) -> list[Proposal]:
+def beam_search(
+    model: Seq2Prog, reading: Reading, width: int, decoder: int = 0
+) -> list[ProposedProgram]:
     """The `width` best programs that were found, with their log probabilities, best first."""
     vocabulary, decoding = model.vocabulary, Decoding(model, reading.masked, decoder)
     allowed = vocabulary.allowed[min(len(reading.numbers), MAX_NUMBERS)]
@@ -24,7 +26,7 @@ def beam_search(model: Seq2Prog, reading: Reading, width: int, decoder: int = 0)
     steps = np.zeros(1, dtype=np.int64)  # finished
     wanted = np.zeros(1, dtype=np.int64)  # arguments that the open step still needs
     state = decoding.start
-    ended: list[Proposal] = []
+    ended: list[ProposedProgram] = []
     while len(written):
         logits, state = decoding.advance(written[:, -1], steps, state)  # (beams, symbols)
         logits += penalty[steps, np.minimum(wanted, 1)]
@@ -37,7 +39,7 @@ def beam_search(model: Seq2Prog, reading: Reading, width: int, decoder: int = 0)
 
         for i in np.flatnonzero(symbol == 0):
             symbols = [vocabulary.symbols[s] for s in written[parent[i], 1:].tolist()]
-            ended.append(Proposal(from_symbols(symbols), float(totals[best[i]])))
+            ended.append(ProposedProgram(from_symbols(symbols), float(totals[best[i]])))
         going = symbol > 0
         parent, symbol, scores = parent[going], symbol[going], totals[best[going]]
         written, state = np.column_stack([written[parent], symbol]), state[parent]

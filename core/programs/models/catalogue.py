@@ -7,14 +7,14 @@ from ...errors import InputError
 from ...progress import Progress, silent
 from ...storage import store
 from ...storage.model_store import ModelStore
-from .categories import Extractor
+from .categories import CategoryExtractor
 from .ranking import Ranker
 from .seq2prog import Seq2Prog
 
 PARTS = ("seq2prog", "seq2prog-cat", "categories", "ranker")
 LOCAL = ".local"
 
-TrainedPart = Seq2Prog | Extractor | Ranker
+TrainedPart = Seq2Prog | CategoryExtractor | Ranker
 
 
 class PartStore(ModelStore[TrainedPart]):
@@ -24,7 +24,7 @@ class PartStore(ModelStore[TrainedPart]):
     def build(self, name: str, progress: Progress = silent) -> TrainedPart:
         part = name.removesuffix(LOCAL)
         if part == "categories":
-            return Extractor.unpack(self.artefact(name))
+            return CategoryExtractor.unpack(self.artefact(name))
         if part == "ranker":
             return Ranker.unpack(self.artefact(name))
         return Seq2Prog.unpack(self.artefact(name))

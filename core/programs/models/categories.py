@@ -21,11 +21,11 @@ class Categorisation:
 
 
 @dataclass(frozen=True)
-class Extractor:
+class CategoryExtractor:
     lists: Mapping[str, Category]  # by n-gram
 
     @classmethod
-    def unpack(cls, artefact: store.Artefact) -> "Extractor":
+    def unpack(cls, artefact: store.Artefact) -> "CategoryExtractor":
         lists = artefact.json("ngrams.json")
         return cls({ngram: Category(name) for name in lists for ngram in lists[name]})
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from ..datasets.problems import Problem
+from ..datasets.problems import MathQAProblem
 from ..language import Program
 from ..text import Reading, without_numbers
 
@@ -25,7 +25,7 @@ _CHECKED = 8  # problems of a family whose answers are checked against its progr
 class Family:
     """Training problems that differ in their numbers alone."""
 
-    problems: tuple[Problem, ...]
+    problems: tuple[MathQAProblem, ...]
     words: tuple[str, ...]
 
     @property
@@ -53,12 +53,12 @@ class Neighbour:
     program: Program  # over the numbers of the new problem
 
     @property
-    def problem(self) -> Problem:
+    def problem(self) -> MathQAProblem:
         return self.family.problems[0]
 
 
-class Index:
-    def __init__(self, problems: Sequence[Problem]) -> None:
+class NeighbourIndex:
+    def __init__(self, problems: Sequence[MathQAProblem]) -> None:
         from scipy.sparse import csc_array
 
         self.families = _families(problems)
@@ -82,7 +82,7 @@ class Index:
         ids = [self._word_ids.get(word, 0) for word in words]
         return np.array([*{*ids, *((a + 1) << 32 | b for a, b in pairwise(ids))}])
 
-    def within(self, wording: Sequence[str], edits: int) -> list[Problem]:
+    def within(self, wording: Sequence[str], edits: int) -> list[MathQAProblem]:
         """The problems whose wording is at most `edits` words of edit distance away."""
         return [
             problem
@@ -109,7 +109,7 @@ class Index:
         return found
 
 
-def _families(problems: Sequence[Problem]) -> list[Family]:
+def _families(problems: Sequence[MathQAProblem]) -> list[Family]:
     """The largest first, so that ties go to it."""
     groups = defaultdict(list)
     for problem in problems:

@@ -6,26 +6,28 @@ from dataclasses import dataclass, field
 from ..arithmetic import Value
 from ..executor import Calculator
 from ..language import Program, ProgramError
-from ..options import Match, Option, nearest
-from ..solution import Model, Proposal, Proposals
+from ..options import Option, OptionMatch, nearest
+from ..solution import ProgramModel, Proposals, ProposedProgram
 from ..text import Reading
 
 
 @dataclass
-class Entry:
+class PooledProgram:
     program: Program
     value: Value | None
     error: str | None
-    match: Match | None
+    match: OptionMatch | None
     passing: Sequence[Value] = ()  # the values of the steps before the last
-    proposals: dict[Model, list[Proposal]] = field(default_factory=dict)  # best first
-    ranks: dict[Model, int] = field(default_factory=dict)  # among that model's entries, from 0
+    proposals: dict[ProgramModel, list[ProposedProgram]] = field(default_factory=dict)  # best first
+    ranks: dict[ProgramModel, int] = field(
+        default_factory=dict
+    )  # among that model's entries, from 0
 
 
-def pool(proposals: Proposals, reading: Reading, options: Sequence[Option]) -> list[Entry]:
+def pool(proposals: Proposals, reading: Reading, options: Sequence[Option]) -> list[PooledProgram]:
     """An entry for each distinct expression, in the order in which they were first proposed."""
     calculator = Calculator(reading.numbers)
-    entries: dict[int | Program, Entry] = {}
+    entries: dict[int | Program, PooledProgram] = {}
     for model, listed in proposals.items():
         rank = 0
         for proposal in listed:
@@ -33,13 +35,13 @@ def pool(proposals: Proposals, reading: Reading, options: Sequence[Option]) -> l
             try:
                 *earlier, expression = calculator.expressions(program)
             except ProgramError as error:
-                entry = entries.setdefault(program, Entry(program, None, str(error), None))
+                entry = entries.setdefault(program, PooledProgram(program, None, str(error), None))
             else:
                 if expression not in entries:
                     value = calculator.values[expression]
                     passing = [calculator.values[e] for e in earlier]
                     match = nearest(value, options)
-                    entries[expression] = Entry(program, value, None, match, passing)
+                    entries[expression] = PooledProgram(program, value, None, match, passing)
                 entry = entries[expression]
                 if len(program.steps) < len(entry.program.steps):
                     entry.program = program

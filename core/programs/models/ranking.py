@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 
 from ...storage import store
 from ..options import Option
-from ..solution import Model
+from ..solution import ProgramModel
 from ..text import Reading
-from .pool import Entry
+from .pool import PooledProgram
 from .signals import GROUPS, NAMES, signals
 
 SIMILARITY_SCALE = 20  # puts a neighbour's similarity on the scale of a log probability
@@ -28,7 +28,7 @@ _GROUP_STARTS = np.cumsum([0, *map(len, GROUPS.values())])[:-1]
 
 
 @dataclass(frozen=True)
-class Ranking:
+class ProgramRanking:
     scores: NDArray[np.float64]  # of the entries, all of which have a value
     shares: NDArray[np.float64]
     chosen: int | None  # None when the option is a blind guess
@@ -37,7 +37,7 @@ class Ranking:
     parts: Sequence[Mapping[str, float]] = field(default_factory=list)
 
 
-def outcome(entry: Entry) -> Hashable:
+def outcome(entry: PooledProgram) -> Hashable:
     """The answer that a program leads to: its nearest option, or else its value."""
     return entry.match.option.letter if entry.match else f"{float(entry.value or 0):.9g}"
 
@@ -47,8 +47,10 @@ def fallback(options: Sequence[Option]) -> Option | None:
     return next((o for o in options if o.is_none_of_these), options[0]) if options else None
 
 
-def by_rule(entries: Sequence[Entry], model: Model, options: Sequence[Option]) -> Ranking:
-    scale = SIMILARITY_SCALE if model is Model.NEIGHBOURS else 1
+def by_rule(
+    entries: Sequence[PooledProgram], model: ProgramModel, options: Sequence[Option]
+) -> ProgramRanking:
+    scale = SIMILARITY_SCALE if model is ProgramModel.NEIGHBOURS else 1
     scores = np.array([entry.proposals[model][0].score for entry in entries])
     merits = {
         i: scale * scores[i]
@@ -60,7 +62,9 @@ def by_rule(entries: Sequence[Entry], model: Model, options: Sequence[Option]) -
     chosen = max(merits, key=merits.__getitem__, default=0)
     shares, match = _softmax(scale * scores), entries[chosen].match
     confidence = shares[[outcome(e) == outcome(entries[chosen]) for e in entries]].sum()
-    return Ranking(scores, shares, chosen, match.option if match else fallback(options), confidence)
+    return ProgramRanking(
+        scores, shares, chosen, match.option if match else fallback(options), confidence
+    )
 
 
 def setting(neighbours: bool, options: bool) -> str:
@@ -85,10 +89,10 @@ class Ranker:
         return {"weights.json": store.pack_json(named)}
 
     def rank(
-        self, entries: Sequence[Entry], reading: Reading, options: Sequence[Option]
-    ) -> Ranking:
+        self, entries: Sequence[PooledProgram], reading: Reading, options: Sequence[Option]
+    ) -> ProgramRanking:
         usable = options if entries[0].match else ()
-        neighbours = any(Model.NEIGHBOURS in entry.proposals for entry in entries)
+        neighbours = any(ProgramModel.NEIGHBOURS in entry.proposals for entry in entries)
         terms = signals(entries, reading, usable) * self.weights[setting(neighbours, bool(usable))]
         scores = terms.sum(axis=1)
         shares = _softmax(scores)
@@ -102,7 +106,7 @@ class Ranker:
         option = next((o for o in usable if o.letter == best), fallback(options))
         grouped = np.add.reduceat(terms[: len(entries)], _GROUP_STARTS, axis=1)[:, :-1]
         parts = [dict(zip(GROUPS, row, strict=False)) for row in grouped.tolist()]
-        return Ranking(scores, shares, chosen, option, totals[best], parts)
+        return ProgramRanking(scores, shares, chosen, option, totals[best], parts)
 
 
 def _softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:

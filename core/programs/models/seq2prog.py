@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
 from ...storage.store import Artefact, pack_json
-from .vocabulary import Vocabulary
+from .vocabulary import ProgramVocabulary
 
 Array = NDArray[np.float32]
 EMBEDDING_GAIN = 3  # word vectors are stored small, so that Adam moves them faster
@@ -21,13 +21,13 @@ _HALVED = np.array([[0.5], [0.5], [1], [0.5]], dtype=np.float32)  # the three lo
 
 @dataclass(frozen=True, eq=False)
 class Seq2Prog:
-    vocabulary: Vocabulary
+    vocabulary: ProgramVocabulary
     weights: Mapping[str, Array]  # by their names in torch
 
     @classmethod
     def unpack(cls, artefact: Artefact) -> "Seq2Prog":
         saved = artefact.json("vocabulary.json")
-        vocabulary = Vocabulary(
+        vocabulary = ProgramVocabulary(
             tuple(saved["words"]), saved["operations"], tuple(saved["constants"])
         )
         weights = load(artefact.files["weights.safetensors"])

@@ -12,18 +12,18 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from ..options import Option, relative_error
-from ..solution import Model
+from ..solution import ProgramModel
 from ..text import Reading
-from .pool import Entry
+from .pool import PooledProgram
 
 _NETWORK = (
     *("proposed", "log probability", "probability", "log rank"),
     *("log probability on new wording", "probability on new wording"),
 )
 GROUPS = {
-    Model.SEQ2PROG.value: _NETWORK,
-    Model.SEQ2PROG_CAT.value: _NETWORK,
-    Model.NEIGHBOURS.value: (
+    ProgramModel.SEQ2PROG.value: _NETWORK,
+    ProgramModel.SEQ2PROG_CAT.value: _NETWORK,
+    ProgramModel.NEIGHBOURS.value: (
         *("proposed", "similarity", "similarity cubed", "behind the nearest", "log rank"),
         *("log votes", "same wording", "sound", "sound and similar", "nearest and similar"),
         *("loose and similar", "loose and same wording"),
@@ -52,18 +52,18 @@ Row = tuple[float, ...]
 
 
 def signals(
-    entries: Sequence[Entry], reading: Reading, options: Sequence[Option]
+    entries: Sequence[PooledProgram], reading: Reading, options: Sequence[Option]
 ) -> NDArray[np.float32]:
     """(entries + options, signals). Each option has a row of its own, for a guess at it."""
-    listed = (p.score for e in entries for p in e.proposals.get(Model.NEIGHBOURS, ()))
+    listed = (p.score for e in entries for p in e.proposals.get(ProgramModel.NEIGHBOURS, ()))
     nearest = max(listed, default=1.0)
     numbers = {float(number) for number in reading.numbers}
     targets = [float(option.value) for option in options if option.value is not None]
     looks = {option.letter: _option(option, options, targets, numbers) for option in options}
     rows = [
         (
-            *_network(entry, Model.SEQ2PROG, 1 - nearest),
-            *_network(entry, Model.SEQ2PROG_CAT, 1 - nearest),
+            *_network(entry, ProgramModel.SEQ2PROG, 1 - nearest),
+            *_network(entry, ProgramModel.SEQ2PROG_CAT, 1 - nearest),
             *_neighbours(entry, nearest),
             *_shape(entry, numbers, len(reading.numbers)),
             *_match(entry, targets),
@@ -78,7 +78,7 @@ def signals(
     return np.array(rows, dtype=np.float32)
 
 
-def _network(entry: Entry, model: Model, novelty: float) -> Row:
+def _network(entry: PooledProgram, model: ProgramModel, novelty: float) -> Row:
     if model not in entry.proposals:
         return _NOTHING[model]
     probability = sum(math.exp(max(p.score, _FLOOR)) for p in entry.proposals[model])
@@ -86,22 +86,22 @@ def _network(entry: Entry, model: Model, novelty: float) -> Row:
     return 1, height, probability, rank, height * novelty, probability * novelty
 
 
-def _neighbours(entry: Entry, nearest: float) -> Row:
-    found = [p.neighbour for p in entry.proposals.get(Model.NEIGHBOURS, ()) if p.neighbour]
+def _neighbours(entry: PooledProgram, nearest: float) -> Row:
+    found = [p.neighbour for p in entry.proposals.get(ProgramModel.NEIGHBOURS, ()) if p.neighbour]
     if not found:
-        return _NOTHING[Model.NEIGHBOURS]
+        return _NOTHING[ProgramModel.NEIGHBOURS]
     best, family = found[0], found[0].family
     near, loose = best.similarity**3, family.nearest - family.sound
     return (
         *(1, best.similarity, near, nearest - best.similarity),
-        math.log1p(entry.ranks[Model.NEIGHBOURS]),
+        math.log1p(entry.ranks[ProgramModel.NEIGHBOURS]),
         math.log(sum(math.sqrt(len(n.family.problems)) for n in found)),
         *(best.same_wording, family.sound, family.sound * near, family.nearest * near),
         *(loose * best.similarity, loose * best.same_wording),
     )
 
 
-def _shape(entry: Entry, numbers: set[float], count: int) -> Row:
+def _shape(entry: PooledProgram, numbers: set[float], count: int) -> Row:
     program, x = entry.program, float(entry.value or 0)
     used = len(program.numbers_used)
     return (
@@ -111,11 +111,11 @@ def _shape(entry: Entry, numbers: set[float], count: int) -> Row:
     )
 
 
-def _match(entry: Entry, targets: Sequence[float]) -> Row:
+def _match(entry: PooledProgram, targets: Sequence[float]) -> Row:
     if (match := entry.match) is None:
         return _NOTHING["match"]
     error, x, target = match.error, float(entry.value or 0), match.option.target or 0.0
-    first = next(iter(entry.proposals.get(Model.NEIGHBOURS, ())), None)
+    first = next(iter(entry.proposals.get(ProgramModel.NEIGHBOURS, ())), None)
     trust = first.neighbour.family.sound * first.score**3 if first and first.neighbour else 0
     # A value such as 1234.5 rarely meets an option by chance; 20 often does.
     digits = len(_digits(target)) if error < 1e-3 else 0
@@ -139,7 +139,7 @@ def _option(
     return x == min(targets), x == max(targets), sum(likeness) / len(options), x in numbers
 
 
-def _guess(option: Option, leading: Sequence[Entry]) -> Row:
+def _guess(option: Option, leading: Sequence[PooledProgram]) -> Row:
     if option.value is None:
         return 1, option.is_none_of_these, 1, 0, 0, 0
     target = float(option.value)

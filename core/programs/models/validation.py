@@ -1,14 +1,14 @@
 """Whether a MathQA part from a file works: it is compared with the shipped one, and then used."""
 
 from ...storage.model_checks import are_finite, require, require_base_model
-from ..datasets.problems import Problem
-from ..solution import Model
+from ..datasets.problems import MathQAProblem
+from ..solution import ProgramModel
 from ..solver import NETWORKS, Solver
 from . import catalogue
 from .ranking import Ranker
 from .seq2prog import Seq2Prog
 
-_PROBLEM = Problem(
+_PROBLEM = MathQAProblem(
     "Ana has 12 pens and 30 pencils, and gives 5 of them away. How many has she left?",
     ("7", "25", "37", "42", "47"),
 )
@@ -26,4 +26,6 @@ def try_out(name: str) -> None:
         require(len(part.weights["encoder.embedding.weight"]) == len(part.vocabulary.words))
         require(part.vocabulary.operations.items() <= shipped.vocabulary.operations.items())
     solver = Solver(local=True)
-    solver.decide(_PROBLEM, Model.COMBINED, solver.propose(_PROBLEM.reading, NETWORKS, beams=5))
+    solver.decide(
+        _PROBLEM, ProgramModel.COMBINED, solver.propose(_PROBLEM.reading, NETWORKS, beams=5)
+    )

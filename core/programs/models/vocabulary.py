@@ -19,7 +19,7 @@ MAX_NUMBERS = 24  # a network can name n0 to n23
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class ProgramVocabulary:
     """Words for the encoder; operations, with their arities, and constants for the decoder."""
 
     words: tuple[str, ...]

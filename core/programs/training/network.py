@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from ..models.seq2prog import EMBEDDING_GAIN, Seq2Prog
-from ..models.vocabulary import MAX_STEPS, Vocabulary
+from ..models.vocabulary import MAX_STEPS, ProgramVocabulary
 
 HIDDEN = 100
 LAYERS = 2
@@ -26,7 +26,7 @@ def _drop(x: Tensor, training: bool) -> Tensor:
     return x * nn.functional.dropout(x.new_ones(len(x), 1, x.shape[2]), DROPOUT)
 
 
-class Encoder(nn.Module):
+class Seq2ProgEncoder(nn.Module):
     def __init__(self, words: int) -> None:
         super().__init__()
         self.embedding = nn.Embedding(words, HIDDEN)
@@ -41,8 +41,8 @@ class Encoder(nn.Module):
         return memory
 
 
-class Decoder(nn.Module):
-    def __init__(self, vocabulary: Vocabulary) -> None:
+class Seq2ProgDecoder(nn.Module):
+    def __init__(self, vocabulary: ProgramVocabulary) -> None:
         super().__init__()
         symbols, operations = len(vocabulary.symbols), 1 + len(vocabulary.operations)
         self.embedding = nn.Embedding(symbols, HIDDEN)
@@ -71,12 +71,12 @@ class Decoder(nn.Module):
         return torch.cat([self.operation(mixed), self.argument(mixed)], dim=2)
 
 
-class Network(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, decoders: int = 1) -> None:
+class Seq2ProgNetwork(nn.Module):
+    def __init__(self, vocabulary: ProgramVocabulary, decoders: int = 1) -> None:
         super().__init__()
         self.vocabulary = vocabulary
-        self.encoder = Encoder(len(vocabulary.words))
-        self.decoders = nn.ModuleList(Decoder(vocabulary) for _ in range(decoders))
+        self.encoder = Seq2ProgEncoder(len(vocabulary.words))
+        self.decoders = nn.ModuleList(Seq2ProgDecoder(vocabulary) for _ in range(decoders))
 
     def export(self) -> Seq2Prog:
         return Seq2Prog(self.vocabulary, {k: w.numpy() for k, w in self.state_dict().items()})

@@ -6,14 +6,14 @@ import torch
 
 from ...progress import Progress, silent
 from ...storage import store
-from ..datasets.problems import Problem
-from ..models.categories import Extractor
+from ..datasets.problems import MathQAProblem
+from ..models.categories import CategoryExtractor
 from ..models.seq2prog import Seq2Prog
-from ..models.vocabulary import END, MAX_NUMBERS, MAX_STEPS, Vocabulary, frequent_words
+from ..models.vocabulary import END, MAX_NUMBERS, MAX_STEPS, ProgramVocabulary, frequent_words
 from ..operations import OPERATIONS, Category
 from . import teacher_forcing
-from .network import HIDDEN, LAYERS, Network
-from .teacher_forcing import Example
+from .network import HIDDEN, LAYERS, Seq2ProgNetwork
+from .teacher_forcing import ProgramExample
 
 SETTINGS = {
     "hidden": HIDDEN,
@@ -23,20 +23,20 @@ SETTINGS = {
 }
 
 
-def fresh_network(problems: Sequence[Problem], seed: int = 0) -> Network:
+def fresh_network(problems: Sequence[MathQAProblem], seed: int = 0) -> Seq2ProgNetwork:
     symbols = sorted({symbol for p in problems if p.program for symbol in p.program.symbols})
-    vocabulary = Vocabulary(
+    vocabulary = ProgramVocabulary(
         frequent_words(p.reading.masked for p in problems),
         {name: len(OPERATIONS[name].arguments) for name in symbols if name in OPERATIONS},
         tuple(symbol for symbol in symbols if symbol.startswith("const_")),
     )
     torch.manual_seed(seed)
-    return Network(vocabulary)
+    return Seq2ProgNetwork(vocabulary)
 
 
-def with_categories(trained: Seq2Prog) -> Network:
+def with_categories(trained: Seq2Prog) -> Seq2ProgNetwork:
     """The same network, with a copy of its decoder for each category."""
-    network = Network(trained.vocabulary, len(Category))
+    network = Seq2ProgNetwork(trained.vocabulary, len(Category))
     parts = [(network.encoder, "encoder."), *((d, "decoders.0.") for d in network.decoders)]
     for module, prefix in parts:
         module.load_state_dict({k: torch.tensor(w) for k, w in trained.part(prefix).items()})
@@ -44,8 +44,10 @@ def with_categories(trained: Seq2Prog) -> Network:
 
 
 def make_examples(
-    problems: Sequence[Problem], vocabulary: Vocabulary, extractor: Extractor | None = None
-) -> list[Example]:
+    problems: Sequence[MathQAProblem],
+    vocabulary: ProgramVocabulary,
+    extractor: CategoryExtractor | None = None,
+) -> list[ProgramExample]:
     """An example for each gold program that the grammar can write.
 
     It goes to the decoder of the extractor's category, not the file's, as it will in use.
@@ -63,14 +65,14 @@ def make_examples(
                 list(Category).index(extractor.categorise(reading).category) if extractor else 0
             )
             examples.append(
-                Example(tuple(vocabulary.encode(reading.masked)), numbers, symbols, decoder)
+                ProgramExample(tuple(vocabulary.encode(reading.masked)), numbers, symbols, decoder)
             )
     return examples
 
 
 def fit_network(
-    network: Network,
-    examples: Sequence[Example],
+    network: Seq2ProgNetwork,
+    examples: Sequence[ProgramExample],
     epochs: int,
     seed: int = 0,
     restart: bool = False,

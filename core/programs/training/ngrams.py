@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..datasets.problems import Problem
-from ..models.categories import Extractor, ngrams
+from ..datasets.problems import MathQAProblem
+from ..models.categories import CategoryExtractor, ngrams
 from ..operations import Category
 
 MIN_WORDINGS = 4
@@ -20,7 +20,7 @@ MIN_GAIN = 2  # wordings put right
 PASSES = 4
 
 
-def fit_extractor(problems: Sequence[Problem]) -> Extractor:
+def fit_extractor(problems: Sequence[MathQAProblem]) -> CategoryExtractor:
     categories = list(Category)
     wordings = {p.reading.wording: categories.index(p.category) for p in problems if p.category}
     labels = np.array(list(wordings.values()))
@@ -54,4 +54,4 @@ def fit_extractor(problems: Sequence[Problem]) -> Extractor:
             if right(trial, rows) - without >= MIN_GAIN:
                 hits[rows] = trial
                 lists[ngram] = categories[category]
-    return Extractor(lists)
+    return CategoryExtractor(lists)

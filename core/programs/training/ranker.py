@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from ...progress import Progress, silent
-from ..datasets.problems import Problem
+from ..datasets.problems import MathQAProblem
 from ..models.pool import pool
 from ..models.ranking import Ranker, setting
 from ..models.signals import NAMES, NEED_OPTIONS, signals
@@ -37,7 +37,7 @@ class Lists:
 
 
 def collect(
-    problems: Sequence[Problem], proposed: Iterable[Proposals], progress: Progress
+    problems: Sequence[MathQAProblem], proposed: Iterable[Proposals], progress: Progress
 ) -> dict[str, Lists]:
     lists = {setting(*flags): Lists() for flags in product((True, False), repeat=2)}
     for done, (problem, proposals) in enumerate(zip(problems, proposed, strict=True)):
@@ -84,7 +84,7 @@ def fit_weights(lists: Lists) -> NDArray[np.float64]:
 
 
 def fit_ranker(
-    problems: Sequence[Problem], proposed: Iterable[Proposals], progress: Progress = silent
+    problems: Sequence[MathQAProblem], proposed: Iterable[Proposals], progress: Progress = silent
 ) -> Ranker:
     collected = collect(problems, proposed, progress)
     return Ranker({key: fit_weights(lists) for key, lists in collected.items()})

@@ -12,10 +12,10 @@ from ...progress import Progress, silent
 from ...scores import Accuracy
 from ...storage import store
 from ..datasets import sets
-from ..datasets.problems import Split, data_fingerprint
+from ..datasets.problems import ProblemSplit, data_fingerprint
 from ..models import catalogue
 from ..models.beam_cache import proposals_for
-from ..solution import Model
+from ..solution import ProgramModel
 from ..solver import BEAMS, NETWORKS, Solver
 from . import ngrams
 from .ranker import RIDGE, fit_ranker
@@ -23,29 +23,41 @@ from .ranker import RIDGE, fit_ranker
 
 def train_categories(ship: bool) -> Path:
     _check("categories", ship)
-    dev, extractor = sets.problems(Split.DEV), ngrams.fit_extractor(sets.problems(Split.TRAIN))
+    dev, extractor = (
+        sets.problems(ProblemSplit.DEV),
+        ngrams.fit_extractor(sets.problems(ProblemSplit.TRAIN)),
+    )
     agreement = Accuracy.of(extractor.categorise(p.reading).category is p.category for p in dev)
     manifest = store.Manifest(
         _command("categories", ship),
         {"ngrams": len(extractor.lists), "min_wordings": ngrams.MIN_WORDINGS},
-        data=_data(Split.TRAIN),
+        data=_data(ProblemSplit.TRAIN),
         scores={"dev": round(agreement.value, 4)},
     )
     return _save("categories", manifest, extractor.pack(), ship)
 
 
 def train_network(
-    model: Model, epochs: int, seed: int, ship: bool, restart: bool, progress: Progress = silent
+    model: ProgramModel,
+    epochs: int,
+    seed: int,
+    ship: bool,
+    restart: bool,
+    progress: Progress = silent,
 ) -> Path:
     from . import networks
 
     _check(model, ship)
-    solver, problems, data = Solver(local=not ship), sets.problems(Split.TRAIN), _data(Split.TRAIN)
-    if model is Model.SEQ2PROG:
+    solver, problems, data = (
+        Solver(local=not ship),
+        sets.problems(ProblemSplit.TRAIN),
+        _data(ProblemSplit.TRAIN),
+    )
+    if model is ProgramModel.SEQ2PROG:
         network, extractor = networks.fresh_network(problems, seed), None
     else:
         network, extractor = (
-            networks.with_categories(solver.network(Model.SEQ2PROG)),
+            networks.with_categories(solver.network(ProgramModel.SEQ2PROG)),
             solver.extractor,
         )
         data |= {part: solver.artefact(part).fingerprint for part in ("seq2prog", "categories")}
@@ -62,9 +74,11 @@ def train_network(
 
 def train_ranker(ship: bool, progress: Progress = silent) -> Path:
     _check("ranker", ship)
-    solver, dev = Solver(local=not ship), sets.problems(Split.DEV)
-    data = _data(Split.TRAIN, Split.DEV) | {m.value: solver.fingerprint(m) for m in NETWORKS}
-    proposed = proposals_for(solver, dev, (*NETWORKS, Model.NEIGHBOURS), BEAMS, progress)
+    solver, dev = Solver(local=not ship), sets.problems(ProblemSplit.DEV)
+    data = _data(ProblemSplit.TRAIN, ProblemSplit.DEV) | {
+        m.value: solver.fingerprint(m) for m in NETWORKS
+    }
+    proposed = proposals_for(solver, dev, (*NETWORKS, ProgramModel.NEIGHBOURS), BEAMS, progress)
     ranker = fit_ranker(dev, proposed, progress)
     settings = {"beams": BEAMS, "ridge": RIDGE}
     return _save(
@@ -84,7 +98,7 @@ def _check(part: str, ship: bool) -> None:
     catalogue.STORE.check_writable(_name(part, ship), ship=ship)
 
 
-def _data(*splits: Split) -> dict[str, str]:
+def _data(*splits: ProblemSplit) -> dict[str, str]:
     return {split.value: data_fingerprint(sets.problems(split)) for split in splits}
 
 

@@ -17,7 +17,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ...progress import Progress, silent
 from ...storage import store
-from .network import Network
+from .network import Seq2ProgNetwork
 
 BATCH = 32
 LEARNING_RATE = 1e-3
@@ -28,19 +28,21 @@ _COMMAND = "train seq2prog --restart"
 
 
 @dataclass(frozen=True)
-class Example:
+class ProgramExample:
     words: tuple[int, ...]
     numbers: int
     symbols: tuple[int, ...]  # the program, and then the end symbol
     decoder: int = 0
 
 
-def thin(examples: Iterable[Example]) -> list[Example]:
+def thin(examples: Iterable[ProgramExample]) -> list[ProgramExample]:
     """Keep √n of n identical examples: most of MathQA is one text with other numbers."""
     return [e for e, n in Counter(examples).items() for _ in range(round(math.sqrt(n)))]
 
 
-def batches(examples: Sequence[Example], seed: int, same_length: bool) -> list[list[Example]]:
+def batches(
+    examples: Sequence[ProgramExample], seed: int, same_length: bool
+) -> list[list[ProgramExample]]:
     """One epoch. A batch shares its decoder, and its programs are of similar length."""
     rng = random.Random(seed)
     groups = defaultdict(list)
@@ -57,7 +59,7 @@ def batches(examples: Sequence[Example], seed: int, same_length: bool) -> list[l
 
 
 def summed_loss(
-    network: Network, batch: Sequence[Example], memory: Tensor, padding: Tensor
+    network: Seq2ProgNetwork, batch: Sequence[ProgramExample], memory: Tensor, padding: Tensor
 ) -> Tensor:
     """The negative log probability of the batch's programs, under the grammar."""
     vocabulary, decoder = network.vocabulary, network.decoders[batch[0].decoder]
@@ -74,14 +76,14 @@ def summed_loss(
     return nn.functional.cross_entropy(logits.flatten(0, 1), target.flatten(), reduction="sum")
 
 
-class _Reader:
+class _BatchEncoder:
     """Encodes batches. A frozen encoder reads each text once, and its memory is kept."""
 
-    def __init__(self, network: Network, frozen: bool) -> None:
+    def __init__(self, network: Seq2ProgNetwork, frozen: bool) -> None:
         self.encoder, self.frozen = network.encoder, frozen
         self.kept: dict[tuple[int, ...], Tensor] = {}
 
-    def __call__(self, batch: Sequence[Example]) -> tuple[Tensor, Tensor]:
+    def __call__(self, batch: Sequence[ProgramExample]) -> tuple[Tensor, Tensor]:
         if not self.frozen:
             words = torch.tensor([e.words for e in batch])
             words = words * (torch.rand(words.shape) > WORD_DROPOUT)
@@ -96,8 +98,8 @@ class _Reader:
 
 
 def descend(
-    network: Network,
-    examples: Sequence[Example],
+    network: Seq2ProgNetwork,
+    examples: Sequence[ProgramExample],
     epochs: int,
     checkpoint: str,
     seed: int = 0,
@@ -110,7 +112,7 @@ def descend(
     """
     torch.set_flush_denormal(True)
     frozen = len(network.decoders) > 1
-    read = _Reader(network, frozen)
+    read = _BatchEncoder(network, frozen)
     optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE, (0.9, 0.99), fused=True)
     first = _resume(checkpoint, network, optimiser) if store.exists(checkpoint) else 0
     saved = time.monotonic()
@@ -133,7 +135,9 @@ def descend(
     network.eval()
 
 
-def _save(checkpoint: str, network: Network, optimiser: torch.optim.Adam, epochs: int) -> None:
+def _save(
+    checkpoint: str, network: Seq2ProgNetwork, optimiser: torch.optim.Adam, epochs: int
+) -> None:
     tensors = {"epochs": torch.tensor(epochs)}
     for name, parameter in network.named_parameters():
         tensors[name] = parameter.detach()
@@ -141,7 +145,7 @@ def _save(checkpoint: str, network: Network, optimiser: torch.optim.Adam, epochs
     store.save(checkpoint, store.Manifest(_COMMAND), {"state.safetensors": save(tensors)})
 
 
-def _resume(checkpoint: str, network: Network, optimiser: torch.optim.Adam) -> int:
+def _resume(checkpoint: str, network: Seq2ProgNetwork, optimiser: torch.optim.Adam) -> int:
     tensors = load(store.load(checkpoint, rebuild=_COMMAND).files["state.safetensors"])
     for name, parameter in network.named_parameters():
         parameter.data.copy_(tensors[name])

@@ -20,7 +20,7 @@ from ...scores import Accuracy
 from ...storage import workspace
 from ..datasets.files import open_table, sheet_of
 from ..datasets.layouts import Layout
-from ..datasets.problems import Problem
+from ..datasets.problems import MathQAProblem
 from ..language import Program
 from ..operations import Category
 from ..options import write_options
@@ -30,7 +30,7 @@ FORMAT_VERSION = 1
 PASS_MARK = 0.8
 
 
-class Reason(StrEnum):
+class UnsolvableReason(StrEnum):
     """Why the paper set a problem aside."""
 
     NO_WORDS = "no words"
@@ -40,7 +40,7 @@ class Reason(StrEnum):
     DUPLICATE = "duplicate"
 
 
-class Status(StrEnum):
+class AnnotationStatus(StrEnum):
     QUEUED = "in the queue"  # no program yet, or one written below the pass mark
     UNSOLVABLE = "unsolvable"
     FAILS_CHECKS = "fails the checks"  # only an imported program can
@@ -51,9 +51,9 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Annotation:
-    problem: Problem
+    problem: MathQAProblem
     program: Program | None = None
-    reason: Reason | None = None
+    reason: UnsolvableReason | None = None
     annotator: str = ""
     score: float | None = None  # the annotator's, on known problems, when this was written
     votes: Mapping[str, bool] = field(default_factory=dict)  # by validator
@@ -67,18 +67,18 @@ class Annotation:
         return Draft(self.problem, self.program)
 
     @cached_property
-    def status(self) -> Status:
+    def status(self) -> AnnotationStatus:
         if self.reason:
-            return Status.UNSOLVABLE
+            return AnnotationStatus.UNSOLVABLE
         if self.program is None or (self.score is not None and self.score < PASS_MARK):
-            return Status.QUEUED
+            return AnnotationStatus.QUEUED
         if not self.draft.accepted:
-            return Status.FAILS_CHECKS
+            return AnnotationStatus.FAILS_CHECKS
         accepting, panel = sum(self.votes.values()), max(3, len(self.votes))
         if 3 * accepting >= 2 * panel:
-            return Status.STANDS
+            return AnnotationStatus.STANDS
         undecided = accepting + panel - len(self.votes) >= 2 * panel / 3
-        return Status.AWAITING_VOTES if undecided else Status.REJECTED
+        return AnnotationStatus.AWAITING_VOTES if undecided else AnnotationStatus.REJECTED
 
     def record(self) -> dict[str, Any]:
         problem, program, reading = self.problem, self.program, self.problem.reading
@@ -103,7 +103,7 @@ class Annotation:
         return record | {name: value for name, value in added.items() if value is not None}
 
 
-class Work:
+class AnnotationWork:
     def __init__(
         self, annotations: Iterable[Annotation] = (), marks: Mapping[str, bool] | None = None
     ) -> None:
@@ -116,14 +116,14 @@ class Work:
         return list(self._annotations.values())
 
     @property
-    def queue(self) -> list[Problem]:
-        return [a.problem for a in self.annotations if a.status is Status.QUEUED]
+    def queue(self) -> list[MathQAProblem]:
+        return [a.problem for a in self.annotations if a.status is AnnotationStatus.QUEUED]
 
     @property
     def tally(self) -> list[str]:
         """Such as `stands: 3`, for each status that occurs."""
         counts = Counter(annotation.status for annotation in self.annotations)
-        return [f"{status}: {counts[status]}" for status in Status if status in counts]
+        return [f"{status}: {counts[status]}" for status in AnnotationStatus if status in counts]
 
     @property
     def score(self) -> Accuracy:
@@ -143,7 +143,7 @@ class Work:
         problem = replace(draft.problem, category=category)
         self._write(Annotation(problem, draft.program, None, annotator.strip(), score))
 
-    def set_aside(self, problem: Problem, reason: Reason, annotator: str) -> None:
+    def set_aside(self, problem: MathQAProblem, reason: UnsolvableReason, annotator: str) -> None:
         self._write(Annotation(problem, None, reason, annotator.strip()))
 
     def vote(self, annotation: Annotation, validator: str, accept: bool) -> None:
@@ -169,7 +169,7 @@ class Work:
         earlier = self._annotations.get(annotation.key, annotation)
         self._annotations[annotation.key] = replace(annotation, votes=earlier.votes)
 
-    def export(self, only: Iterable[Status] = tuple(Status)) -> str:
+    def export(self, only: Iterable[AnnotationStatus] = tuple(AnnotationStatus)) -> str:
         wanted = set(only)
         records = [a.record() for a in self.annotations if a.status in wanted]
         return json.dumps(records, ensure_ascii=False, indent=1)
@@ -214,16 +214,16 @@ class Work:
         return [who for who, vote in new.votes.items() if known.votes.get(who, vote) != vote]
 
 
-def _annotation(problem: Problem, row: TableRow) -> Annotation:
+def _annotation(problem: MathQAProblem, row: TableRow) -> Annotation:
     votes, score = _value(row.get("votes") or "{}"), _value(row.get("annotator_score") or "null")
     if not isinstance(votes, dict) or not all(isinstance(v, bool) for v in votes.values()):
         raise InputError("its 'votes' must give true or false for each validator's name")
     if score is not None and not (isinstance(score, int | float) and 0 <= score <= 1):
         raise InputError("its 'annotator_score' must be a number from 0 to 1")
-    if (reason := row.get("unsolvable")) and reason not in list(Reason):
-        raise InputError(f"its 'unsolvable' must be one of: {', '.join(Reason)}")
+    if (reason := row.get("unsolvable")) and reason not in list(UnsolvableReason):
+        raise InputError(f"its 'unsolvable' must be one of: {', '.join(UnsolvableReason)}")
     problem = replace(problem, text=row.get("as_typed") or problem.text)
-    why = Reason(reason) if reason else None
+    why = UnsolvableReason(reason) if reason else None
     return Annotation(problem, problem.program, why, row.get("annotator"), score, votes)
 
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 from ..arithmetic import Value, show
 from ..datasets import sets
-from ..datasets.problems import Problem, Split
+from ..datasets.problems import MathQAProblem, ProblemSplit
 from ..executor import Trace, trace
-from ..language import Program, Step, fixed_value, parse
-from ..models.neighbours import Index, carried_over
-from ..operations import OPERATIONS, SYNONYMS, Category, Operation
+from ..language import Program, ProgramStep, fixed_value, parse
+from ..models.neighbours import NeighbourIndex, carried_over
+from ..operations import OPERATIONS, SYNONYMS, Category, OperationDefinition
 from ..options import TOLERANCE
 
 NEAR_DUPLICATE = 4  # words of edit distance, once numbers are masked
@@ -32,31 +32,31 @@ def _within(category: Category) -> set[Category]:
     return set(Category) if category is Category.OTHER else {Category.GENERAL, category}
 
 
-def operations_for(category: Category) -> list[Operation]:
+def operations_for(category: Category) -> list[OperationDefinition]:
     offered = _within(category)
     return [o for o in OPERATIONS.values() if o.category in offered and o.name not in SYNONYMS]
 
 
-def known_problems(wanted: Callable[[str], bool]) -> Iterator[Problem]:
+def known_problems(wanted: Callable[[str], bool]) -> Iterator[MathQAProblem]:
     """Those fit for practice, with a `wanted` id: their gold program passes the checks itself."""
-    splits = (split for split in (Split.EXAMPLES, Split.DEV) if split.available)
+    splits = (split for split in (ProblemSplit.EXAMPLES, ProblemSplit.DEV) if split.available)
     problems = (p for split in splits for p in sets.problems(split) if wanted(p.id))
     return (problem for problem in problems if Draft(problem, problem.program).accepted)
 
 
 @dataclass(frozen=True)
-class Check:
+class DraftCheck:
     passed: bool
     text: str
 
 
 @dataclass(frozen=True)
 class Draft:
-    problem: Problem
+    problem: MathQAProblem
     program: Program | None = None  # None before the first step
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[ProgramStep, ...]:
         return self.program.steps if self.program else ()
 
     @property
@@ -75,7 +75,7 @@ class Draft:
         names = (n for c in _CONSTANTS if c in _within(category) for n in _CONSTANTS[c].split())
         return valid | {f"const_{name}": fixed_value(f"const_{name}") or 0.0 for name in names}
 
-    def extended(self, step: Step) -> "Draft":
+    def extended(self, step: ProgramStep) -> "Draft":
         """With one more step. Raises `ProgramError` when that step has no value."""
         draft = Draft(self.problem, parse("|".join(map(str, (*self.steps, step)))))
         if (working := draft.working) and working.error:
@@ -86,22 +86,26 @@ class Draft:
         return Draft(self.problem, Program(self.steps[:-1]) if len(self.steps) > 1 else None)
 
     @property
-    def checks(self) -> tuple[Check, Check]:
+    def checks(self) -> tuple[DraftCheck, DraftCheck]:
         answer = self.problem.answer
         if answer is None or answer.value is None:
             target = "the correct answer, once that is given as a number"
         else:
             target = f"the correct answer, {show(answer.value)}"
         return (
-            Check(bool(self.program and self.program.numbers_used), "Uses a number of the problem"),
-            Check(self.problem.is_reached(self.value), f"Ends within {TOLERANCE:.0%} of {target}"),
+            DraftCheck(
+                bool(self.program and self.program.numbers_used), "Uses a number of the problem"
+            ),
+            DraftCheck(
+                self.problem.is_reached(self.value), f"Ends within {TOLERANCE:.0%} of {target}"
+            ),
         )
 
     @property
     def accepted(self) -> bool:
         return all(check.passed for check in self.checks)
 
-    def near_duplicates(self, index: Index) -> list["Draft"]:
+    def near_duplicates(self, index: NeighbourIndex) -> list["Draft"]:
         """This program on each near-duplicate problem. It extends to those that accept it."""
         if self.program is None:
             return []

@@ -10,28 +10,28 @@ from typing import Any
 
 from ...serving import memory
 from ...storage import store
-from ..datasets.problems import Problem
+from ..datasets.problems import MathQAProblem
 from ..language import parse
-from .annotations import Annotation, Reason, Work
+from .annotations import Annotation, AnnotationWork, UnsolvableReason
 
 ARTEFACT, _FILE = "annotations/programs", "work.json"
 _writing = threading.Lock()
 
 
-def load() -> Work:
+def load() -> AnnotationWork:
     """The work so far. To change it, use `changing`."""
     if not store.exists(ARTEFACT):
-        return Work()
+        return AnnotationWork()
     size = store.describe(ARTEFACT, rebuild="app").settings["annotations"]
     return _kept(_read, size)
 
 
 @contextmanager
-def changing() -> Iterator[Work]:
+def changing() -> Iterator[AnnotationWork]:
     """A copy of the work, which is stored if the block ends without an error."""
     with _writing:
         stored = load()
-        yield (work := Work(stored.annotations, stored.marks))
+        yield (work := AnnotationWork(stored.annotations, stored.marks))
         annotations = [_packed(annotation) for annotation in work.annotations]
         content = store.pack_json({"annotations": annotations, "marks": work.marks})
         manifest = store.Manifest("app", {"annotations": len(annotations)})
@@ -45,13 +45,13 @@ def discard() -> None:
         store.remove(ARTEFACT)
 
 
-def _kept(read: Callable[[], Work], annotations: int) -> Work:
+def _kept(read: Callable[[], AnnotationWork], annotations: int) -> AnnotationWork:
     return memory.keep(store.identity(ARTEFACT), read, 0.1 + annotations / 400)
 
 
-def _read() -> Work:
+def _read() -> AnnotationWork:
     record = store.load(ARTEFACT, rebuild="app").json(_FILE)
-    return Work(map(_unpacked, record["annotations"]), record["marks"])
+    return AnnotationWork(map(_unpacked, record["annotations"]), record["marks"])
 
 
 def _packed(annotation: Annotation) -> dict[str, object]:
@@ -68,9 +68,9 @@ def _packed(annotation: Annotation) -> dict[str, object]:
 
 def _unpacked(row: dict[str, Any]) -> Annotation:
     return Annotation(
-        Problem.unpack(row["id"], row["problem"]),
+        MathQAProblem.unpack(row["id"], row["problem"]),
         parse(row["program"]) if row["program"] else None,
-        Reason(row["unsolvable"]) if row["unsolvable"] else None,
+        UnsolvableReason(row["unsolvable"]) if row["unsolvable"] else None,
         row["annotator"],
         row["score"],
         row["votes"],

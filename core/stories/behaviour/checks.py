@@ -20,7 +20,7 @@ from . import names, renumbering, sentences
 from .changes import Change, NotApplicableError
 
 
-class Outcome(StrEnum):
+class CheckOutcome(StrEnum):
     AS_EXPECTED = "as expected"
     CHANGED = "changed, and should not have"
     SWITCHED = "switched to another equation"
@@ -29,7 +29,7 @@ class Outcome(StrEnum):
 
     @property
     def is_fault(self) -> bool:
-        return self not in (Outcome.AS_EXPECTED, Outcome.NOT_APPLICABLE)
+        return self not in (CheckOutcome.AS_EXPECTED, CheckOutcome.NOT_APPLICABLE)
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Check:
+class BehaviourCheck:
     change: Change
     before: Attempt
     after: Attempt | None
@@ -68,21 +68,21 @@ class Check:
         return self.before.answer
 
     @cached_property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> CheckOutcome:
         if self.after is None:
-            return Outcome.NOT_APPLICABLE
+            return CheckOutcome.NOT_APPLICABLE
         stayed = self.after.answer == self.before.answer
         if self.change is Change.NO_QUESTION:
-            return Outcome.STAYED if stayed else Outcome.AS_EXPECTED
+            return CheckOutcome.STAYED if stayed else CheckOutcome.AS_EXPECTED
         if self.change is not Change.NUMBERS:
-            return Outcome.AS_EXPECTED if stayed else Outcome.CHANGED
+            return CheckOutcome.AS_EXPECTED if stayed else CheckOutcome.CHANGED
         # 3 + 8 may become 4 + 7, which stays by chance and is no fault.
         old, new = self.before.story.numbers, self.after.story.numbers
         used = operands(self.before.equation) if self.before.equation else ()
         moved = any(old[o.index] != new[o.index] for o in used if isinstance(o, Placeholder))
         if moved and self.after.answer == self.expected:
-            return Outcome.AS_EXPECTED
-        return Outcome.STAYED if stayed else Outcome.SWITCHED
+            return CheckOutcome.AS_EXPECTED
+        return CheckOutcome.STAYED if stayed else CheckOutcome.SWITCHED
 
     @property
     def broke(self) -> bool:
@@ -95,16 +95,16 @@ class Check:
 
 def changed(story: Story, change: Change, equation: Equation | None) -> Story:
     """The story after a change, which is the same on every call. New numbers need `equation`."""
-    chance = random.Random(f"{change} {story.text}")
+    rng = random.Random(f"{change} {story.text}")
     match change:
         case Change.NAMES:
-            text = names.rename(story.text, chance)
+            text = names.rename(story.text, rng)
         case Change.NUMBERS:
             if equation is None:
                 raise NotApplicableError("there is no equation to choose new numbers by")
-            text = renumbering.renumber(story, equation, chance)
+            text = renumbering.renumber(story, equation, rng)
         case Change.ASIDE:
-            text = sentences.add_aside(story.text, chance)
+            text = sentences.add_aside(story.text, rng)
         case Change.QUESTION_FIRST:
             text = sentences.question_first(story.text)
         case Change.NO_QUESTION:
@@ -127,7 +127,7 @@ def check_story(
     *,
     answer: Fraction | None = None,
     equation: Equation | None = None,
-) -> list[Check]:
+) -> list[BehaviourCheck]:
     """A check for each change. Without the true `equation`, the model's guides the new numbers."""
 
     def attempt(story: Story, truth: Fraction | None) -> Attempt:
@@ -142,12 +142,12 @@ def check_story(
         try:
             other = changed(story, change, gold or before.equation)
         except NotApplicableError as why:
-            checks.append(Check(change, before, None, str(why)))
+            checks.append(BehaviourCheck(change, before, None, str(why)))
             continue
         truth = None if change is Change.NO_QUESTION else answer
         if change is Change.NUMBERS:
             truth = evaluate(gold, other.numbers) if gold else None
-        checks.append(Check(change, before, attempt(other, truth)))
+        checks.append(BehaviourCheck(change, before, attempt(other, truth)))
     return checks
 
 

@@ -68,11 +68,11 @@ class _Role(Enum):
     THING = auto()
 
 
-def rename(text: str, chance: random.Random) -> str:
+def rename(text: str, rng: random.Random) -> str:
     people = _people(text)
     if not people:
         raise NotApplicableError("no person's name was found in it")
-    given, family = (_unused(names, text, chance) for names in (_GIVEN, _FAMILY))
+    given, family = (_unused(names, text, rng) for names in (_GIVEN, _FAMILY))
     if len(people) > min(len(given), len(family)):
         raise NotApplicableError("it names too many people")
     new = {old: (family if formal else given).pop() for old, formal in people.items()}
@@ -86,9 +86,9 @@ def rename(text: str, chance: random.Random) -> str:
     return re.sub(rf"({_WORD.pattern})((?<=s)['’](?= ))?", replaced, text)
 
 
-def _unused(names: str, text: str, chance: random.Random) -> list[str]:
+def _unused(names: str, text: str, rng: random.Random) -> list[str]:
     free = [name for name in names.split() if name.lower() not in text.lower()]
-    return chance.sample(free, len(free))
+    return rng.sample(free, len(free))
 
 
 def _people(text: str) -> dict[str, bool]:

@@ -16,7 +16,7 @@ from ..datasets import sets
 from ..equations import parse
 from ..models import catalogue
 from .changes import Change
-from .checks import Attempt, Check, check_story
+from .checks import Attempt, BehaviourCheck, check_story
 
 _ORIGINAL = "original"
 _COLUMNS = ("id", "change", "reason", "text", "equation", "answer", "confidence", "truth")
@@ -37,13 +37,15 @@ class Recording:
     dataset: str
     model: str
     manifest: store.Manifest
-    stories: Mapping[str, Sequence[Check]]  # by id; a check for each change, in their order
+    stories: Mapping[
+        str, Sequence[BehaviourCheck]
+    ]  # by id; a check for each change, in their order
 
-    def checks(self, change: Change) -> dict[str, Check]:
+    def checks(self, change: Change) -> dict[str, BehaviourCheck]:
         place = list(Change).index(change)
         return {name: checks[place] for name, checks in self.stories.items()}
 
-    def showcase(self) -> Sequence[Check]:
+    def showcase(self) -> Sequence[BehaviourCheck]:
         """A story that every change applies to, solved at first and then upset the most."""
         return max(
             self.stories.values(),
@@ -141,7 +143,7 @@ def recorded() -> dict[str, list[str]]:
     }
 
 
-def recorded_checks(text: str, model: str) -> Sequence[Check] | None:
+def recorded_checks(text: str, model: str) -> Sequence[BehaviourCheck] | None:
     """The checks of a built-in example under a shipped model, which need no model loaded."""
     if model not in catalogue.SHIPPED:
         return None
@@ -158,7 +160,7 @@ def _read(dataset: str, model: str) -> Recording:
     command = f"evaluate behaviour --model {model} --set {dataset}"
     artefact = store.load(artefact_name(dataset, model), rebuild=command)
     originals: dict[str, Attempt] = {}
-    stories: dict[str, list[Check]] = {}
+    stories: dict[str, list[BehaviourCheck]] = {}
     for row in artefact.table("checks.parquet").to_dict("records"):
         answer, truth = (Fraction(row[part]) if row[part] else None for part in ("answer", "truth"))
         equation = parse(row["equation"]) if row["equation"] else None
@@ -167,6 +169,6 @@ def _read(dataset: str, model: str) -> Recording:
             originals[row["id"]] = attempt
             continue
         after = None if row["reason"] else attempt
-        check = Check(Change(row["change"]), originals[row["id"]], after, row["reason"])
+        check = BehaviourCheck(Change(row["change"]), originals[row["id"]], after, row["reason"])
         stories.setdefault(row["id"], []).append(check)
     return Recording(dataset, model, artefact.manifest, stories)

@@ -25,7 +25,7 @@ _FACT_OF_LIFE = re.compile(
 )
 
 
-def renumber(story: Story, equation: Equation, chance: random.Random) -> str:
+def renumber(story: Story, equation: Equation, rng: random.Random) -> str:
     """`equation` is the story's own, over placeholders; its value changes with the numbers."""
     old, answer = story.numbers, evaluate(equation, story.numbers)
     used = {old[part.index] for part in operands(equation) if isinstance(part, Placeholder)}
@@ -38,8 +38,8 @@ def renumber(story: Story, equation: Equation, chance: random.Random) -> str:
     units, tried = {value: _unit(value) for value in free}, set()
     for draw in range(DRAWS):
         # Late draws leave some numbers alone, which is easier than changing them all.
-        moved = [value for value in free if draw < DRAWS // 2 or chance.random() < 0.6]
-        drawn = {value: _near(value, units[value], chance) for value in moved}
+        moved = [value for value in free if draw < DRAWS // 2 or rng.random() < 0.6]
+        drawn = {value: _near(value, units[value], rng) for value in moved}
         new = tuple(drawn.get(value, value) for value in old)
         if new in tried:
             continue
@@ -76,11 +76,11 @@ def _unit(value: Fraction) -> Fraction:
     return unit
 
 
-def _near(value: Fraction, unit: Fraction, chance: random.Random) -> Fraction:
+def _near(value: Fraction, unit: Fraction, rng: random.Random) -> Fraction:
     """Another number of the same sign, about as large and as round."""
     count = int(abs(value) / unit)
     reach = max(4, count // 2)
-    other = chance.randint(max(2, count - reach), count + reach - 1)
+    other = rng.randint(max(2, count - reach), count + reach - 1)
     return (other + (other >= count)) * unit * (1 if value > 0 else -1)
 
 

@@ -42,7 +42,7 @@ class _Parts:
         return (halves[1], halves[2]) if halves else ("", self.question)
 
 
-def add_aside(text: str, chance: random.Random) -> str:
+def add_aside(text: str, rng: random.Random) -> str:
     """A sentence with a number of its own, about something that the story never mentions.
 
     It goes just before the question, or first of all where it would part the question from what
@@ -58,8 +58,8 @@ def add_aside(text: str, chance: random.Random) -> str:
     if not fitting:
         raise NotApplicableError("every spare sentence has a word in common with it")
     taken = {quantity.value for quantity in read_quantities(text)}
-    number = chance.choice([n for n in range(11, 60) if Fraction(n) not in taken])
-    aside = chance.choice(fitting).replace("#", str(number))
+    number = rng.choice([n for n in range(11, 60) if Fraction(n) not in taken])
+    aside = rng.choice(fitting).replace("#", str(number))
     try:
         parts = _parts(text)
     except NotApplicableError:

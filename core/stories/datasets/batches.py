@@ -43,7 +43,7 @@ class Questions:
 
 
 @dataclass(frozen=True)
-class Answer:
+class StoryAnswer:
     id: str
     value: Fraction | None
     remark: str = ""  # why there is no value, or why not to trust it
@@ -104,7 +104,7 @@ def tally(rows: Sequence[Question]) -> str:
 
 def solve_questions(
     rows: Sequence[Question], model: Model, filter: str, progress: Progress = silent
-) -> list[Answer]:
+) -> list[StoryAnswer]:
     answers = []
     results = solve_each((row.text for row in rows), model, filter)
     for row, result in zip(rows, results, strict=True):
@@ -113,16 +113,16 @@ def solve_questions(
     return answers
 
 
-def answer_to(row: Question, result: Solution | InputError) -> Answer:
+def answer_to(row: Question, result: Solution | InputError) -> StoryAnswer:
     if not row.text:
-        return Answer(row.id, None, f"Line {row.line}: no answer, since it has no question.")
+        return StoryAnswer(row.id, None, f"Line {row.line}: no answer, since it has no question.")
     if isinstance(result, InputError):
-        return Answer(row.id, None, f"Line {row.line}: no answer. {result}")
+        return StoryAnswer(row.id, None, f"Line {row.line}: no answer. {result}")
     remark = outside_scope(result.story) or (result.filter_note if result.answer is None else "")
-    return Answer(row.id, result.answer, f"Line {row.line}: {remark}" if remark else "")
+    return StoryAnswer(row.id, result.answer, f"Line {row.line}: {remark}" if remark else "")
 
 
-def answers_csv(answers: Iterable[Answer], *, submission: bool) -> str:
+def answers_csv(answers: Iterable[StoryAnswer], *, submission: bool) -> str:
     return to_csv(("ID", "answer"), ((a.id, a.rounded(submission=submission)) for a in answers))
 
 

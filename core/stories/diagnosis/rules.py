@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from ...inspection.rules import Grid, Judgement, Marks, Rule, at, column_of
+from ...inspection.rules import CandidateGrid, DecisionRule, Judgement, Marks, at, column_of
 from ...storage.runs import Run
 from .. import filters
 from ..equations import parse
@@ -23,8 +23,8 @@ class StoryReplay:
     )
 
     def __init__(self, run: Run, stories: Sequence[Story | None]) -> None:
-        grid, beams = Grid(run), run.candidates
-        self.recorded = Rule(filter=run.manifest.settings["filter"])
+        grid, beams = CandidateGrid(run), run.candidates
+        self.recorded = DecisionRule(filter=run.manifest.settings["filter"])
         self._right = grid.of(beams["correct"], False)
         self.depth = self._right.shape[1]
         self._valued = grid.of(beams["value"] != "", False)
@@ -40,7 +40,7 @@ class StoryReplay:
         auto = (filters.rule_for(s, Filter.AUTO).filter if s else Filter.NONE for s in stories)
         self._kept[Filter.AUTO] = np.array([self._kept[f][i] for i, f in enumerate(auto)])
 
-    def judge(self, rule: Rule) -> Judgement:
+    def judge(self, rule: DecisionRule) -> Judgement:
         merit = 2 * self._kept[rule.filter] + self._valued  # the first kept, else the first valued
         picks = [merit[:, :k].argmax(axis=1) for k in range(1, self.depth + 1)]
         correct_at = np.column_stack([at(self._right, pick) for pick in picks])

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...errors import InputError
-from ...inspection.working import Derivation, Mark, Row, Working
+from ...inspection.working import CandidateRow, Derivation, MarkedNumber, Working
 from ..datasets.public import Problem
 from ..equations import parse
 from ..filters import Verdict
@@ -28,7 +28,7 @@ def story_working(problem: Problem, beams: Beams, prediction: str, detail: str) 
         problem.text,
         readable(problem.answer),
         prediction,
-        tuple(Mark(q.start, q.end, f"n{k}") for k, q in enumerate(quantities)),
+        tuple(MarkedNumber(q.start, q.end, f"n{k}") for k, q in enumerate(quantities)),
         detail=detail,
         derivations=tuple(
             Derivation(title, tuple(steps(equation, numbers) or [written(equation, numbers)]))
@@ -37,7 +37,7 @@ def story_working(problem: Problem, beams: Beams, prediction: str, detail: str) 
         ),
         header=("Equation", "With the numbers", "Value", "Probability", "Filter"),
         rows=tuple(
-            Row(
+            CandidateRow(
                 beam["rank"],
                 (
                     written(parse(beam["label"])),

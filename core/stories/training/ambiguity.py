@@ -17,7 +17,7 @@ from ..numbers.notation import written_symbol
 
 
 @dataclass(frozen=True)
-class Match:
+class WeakLabel:
     equation: Equation
     probability: float  # by the model, which has not seen the answer
     weight: float  # its share among the matches: how much it counts in training
@@ -43,12 +43,12 @@ class Labelled:
         return _key(equation, self.story) == _key(true, self.story)
 
 
-def weigh(equations: Sequence[Equation], probabilities: Sequence[float]) -> list[Match]:
+def weigh(equations: Sequence[Equation], probabilities: Sequence[float]) -> list[WeakLabel]:
     total = sum(probabilities) or 1.0
-    return [Match(e, p, p / total) for e, p in zip(equations, probabilities, strict=True)]
+    return [WeakLabel(e, p, p / total) for e, p in zip(equations, probabilities, strict=True)]
 
 
-def preferred(matches: Sequence[Match]) -> Match | None:
+def preferred(matches: Sequence[WeakLabel]) -> WeakLabel | None:
     """None where the model can write none of them."""
     return max((m for m in matches if m.probability), key=lambda m: m.probability, default=None)
 

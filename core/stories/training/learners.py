@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...data import hub
 from ...errors import InputError
-from ...jobs import Work
+from ...jobs import JobContext
 from ...storage import store
 from ..masking import Story
 from ..models import catalogue
@@ -36,17 +36,17 @@ class TfidfLearner:
     base_model = None
     calibration: tuple[float, ...] = ()
 
-    def check(self, story: Story, work: Work) -> None:
+    def check(self, story: Story, work: JobContext) -> None:
         """It reads any story."""
 
-    def fit(self, label: str, lessons: Sequence[Lesson], work: Work) -> Learnt:
+    def fit(self, label: str, lessons: Sequence[Lesson], work: JobContext) -> Learnt:
         from .pipeline import INVERSE_REGULARISATION, fit_tfidf
 
         work.progress(f"Training {label}", 0, 1)
         settings = {"C": INVERSE_REGULARISATION, "lessons": len(lessons)}
         return Learnt(fit_tfidf(label, lessons).pack(), settings)
 
-    def model(self, name: str, learnt: Learnt, work: Work) -> Model:
+    def model(self, name: str, learnt: Learnt, work: JobContext) -> Model:
         manifest = store.Manifest("", {"calibration": self.calibration})
         return TfidfModel.unpack(name, store.Artefact(name, manifest, learnt.files))
 
@@ -68,7 +68,7 @@ class T5Learner:
             self.calibration = tuple(shipped.manifest.settings["calibration"])
         self.extended, self.base_model = self.recipe.extended, self.recipe.base_model
 
-    def check(self, story: Story, work: Work) -> None:
+    def check(self, story: Story, work: JobContext) -> None:
         """Refuse a story that is too long for the network, before it can stop the training."""
         if self._reader is None:
             work.progress(f"Loading {self.base_model}", 0, 1)
@@ -77,7 +77,7 @@ class T5Learner:
             self._reader = EquationNetwork(hub.fetch(self.base_model, work.progress))
         self._reader.tokenize(story)
 
-    def fit(self, label: str, lessons: Sequence[Lesson], work: Work) -> Learnt:
+    def fit(self, label: str, lessons: Sequence[Lesson], work: JobContext) -> Learnt:
         self._reader = None
         work.progress(f"Loading {self.base_model}", 0, 1)
         from .fine_tuning import fit
@@ -97,7 +97,7 @@ class T5Learner:
             {"weights.safetensors": trained.weights, "losses.json": losses}, {"stages": stages}
         )
 
-    def model(self, name: str, learnt: Learnt, work: Work) -> Model:
+    def model(self, name: str, learnt: Learnt, work: JobContext) -> Model:
         from ..models.t5 import T5Model
 
         weights = learnt.files["weights.safetensors"]

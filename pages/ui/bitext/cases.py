@@ -11,9 +11,9 @@ from core.bitext import Corpus, evaluation
 from core.bitext.alignment import Links
 from core.bitext.corpus.files import pharaoh_lines
 from core.bitext.datasets import limits, sets
-from core.bitext.datasets.benchmarks import Task
+from core.bitext.datasets.benchmarks import Benchmark
 from core.bitext.datasets.elotl import is_axolotl
-from core.bitext.models.base import Model
+from core.bitext.models.base import RetrievalModel
 from core.storage.runs import Run
 
 from .. import address, datasets, guessing
@@ -32,7 +32,7 @@ El agua está muy fría."""
 
 
 @dataclass(frozen=True)
-class Case:
+class RetrievalCase:
     query: str
     candidates: Sequence[str]
     right: int | None = None
@@ -41,15 +41,15 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Benchmark:
+class ScoredBenchmark:
     name: str
-    task: Task
+    task: Benchmark
     run: Run  # under the fitted weights, with no filter
     items: pd.DataFrame  # under the weights and the filter in force
     dropped: frozenset[int]
 
 
-def typed(corpus: Corpus) -> Case:
+def typed(corpus: Corpus) -> RetrievalCase:
     example, offered, about = EXAMPLE, EXAMPLE_CANDIDATES, "This example is model-written."
     if not is_axolotl(corpus):
         pairs = corpus.short_pairs(4)
@@ -65,7 +65,7 @@ def typed(corpus: Corpus) -> Case:
     with right:
         lines = box(f"{second} candidates, one a line", offered, name="candidates")
     limits.check_typed(f"{query} {lines}")
-    return Case(query, [line.strip() for line in lines.split("\n") if line.strip()])
+    return RetrievalCase(query, [line.strip() for line in lines.split("\n") if line.strip()])
 
 
 def benchmark_choice(names: Sequence[str]) -> str:
@@ -82,7 +82,7 @@ def benchmark_choice(names: Sequence[str]) -> str:
     )
 
 
-def benchmark(name: str, model_name: str, model: Model) -> Benchmark:
+def benchmark(name: str, model_name: str, model: RetrievalModel) -> ScoredBenchmark:
     source = sets.STORE.download(name)
     if source and not datasets.offer_download(source, "It is modern everyday text."):
         st.stop()
@@ -103,10 +103,12 @@ def benchmark(name: str, model_name: str, model: Model) -> Benchmark:
             "under the fitted weights, and the right one. Chances and other weights count only "
             "those."
         )
-    return Benchmark(name, task, run, evaluation.rejudge(run, model.weights, dropped), dropped)
+    return ScoredBenchmark(
+        name, task, run, evaluation.rejudge(run, model.weights, dropped), dropped
+    )
 
 
-def query_choice(chosen: Benchmark) -> int:
+def query_choice(chosen: ScoredBenchmark) -> int:
     items, pairs, changed = chosen.items, chosen.task.corpus.pairs, ("query", *OF_QUERY)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         slot = st.container(width=500)
@@ -138,10 +140,10 @@ def query_choice(chosen: Benchmark) -> int:
         )
 
 
-def case(chosen: Benchmark, query: int) -> Case:
+def case(chosen: ScoredBenchmark, query: int) -> RetrievalCase:
     task, pair = chosen.task, chosen.task.corpus.pairs[query]
     places = evaluation.contenders(chosen.run, task, query)
-    return Case(
+    return RetrievalCase(
         pair.query,
         [task.sentences[place] for place in places],
         places.index(query),
@@ -150,7 +152,7 @@ def case(chosen: Benchmark, query: int) -> Case:
     )
 
 
-def downloads(chosen: Benchmark, model: Model) -> None:
+def downloads(chosen: ScoredBenchmark, model: RetrievalModel) -> None:
     pairs = chosen.task.corpus.pairs
     st.caption(f"The same for this benchmark's {len(pairs):,} right pairs, one a line:")
     with st.container(horizontal=True):

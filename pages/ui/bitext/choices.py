@@ -7,7 +7,7 @@ import streamlit as st
 from core.bitext import Corpus
 from core.bitext.corpus.pairs import UNSTATED
 from core.bitext.models import catalogue
-from core.bitext.models.catalogue import Stored
+from core.bitext.models.catalogue import ModelSummary
 
 from .. import address
 
@@ -21,7 +21,9 @@ _KINDS = (
 )
 
 
-def corpus_choice(kinds: Collection[str] = catalogue.MODELS) -> tuple[Stored, list[Stored]]:
+def corpus_choice(
+    kinds: Collection[str] = catalogue.MODELS,
+) -> tuple[ModelSummary, list[ModelSummary]]:
     """The model in the address, and all that learnt from the same pairs.
 
     Where a person has models of their own, this draws the choice between their corpora.
@@ -32,7 +34,7 @@ def corpus_choice(kinds: Collection[str] = catalogue.MODELS) -> tuple[Stored, li
         address.put(model=last)
     chosen = models[address.get("model", list(models))]
     st.session_state[_LAST_OWN] = None if chosen.name in catalogue.MODELS else chosen.name
-    groups: dict[Hashable, list[Stored]] = {}
+    groups: dict[Hashable, list[ModelSummary]] = {}
     for each in sorted(models.values(), key=lambda each: catalogue.MODELS.index(each.kind)):
         groups.setdefault((each.pairs, each.languages), []).append(each)
     alike = groups[chosen.pairs, chosen.languages]
@@ -64,7 +66,9 @@ def corpus_choice(kinds: Collection[str] = catalogue.MODELS) -> tuple[Stored, li
     return chosen, alike
 
 
-def model_choice(chosen: Stored, alike: Collection[Stored], resets: Collection[str] = ()) -> str:
+def model_choice(
+    chosen: ModelSummary, alike: Collection[ModelSummary], resets: Collection[str] = ()
+) -> str:
     """The choice among models of one corpus. Each goes by its kind, if that tells it apart."""
     kinds = [each.kind for each in alike]
     labels = {each.name: each.kind if kinds.count(each.kind) == 1 else each.name for each in alike}

@@ -6,7 +6,7 @@ from itertools import islice
 import streamlit as st
 
 from core.bitext import Corpus, Lexicon, Side
-from core.bitext.lexicon.entries import Entry, Evidence, Form, Translation
+from core.bitext.lexicon.entries import Form, LexiconEntry, SupportingPair, Translation
 from core.charts import palette
 
 from .. import address
@@ -19,7 +19,7 @@ _CONTEXT = 130  # characters kept on either side of the word, in a long sentence
 SIDE_COLOURS = palette.SERIES[:2]
 
 
-def translations(entry: Entry, best: int = 6) -> None:
+def translations(entry: LexiconEntry, best: int = 6) -> None:
     rows = []
     for each in entry.translations[:best]:
         word = f"<b>{escape(each.word)}</b>"
@@ -51,7 +51,7 @@ def terms(corpus: Corpus, side: Side) -> str:
     )
 
 
-def translation_choice(entry: Entry) -> Translation:
+def translation_choice(entry: LexiconEntry) -> Translation:
     ranked, named = entry.translations, st.query_params.get("translation")
     places = [i for i in range(len(ranked)) if i < 30 or str(i) == named]
 
@@ -61,7 +61,7 @@ def translation_choice(entry: Entry) -> Translation:
     return ranked[address.select("Translation", places, describe, name="translation", width=240)]
 
 
-def clues(lexicon: Lexicon, entry: Entry) -> None:
+def clues(lexicon: Lexicon, entry: LexiconEntry) -> None:
     st.caption("Work it out as the model has to: what do these pairs have in common?")
     rows = map(_sentences, lexicon.clues(entry))
     table([*map(escape, lexicon.corpus.languages)], rows, text=[0, 1])
@@ -78,7 +78,7 @@ def bar(probability: float) -> str:
 
 
 def evidence(
-    lexicon: Lexicon, entry: Entry, translation: Translation, dialect: str | None, best: int
+    lexicon: Lexicon, entry: LexiconEntry, translation: Translation, dialect: str | None, best: int
 ) -> None:
     found = list(islice(lexicon.evidence(entry, translation, dialect), best))
     if not found:
@@ -98,7 +98,7 @@ def evidence(
     st.caption(f"These pairs gave {given:.1f} of its count of {translation.count:.1f}.")
 
 
-def _sentences(found: Evidence) -> list[str]:
+def _sentences(found: SupportingPair) -> list[str]:
     spans = [[Span(w.start, w.end, SIDE_COLOURS[s]) for w in found.marked[s]] for s in Side]
     return [drawing.prose(_excerpt(found.pair.text(side), spans[side])) for side in Side]
 

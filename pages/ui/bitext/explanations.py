@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from core.bitext import Lexicon
-from core.bitext.lexicon.entries import Entry
+from core.bitext.lexicon.entries import LexiconEntry
 from core.charts import bitext as charts
 
 from ..tables import table
@@ -13,7 +13,7 @@ from ..text import literal
 from . import entries
 
 
-def scatter(classic: tuple[Lexicon, Entry], subword: tuple[Lexicon, Entry]) -> None:
+def scatter(classic: tuple[Lexicon, LexiconEntry], subword: tuple[Lexicon, LexiconEntry]) -> None:
     """Drawn only where `subword`'s best family has lost in `classic`."""
     (lexicon, entry), family = classic, subword[1].translations[0]
     if (found := lexicon.scatter(entry, family, subword[0])) is None:
@@ -30,7 +30,7 @@ def scatter(classic: tuple[Lexicon, Entry], subword: tuple[Lexicon, Entry]) -> N
     )
 
 
-def rounds(lexicon: Lexicon, entry: Entry) -> None:
+def rounds(lexicon: Lexicon, entry: LexiconEntry) -> None:
     st.header("Watch classic learn it", anchor=False)
     st.markdown(
         "EM (expectation maximisation) starts with every translation equally likely. Each round "

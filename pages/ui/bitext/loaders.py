@@ -8,15 +8,15 @@ import streamlit as st
 from core.bitext import Lexicon, evaluation
 from core.bitext.datasets import sets
 from core.bitext.models import catalogue
-from core.bitext.models.base import Model
-from core.bitext.search import Index
+from core.bitext.models.base import RetrievalModel
+from core.bitext.search import SearchIndex
 from core.serving import memory
 from core.storage.runs import Run
 
 T = TypeVar("T")
 
 
-def model(name: str) -> Model:
+def model(name: str) -> RetrievalModel:
     if catalogue.STORE.is_loaded(name):
         return catalogue.STORE.load(name)
     with st.spinner("Loading the model…"):
@@ -27,9 +27,9 @@ def lexicon(name: str) -> Lexicon:
     return _cached("lexicon", name, lambda: Lexicon(model(name)), 20, "Reading the training pairs…")
 
 
-def index(name: str) -> Index:
-    def load() -> Index:
-        return Index(model(name), sets.whole(model(name).corpus))
+def index(name: str) -> SearchIndex:
+    def load() -> SearchIndex:
+        return SearchIndex(model(name), sets.whole(model(name).corpus))
 
     return _cached("index", name, load, 70, "Loading the model…")
 

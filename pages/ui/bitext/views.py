@@ -9,9 +9,9 @@ import streamlit as st
 from core import bitext
 from core.bitext.alignment import Alignment
 from core.bitext.datasets import limits
-from core.bitext.models.base import Familiarity, Model
+from core.bitext.models.base import Familiarity, RetrievalModel
 from core.bitext.models.minilm import MiniLM
-from core.bitext.ranking import Candidate, Outcome, Ranking, Verdict
+from core.bitext.ranking import RankedSentence, RankingOutcome, SentenceRanking, SentenceVerdict
 from core.charts import bitext as charts
 from core.charts import palette
 
@@ -21,7 +21,7 @@ from ..text import Span, highlight, literal, mark, show
 from . import alignments, drawing
 
 
-def query(ranking: Ranking, origin: Sequence[str]) -> None:
+def query(ranking: SentenceRanking, origin: Sequence[str]) -> None:
     spans = [
         Span(word.start, word.end, palette.NEUTRAL, "unseen", familiarity.value)
         for word, familiarity in zip(ranking.words, ranking.familiarity, strict=True)
@@ -37,18 +37,21 @@ def unranked(texts: Sequence[str]) -> None:
     table(["", "Candidate, in no order"], rows, text=[1])
 
 
-def verdict(ranking: Ranking, right: int | None) -> None:
+def verdict(ranking: SentenceRanking, right: int | None) -> None:
     winner = ranking.winner
     margin = ranking.margin(winner.index if right is None else right)
-    alone = margin is None or sum(c.verdict is not Verdict.DROPPED for c in ranking.candidates) < 2
+    alone = (
+        margin is None
+        or sum(c.verdict is not SentenceVerdict.DROPPED for c in ranking.candidates) < 2
+    )
     sure = f"Confidence {literal(_percent(winner.probability))}."
-    if ranking.outcome is Outcome.NO_EVIDENCE:
+    if ranking.outcome is RankingOutcome.NO_EVIDENCE:
         st.warning(
             "**No evidence.** The model knows no word of this query, so there is no pick. "
             "The order below comes from little more than length."
         )
-    elif ranking.outcome is Outcome.TIE:
-        tied = sum(each.verdict is Verdict.TIED for each in ranking.candidates)
+    elif ranking.outcome is RankingOutcome.TIE:
+        tied = sum(each.verdict is SentenceVerdict.TIED for each in ranking.candidates)
         st.warning(f"**A tie.** {tied} candidates share the best score, so there is no pick.")
     elif alone:
         st.info("**One candidate is left**, so it wins with nothing to compare it to.")
@@ -63,7 +66,7 @@ def verdict(ranking: Ranking, right: int | None) -> None:
         st.error(f"{text} {sure}", icon=":material/close:")
 
 
-def candidates(ranking: Ranking, right: int | None) -> None:
+def candidates(ranking: SentenceRanking, right: int | None) -> None:
     """Each score beside its parts. A part is shaded by how far it lies above its column's least."""
     columns = list(zip(*(each.parts for each in ranking.candidates), strict=True))
     widest = max(max(column) - min(column) for column in columns) or 1.0
@@ -96,7 +99,7 @@ def candidates(ranking: Ranking, right: int | None) -> None:
         )
 
 
-def pair_choice(ranking: Ranking, right: int | None) -> tuple[int, int]:
+def pair_choice(ranking: SentenceRanking, right: int | None) -> tuple[int, int]:
     """Two candidates to compare: at first the right one, or the winner, and its closest rival."""
     places = {each.index: place for place, each in enumerate(ranking.candidates, start=1)}
 
@@ -115,7 +118,7 @@ def pair_choice(ranking: Ranking, right: int | None) -> tuple[int, int]:
     return a, b
 
 
-def waterfall(model: Model, ranking: Ranking, a: int, b: int) -> None:
+def waterfall(model: RetrievalModel, ranking: SentenceRanking, a: int, b: int) -> None:
     if a == b:
         st.caption("A and B are the same candidate, so there is no difference to explain.")
         return
@@ -129,7 +132,9 @@ def waterfall(model: Model, ranking: Ranking, a: int, b: int) -> None:
         column.vega_lite_chart(charts.waterfall(steps, ("A", "B")), width="stretch")
 
 
-def heatmaps(model_name: str, model: Model, ranking: Ranking, a: int, b: int) -> list[Alignment]:
+def heatmaps(
+    model_name: str, model: RetrievalModel, ranking: SentenceRanking, a: int, b: int
+) -> list[Alignment]:
     side = alignments.direction_choice(model.corpus.languages)
     shown = {"A": a} if a == b else {"A": a, "B": b}
     texts = {name: ranking.candidate(index).text for name, index in shown.items()}
@@ -149,7 +154,9 @@ def heatmaps(model_name: str, model: Model, ranking: Ranking, a: int, b: int) ->
     return list(aligned.values())
 
 
-def shreds(scorer: MiniLM, languages: Sequence[str], ranking: Ranking, a: int, b: int) -> None:
+def shreds(
+    scorer: MiniLM, languages: Sequence[str], ranking: SentenceRanking, a: int, b: int
+) -> None:
     texts = ranking.query, ranking.candidate(a).text, ranking.candidate(b).text
     first, second = map(literal, languages)
     for label, text in zip((first, f"{second}, A", f"{second}, B"), texts, strict=True):
@@ -169,13 +176,13 @@ def _percent(probability: float) -> str:
     return ">99.9%" if probability > 0.999 else f"{probability:.1%}"
 
 
-def _tag(ranking: Ranking, candidate: Candidate, right: int | None) -> str:
-    if candidate.verdict is Verdict.DROPPED:
+def _tag(ranking: SentenceRanking, candidate: RankedSentence, right: int | None) -> str:
+    if candidate.verdict is SentenceVerdict.DROPPED:
         return mark("dropped", palette.NEUTRAL) + " "
     if candidate.index == right:
         return mark("✓ right", palette.RIGHT) + " "
-    if candidate.verdict is Verdict.TIED:
+    if candidate.verdict is SentenceVerdict.TIED:
         return mark("tied", palette.NEUTRAL) + " "
-    if candidate is ranking.winner and ranking.outcome is Outcome.PICKED:
+    if candidate is ranking.winner and ranking.outcome is RankingOutcome.PICKED:
         return (mark("picked") if right is None else mark("✗ picked", palette.WRONG)) + " "
     return ""

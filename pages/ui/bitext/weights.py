@@ -6,16 +6,16 @@ import streamlit as st
 
 from core.bitext import Side
 from core.bitext.datasets import sets
-from core.bitext.models.base import Model
+from core.bitext.models.base import RetrievalModel
 from core.charts import bitext as charts
 from core.scores import Accuracy
 
 from .. import address
 from ..text import literal
-from .cases import OF_QUERY, Benchmark
+from .cases import OF_QUERY, ScoredBenchmark
 
 
-def in_address(fitted: Model) -> Model:
+def in_address(fitted: RetrievalModel) -> RetrievalModel:
     """The model under the weights that the address gives."""
     if (asked := st.query_params.get("weights")) is None:
         return fitted
@@ -30,7 +30,7 @@ def in_address(fitted: Model) -> Model:
     return fitted
 
 
-def sliders(fitted: Model, model: Model) -> None:
+def sliders(fitted: RetrievalModel, model: RetrievalModel) -> None:
     if len(model.signals) == 1:
         st.caption("This model has one signal, so there is nothing to weigh.")
         return
@@ -55,7 +55,7 @@ def sliders(fitted: Model, model: Model) -> None:
     )
 
 
-def overview(chosen: Benchmark, query: int) -> None:
+def overview(chosen: ScoredBenchmark, query: int) -> None:
     """Accuracy under the weights in force, and every query's margin."""
     accuracy = Accuracy.of(chosen.items["correct"])
     low, high = accuracy.interval

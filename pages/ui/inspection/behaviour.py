@@ -13,7 +13,7 @@ from core.inspection.catalogue import RunKey
 from core.stories import mask
 from core.stories.behaviour import recordings
 from core.stories.behaviour.changes import Change, edits
-from core.stories.behaviour.checks import Attempt, Check, Outcome, check_story
+from core.stories.behaviour.checks import Attempt, BehaviourCheck, CheckOutcome, check_story
 from core.stories.datasets import sets
 from core.stories.models import catalogue
 from core.stories.numbers.notation import percent, readable
@@ -22,10 +22,10 @@ from .. import address, guessing, navigation, text
 from ..stories import drawing, inputs
 from . import clicks, picker
 
-_SHOWN: Mapping[str, tuple[str, Callable[[Outcome], bool]]] = {
+_SHOWN: Mapping[str, tuple[str, Callable[[CheckOutcome], bool]]] = {
     "faults": ("Faults", lambda outcome: outcome.is_fault),
-    "expected": ("As expected", lambda outcome: outcome is Outcome.AS_EXPECTED),
-    "skipped": ("Does not apply", lambda outcome: outcome is Outcome.NOT_APPLICABLE),
+    "expected": ("As expected", lambda outcome: outcome is CheckOutcome.AS_EXPECTED),
+    "skipped": ("Does not apply", lambda outcome: outcome is CheckOutcome.NOT_APPLICABLE),
     "all": ("All stories", lambda outcome: True),
 }
 _TYPED = "behaviour.typed"
@@ -98,7 +98,7 @@ def typed(model: str) -> None:
                 st.caption(_expectation(check))
 
 
-def _checks(story: str, model: str) -> Sequence[Check]:
+def _checks(story: str, model: str) -> Sequence[BehaviourCheck]:
     if checks := recordings.recorded_checks(story, model):
         return checks
     mask(story)  # a story that cannot be read is refused before a model is loaded
@@ -122,7 +122,7 @@ def _chart(recorded: Sequence[recordings.Recording], change: Change, model: str)
     )
 
 
-def _table(listed: Mapping[str, Check], opened: str) -> None:
+def _table(listed: Mapping[str, BehaviourCheck], opened: str) -> None:
     rows = [
         {
             "id": id,
@@ -138,7 +138,7 @@ def _table(listed: Mapping[str, Check], opened: str) -> None:
     clicks.cases(pd.DataFrame(rows), {**columns, "text": ("Story", 700)}, opened)
 
 
-def _pair(check: Check, model: str, filter: str) -> None:
+def _pair(check: BehaviourCheck, model: str, filter: str) -> None:
     columns = st.columns(2, border=True)
     sides = [
         ("As written", check.before, check.after),
@@ -187,17 +187,17 @@ def _answer(attempt: Attempt) -> None:
     )
 
 
-def _badge(outcome: Outcome) -> str:
+def _badge(outcome: CheckOutcome) -> str:
     colour, icon = ("red", "close") if outcome.is_fault else ("green", "check")
-    if outcome is Outcome.NOT_APPLICABLE:
+    if outcome is CheckOutcome.NOT_APPLICABLE:
         colour, icon = "gray", "remove"
     return f":{colour}-badge[:material/{icon}: {outcome.capitalize()}]"
 
 
-def _expectation(check: Check) -> str:
+def _expectation(check: BehaviourCheck) -> str:
     if check.change is Change.NO_QUESTION:
         return check.change.expectation
-    if check.outcome is Outcome.STAYED:
+    if check.outcome is CheckOutcome.STAYED:
         return "The numbers that matter have changed, so the answer should have too."
     if check.change is Change.NUMBERS:
         return f"The first equation, on the new numbers, gives {readable(check.expected)}."

@@ -7,7 +7,7 @@ import streamlit as st
 from core import subjects
 from core.charts import palette
 from core.inspection.cases import Cases
-from core.inspection.working import Row, Working
+from core.inspection.working import CandidateRow, Working
 
 from .. import navigation, text
 from ..tables import table
@@ -79,8 +79,8 @@ def _derivations(found: Working) -> None:
         st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.7em;line-height:1.7">{blocks}</div>')
 
 
-def _candidates(found: Working, rows: tuple[Row, ...]) -> None:
-    def cells(row: Row) -> list[str]:
+def _candidates(found: Working, rows: tuple[CandidateRow, ...]) -> None:
+    def cells(row: CandidateRow) -> list[str]:
         first, *rest = map(escape, row.cells)
         unbroken = (cell.replace(" ", "\u00a0") for cell in rest)
         wide = f'<div style="min-width:{min(len(first) * 0.55, 16):.0f}em">{first}</div>'
@@ -89,10 +89,10 @@ def _candidates(found: Working, rows: tuple[Row, ...]) -> None:
     table(["Rank", "", *map(escape, found.header)], map(cells, rows), text=range(1, 99))
 
 
-def _stacked(found: Working, rows: tuple[Row, ...]) -> None:
+def _stacked(found: Working, rows: tuple[CandidateRow, ...]) -> None:
     """For half a page: each candidate with its other cells beneath it, where they can wrap."""
 
-    def cells(row: Row) -> list[str]:
+    def cells(row: CandidateRow) -> list[str]:
         facts = " ".join(
             f'<span style="display:inline-block;margin-right:.7em"><span style="opacity:.65">'
             f"{escape(name)}</span> {escape(cell)}</span>"
@@ -106,7 +106,7 @@ def _stacked(found: Working, rows: tuple[Row, ...]) -> None:
     table(["Rank", escape(found.header[0])], map(cells, rows), text={1})
 
 
-def _marks(row: Row) -> str:
+def _marks(row: CandidateRow) -> str:
     chosen = text.mark("chosen", palette.RIGHT if row.right else palette.WRONG)
     right = text.mark("✓\u00a0right", palette.RIGHT)
     return " ".join([chosen] * row.chosen + [right] * row.right)

@@ -9,7 +9,7 @@ from core.data.exports import for_download
 from core.inspection import comparison, report
 from core.inspection.calibration import BINS, calibrate
 from core.inspection.cases import Cases
-from core.inspection.comparison import GROUPS, Cell, Comparison
+from core.inspection.comparison import GROUPS, Cell, RunComparison
 
 from .. import address, guessing, navigation, text
 from . import case, clicks, filters
@@ -18,7 +18,7 @@ _INTERVAL = "The 95% interval: where the accuracy on many more such cases would 
 _AFRESH = dict.fromkeys(("part", "show", "slice", "search", "case"))
 
 
-def verdict(pair: Comparison) -> None:
+def verdict(pair: RunComparison) -> None:
     paired, names = pair.paired, pair.names
     words, table = st.columns([3, 2], gap="large")
     with words:
@@ -41,7 +41,7 @@ def verdict(pair: Comparison) -> None:
         st.caption("Who is right. Click a square to read its cases.", text_alignment="center")
 
 
-def cases(pair: Comparison, first: Cases, second: Cases) -> None:
+def cases(pair: RunComparison, first: Cases, second: Cases) -> None:
     table, names = pair.table(first, second), pair.names
     facets = comparison.facets(first, second)
     selection = filters.selection(facets)
@@ -79,7 +79,7 @@ def cases(pair: Comparison, first: Cases, second: Cases) -> None:
     _side_by_side(first, second, id, names)
 
 
-def slices(pair: Comparison, first: Cases, second: Cases) -> None:
+def slices(pair: RunComparison, first: Cases, second: Cases) -> None:
     gaps = pair.gaps(first, second)
     if not (shown := comparison.telling(gaps)):
         st.info("The two runs score the same on every slice of this set.")
@@ -108,7 +108,7 @@ def slices(pair: Comparison, first: Cases, second: Cases) -> None:
         st.dataframe(rows, column_config=dict.fromkeys([*scores, "p"], share))
 
 
-def confidence(pair: Comparison) -> None:
+def confidence(pair: RunComparison) -> None:
     runs = [replace(run, model=name) for run, name in zip(pair.runs, pair.names, strict=True)]
     found = {run.model: calibrate(run) for run in runs}
     for name, each in found.items():

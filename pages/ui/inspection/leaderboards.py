@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.charts import palette
 from core.inspection import results
-from core.inspection.results import Board, Line
+from core.inspection.results import Leaderboard, LeaderboardRow
 
 from .. import navigation, text
 from ..tables import table
@@ -26,7 +26,7 @@ def draw(subject: str) -> None:
             _board(subject, board)
 
 
-def _board(subject: str, board: Board) -> None:
+def _board(subject: str, board: Leaderboard) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(text.literal(board.title), anchor=False)
         if sum(line.accuracy is not None for line in board.lines) > 1:
@@ -38,7 +38,7 @@ def _board(subject: str, board: Board) -> None:
     st.caption(text.literal(" ".join([*size, *board.remarks])))
 
 
-def _cells(line: Line, *, sized: bool) -> list[str]:
+def _cells(line: LeaderboardRow, *, sized: bool) -> list[str]:
     score, theirs = line.accuracy, line.published
     notes = filter(None, [line.note, f"{score.total:,} cases" if score and sized else ""])
     name = escape(line.name) + "".join(f" <small>· {escape(note)}</small>" for note in notes)

@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from core.inspection.views import WRONG, View
+from core.inspection.views import WRONG, CaseView
 
 from .. import address, guessing
 from ..text import literal
 from . import case, clicks, filters, picker, request
 
 
-def cases(view: View, show: str, opened: str | None) -> None:
+def cases(view: CaseView, show: str, opened: str | None) -> None:
     st.subheader("Cases", anchor=False)
     _filters(view)
     rows = view.lists[show]
@@ -35,7 +35,7 @@ def cases(view: View, show: str, opened: str | None) -> None:
         _table(view, rows, opened)
 
 
-def opened(view: View, show: str, id: str) -> bool:
+def opened(view: CaseView, show: str, id: str) -> bool:
     """Draw a case, and tell whether its answer is showing."""
     cases, ids = view.cases, view.lists[show].index
     place = ids.get_loc(id) if id in ids else None
@@ -87,7 +87,7 @@ def opened(view: View, show: str, id: str) -> bool:
     return True
 
 
-def _filters(view: View) -> None:
+def _filters(view: CaseView) -> None:
     tags = sorted({tag for note in view.notes.values() for tag in note.tags})
     words, slices, *rest = st.columns([2, 3, 1.3] if tags else [2, 3])
     with words:
@@ -107,7 +107,7 @@ def _filters(view: View) -> None:
         )
 
 
-def _table(view: View, rows: pd.DataFrame, opened: str | None) -> None:
+def _table(view: CaseView, rows: pd.DataFrame, opened: str | None) -> None:
     text, answer = case.widths(view.cases)
     if guessing.is_on():
         clicks.cases(rows, {"id": ("ID", None), "text": (view.cases.heading, None)}, opened)

@@ -6,9 +6,9 @@ from core.data.exports import for_download
 from core.errors import ShowWorkError
 from core.inspection import notes, report
 from core.inspection.catalogue import RunKey
-from core.inspection.notes import Note, Notes, Place
-from core.inspection.views import NOTED, View
-from core.inspection.worksheet import Heading, worksheet
+from core.inspection.notes import CaseKey, Note, Notes
+from core.inspection.views import NOTED, CaseView
+from core.inspection.worksheet import WorksheetHeading, worksheet
 
 from .. import address, text
 
@@ -17,7 +17,7 @@ _FAILURE, _IMPORT, _UPLOADS = "notes.failure", "notes.import", "notes.uploads"
 
 
 def editor(key: RunKey, id: str, everything: Notes) -> None:
-    place = Place(key.subject, key.dataset, id)
+    place = CaseKey(key.subject, key.dataset, id)
     note = everything.get(place, Note())
     tags_key, text_key = f"notes.tags.{place}", f"notes.text.{place}"
     if (failure := st.session_state.pop(_FAILURE, None)) is None:  # else what was typed stays
@@ -52,7 +52,7 @@ def editor(key: RunKey, id: str, everything: Notes) -> None:
         text.show_error(failure)
 
 
-def _stay_on(place: Place) -> None:
+def _stay_on(place: CaseKey) -> None:
     """Keep the case open, and let go of a tag or a list that its note was the last of."""
     left, query = notes.on_set(notes.load(), place.subject, place.set), st.query_params
     address.put(case=query.get("case", place.id))
@@ -62,10 +62,10 @@ def _stay_on(place: Place) -> None:
         address.put(show=None)
 
 
-def exports(view: View, show: str, everything: Notes) -> None:
+def exports(view: CaseView, show: str, everything: Notes) -> None:
     cases, rows, run = view.cases, view.lists[show], view.cases.run
     st.subheader("Take it with you", anchor=False)
-    stem, heading = f"{run.subject}-{run.dataset}-{run.model}-{show}", Heading.of(cases)
+    stem, heading = f"{run.subject}-{run.dataset}-{run.model}-{show}", WorksheetHeading.of(cases)
     listed = f"{len(rows):,} case{'s' * (len(rows) != 1)}"
     with st.container(horizontal=True):
         st.download_button(

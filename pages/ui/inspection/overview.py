@@ -7,14 +7,14 @@ import streamlit as st
 from core.charts import inspection as drawings
 from core.inspection import slices
 from core.inspection.cases import Facet
-from core.inspection.views import View
+from core.inspection.views import CaseView
 
 from .. import address, guessing
 from ..text import literal
 from . import clicks, filters
 
 
-def headline(view: View) -> None:
+def headline(view: CaseView) -> None:
     score, whole = slices.accuracy(view.selected), slices.accuracy(view.table)
     low, high = score.interval
     line = (
@@ -28,7 +28,7 @@ def headline(view: View) -> None:
     st.markdown(line)
 
 
-def _chips(view: View) -> None:
+def _chips(view: CaseView) -> None:
     """What narrows the charts. It stands below them, so that a click does not move them."""
     selection = view.selection
     chips: dict[str, dict[str, object]] = {
@@ -45,7 +45,7 @@ def _chips(view: View) -> None:
             )
 
 
-def charts(view: View, case: str | None) -> None:
+def charts(view: CaseView, case: str | None) -> None:
     """Both charts. The open case's cause and slice are marked, unless they are to be guessed."""
     case = None if guessing.is_on() else case
     left, right = st.columns(2, border=True)
@@ -57,7 +57,7 @@ def charts(view: View, case: str | None) -> None:
     _worst(view)
 
 
-def _funnel(view: View, case: str | None) -> None:
+def _funnel(view: CaseView, case: str | None) -> None:
     st.subheader("Why they are wrong", anchor=False)
     stages = slices.funnel(view.cases, view.selected)
     if not any(stage.lost for stage in stages):
@@ -81,7 +81,7 @@ def _funnel(view: View, case: str | None) -> None:
         st.markdown("\n".join(lines))
 
 
-def _slices(view: View, case: str | None) -> None:
+def _slices(view: CaseView, case: str | None) -> None:
     facets = {facet.key: facet for facet in view.cases.facets}
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Accuracy by" + " slice" * (not facets), anchor=False, width="content")
@@ -103,7 +103,7 @@ def _slices(view: View, case: str | None) -> None:
     _slice_chart(view, facets[by], case)
 
 
-def _worst(view: View) -> None:
+def _worst(view: CaseView) -> None:
     if not (worst := slices.worst(view.cases, view.selected)):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -125,7 +125,7 @@ def _worst(view: View) -> None:
             )
 
 
-def _slice_chart(view: View, facet: Facet, case: str | None) -> None:
+def _slice_chart(view: CaseView, facet: Facet, case: str | None) -> None:
     rows, chosen = view.across(facet), view.selection.slices.get(facet.key, ())
     if not (found := slices.by_facet(rows, facet)):
         return

@@ -8,8 +8,8 @@ import streamlit as st
 
 from core.inspection.cases import Cases
 from core.inspection.notes import Note
-from core.inspection.rules import Rule
-from core.inspection.views import ALL, WRONG, View
+from core.inspection.rules import DecisionRule
+from core.inspection.views import ALL, WRONG, CaseView
 
 from .. import address
 from .filters import warn
@@ -36,11 +36,11 @@ def tag(notes: Mapping[str, Note]) -> str:
     return address.get("tag", ["", *(tag for note in notes.values() for tag in note.tags)])
 
 
-def show(view: View) -> str:
+def show(view: CaseView) -> str:
     return address.get("show", list(view.lists), usual_list(view))
 
 
-def usual_list(view: View) -> str:
+def usual_list(view: CaseView) -> str:
     return ALL if view.table["correct"].all() else WRONG
 
 
@@ -54,18 +54,18 @@ def case(cases: Cases, rows: pd.DataFrame) -> str | None:
     return None
 
 
-def rule(cases: Cases) -> Rule:
+def rule(cases: Cases) -> DecisionRule:
     if (replay := cases.replay) is None:
-        return Rule()
+        return DecisionRule()
     recorded = replay.recorded
     if recorded.weights:
-        return Rule(weights=_weights(recorded.weights))
+        return DecisionRule(weights=_weights(recorded.weights))
     beams = address.get("beams", beam_choices(cases), beam_choices(cases)[-1])
     most = None if beams == beam_choices(cases)[-1] else int(beams)
     if recorded.filter:
-        return Rule(most, address.get("filter", list(FILTERS), recorded.filter))
+        return DecisionRule(most, address.get("filter", list(FILTERS), recorded.filter))
     tolerance = address.get("tolerance", TOLERANCES, percent(recorded.tolerance))
-    return Rule(most, tolerance=None if tolerance == "any" else float(tolerance) / 100)
+    return DecisionRule(most, tolerance=None if tolerance == "any" else float(tolerance) / 100)
 
 
 def beam_choices(cases: Cases) -> list[str]:

@@ -6,15 +6,15 @@ import streamlit as st
 
 from core.charts import inspection as drawings
 from core.inspection import slices
-from core.inspection.rules import BROKEN, FIXED, Judgement, Rule
-from core.inspection.views import View
+from core.inspection.rules import BROKEN, FIXED, DecisionRule, Judgement
+from core.inspection.views import CaseView
 
 from .. import address
 from ..text import literal
 from . import filters, request
 
 
-def panel(view: View, rule: Rule) -> None:
+def panel(view: CaseView, rule: DecisionRule) -> None:
     if (replay := view.cases.replay) is None:
         st.caption("This run has no candidates, so its decision rule cannot be changed.")
         return
@@ -57,7 +57,7 @@ def _change(**parameters: object) -> None:
         filters.narrow(show=None)
 
 
-def _controls(view: View, rule: Rule, recorded: Rule) -> None:
+def _controls(view: CaseView, rule: DecisionRule, recorded: DecisionRule) -> None:
     if recorded.weights:
         _weights(view, rule, recorded)
         return
@@ -108,7 +108,7 @@ def _slider(
         st.select_slider(label, choices, format_func=describe, key=key, on_change=moved)
 
 
-def _weights(view: View, rule: Rule, recorded: Rule) -> None:
+def _weights(view: CaseView, rule: DecisionRule, recorded: DecisionRule) -> None:
     from core.bitext.diagnosis.causes import signals_of
 
     def moved() -> None:
@@ -127,7 +127,7 @@ def _weights(view: View, rule: Rule, recorded: Rule) -> None:
         )
 
 
-def _results(view: View, rule: Rule, judgement: Judgement) -> None:
+def _results(view: CaseView, rule: DecisionRule, judgement: Judgement) -> None:
     before, curve = slices.accuracy(view.selected), judgement.curve(view.mask)
     after, reachable = judgement.scores(view.mask, rule)
     low, high = after.interval

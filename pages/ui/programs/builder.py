@@ -5,8 +5,8 @@ import streamlit as st
 from core.errors import InputError
 from core.programs import parse
 from core.programs.arithmetic import show
-from core.programs.datasets.problems import Problem
-from core.programs.language import Step
+from core.programs.datasets.problems import MathQAProblem
+from core.programs.language import ProgramStep
 from core.programs.operations import OPERATIONS, Category
 from core.programs.solver import Solver
 from core.programs.workbench.drafts import Draft, operations_for
@@ -19,7 +19,7 @@ def keep(draft: Draft) -> None:
     address.put(steps=draft.program)
 
 
-def current(problem: Problem) -> Draft:
+def current(problem: MathQAProblem) -> Draft:
     written = st.query_params.get("steps", "")
     try:
         return Draft(problem, parse(written) if written else None)
@@ -77,7 +77,7 @@ def _next_step(draft: Draft) -> Category:
         for i, (column, role) in enumerate(zip(columns, operation.arguments, strict=True))
     ]
     try:
-        longer = draft.extended(Step(operation.name, tuple(arguments)))
+        longer = draft.extended(ProgramStep(operation.name, tuple(arguments)))
     except InputError as error:
         longer = draft
         if draft.value is not None or not draft.steps:  # else an earlier step fails, and says so

@@ -9,33 +9,35 @@ from core.charts import palette
 from core.charts.programs import dataflow
 from core.programs.arithmetic import Value, show
 from core.programs.datasets import sets
-from core.programs.datasets.problems import Problem, Split
+from core.programs.datasets.problems import MathQAProblem, ProblemSplit
 from core.programs.diagnosis.divergence import compare
 from core.programs.executor import Trace
 from core.programs.options import TOLERANCE
-from core.programs.solution import Model
+from core.programs.solution import ProgramModel
 from core.programs.solver import index
 
 from .. import datasets, tables, text
 
 MODELS = {
-    Model.COMBINED: "Ranks the programs of the other three together. The best choice.",
-    Model.SEQ2PROG: "A small network that writes programs symbol by symbol (Amini et al., 2019).",
-    Model.SEQ2PROG_CAT: "The same network, with a program writer for each category.",
-    Model.NEIGHBOURS: "Runs the programs of the most similar training problems.",
+    ProgramModel.COMBINED: "Ranks the programs of the other three together. The best choice.",
+    ProgramModel.SEQ2PROG: (
+        "A small network that writes programs symbol by symbol (Amini et al., 2019)."
+    ),
+    ProgramModel.SEQ2PROG_CAT: "The same network, with a program writer for each category.",
+    ProgramModel.NEIGHBOURS: "Runs the programs of the most similar training problems.",
 }
 NOTATION = "**n0** is the text's first number, **#0** the first step's value, **const_2** just 2."
 
 
-def credit(problem: Problem) -> None:
+def credit(problem: MathQAProblem) -> None:
     name = sets.name_of(problem.id)
-    if name == Split.EXAMPLES:
+    if name == ProblemSplit.EXAMPLES:
         st.caption("A model-written example, with a model-written gold program.")
     elif source := sets.STORE.download(name):
         datasets.credit(source)
 
 
-def draw_problem(problem: Problem, *, reveal: bool = True) -> None:
+def draw_problem(problem: MathQAProblem, *, reveal: bool = True) -> None:
     """The text as written and as read, each number tied to its name, and the options."""
     reading = problem.reading
     if problem.text != reading.text:
@@ -84,7 +86,7 @@ def draw_graph(working: Trace, numbers: Sequence[Value], differs: int | None = N
         st.mermaid_chart(dataflow(working, numbers, differs), width="content", alt=alt)
 
 
-def draw_working(working: Trace, problem: Problem, title: str) -> None:
+def draw_working(working: Trace, problem: MathQAProblem, title: str) -> None:
     """A program as steps and as a graph, beside the gold program when there is one."""
     numbers, gold = problem.reading.numbers, problem.gold
     if gold is None:
@@ -108,7 +110,7 @@ def draw_working(working: Trace, problem: Problem, title: str) -> None:
             draw_graph(shown, numbers, differs)
 
 
-def flag_gold(problem: Problem) -> None:
+def flag_gold(problem: MathQAProblem) -> None:
     """Warn when the gold program misses its own answer."""
     if (gold := problem.gold) is None or problem.answer is None or problem.gold_is_sound:
         return
@@ -120,12 +122,12 @@ def flag_gold(problem: Problem) -> None:
         f"{text.literal(problem.answer.text)}.{loose if loose_fit else ''}",
         icon=":material/flag:",
     )
-    if sets.name_of(problem.id) == Split.EXAMPLES:
+    if sets.name_of(problem.id) == ProblemSplit.EXAMPLES:
         st.caption(text.literal(problem.rationale))
 
 
 def load_index() -> None:
     """Build the training set's index behind a spinner, if that is downloaded."""
-    if Split.TRAIN.available:
+    if ProblemSplit.TRAIN.available:
         with st.spinner("Reading MathQA's training set…"), text.stop_on_error():
             index()

@@ -4,11 +4,11 @@ import streamlit as st
 
 from core.programs.arithmetic import show
 from core.programs.datasets.answer_keys import with_answer
-from core.programs.datasets.problems import Problem
+from core.programs.datasets.problems import MathQAProblem
 from core.programs.operations import Category
 from core.programs.solver import indexes
 from core.programs.workbench import storage
-from core.programs.workbench.annotations import PASS_MARK, Reason, Work
+from core.programs.workbench.annotations import PASS_MARK, AnnotationWork, UnsolvableReason
 from core.programs.workbench.drafts import NEAR_DUPLICATE, Draft, known_problems
 
 from .. import address, guessing, text
@@ -16,15 +16,15 @@ from . import builder, drawing, picker
 
 WORKED_EXAMPLE = {"problem": "examples-0", "steps": "add(n0,n2)|multiply(n1,const_0_2778)"}
 _REASONS = {
-    Reason.NO_WORDS: "No words: it is only a formula",
-    Reason.SEQUENCE: "A sequence to continue",
-    Reason.NEEDS_OPTIONS: "It cannot be solved without its options",
-    Reason.NON_NUMERIC: "Its answer is not a number",
-    Reason.DUPLICATE: "A duplicate of another problem",
+    UnsolvableReason.NO_WORDS: "No words: it is only a formula",
+    UnsolvableReason.SEQUENCE: "A sequence to continue",
+    UnsolvableReason.NEEDS_OPTIONS: "It cannot be solved without its options",
+    UnsolvableReason.NON_NUMERIC: "Its answer is not a number",
+    UnsolvableReason.DUPLICATE: "A duplicate of another problem",
 }
 
 
-def annotate(work: Work, name: str) -> None:
+def annotate(work: AnnotationWork, name: str) -> None:
     problem = _from_queue(work) or picker.pick()
     with text.stop_on_error():
         case, given = problem.key, problem.answer is not None
@@ -62,7 +62,7 @@ def annotate(work: Work, name: str) -> None:
     _extend(name, draft, category)
 
 
-def _from_queue(work: Work) -> Problem | None:
+def _from_queue(work: AnnotationWork) -> MathQAProblem | None:
     if not (queue := work.queue):
         return None
     label = f"Work through your queue ({len(queue):,} left)"
@@ -82,7 +82,7 @@ def _saved(news: str) -> None:
     st.rerun()
 
 
-def _with_answer(problem: Problem) -> Problem:
+def _with_answer(problem: MathQAProblem) -> MathQAProblem:
     """The checks need the correct answer, which not every problem brings."""
     given = st.session_state["workbench.answer"] = st.query_params.get("answer", "")
     st.text_input(
@@ -130,7 +130,7 @@ def _extend(name: str, draft: Draft, category: Category) -> None:
         _saved(f"The program is saved for this problem and {len(passing)} more.")
 
 
-def practise(work: Work, name: str) -> None:
+def practise(work: AnnotationWork, name: str) -> None:
     wanted = st.query_params.get("problem")
     with text.stop_on_error():
         asked = next(known_problems(lambda id: id == wanted), None) if wanted else None

@@ -5,13 +5,20 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.programs.datasets import sets
-from core.programs.datasets.problems import Problem, Split, containing
+from core.programs.datasets.problems import MathQAProblem, ProblemSplit, containing
 
 from .. import address, datasets, text
 
 SAMPLE = "A florist buys a van for $6,400 and later sells it for $7,200. What is her gain percent?"
 LISTED = 50  # a select box is sent whole at every rerun
-_OFFERED = (Split.EXAMPLES, sets.TYPED, Split.DEV, Split.TEST, Split.CHALLENGE, Split.AQUA_TEST)
+_OFFERED = (
+    ProblemSplit.EXAMPLES,
+    sets.TYPED,
+    ProblemSplit.DEV,
+    ProblemSplit.TEST,
+    ProblemSplit.CHALLENGE,
+    ProblemSplit.AQUA_TEST,
+)
 _OF_A_PROBLEM = ("rank", "steps", "category", "answer")
 
 
@@ -20,10 +27,10 @@ def move(**parameters: object) -> None:
     address.put(**dict.fromkeys(_OF_A_PROBLEM), **parameters)
 
 
-def pick() -> Problem:
-    wanted = st.query_params.get("problem") or Split.EXAMPLES
+def pick() -> MathQAProblem:
+    wanted = st.query_params.get("problem") or ProblemSplit.EXAMPLES
     own = sets.STORE.own_names()
-    known = [*Split, sets.TYPED, *own]
+    known = [*ProblemSplit, sets.TYPED, *own]
     source = next((s for s in (sets.name_of(wanted), wanted) if s in known), None)
     offered = [str(name) for name in dict.fromkeys([*_OFFERED, *own, source]) if name]
     st.session_state["mathqa.source"] = source and str(source)
@@ -45,7 +52,7 @@ def pick() -> Problem:
         st.stop()
     if source == sets.TYPED:
         return _typed()
-    if (needed := sets.STORE.download(source)) and not Split(source).available:
+    if (needed := sets.STORE.download(source)) and not ProblemSplit(source).available:
         datasets.offer_download(needed, "The examples and your own problems work without it.")
         st.stop()
     with text.stop_on_error():
@@ -58,7 +65,7 @@ def pick() -> Problem:
     return problem
 
 
-def browse(problems: Sequence[Problem], current: Problem | None) -> None:
+def browse(problems: Sequence[MathQAProblem], current: MathQAProblem | None) -> None:
     """A search box, the problems around the current one, and a step either way."""
 
     def search() -> None:
@@ -116,7 +123,7 @@ def _say_missing(wanted: str, advice: str) -> None:
     )
 
 
-def _typed() -> Problem:
+def _typed() -> MathQAProblem:
     def keep() -> None:
         state = st.session_state
         move(text=state["mathqa.text"], options=state["mathqa.options"] or None)
@@ -130,4 +137,4 @@ def _typed() -> Problem:
         key="mathqa.options",
         on_change=keep,
     )
-    return Problem(typed, options, id=sets.TYPED)
+    return MathQAProblem(typed, options, id=sets.TYPED)

@@ -8,14 +8,14 @@ import streamlit as st
 from core.data.files import Report, Upload
 from core.errors import ShowWorkError
 from core.programs.workbench import storage
-from core.programs.workbench.annotations import Annotation, Status, Work
+from core.programs.workbench.annotations import Annotation, AnnotationStatus, AnnotationWork
 
 from .. import text
 from ..your_data import uploads
 from . import builder, drawing
 
 
-def review(work: Work, name: str) -> None:
+def review(work: AnnotationWork, name: str) -> None:
     st.markdown(
         "Your work is saved as you go. To validate as a group, each person imports one file, "
         "votes and exports; then import all their files here. A program stands when two of three "
@@ -50,7 +50,10 @@ def review(work: Work, name: str) -> None:
         key=f"workbench.table.{len(rows)}",
     ).selection
     with st.container(horizontal=True):
-        for label, only in (("Export all", list(Status)), ("Export what stands", [Status.STANDS])):
+        for label, only in (
+            ("Export all", list(AnnotationStatus)),
+            ("Export what stands", [AnnotationStatus.STANDS]),
+        ):
             st.download_button(
                 label,
                 partial(work.export, only),
@@ -62,11 +65,11 @@ def review(work: Work, name: str) -> None:
         with st.popover("Clear the work", icon=":material/delete:"):
             st.markdown("All the rows and their votes will be gone for good. Export them first.")
             if st.button("Clear it", type="primary"):
-                _change(Work.clear)
+                _change(AnnotationWork.clear)
     _validate(name, annotations[next(iter(selection.rows), 0)])
 
 
-def _change(action: Callable[[Work], None]) -> None:
+def _change(action: Callable[[AnnotationWork], None]) -> None:
     with text.stop_on_error(), storage.changing() as stored:
         action(stored)
     st.rerun()
@@ -116,8 +119,12 @@ def _validate(name: str, annotation: Annotation) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, icon, accept in (("Accept", "thumb_up", True), ("Reject", "thumb_down", False)):
             if st.button(label, icon=f":material/{icon}:", disabled=closed, key=f"{label}.{row}"):
-                _change(partial(Work.vote, annotation=annotation, validator=name, accept=accept))
+                _change(
+                    partial(
+                        AnnotationWork.vote, annotation=annotation, validator=name, accept=accept
+                    )
+                )
         if st.button("Remove from the work", type="tertiary", key=f"remove.{row}"):
-            _change(partial(Work.remove, annotation=annotation))
+            _change(partial(AnnotationWork.remove, annotation=annotation))
         if not name.strip():
             st.caption("Give your name, above, to vote.")

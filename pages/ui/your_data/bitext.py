@@ -11,7 +11,7 @@ from core import bitext
 from core.bitext import Corpus, Side, Spelling, tasks
 from core.bitext.corpus import files
 from core.bitext.datasets import contest, elotl, own_sets
-from core.bitext.datasets.own_sets import OwnSet
+from core.bitext.datasets.own_sets import PairSet
 from core.data.files import Report, Upload
 from core.data.tables import MissingColumnError
 from core.errors import InputError
@@ -51,7 +51,7 @@ def draw() -> None:
     )
     if source == "saved":
         name = st.selectbox("Set", own_sets.STORE.own_names(), key=f"{_KEY}.saved", width=280)
-        read: tuple[OwnSet, str] | None = own_sets.STORE.load(name), name
+        read: tuple[PairSet, str] | None = own_sets.STORE.load(name), name
     elif source in elotl.OTHERS:
         read = _elotl(source), source
     else:
@@ -61,7 +61,7 @@ def draw() -> None:
         _train(*read)
 
 
-def _train(own: OwnSet, suggested: str) -> None:
+def _train(own: PairSet, suggested: str) -> None:
     text.show(own.summary)
     st.caption(
         "The benchmark is kept from training and from the fitting of the signal weights. Each of "
@@ -120,7 +120,7 @@ def _train(own: OwnSet, suggested: str) -> None:
     )
 
 
-def _one_file() -> tuple[OwnSet, str] | None:
+def _one_file() -> tuple[PairSet, str] | None:
     file = uploads.file_box(
         "A table with a column for each language, or lines of `source ||| target`",
         key=f"{_KEY}.file",
@@ -148,7 +148,7 @@ def _one_file() -> tuple[OwnSet, str] | None:
     return _divided([file], table.token, lambda: files.table_corpus(table, file))
 
 
-def _two_files() -> tuple[OwnSet, str] | None:
+def _two_files() -> tuple[PairSet, str] | None:
     left, right = st.columns(2)
     with left:
         first = uploads.file_box("The query language, one sentence a line", key=f"{_KEY}.first")
@@ -161,7 +161,7 @@ def _two_files() -> tuple[OwnSet, str] | None:
     )
 
 
-def _contest() -> tuple[OwnSet, str] | None:
+def _contest() -> tuple[PairSet, str] | None:
     brought = uploads.files_box(
         ", ".join(f"`{name}`" for name in contest.FILES.values()),
         key=f"{_KEY}.contest",
@@ -182,7 +182,7 @@ def _divided(
     read: Callable[[], tuple[Corpus, Report]],
     *,
     preview: bool = False,
-) -> tuple[OwnSet, str]:
+) -> tuple[PairSet, str]:
     key = f"{_KEY}.swap.{uploads.digest(*brought)}"
     swap = preview and st.toggle("Swap the two languages", key=key)
     corpus, report = uploads.remembered(brought, ("read", reading), read)
@@ -200,7 +200,7 @@ def _divided(
     return own, own_sets.STORE.suggest_name(Path(brought[0].name).stem)
 
 
-def _elotl(name: str) -> OwnSet:
+def _elotl(name: str) -> PairSet:
     st.caption("It comes with the app, so there is nothing to upload.")
     return memory.keep(("elotl", name), lambda: own_sets.divide(elotl.other(name)), 3)
 

@@ -10,7 +10,7 @@ import streamlit as st
 from core import jobs
 from core.charts.losses import loss_curve
 from core.errors import ShowWorkError
-from core.jobs import Job, State
+from core.jobs import Job, JobState
 from core.jobs.work import Task
 from core.storage import workspace
 
@@ -19,13 +19,13 @@ from .. import navigation, tables, text
 SHOWN = 4
 _NEW = "yours.jobs.new"
 _BADGES = {
-    State.WAITING: ":gray-badge[:material/hourglass_empty: Waiting]",
-    State.RUNNING: ":blue-badge[:material/autorenew: Running]",
-    State.DONE: ":green-badge[:material/check: Done]",
-    State.FAILED: ":red-badge[:material/error: Failed]",
-    State.CANCELLED: ":gray-badge[:material/block: Cancelled]",
-    State.INTERRUPTED: ":orange-badge[:material/power_off: Interrupted]",
-    State.UNREADABLE: ":orange-badge[:material/help: Unreadable]",
+    JobState.WAITING: ":gray-badge[:material/hourglass_empty: Waiting]",
+    JobState.RUNNING: ":blue-badge[:material/autorenew: Running]",
+    JobState.DONE: ":green-badge[:material/check: Done]",
+    JobState.FAILED: ":red-badge[:material/error: Failed]",
+    JobState.CANCELLED: ":gray-badge[:material/block: Cancelled]",
+    JobState.INTERRUPTED: ":orange-badge[:material/power_off: Interrupted]",
+    JobState.UNREADABLE: ":orange-badge[:material/help: Unreadable]",
 }
 
 
@@ -110,12 +110,12 @@ def _card(job: Job) -> None:
         if job.active:
             share = min(max(job.done / job.total, 0.0), 1.0) if job.total else 0.0
             st.progress(share, text=_status(job))
-        elif job.state is State.DONE:
+        elif job.state is JobState.DONE:
             _outcome(job)
-        elif job.state in (State.FAILED, State.UNREADABLE):
+        elif job.state in (JobState.FAILED, JobState.UNREADABLE):
             text.show_error(ShowWorkError(job.message))
         else:
-            cause = "Its process ended" if job.state is State.INTERRUPTED else "You stopped it"
+            cause = "Its process ended" if job.state is JobState.INTERRUPTED else "You stopped it"
             place = f" ({text.literal(job.step)}: {job.done:,} of {job.total:,})" * bool(job.total)
             how = "goes on from the last checkpoint" if job.curve else "starts it again"
             st.caption(f"{cause}{place}. Resume {how}.")
@@ -137,7 +137,7 @@ def _buttons(job: Job) -> None:
         button("Cancel", "stop_circle", jobs.cancel, disabled=job.cancelling)
         return
     if job.can_resume:
-        label = "Try again" if job.state is State.FAILED else "Resume"
+        label = "Try again" if job.state is JobState.FAILED else "Resume"
         button(label, "play_arrow", jobs.resume, type="primary")
     about = "Removes this card and its downloads. Models and runs stay."
     button("Remove", "close", jobs.remove, type="tertiary", help=about)
@@ -146,7 +146,7 @@ def _buttons(job: Job) -> None:
 def _status(job: Job) -> str:
     if job.cancelling:
         return "Stopping…"
-    if job.state is State.WAITING:
+    if job.state is JobState.WAITING:
         ahead = jobs.ahead_of(job)
         return f"Waiting behind {ahead} other job{'s' * (ahead > 1)}" if ahead else "Starting"
     parts = [text.literal(job.step)]

@@ -10,8 +10,8 @@ from core.errors import InputError
 from core.programs import tasks
 from core.programs.datasets import files, sets
 from core.programs.datasets.layouts import Layout, option_columns
-from core.programs.datasets.problems import Split
-from core.programs.solution import Model
+from core.programs.datasets.problems import ProblemSplit
+from core.programs.solution import ProgramModel
 from core.storage import workspace
 
 from .. import datasets, navigation
@@ -44,10 +44,12 @@ def draw() -> None:
                 same=lambda name: sets.STORE.holds(name, sheet),
             )
         with st.container(width=280):
-            model = Model(st.selectbox("Model", [m.value for m in Model], key=f"{KEY}.model"))
+            model = ProgramModel(
+                st.selectbox("Model", [m.value for m in ProgramModel], key=f"{KEY}.model")
+            )
             st.caption(drawing.MODELS[model])
     ready = jobs.within_limit(len(sheet.problems), workspace.current().limits.problems, "problems")
-    if model is Model.NEIGHBOURS and not Split.TRAIN.available:
+    if model is ProgramModel.NEIGHBOURS and not ProblemSplit.TRAIN.available:
         ready &= datasets.offer_download("mathqa", "This model needs its training problems.")
     with st.container(horizontal=True, vertical_alignment="center"):
         solve = st.button(
@@ -69,7 +71,7 @@ def draw() -> None:
             navigation.link("workbench", "Open the set in the Workbench", problem=name)
 
 
-def _read(file: Upload) -> files.Sheet | None:
+def _read(file: Upload) -> files.ProblemFile | None:
     named = uploads.remembered([file], "layout", lambda: _layout(file))
     columns = (
         Column("question", "Problem"),
@@ -108,6 +110,6 @@ def _layout(file: Upload) -> Layout:
 def _sample() -> Upload:
     rows = (
         [k, problem.text, *(option.text for option in problem.options), problem.correct]
-        for k, problem in enumerate(sets.problems(Split.EXAMPLES)[:8], start=1)
+        for k, problem in enumerate(sets.problems(ProblemSplit.EXAMPLES)[:8], start=1)
     )
     return Upload("worksheet.csv", to_csv(["ID", "Problem", *"ABCDE", "Answer"], rows).encode())
