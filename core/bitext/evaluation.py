@@ -13,11 +13,12 @@ from ..storage import runs, store
 from .corpus.pairs import Corpus, Side
 from .datasets import benchmarks, sets
 from .datasets.benchmarks import CHOICES, Benchmark
+from .decision import are_right, margins
+from .diagnosis.recorded import RecordedSignals
 from .ibm1 import Floats
 from .models.base import Familiarity, RetrievalModel
-from .ranking import SentenceVerdict, decide, ordered
+from .ranking import decide, ordered
 from .tokens import has_letters, plain_tokens
-from .training.weights import TIE
 
 SUBJECT = "bitext"
 MOST_SHOWN = 2 * CHOICES  # candidates; more are a pool
@@ -50,9 +51,10 @@ def evaluate(
     for done, (dataset, task) in enumerate(tasks):
         progress(f"Evaluating {name}", done, len(tasks))
         signals = task.measure(model.scorer, read)
-        right = signals[np.arange(len(signals)), task.answers]  # (queries, signals)
-        wins = (signals >= right[:, None] - TIE).sum(axis=1) == 1
-        alone = {signal.title: Accuracy.of(wins[:, k]) for k, signal in enumerate(model.signals)}
+        alone = {
+            signal.title: Accuracy.of(are_right(signals[:, :, k], task.answers))
+            for k, signal in enumerate(model.signals)
+        }
         yield BenchmarkResult(_record(model, name, dataset, task, signals), alone)
 
 
@@ -79,16 +81,11 @@ def rejudge(run: runs.Run, weights: Sequence[float], dropped: Iterable[int] = ()
     `dropped` are places in the task's sentences that may not win. A query that is left with no
     rival is right, with a margin of NaN.
     """
-    rows = run.candidates
-    scores = rows[list(run.manifest.settings["weights"])].to_numpy(float) @ np.array(weights)
-    scores = pd.Series(scores, index=rows["id"])
-    right = rows["correct"].to_numpy()
-    live = ~rows["label"].isin([str(place) for place in dropped]).to_numpy()
-    live &= (rows["verdict"] != SentenceVerdict.DROPPED).to_numpy()
-    ids = run.items["id"]
-    own = scores[right & live].reindex(ids, fill_value=-np.inf)
-    margin = (own - scores[~right & live].groupby(level=0).max().reindex(ids)).to_numpy()
-    return run.items.assign(margin=margin, correct=np.isfinite(own.to_numpy()) & ~(margin <= TIE))
+    record = RecordedSignals(run)
+    scores = record.scores(weights, dropped)
+    margin = margins(scores, record.answers)
+    margin[margin == np.inf] = np.nan
+    return run.items.assign(margin=margin, correct=are_right(scores, record.answers))
 
 
 @lru_cache(maxsize=1)
@@ -112,9 +109,12 @@ def _record(
     keys = [signal.key for signal in model.signals]
     items, rows = [], []
     has_words = np.array([has_letters(sentence) for sentence in task.sentences])
-    for i, (pair, answer) in enumerate(zip(task.corpus.pairs, task.answers, strict=True)):
-        options, scores = task.options[i].tolist(), model.score(signals[i])
-        scores[~has_words[options]] = -np.inf
+    answers = task.answers
+    all_scores = np.array([model.score(of_query) for of_query in signals])
+    all_scores[~has_words[task.options]] = -np.inf
+    margin, correct = margins(all_scores, answers), are_right(all_scores, answers)
+    for i, (pair, answer) in enumerate(zip(task.corpus.pairs, answers, strict=True)):
+        options, scores = task.options[i].tolist(), all_scores[i]
         texts = [task.sentences[place] for place in options]
         outcome, probabilities = decide(model, pair.query, texts, scores)
         order = ordered(scores)
@@ -124,16 +124,15 @@ def _record(
             if rank < CHOICES or k == answer
         ]
         winner = order[0][0]
-        margin = scores[answer] - np.delete(scores, answer).max(initial=-np.inf)
         words = [w for w in model.scorer.words(pair.query, Side.QUERY) if not w.is_punctuation]
         seen = [model.scorer.familiarity(word, Side.QUERY) is Familiarity.SEEN for word in words]
         items.append(
             {
                 "id": str(i),
                 "prediction": str(options[winner]),
-                "correct": bool(margin > TIE),  # a tie is not a right answer
+                "correct": bool(correct[i]),
                 "confidence": probabilities[winner],
-                "margin": margin,
+                "margin": margin[i],
                 "outcome": str(outcome),
                 "words": len(plain_tokens(pair.query)),
                 "unseen": seen.count(False) / max(len(seen), 1),

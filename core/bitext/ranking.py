@@ -9,9 +9,9 @@ from scipy.special import softmax
 
 from ..errors import InputError
 from .corpus.pairs import Side
+from .decision import are_best
 from .models.base import Familiarity, RetrievalModel, Scores, Signal
 from .tokens import Word, has_letters
-from .training.weights import TIE
 
 
 class RankingOutcome(StrEnum):
@@ -114,13 +114,13 @@ def decide(
         return RankingOutcome.NO_EVIDENCE, np.zeros(len(scores))
     if not _has_evidence(model, query, candidates):
         return RankingOutcome.NO_EVIDENCE, live / live.sum()
-    tied = np.count_nonzero(scores >= scores.max() - TIE) > 1
+    tied = np.count_nonzero(are_best(scores)) > 1
     return RankingOutcome.TIE if tied else RankingOutcome.PICKED, softmax(model.sharpness * scores)
 
 
 def ordered(scores: Scores) -> list[tuple[int, SentenceVerdict]]:
     """The candidates' places, best first. Those tied for best keep the order they came in."""
-    best = np.isfinite(scores) & (scores >= scores.max() - TIE)
+    best = are_best(scores)
     top = SentenceVerdict.BEST if best.sum() == 1 else SentenceVerdict.TIED
     order = np.argsort(np.where(best, -np.inf, -scores), kind="stable").tolist()
     rest = {True: SentenceVerdict.OUTRANKED, False: SentenceVerdict.DROPPED}

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..progress import Progress, silent
 from .corpus.pairs import Side
+from .decision import winners
 from .models.base import RetrievalModel, Scores
 from .ranking import RankingOutcome, decide
 from .tokens import has_letters
-from .training.weights import TIE
 
 _BATCH = 1_000  # queries, and candidates, that are compared at once
 
@@ -86,5 +86,5 @@ def _masked(scores: Scores, texts: Sequence[str]) -> Scores:
 
 def _pick(model: RetrievalModel, query: str, candidates: Sequence[str], scores: Scores) -> Pick:
     outcome, probabilities = decide(model, query, candidates, scores)
-    index = int(np.argmax(scores >= scores.max() - TIE))
+    index = int(winners(scores))
     return Pick(index, float(probabilities[index]), outcome)

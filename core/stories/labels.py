@@ -35,34 +35,51 @@ def is_right(value: Fraction | None, answer: Fraction) -> bool:
 def matching_equations(story: Story, answer: Fraction, *, wide: bool = True) -> list[Equation]:
     """Every distinct equation that reaches the answer, the simplest first.
 
-    The search covers one to three of the story's numbers, repeats allowed, under + - * /. If that
-    finds nothing, `wide` tries implied constants and division with a remainder, then four numbers.
+    They all come from the first of the `search_stages` that finds any.
     """
-    own: dict[Operand, Fraction] = {Placeholder(i): n for i, n in enumerate(story.numbers)}
-    implied = {Literal(Fraction(c.value)): Fraction(c.value) for c in story.constants}
-
-    def search(
-        values: dict[Operand, Fraction], rows: Iterator[Sequence[Operand]], use: Sequence[Operator]
-    ) -> list[Equation]:
-        return [
-            equation
-            for row in rows
-            if any(operand in own for operand in row)
-            for equation, value in _bracketings(row, values, use)
-            if is_right(value, answer)
-        ]
-
-    found = search(own, (row for n in (1, 2, 3) for row in product(own, repeat=n)), BASIC)
-    if wide and not found:
-        both = dict(list((own | implied).items())[:MAX_OPERANDS_OF_WIDE_SEARCH]) | own
-        sizes = (2, 3) if len(both) <= MAX_OPERANDS_OF_WIDE_SEARCH else (2,)
-        found = search(both, (row for n in sizes for row in permutations(both, n)), list(Operator))
-    if wide and not found and len(own) <= 5:
-        found = search(own, permutations(own, 4), BASIC)
+    values = search_operands(story)
+    available = list(values)
+    found: list[Equation] = []
+    for rows, operators in search_stages(story, wide=wide):
+        for row in rows:
+            equations = _bracketings([available[place] for place in row], values, operators)
+            found += [equation for equation, value in equations if is_right(value, answer)]
+        if found:
+            break
     distinct: dict[Fraction | None, Equation] = {}
     for equation in sorted(map(canonical, found), key=simplicity):
         distinct.setdefault(identity(equation), equation)
     return list(distinct.values())
+
+
+def search_operands(story: Story) -> dict[Operand, Fraction]:
+    """What the search may use, with its value: the story's numbers, then some implied constants."""
+    values: dict[Operand, Fraction] = {Placeholder(i): n for i, n in enumerate(story.numbers)}
+    for constant in story.constants:
+        if len(values) < MAX_OPERANDS_OF_WIDE_SEARCH:
+            values[Literal(Fraction(constant.value))] = Fraction(constant.value)
+    return values
+
+
+def search_stages(
+    story: Story, *, wide: bool
+) -> Iterator[tuple[list[tuple[int, ...]], Sequence[Operator]]]:
+    """What the search tries, stage by stage: rows of operands, and the operators that join them.
+
+    A row holds places in `search_operands`. Without `wide` there is only the first stage.
+    """
+    own, available = len(story.numbers), len(search_operands(story))
+    # One to three of the story's numbers, repeats allowed, under + - * /.
+    yield [row for size in (1, 2, 3) for row in product(range(own), repeat=size)], BASIC
+    if not wide:
+        return
+    # Implied constants too, and division with a remainder. A row needs a number of the story.
+    sizes = (2, 3) if available <= MAX_OPERANDS_OF_WIDE_SEARCH else (2,)
+    rows = [row for size in sizes for row in permutations(range(available), size) if min(row) < own]
+    yield rows, (*BASIC, Operator.DIVIDE_DOWN, Operator.DIVIDE_UP, Operator.REMAINDER)
+    # Four of the story's numbers.
+    if own <= 5:
+        yield list(permutations(range(own), 4)), BASIC
 
 
 def simplicity(equation: Equation) -> tuple[int, int, str]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from . import confidence, scope
+from .decision import best_beam
 from .equations import Equation, Placeholder, evaluate, operands
 from .filters import Filter, Rule, Verdict, rule_for
 from .masking import Story
@@ -34,9 +35,8 @@ class Solution:
     @property
     def rank(self) -> int | None:
         """Of the beam that answers: the first kept or, failing that, the first with a value."""
-        kept = (rank for rank, beam in enumerate(self.beams) if beam.verdict is Verdict.KEPT)
-        valued = (rank for rank, beam in enumerate(self.beams) if beam.value is not None)
-        return next(kept, next(valued, None))
+        is_kept = [beam.verdict is Verdict.KEPT for beam in self.beams]
+        return best_beam(is_kept, [beam.value is not None for beam in self.beams])
 
     @property
     def chosen(self) -> Beam | None:

@@ -18,15 +18,16 @@ from ...inspection.cases import (
     in_run_order,
     tabulate,
 )
-from ...inspection.rules import CandidateGrid, DecisionRule, Judgement, at
+from ...inspection.rules import DecisionRule, Judgement, at
 from ...inspection.working import CandidateRow, Working
 from ...storage.runs import Run
 from ..datasets.benchmarks import CHOICES, Benchmark
+from ..decision import rivals_ahead, winners
 from ..models import classic, minilm, subword
 from ..models.base import Signal
 from ..ranking import RankingOutcome, SentenceVerdict
 from ..tokens import plain_tokens
-from ..training.weights import TIE
+from .recorded import RecordedSignals
 
 UNKNOWN_WORDS = Cause(
     "no-known-words",
@@ -95,14 +96,13 @@ class WeightReplay:
     has_later = False
 
     def __init__(self, run: Run, task: Benchmark) -> None:
-        grid, rows = CandidateGrid(run), run.candidates
+        self._record = record = RecordedSignals(run)
+        grid, rows = record.grid, run.candidates
         self.recorded = DecisionRule(weights=dict(run.manifest.settings["weights"]))
         self.depth = min(CHOICES, task.options.shape[1])
-        self._signals = grid.of(rows[list(self.recorded.weights)].to_numpy(np.float32), 0)
-        self._live = grid.of(rows["verdict"] != SentenceVerdict.DROPPED, False)
-        self._right = grid.of(rows["correct"], False).argmax(axis=1)
+        self._signals, self._right = record.signals, record.answers
         self._tied = at(grid.of(rows["verdict"] == SentenceVerdict.TIED, False), self._right)
-        self._sentences = np.array(task.sentences, object)[grid.of(rows["label"].astype(int), 0)]
+        self._sentences = np.array(task.sentences, object)[record.places]
         self._was_right = run.items["correct"].to_numpy(bool)
         # Beyond the first few, a list has gaps, and only the record knows the right one's rank.
         self._rank = at(grid.of(rows["rank"], 0), self._right)
@@ -134,10 +134,8 @@ class WeightReplay:
 
     def _ranked(self, rule: DecisionRule) -> tuple[NDArray[Any], NDArray[Any]]:
         """Each case's winner, and how many rivals score at least as well as its right one."""
-        weights = np.array([rule.weights[key] for key in self.recorded.weights])
-        scores = np.where(self._live, self._signals @ weights, -np.inf)
-        ahead = (scores >= at(scores, self._right)[:, None] - TIE).sum(axis=1) - 1
-        return (scores >= scores.max(axis=1, keepdims=True) - TIE).argmax(axis=1), ahead
+        scores = self._record.scores([rule.weights[key] for key in self.recorded.weights])
+        return winners(scores), rivals_ahead(scores, self._right)
 
 
 def _outranked(signal: Signal) -> Cause:

@@ -9,12 +9,13 @@ from ..corpus.pairs import Corpus
 from ..datasets import benchmarks, limits
 from ..datasets.benchmarks import Benchmark
 from ..datasets.elotl import is_axolotl
+from ..decision import are_right
 from ..models.base import RetrievalModel, Scorer
 from ..models.classic import Classic
 from ..models.minilm import MiniLM
 from .monitor import TrainingMonitor
 from .subword_tables import fit_subword
-from .weights import TIE, fit_sharpness, fit_softmax, margins, search_grid
+from .weights import fit_sharpness, fit_softmax, search_grid
 
 # Where fitting starts, and what a corpus too small to hold pairs out is left with.
 STARTING_WEIGHTS = {
@@ -93,5 +94,5 @@ def _tuned(model: RetrievalModel, task: Benchmark, progress: Progress) -> Retrie
         weights = fit_softmax(pool.measure(model.scorer, read), pool.answers, model.weights)
         model = replace(model, weights=weights)
     scores = model.score(signals)
-    accuracy = Accuracy.of(margins(scores, answers) > TIE)
+    accuracy = Accuracy.of(are_right(scores, answers))
     return replace(model, sharpness=fit_sharpness(scores, answers), held_out=accuracy)

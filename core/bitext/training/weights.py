@@ -10,28 +10,20 @@ from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax
 
 from ..datasets.benchmarks import Indices
+from ..decision import are_right
 from ..ibm1 import Floats
 from ..models.base import Scores
 
 GRID = (0.0, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0)
-TIE = 1e-5  # scores closer than this are equal
 _RIVALS = 100  # the softmax looks at this many of each query's best candidates
 _PULL = 2.0  # towards the starting weights; it matters only when queries are few
-
-
-def margins(scores: Scores, answers: Indices) -> Scores:
-    """The right candidate's score minus the best wrong one's."""
-    rows = np.arange(len(scores))
-    wrong = scores.copy()
-    wrong[rows, answers] = -np.inf
-    return np.asarray(scores[rows, answers] - wrong.max(axis=1))
 
 
 def search_grid(signals: Floats, answers: Indices) -> tuple[float, ...]:
     """The first signal at 1 and the rest from `GRID`: most right, then the smallest sum."""
 
     def merit(weights: tuple[float, ...]) -> tuple[int, float]:
-        return int((margins(signals @ np.array(weights), answers) > TIE).sum()), -sum(weights)
+        return int(are_right(signals @ np.array(weights), answers).sum()), -sum(weights)
 
     return max(((1.0, *rest) for rest in product(GRID, repeat=signals.shape[-1] - 1)), key=merit)
 

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...inspection.rules import CandidateGrid, DecisionRule, Judgement, at, column_of
+from ...storage.names import model_of
 from ...storage.runs import Run
-from ..models.ranking import LOOSE_PENALTY, SIMILARITY_SCALE
+from ..models.ranking import match_cost, score_scale
 from ..solution import ProgramModel, ProgramVerdict
 
 Array = NDArray[Any]
@@ -41,7 +42,7 @@ class ProgramReplay:
         self._value = grid.of(rows["value"], np.nan)
         self._option = grid.of(rows["option"].map(letters).fillna(-1).to_numpy(np.int8), -1)
         self._error = _error(self._value, np.take_along_axis(self._targets, self._option, axis=1))
-        scale = SIMILARITY_SCALE if run.model.startswith(ProgramModel.NEIGHBOURS) else 1
+        scale = score_scale(model_of(run.model))
         self._score = np.nan_to_num(grid.of(rows["score"] * scale, np.nan), nan=-np.inf)
         self._chosen = grid.of(rows["verdict"] == ProgramVerdict.CHOSEN, False)
         # At the very edge of the tolerance, the recorded verdict knows better than a rounded value.
@@ -80,7 +81,7 @@ class ProgramReplay:
         targets = np.sort(self._targets, axis=1)
         targets[:, 1:][targets[:, 1:] == targets[:, :-1]] = np.nan
         matches = (_error(self._value[near][:, None], targets[cases]) <= tolerance).sum(axis=1)
-        cost = np.log(matches.clip(1)) + LOOSE_PENALTY * np.sqrt(100 * self._error[near])
+        cost = match_cost(matches.clip(1), self._error[near])
         merits = np.full(near.shape, -np.inf)
         merits[cases, places] = self._score[near] - cost
         return merits

@@ -7,13 +7,12 @@ within the tolerance of an option, it prefers those that match few options and m
 into shares. An answer's weight is the sum of the shares that lead to it.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ...storage import store
 from ..options import Option
@@ -47,19 +46,32 @@ def fallback(options: Sequence[Option]) -> Option | None:
     return next((o for o in options if o.is_none_of_these), options[0]) if options else None
 
 
+def score_scale(model: str) -> int:
+    """What a model's scores are multiplied by, to put them on the scale of a log probability."""
+    return SIMILARITY_SCALE if model == ProgramModel.NEIGHBOURS else 1
+
+
+def match_cost(matches: ArrayLike, error: ArrayLike) -> NDArray[np.float64]:
+    """What the paper's rule takes off the score of each program that is within the tolerance.
+
+    `matches` is how many options the program's value matches, and `error` is its relative distance
+    from the nearest one. The program with the best score after this cost gives the answer.
+    """
+    return np.asarray(np.log(matches) + LOOSE_PENALTY * np.sqrt(100 * np.asarray(error)))
+
+
 def by_rule(
     entries: Sequence[PooledProgram], model: ProgramModel, options: Sequence[Option]
 ) -> ProgramRanking:
-    scale = SIMILARITY_SCALE if model is ProgramModel.NEIGHBOURS else 1
+    """Choose among one model's programs by the paper's rule. If none is close, the first wins."""
+    scale = score_scale(model)
     scores = np.array([entry.proposals[model][0].score for entry in entries])
-    merits = {
-        i: scale * scores[i]
-        - math.log(match.matches)
-        - LOOSE_PENALTY * math.sqrt(100 * match.error)
-        for i, entry in enumerate(entries)
-        if (match := entry.match) and match.close
-    }
-    chosen = max(merits, key=merits.__getitem__, default=0)
+    close = {i: entry.match for i, entry in enumerate(entries) if entry.match and entry.match.close}
+    chosen = 0
+    if close:
+        places = list(close)
+        costs = match_cost([m.matches for m in close.values()], [m.error for m in close.values()])
+        chosen = places[int(np.argmax(scale * scores[places] - costs))]
     shares, match = _softmax(scale * scores), entries[chosen].match
     confidence = shares[[outcome(e) == outcome(entries[chosen]) for e in entries]].sum()
     return ProgramRanking(

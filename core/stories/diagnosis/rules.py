@@ -9,6 +9,7 @@ import numpy as np
 from ...inspection.rules import CandidateGrid, DecisionRule, Judgement, Marks, at, column_of
 from ...storage.runs import Run
 from .. import filters
+from ..decision import best_beams
 from ..equations import parse
 from ..filters import Filter, Verdict
 from ..masking import Story
@@ -41,8 +42,8 @@ class StoryReplay:
         self._kept[Filter.AUTO] = np.array([self._kept[f][i] for i, f in enumerate(auto)])
 
     def judge(self, rule: DecisionRule) -> Judgement:
-        merit = 2 * self._kept[rule.filter] + self._valued  # the first kept, else the first valued
-        picks = [merit[:, :k].argmax(axis=1) for k in range(1, self.depth + 1)]
+        kept, valued = self._kept[rule.filter], self._valued
+        picks = [best_beams(kept[:, :k], valued[:, :k]) for k in range(1, self.depth + 1)]
         correct_at = np.column_stack([at(self._right, pick) for pick in picks])
         ks = tuple(str(k + 1) for k in range(self.depth))
         column = column_of(rule, ks)

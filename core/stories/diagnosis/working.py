@@ -8,6 +8,7 @@ from typing import Any
 from ...errors import InputError
 from ...inspection.working import CandidateRow, Derivation, MarkedNumber, Working
 from ..datasets.public import Problem
+from ..decision import best_beam
 from ..equations import parse
 from ..filters import Verdict
 from ..masking import Story, mask
@@ -60,8 +61,10 @@ def story_working(problem: Problem, beams: Beams, prediction: str, detail: str) 
 
 
 def chosen_beam(beams: Beams) -> Mapping[str, Any] | None:
-    kept = (beam for beam in beams if beam["verdict"] == Verdict.KEPT)
-    return next(kept, next((beam for beam in beams if beam["value"]), None))
+    """The recorded beam that gave the answer."""
+    is_kept = [beam["verdict"] == Verdict.KEPT for beam in beams]
+    rank = best_beam(is_kept, [beam["value"] != "" for beam in beams])
+    return None if rank is None else beams[rank]
 
 
 def story_of(problem: Problem) -> Story | None:
