@@ -9,10 +9,10 @@ The registry is lazy: a subject's code is imported only when somebody asks for t
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from . import links
 from .errors import InputError
@@ -31,15 +31,20 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Registration:
-    """What is known of a subject without importing it."""
+    """What is known of a subject without importing it, which can take a second."""
 
     package: str  # a leading dot means that it lies in `core`
     title: str  # on the Errors and Compare pages
     data_title: str  # what a person brings to it, on the Your data page
+    other_runs: Mapping[str, str] = field(default_factory=dict)
+    """Results other than runs that belong to a set and a model, and are listed and deleted with the
+    runs. For each folder of the store that holds them, the ending that marks their names."""
 
 
 REGISTRY = {
-    "stories": Registration(".stories", "Word problems", "Word problems"),
+    "stories": Registration(
+        ".stories", "Word problems", "Word problems", {"behaviour": ".behaviour"}
+    ),
     "programs": Registration(".programs", "MathQA", "MathQA problems"),
     "bitext": Registration(".bitext", "Nahuatl", "Parallel text"),
 }
@@ -57,9 +62,6 @@ class Subject(ABC):
     first_models: Sequence[str] = ()  # listed before the other models, in this order
     answers_are_sentences = False  # they then need more room on a page than numbers do
     cases_megabytes = 5  # about how much memory an examined run takes
-    other_runs: ClassVar[Mapping[str, str]] = {}
-    """Results other than runs that belong to a set and a model, and are listed and deleted with the
-    runs. For each folder of the store that holds them, the ending that marks their names."""
 
     @abstractmethod
     def evaluate(self, model: str, dataset: str, progress: Progress = silent) -> "Run":

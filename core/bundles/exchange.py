@@ -15,8 +15,8 @@ from .archive import Bundle, pack
 
 def export(subject: str, name: str) -> bytes:
     """The file of one of the person's own models."""
-    artefacts.find(artefacts.ArtefactKind.MODEL, subject, name)  # refuses a shipped model
-    stored = subjects.get(subject).models.artefact(name)
+    model = artefacts.find(artefacts.ArtefactKind.MODEL, subject, name)
+    stored = store.load(model.path, rebuild="train")
     return pack(Bundle(subject, name, stored.manifest, stored.files))
 
 

@@ -118,7 +118,7 @@ def watch(*paths: str) -> Callable[[], None]:
 
 def _runs(subject: str) -> list[OwnArtefact]:
     found = _in_folder(ArtefactKind.RUN, subject, f"runs/{subject}")
-    for folder, ending in subjects.get(subject).other_runs.items():
+    for folder, ending in subjects.REGISTRY[subject].other_runs.items():
         found += _in_folder(ArtefactKind.RUN, subject, folder, ending)
     return found
 

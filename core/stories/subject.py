@@ -1,8 +1,5 @@
 """Word problems as a `Subject`: all that the rest of the product knows of them."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 from ..inspection.cases import Cases
 from ..inspection.marking import AnswerKey
 from ..inspection.results import Published
@@ -10,13 +7,12 @@ from ..links import PageLink
 from ..progress import Progress, silent
 from ..storage.names import model_of
 from ..storage.runs import Run
-from ..subjects import Subject
+from ..subjects import REGISTRY, Subject
 from . import evaluation
 from .datasets import sets
 from .diagnosis import causes, marking
 from .models import catalogue, validation
 
-_BEHAVIOUR = ".behaviour"  # ends the name of a recorded behaviour test
 _CONTEST = "a solution to the 2025 Indonesian IOAI selection task"
 _FOLDS = "folds of 148 SVAMP stories"
 _STANDARD = "standard protocol, with no filter or generated stories"
@@ -43,7 +39,6 @@ class StorySubject(Subject):
     prediction_format = "a number"
     first_sets = ("examples", "svamp-held-out", "svamp-all")
     first_models = ("base", "small")
-    other_runs: ClassVar[Mapping[str, str]] = {"behaviour": _BEHAVIOUR}
 
     def evaluate(self, model: str, dataset: str, progress: Progress = silent) -> Run:
         return evaluation.record(model, dataset, progress=progress)
@@ -70,7 +65,7 @@ class StorySubject(Subject):
         return PageLink("solver", "Open in the Solver", query)
 
     def run_link(self, dataset: str, run: str) -> PageLink:
-        if run.endswith(_BEHAVIOUR):
+        if run.endswith(REGISTRY[self.name].other_runs["behaviour"]):
             query = {"set": dataset, "solver_model": model_of(run)}
             return PageLink("behaviour", "Behaviour", query)
         return super().run_link(dataset, run)

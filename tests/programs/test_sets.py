@@ -91,6 +91,7 @@ def test_a_set_of_format_1_opens(cache):
     shutil.copytree(FORMATS / "programs-set", cache / "datasets/programs/kept")
     assert [item.label for item in sets.STORE.load("kept").items] == list("wxyz")
     assert [p.answer and p.answer.value for p in sets.problems("kept")] == [18, 99, None]
+    assert sets.STORE.holds("kept", sheet())  # so bringing its file again replaces nothing
 
 
 def test_work_of_format_1_opens_and_a_newer_format_is_refused():

@@ -55,7 +55,8 @@ class ProblemFile:
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(map(repr, self.items))
+        """Equal for files with the same rows. Stored sets hold it, so its text must not change."""
+        return fingerprint(map(_fingerprint_text, self.items))
 
     @cached_property
     def summary(self) -> str:
@@ -63,6 +64,16 @@ class ProblemFile:
         options = sum(any(problem.written_options) for problem in problems)
         answers = sum(bool(problem.correct or problem.written_answer) for problem in problems)
         return f"Problems: {len(problems):,}; with options: {options:,}; with answers: {answers:,}."
+
+
+def _fingerprint_text(row: ProblemRow) -> str:
+    p = row.problem
+    problem = (
+        f"Problem(text={p.text!r}, written_options={p.written_options!r}, correct={p.correct!r}, "
+        f"formula={p.formula!r}, category={p.category!r}, id={p.id!r}, "
+        f"rationale={p.rationale!r}, written_answer={p.written_answer!r})"
+    )
+    return f"Item(label={row.label!r}, problem={problem}, trouble={row.trouble!r})"
 
 
 def open_table(source: Source) -> Table:

@@ -34,6 +34,13 @@ class ProgramExample:
     symbols: tuple[int, ...]  # the program, and then the end symbol
     decoder: int = 0
 
+    def __repr__(self) -> str:
+        """A checkpoint is found by a digest of this text, so the text must not change."""
+        return (
+            f"Example(words={self.words!r}, numbers={self.numbers!r}, symbols={self.symbols!r}, "
+            f"decoder={self.decoder!r})"
+        )
+
 
 def thin(examples: Iterable[ProgramExample]) -> list[ProgramExample]:
     """Keep √n of n identical examples: most of MathQA is one text with other numbers."""
