@@ -83,7 +83,7 @@ def test_a_model_is_loaded_once(monkeypatch):
         built.append(object())
         return built[-1]
 
-    monkeypatch.setattr(catalogue, "identity", lambda name: "a key of this test")
+    monkeypatch.setattr(catalogue.STORE, "identity", lambda name: "a key of this test")
     monkeypatch.setattr(catalogue, "build", build)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(load_model, ["base"] * 4)) == built * 4
