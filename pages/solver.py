@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.stories import mask
 from core.stories.datasets.public import Problem
 from core.stories.filters import KEEPS, Filter
 from core.stories.models import catalogue
@@ -32,9 +31,8 @@ with left, text.stop_on_error():
         bind="query-params",
         on_change=working.forget_what_ifs,
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Solve", type="primary", icon=":material/calculate:")  # leaving the box sends it
-        headline = st.empty()
+    st.button("Solve", type="primary", icon=":material/calculate:")  # leaving the box sends it
+    headline = st.empty()
 with right, text.stop_on_error():
     inputs.example_picker(use_example)
     with st.container(horizontal=True):
@@ -58,11 +56,12 @@ with right, text.stop_on_error():
     )
 
 with text.stop_on_error():
-    story = mask(typed)
+    profile = catalogue.profile(name)
+    story = profile.mask(typed)
     read, masked = st.columns(2, gap="medium")
     with st.expander("Correct or ignore a number", icon=":material/edit:"):
         changes = working.corrections(story)
-    story = mask(typed, changes)
+    story = profile.mask(typed, changes)
     with read:
         st.header("1. Find the numbers", anchor=False)
         drawing.show_story(story)
@@ -79,11 +78,16 @@ with text.stop_on_error():
     names = dict.fromkeys(filter(None, (name, rival)))
     solutions = [working.solution(story, each, Filter(choice)) for each in names]
     rule, compared = solutions[0].rule, len(solutions) > 1
-    headline.markdown(working.headline(solutions[0]))
+    with headline:
+        working.headline(solutions[0])
     since = f", since {rule.reason}" if rule.reason else ""
+    checked = ""
+    if profile.verifier:
+        checked = "A *verifier* puts the numbers in, and makes odd results less likely. "
     st.markdown(
-        "Each equation that the search finds is a *beam*. The answer is the likeliest whose value "
-        f"is **{rule}** (the `{rule.filter}` rule{since})."
+        "Each equation that the search finds is a *beam*. "
+        f"{checked}The answer is the likeliest beam whose value is **{rule}** "
+        f"(the `{rule.filter}` rule{since})."
     )
     for column, solution in zip(st.columns(len(solutions), gap="large"), solutions, strict=True):
         with column:

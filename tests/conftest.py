@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -37,6 +38,8 @@ def session_cache(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cache")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHOWWORK_CACHE", str(folder))
+        # Preparing a T5 takes seconds, so all runs of the tests share one folder for that.
+        patch.setenv("SHOWWORK_PREPARED", str(Path(tempfile.gettempdir(), "showwork-tests")))
         yield folder
 
 

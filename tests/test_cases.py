@@ -13,7 +13,8 @@ import pytest
 from core.serving import memory
 from core.storage import store
 from core.stories import filters
-from core.stories.equations import evaluate, parse
+from core.stories.algebra.parsing import parse
+from core.stories.equations import evaluate
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
 
@@ -49,7 +50,7 @@ def test_a_typed_equation_is_exact_and_keeps_its_brackets(run_page, typed, shown
 
 
 def test_a_third_times_three_passes_the_integer_filter():
-    rule, equation = filters.Rule(filters.Filter.INTEGER), parse("1/3 * 3")
+    rule, equation = filters.FilterRule(filters.Filter.INTEGER), parse("1/3 * 3")
     assert rule.judge(equation, evaluate(equation, ())) is filters.Verdict.KEPT
 
 

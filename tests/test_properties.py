@@ -18,6 +18,8 @@ from core.programs.executor import trace
 from core.programs.operations import OPERATIONS
 from core.programs.text import read
 from core.stories import equations, masking
+from core.stories.algebra.binding import bind
+from core.stories.algebra.parsing import parse
 from core.stories.numbers import notation
 from core.stories.numbers import reading as numbers
 
@@ -80,16 +82,16 @@ def test_a_lone_number_is_exact(text):
 @given(EQUATIONS, st.lists(VALUES, max_size=3))
 def test_a_typed_equation_keeps_its_value_when_printed(text, given_numbers):
     try:
-        equation = equations.bind(equations.parse(text), given_numbers)
+        equation = bind(parse(text), given_numbers)
     except InputError:
         return
-    again = equations.parse(str(equation))
+    again = parse(str(equation))
     assert equations.evaluate(again, given_numbers) == equations.evaluate(equation, given_numbers)
 
 
 def test_an_equation_whose_value_is_too_long_to_print_is_refused():
     with pytest.raises(InputError, match="digits"):
-        equations.bind(equations.parse("*".join(["n0"] * 100)), [Fraction(10**56)])
+        bind(parse("*".join(["n0"] * 100)), [Fraction(10**56)])
 
 
 @many

@@ -34,7 +34,7 @@ from .story_sets import (
 if TYPE_CHECKING:
     from ..data.decimals import Mark
     from ..stories import Solution
-    from ..stories.training.pipeline import Order
+    from ..stories.training.pipeline import Destination
 
 model_option = click.option(
     "--model",
@@ -51,6 +51,9 @@ name_option = click.option("--name", help="What to call the new model. [default:
 @model_option
 @filter_option
 @click.option("--submission", is_flag=True, help="With --file: round to integers, and 0 for none.")
+@click.option(
+    "--details", is_flag=True, help="With --file: add each equation, confidence and warning."
+)
 @json_option
 @out_option
 def solve(
@@ -59,6 +62,7 @@ def solve(
     model: str,
     choice: str,
     submission: bool,
+    details: bool,
     as_json: bool,
     out: Path | None,
 ) -> None:
@@ -69,8 +73,10 @@ def solve(
         raise click.UsageError("Give either a story in quotes, or --file.")
     if (file and as_json) or (submission and not file):
         raise click.UsageError("--json goes with one story, and --submission with --file.")
+    if details and (submission or not file):
+        raise click.UsageError("--details goes with --file, and not with --submission.")
     if file:
-        emit(_solve_file(file, model, choice, submission), out)
+        emit(_solve_file(file, model, choice, submission, details), out)
         return
     story = stories.mask(text or "")
     with progress_bars() as progress:
@@ -83,9 +89,9 @@ def solve(
         note(f"Warning: {warning}")
 
 
-def _solve_file(file: Path, name: str, choice: str, submission: bool) -> str:
+def _solve_file(file: Path, name: str, choice: str, submission: bool, details: bool) -> str:
     from ..stories import load_model
-    from ..stories.datasets.batches import answers_csv, read_questions, solve_questions
+    from ..stories.datasets.batches import answers_csv, details_csv, read_questions, solve_questions
 
     questions = read_questions(file)
     for message in questions.report.messages(limit=None):
@@ -95,11 +101,14 @@ def _solve_file(file: Path, name: str, choice: str, submission: bool) -> str:
     for answer in answers:
         if answer.remark:
             note(answer.remark)
+    if details:
+        return details_csv(answers)
     return answers_csv(answers, submission=submission)
 
 
 def _working(solution: "Solution") -> str:
-    from ..stories.numbers.notation import SIGN_MEANINGS, exact, percent, readable, written
+    from ..stories.numbers.notation import exact, percent, readable, written
+    from ..stories.wording.legend import legend
 
     story, rule = solution.story, solution.rule
     rows = [
@@ -113,6 +122,7 @@ def _working(solution: "Solution") -> str:
         )
         for rank, beam in enumerate(solution.beams)
     ]
+    equations = [beam.equation for beam in solution.beams]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
         f"Masked   {story.masked}",
@@ -121,21 +131,25 @@ def _working(solution: "Solution") -> str:
         f"Filter   {rule}" + (f", since {rule.reason}" if rule.reason else ""),
         "",
         *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
-        *(f"      {sign} is {means}" for sign, means in SIGN_MEANINGS.items() if sign in str(rows)),
+        *(f"      {sign} is {means}" for sign, means in legend(story, equations).items()),
         "",
         *filter(None, [solution.filter_note]),
-        f"Answer   {readable(solution.answer)}  (confidence {percent(solution.confidence)})",
     ]
+    worked = [*solution.working, solution.answer_text]
+    lines += [f"{'' if place else 'Working':9}{line}" for place, line in enumerate(worked)]
+    lines.append(
+        f"Answer   {readable(solution.answer)}  (confidence {percent(solution.confidence)})"
+    )
     return "\n".join(lines)
 
 
-def _order(model: str, name: str | None, replace: bool, ship: bool) -> "Order":
+def _order(model: str, name: str | None, replace: bool, ship: bool) -> "Destination":
     from ..stories.models import catalogue
-    from ..stories.training.pipeline import Order
+    from ..stories.training.pipeline import Destination
 
     if name and not (replace or ship):
         catalogue.STORE.check_free(name)
-    return Order(name or (model if ship else f"{model}-local"), " ".join(sys.argv[1:]), ship)
+    return Destination(name or (model if ship else f"{model}-local"), " ".join(sys.argv[1:]), ship)
 
 
 def _t5_trainer(model: str, summary: str) -> click.Command:
@@ -163,14 +177,14 @@ def _t5_trainer(model: str, summary: str) -> click.Command:
         ship: bool,
     ) -> None:
         from ..stories.training.curriculum import COURSES, Changes
-        from ..stories.training.pipeline import discard_checkpoints, teach_t5
+        from ..stories.training.pipeline import discard_checkpoints, train_t5
 
         course = Changes(epochs, limit, full, simplest).applied_to(COURSES[model])
         order = _order(model, name, replace, ship)
         if restart:
             discard_checkpoints(order.name)
         with progress_bars() as progress:
-            note(f"Saved {order.name} in {teach_t5(course, order, device, progress)}")
+            note(f"Saved {order.name} in {train_t5(course, order, device, progress)}")
 
     return command
 
@@ -181,11 +195,11 @@ def _t5_trainer(model: str, summary: str) -> click.Command:
 @ship_option
 def train_tfidf(name: str | None, replace: bool, ship: bool) -> None:
     """Word problems: the TF-IDF template classifier."""
-    from ..stories.training.pipeline import teach_tfidf
+    from ..stories.training.pipeline import train_tfidf_model
 
     order = _order("tfidf", name, replace, ship)
     with progress_bars() as progress:
-        note(f"Saved {order.name} in {teach_tfidf(order, progress)}")
+        note(f"Saved {order.name} in {train_tfidf_model(order, progress)}")
 
 
 @click.command("stories")
@@ -193,7 +207,8 @@ def train_tfidf(name: str | None, replace: bool, ship: bool) -> None:
 @click.option(
     "--set",
     "dataset",
-    help="examples (the default), svamp-validation, svamp-held-out, svamp-all or a set of yours. "
+    help="examples (the default), yardstick, gsm8k-held-out, "
+    "svamp-validation, svamp-held-out, svamp-all or a set of yours. "
     "With --file, the name to keep it under.",
 )
 @file_option

@@ -1,36 +1,44 @@
-"""Beam search under a grammar, keeping a record of every branch that it took or pruned.
+"""Beam search under a grammar, keeping a record of the branches that it took or pruned.
 
-An equation that ends costs no place in the beam. The search stops when no open branch is as likely
-as the last of the `width` distinct equations that it has.
+Finished equations move to a separate list, so the beam keeps `width` unfinished ones. The search
+stops when no unfinished branch is as likely as the last of the `width` best finished equations.
 """
 
+import heapq
 from collections.abc import Callable, Mapping, Sequence
 
-from .equations import Equation, parse
+from .algebra.parsing import parse
+from .equations import Equation
 from .grammar import END
 from .models.proposals import Branch, Proposal, Search, merged
 
-Step = Callable[[Sequence[tuple[str, ...]]], Sequence[Mapping[str, float]]]
+RECORDED_PRUNED_BRANCHES = 60  # at each step; the rest are too unlikely to be worth showing
+
+NextSymbols = Callable[[Sequence[tuple[str, ...]]], Sequence[Mapping[str, float]]]
 """For each open branch, the probability of every symbol that may follow it."""
 
 
-def beam_search(step: Step, width: int) -> Search:
-    """Where merging leaves fewer than `width` equations, search again with more branches open."""
-    for breadth in (width, 3 * width):
-        search = _search(step, width, breadth)
-        if len(search.proposals) == width:
-            break
+def beam_search(next_symbols: NextSymbols, width: int) -> Search:
+    """The `width` likeliest distinct equations, and the branches on the way to them.
+
+    Equivalent equations are merged. If that leaves too few, it searches again with a wider beam.
+    """
+    search = _search(next_symbols, width, beam_size=width)
+    if len(search.proposals) < width:
+        search = _search(next_symbols, width, beam_size=3 * width)
     return search
 
 
-def _search(step: Step, width: int, breadth: int) -> Search:
+def _search(next_symbols: NextSymbols, width: int, beam_size: int) -> Search:
     beam = [Branch((), 1.0, pruned=False)]
     branches: list[Branch] = []
     finished: list[tuple[Equation, float]] = []
     best: list[Proposal] = []
     while beam:
+        # 1. Grow every branch by every symbol that may follow it.
         grown = []
-        for branch, choices in zip(beam, step([b.symbols for b in beam]), strict=True):
+        all_choices = next_symbols([branch.symbols for branch in beam])
+        for branch, choices in zip(beam, all_choices, strict=True):
             for symbol, chance in choices.items():
                 symbols, probability = (*branch.symbols, symbol), branch.probability * chance
                 if symbol == END:
@@ -38,11 +46,16 @@ def _search(step: Step, width: int, breadth: int) -> Search:
                     branches.append(Branch(symbols, probability, pruned=False))
                 else:
                     grown.append((probability, symbols))
+
+        # 2. A branch only loses probability as it grows, so it must beat the last finished one.
         best = merged(finished)[:width]
         floor = best[-1].probability if len(best) == width else 0.0
+
+        # 3. Keep the likeliest branches, and prune the rest.
+        likeliest = heapq.nlargest(beam_size + RECORDED_PRUNED_BRANCHES, grown)
         ranked = [
-            Branch(symbols, probability, pruned=place >= breadth or probability <= floor)
-            for place, (probability, symbols) in enumerate(sorted(grown, reverse=True))
+            Branch(symbols, probability, pruned=place >= beam_size or probability <= floor)
+            for place, (probability, symbols) in enumerate(likeliest)
         ]
         branches += ranked
         beam = [branch for branch in ranked if not branch.pruned]

@@ -1,17 +1,17 @@
-"""Equations over placeholders: their exact value, their printed form, and when two are the same."""
+"""Equations over placeholders: their parts, their exact value and their printed form.
 
-import hashlib
+An equation is a tree. Its leaves are placeholders (n0, n1, …) and literal numbers. Its inner nodes
+are operations, such as `n0 + n1`, and calls, such as `sqrt(n0)`. Values are exact fractions, except
+for π and for roots that have no exact value.
+"""
+
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
-from ..errors import InputError
-
-MAX_SYMBOLS = 200
-MAX_DIGITS = 1000  # of all operands together, which bounds those of any step
+MAX_POWER_BITS = 400  # about 120 digits: a larger power has no value here
 
 
 class Operator(StrEnum):
@@ -22,12 +22,17 @@ class Operator(StrEnum):
     DIVIDE_DOWN = "//"  # full boxes
     DIVIDE_UP = "/^"  # buses needed
     REMAINDER = "%"  # sweets left over
+    POWER = "^"
 
     @property
     def precedence(self) -> int:
-        return 1 if self in (Operator.ADD, Operator.SUBTRACT) else 2
+        """How tightly the operator binds: 1 for a sum, 2 for a product, 3 for a power."""
+        if self in (Operator.ADD, Operator.SUBTRACT):
+            return 1
+        return 3 if self is Operator.POWER else 2
 
     def apply(self, left: Fraction, right: Fraction) -> Fraction:
+        """The result of one operation. Raises `ArithmeticError` if there is none."""
         match self:
             case Operator.ADD:
                 return left + right
@@ -43,9 +48,46 @@ class Operator(StrEnum):
                 return Fraction(math.ceil(left / right))
             case Operator.REMAINDER:
                 return left % right
+            case Operator.POWER:
+                return _power(left, right)
 
 
 BASIC = (Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE)
+
+
+class Function(StrEnum):
+    SQUARE_ROOT = "sqrt"
+    CUBE_ROOT = "cbrt"
+    GREATEST_COMMON_FACTOR = "gcd"
+    LOWEST_COMMON_MULTIPLE = "lcm"
+    LARGEST = "max"
+    SMALLEST = "min"
+
+    @property
+    def is_root(self) -> bool:
+        """A root takes one argument. The other functions take two or more."""
+        return self in (Function.SQUARE_ROOT, Function.CUBE_ROOT)
+
+    @property
+    def opening(self) -> str:
+        """The symbol that begins a call, such as `sqrt(`."""
+        return f"{self.value}("
+
+    def apply(self, values: Sequence[Fraction]) -> Fraction:
+        """The result of one call. Raises `ArithmeticError` if there is none."""
+        match self:
+            case Function.SQUARE_ROOT:
+                return _root(values[0], 2)
+            case Function.CUBE_ROOT:
+                return _root(values[0], 3)
+            case Function.GREATEST_COMMON_FACTOR:
+                return Fraction(math.gcd(*_whole_numbers(values)))
+            case Function.LOWEST_COMMON_MULTIPLE:
+                return Fraction(math.lcm(*_whole_numbers(values)))
+            case Function.LARGEST:
+                return max(values)
+            case Function.SMALLEST:
+                return min(values)
 
 
 @dataclass(frozen=True)
@@ -61,7 +103,12 @@ class Literal:
     value: Fraction
 
     def __str__(self) -> str:
-        return str(self.value) if self.value.denominator == 1 else _exact(self.value)
+        if self.value.denominator == 1:
+            return str(self.value)
+        return "pi" if self == PI else _decimal_or_fraction(self.value)
+
+
+PI = Literal(Fraction(math.pi))
 
 
 @dataclass(frozen=True)
@@ -74,171 +121,145 @@ class Operation:
         return join(symbols(self))
 
 
+@dataclass(frozen=True)
+class Call:
+    function: Function
+    arguments: tuple["Equation", ...]
+
+    def __str__(self) -> str:
+        return join(symbols(self))
+
+
 Operand = Placeholder | Literal
-Equation = Operand | Operation
+Equation = Operand | Operation | Call
+
+
+def parts(equation: Equation) -> tuple[Equation, ...]:
+    """The children of a node: the two sides of an operation, or the arguments of a call."""
+    if isinstance(equation, Operation):
+        return (equation.left, equation.right)
+    if isinstance(equation, Call):
+        return equation.arguments
+    return ()
+
+
+def with_parts(equation: Equation, children: Sequence[Equation]) -> Equation:
+    """The same node with other children."""
+    if isinstance(equation, Operation):
+        return Operation(equation.operator, *children)
+    if isinstance(equation, Call):
+        return Call(equation.function, tuple(children))
+    return equation
+
+
+def with_numbers(equation: Equation, numbers: Sequence[Fraction]) -> Equation:
+    """The equation with each placeholder replaced by its number."""
+    if isinstance(equation, Placeholder):
+        return Literal(numbers[equation.index])
+    return with_parts(equation, [with_numbers(part, numbers) for part in parts(equation)])
 
 
 def evaluate(equation: Equation, numbers: Sequence[Fraction]) -> Fraction | None:
-    """The exact value, or None where the equation divides by zero."""
+    """The equation's value, with `numbers` in place of n0, n1, … None if it has no value."""
+    try:
+        return compute(equation, numbers)
+    except ArithmeticError:
+        return None
+
+
+def compute(equation: Equation, numbers: Sequence[Fraction]) -> Fraction:
+    """As `evaluate`, but an equation with no value raises the `ArithmeticError` that says why."""
     if isinstance(equation, Placeholder):
         return numbers[equation.index]
     if isinstance(equation, Literal):
         return equation.value
-    left, right = evaluate(equation.left, numbers), evaluate(equation.right, numbers)
-    try:
-        return None if left is None or right is None else equation.operator.apply(left, right)
-    except ZeroDivisionError:
-        return None
-
-
-def operations(equation: Equation) -> Iterator[Operation]:
-    """The steps of an equation, in the order of calculation."""
+    values = [compute(part, numbers) for part in parts(equation)]
     if isinstance(equation, Operation):
-        yield from operations(equation.left)
-        yield from operations(equation.right)
+        return equation.operator.apply(*values)
+    return equation.function.apply(values)
+
+
+def operations(equation: Equation) -> Iterator[Operation | Call]:
+    """The steps of an equation, in the order of calculation."""
+    if isinstance(equation, Operation | Call):
+        for part in parts(equation):
+            yield from operations(part)
         yield equation
 
 
+def step_name(step: Operation | Call) -> str:
+    """The operator or function of a step, such as "+" or "sqrt"."""
+    return step.operator.value if isinstance(step, Operation) else step.function.value
+
+
 def operands(equation: Equation) -> tuple[Operand, ...]:
-    if isinstance(equation, Operation):
-        return operands(equation.left) + operands(equation.right)
-    return (equation,)
+    """The leaves of an equation, from left to right."""
+    if isinstance(equation, Placeholder | Literal):
+        return (equation,)
+    return tuple(operand for part in parts(equation) for operand in operands(part))
+
+
+def placeholders(equation: Equation) -> set[int]:
+    """The indices of the placeholders that an equation uses."""
+    return {operand.index for operand in operands(equation) if isinstance(operand, Placeholder)}
 
 
 def symbols(equation: Equation) -> tuple[str, ...]:
     """The equation from left to right, with the brackets that it needs and no others."""
-    if not isinstance(equation, Operation):
+    if isinstance(equation, Placeholder | Literal):
         return (str(equation),)
-
-    def side(part: Equation, least: int) -> tuple[str, ...]:
-        loose = isinstance(part, Operation) and part.operator.precedence < least
-        return ("(", *symbols(part), ")") if loose else symbols(part)
-
+    if isinstance(equation, Call):
+        written = [equation.function.opening, *symbols(equation.arguments[0])]
+        for argument in equation.arguments[1:]:
+            written += [",", *symbols(argument)]
+        return (*written, ")")
     level = equation.operator.precedence
-    return (*side(equation.left, level), equation.operator.value, *side(equation.right, level + 1))
+    left_level = level + 1 if equation.operator is Operator.POWER else level
+    left, right = _side(equation.left, left_level), _side(equation.right, level + 1)
+    return (*left, equation.operator.value, *right)
 
 
-def join(parts: Sequence[str]) -> str:
-    return " ".join(parts).replace("( ", "(").replace(" )", ")")
+def join(written: Sequence[str]) -> str:
+    """Symbols as one line, with spaces where a person would put them."""
+    return " ".join(written).replace("( ", "(").replace(" )", ")").replace(" ,", ",")
 
 
-def _exact(value: Fraction) -> str:
+def _side(part: Equation, least_precedence: int) -> tuple[str, ...]:
+    is_looser = isinstance(part, Operation) and part.operator.precedence < least_precedence
+    is_in_a_power = least_precedence > Operator.POWER.precedence
+    is_negative = isinstance(part, Literal) and part.value < 0
+    if is_looser or (is_in_a_power and is_negative):
+        return ("(", *symbols(part), ")")
+    return symbols(part)
+
+
+def _decimal_or_fraction(value: Fraction) -> str:
     places = next((p for p in range(1, 32) if 10**p % value.denominator == 0), None)
     if places is None:
         return f"({value})"
-    whole, part = divmod(abs(value) * 10**places, 10**places)
-    return f"{'-' if value < 0 else ''}{whole}.{int(part):0{places}}"
+    whole, decimals = divmod(abs(value) * 10**places, 10**places)
+    sign = "-" if value < 0 else ""
+    return f"{sign}{whole}.{int(decimals):0{places}}"
 
 
-_TYPED = str.maketrans({"×": "*", "x": "*", "·": "*", "÷": "/", ":": "/", "−": "-", "–": "-"})
-_NUMBER = r"(?:[0-9]{1,30}(?:\.[0-9]{1,30})?|\.[0-9]{1,30})"
+def _power(base: Fraction, exponent: Fraction) -> Fraction:
+    if exponent.denominator != 1:
+        raise ArithmeticError("an exponent must be a whole number")
+    bits = max(base.numerator.bit_length(), base.denominator.bit_length())
+    if bits * abs(exponent) > MAX_POWER_BITS:
+        raise OverflowError("the power is too large")
+    return base**exponent.numerator
 
 
-def parse(text: str) -> Equation:
-    """Read an equation over placeholders and numbers, such as `20 - (n0 × 3)`."""
-    plain = text.lower().translate(_TYPED).replace("mod", "%").replace("$", "")
-    plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain.replace("/↓", "//").replace("/↑", "/^"))
-    rest = re.findall(rf"n[0-9]{{1,3}}|{_NUMBER}|//|/\^|\S", plain)[::-1]
-    if len(rest) > MAX_SYMBOLS:
-        raise InputError(f"The equation has more than {MAX_SYMBOLS} symbols.")
-
-    def operand() -> Equation:
-        if not rest:
-            raise InputError("The equation ends where a number should follow.")
-        token = rest.pop()
-        if token == "(":
-            inner = chain(1)
-            if not rest or rest.pop() != ")":
-                raise InputError("The equation has a bracket that is not closed.")
-            return inner
-        if token == "-" and rest and re.fullmatch(_NUMBER, rest[-1]):
-            return Literal(-Fraction(rest.pop()))
-        if re.fullmatch(_NUMBER, token):
-            return Literal(Fraction(token))
-        if re.fullmatch("n[0-9]+", token):
-            return Placeholder(int(token[1:]))
-        raise InputError(f"The equation has {token!r} where a number or n0, n1, … should be.")
-
-    def chain(level: int) -> Equation:
-        equation = operand() if level == 2 else chain(2)
-        while rest and rest[-1] in [o for o in Operator if o.precedence == level]:
-            operator = Operator(rest.pop())
-            equation = Operation(operator, equation, operand() if level == 2 else chain(2))
-        return equation
-
-    equation = chain(1)
-    if rest:
-        raise InputError(f"The equation has {rest[-1]!r} where an operator should be.")
-    return equation
+def _root(value: Fraction, degree: int) -> Fraction:
+    if value < 0 and degree == 2:
+        raise ArithmeticError("a negative number has no square root")
+    root = math.sqrt if degree == 2 else math.cbrt
+    exact = Fraction(round(root(value.numerator)), round(root(value.denominator)))
+    return exact if exact**degree == value else Fraction(root(value))
 
 
-def bind(equation: Equation, numbers: Sequence[Fraction]) -> Equation:
-    """Put placeholders for the literals that are numbers of the story, unused ones first."""
-    used = {operand.index for operand in operands(equation) if isinstance(operand, Placeholder)}
-    if used and max(used) >= len(numbers):
-        raise InputError(f"The story has no n{max(used)}; its last number is n{len(numbers) - 1}.")
-
-    values = (evaluate(operand, numbers) for operand in operands(equation))
-    if sum(len(str(value)) for value in values) > MAX_DIGITS:
-        raise InputError(f"The equation's numbers have more than {MAX_DIGITS:,} digits in all.")
-
-    def visit(part: Equation) -> Equation:
-        constant = not any(isinstance(operand, Placeholder) for operand in operands(part))
-        a_fraction = isinstance(part, Operation) and part.operator is Operator.DIVIDE
-        if isinstance(part, Literal) or (constant and a_fraction and len(operands(part)) == 2):
-            value = evaluate(part, ())
-            places = [place for place, number in enumerate(numbers) if number == value]
-            stated = all(evaluate(operand, ()) in numbers for operand in operands(part))
-            if places and not (a_fraction and (stated or numbers[places[0]].denominator == 1)):
-                place = min(places, key=lambda place: place in used)
-                used.add(place)
-                return Placeholder(place)
-        if isinstance(part, Operation):
-            return Operation(part.operator, visit(part.left), visit(part.right))
-        return part
-
-    return visit(equation)
-
-
-def canonical(equation: Equation) -> Equation:
-    """One spelling for reordered sums and products: `n1 - (n2 - n0)` is `n0 + n1 - n2`."""
-    if not isinstance(equation, Operation):
-        return equation
-    if equation.operator not in BASIC:
-        return Operation(equation.operator, canonical(equation.left), canonical(equation.right))
-    direct, inverse = BASIC[:2] if equation.operator.precedence == 1 else BASIC[2:]
-
-    def terms(part: Equation, inverted: bool) -> Iterator[tuple[bool, Equation]]:
-        if isinstance(part, Operation) and part.operator in (direct, inverse):
-            yield from terms(part.left, inverted)
-            yield from terms(part.right, inverted != (part.operator is inverse))
-        else:
-            yield inverted, canonical(part)
-
-    def order(term: tuple[bool, Equation]) -> tuple[bool, list[float], str]:
-        places = [o.index if isinstance(o, Placeholder) else math.inf for o in operands(term[1])]
-        return term[0], sorted(places), str(term[1])
-
-    (_, result), *others = sorted(terms(equation, False), key=order)
-    for inverted, term in others:
-        result = Operation(inverse if inverted else direct, result, term)
-    return result
-
-
-def identity(equation: Equation) -> Fraction | None:
-    """A key that two equations share when they agree whatever the numbers are.
-
-    It is their value at one arbitrary point, where unequal equations meet with no real chance.
-    """
-
-    def arbitrary(*seed: object) -> Fraction:
-        return Fraction(int.from_bytes(hashlib.sha256(repr(seed).encode()).digest()[:8]))
-
-    if not isinstance(equation, Operation):
-        return equation.value if isinstance(equation, Literal) else arbitrary(equation.index)
-    left, right = identity(equation.left), identity(equation.right)
-    if left is None or right is None or (equation.operator is Operator.DIVIDE and right == 0):
-        return None
-    if equation.operator in BASIC:
-        return equation.operator.apply(left, right)
-    return arbitrary(equation.operator.value, left, right)
+def _whole_numbers(values: Sequence[Fraction]) -> list[int]:
+    if any(value.denominator != 1 for value in values):
+        raise ArithmeticError("only whole numbers have common factors and multiples")
+    return [value.numerator for value in values]

@@ -1,6 +1,5 @@
 """Scoring a model on a set of stories, as a recorded run and its summary."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -10,12 +9,14 @@ from ..progress import Progress, silent
 from ..scores import Accuracy
 from ..storage import store
 from ..storage.runs import CANDIDATE_COLUMNS, Run
+from .confidence import LOW
 from .datasets import public, sets
 from .datasets.public import Problem
-from .equations import operands, operations
+from .equations import operands, operations, step_name
 from .filters import Filter
 from .labels import is_right
 from .models import catalogue
+from .models.proposals import ModelProfile
 from .solution import Solution
 from .solver import solve_each
 
@@ -35,7 +36,7 @@ class Recorder:
             "id": problem.id,
             "kind": problem.kind,
             "operands": len(operands(gold)) if gold else 0,
-            "operators": " ".join(step.operator for step in operations(gold)) if gold else "",
+            "operators": " ".join(step_name(step) for step in operations(gold)) if gold else "",
             "prediction": "" if answer is None else str(answer),
             "correct": is_right(answer, problem.answer),
             "confidence": result.confidence if isinstance(result, Solution) else 0.0,
@@ -44,25 +45,33 @@ class Recorder:
             judged = (beam.probability, beam.verdict.value, is_right(beam.value, problem.answer))
             value = "" if beam.value is None else str(beam.value)
             also = "; ".join(map(str, beam.also))
-            self.candidates.append((problem.id, rank, str(beam.equation), *judged, value, also))
+            self.candidates.append(
+                (problem.id, rank, str(beam.equation), *judged, value, also, beam.model_probability)
+            )
 
     @property
     def accuracy(self) -> Accuracy:
         return Accuracy.of(item["correct"] for item in self.items.values())
 
-    def run(self, model: str, label: str, command: str, calibration: Sequence[float]) -> Run:
+    def run(self, model: str, label: str, command: str, profile: ModelProfile) -> Run:
         """The run of the stored `model`, filed under `label`."""
         items = pd.DataFrame([self.items[p.id] for p in self.problems if p.id in self.items])
         manifest = store.Manifest(
             command,
-            {"filter": self.choice.value, "calibration": calibration},
+            {
+                "filter": self.choice.value,
+                "calibration": profile.calibration,
+                "for_syllabus": profile.language.covers_syllabus,
+            },
             data={
                 "model": catalogue.STORE.artefact(model).fingerprint,
                 self.dataset: store.fingerprint(problem.text for problem in self.problems),
             },
             scores={"accuracy": str(self.accuracy)},
         )
-        table = pd.DataFrame(self.candidates, columns=[*CANDIDATE_COLUMNS, "value", "also"])
+        table = pd.DataFrame(
+            self.candidates, columns=[*CANDIDATE_COLUMNS, "value", "also", "model_score"]
+        )
         table = table.astype({"rank": int, "score": float, "correct": bool})  # even if it is empty
         return Run("stories", self.dataset, label, manifest, items, table)
 
@@ -86,7 +95,7 @@ def record(
         progress(f"Solving {dataset} with {name}", done, len(problems))
     flags = (f" --filter {choice}" if choice else "") + ("" if quantise else " --float32")
     command = f"evaluate stories --model {name} --set {dataset}{flags}"
-    return recorder.run(name, name if quantise else f"{name}.float32", command, model.calibration)
+    return recorder.run(name, name if quantise else f"{name}.float32", command, model.profile)
 
 
 def summary(run: Run) -> dict[str, Accuracy]:
@@ -98,10 +107,13 @@ def summary(run: Run) -> dict[str, Accuracy]:
         "right value among the beams": Accuracy.of(items["id"].isin(right["id"])),
         "more confident half": Accuracy.of(surest["correct"].head(len(items) // 2 or 1)),
     }
+    confident = items[items["confidence"] >= LOW]
+    if len(confident):
+        lines[f"at confidence {LOW} or more"] = Accuracy.of(confident["correct"])
     known = items[items["operands"] > 0]
     for size, part in known.groupby(known["operands"].clip(upper=4)):
         lines[f"operands: {size}{' or more' * (size == 4)}"] = Accuracy.of(part["correct"])
-    if run.dataset == "examples":
+    if run.dataset in ("examples", "yardstick"):
         lines |= {f"kind: {k}": Accuracy.of(part["correct"]) for k, part in items.groupby("kind")}
     if run.dataset == "svamp-held-out":
         test = items["id"].isin([problem.id for problem in public.svamp("test")])

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
-from .equations import Equation, Operation, Operator, identity
+from .algebra.equivalence import identity
+from .equations import Equation, Operation, Operator
 from .masking import Story
 
 
@@ -35,10 +36,17 @@ class Verdict(StrEnum):
     NEGATIVE = "negative"
     NOT_AN_INTEGER = "not a whole number"
     ZERO = "zero"
+    NO_VALUE = "has no value"  # such as the square root of a negative number
+
+    @property
+    def predicate(self) -> str:
+        """The words that finish "This beam …"."""
+        has_a_verb = self in (Verdict.DIVIDES_BY_ZERO, Verdict.NO_VALUE)
+        return self.value if has_a_verb else f"is {self.value}"
 
 
 @dataclass(frozen=True)
-class Rule:
+class FilterRule:
     filter: Filter  # never AUTO
     reason: str = ""  # why `auto` chose it
 
@@ -46,6 +54,7 @@ class Rule:
         return KEEPS[self.filter]
 
     def judge(self, equation: Equation, value: Fraction | None) -> Verdict:
+        """Whether this rule keeps an equation with this value and, if not, why."""
         if value is None:
             return Verdict.DIVIDES_BY_ZERO
         if self.filter is Filter.NONE:
@@ -68,26 +77,52 @@ _MEASURES = (
 )
 
 
-def rule_for(story: Story, choice: Filter) -> Rule:
+_CAN_BE_CUT = (
+    r"pizzas|cakes|pies|pancakes|sandwiches|loaves|bars|brownies|\w*melons|waffles|omelett?es|tarts"
+    r"|laps|batches|days|weeks|months|years|mg|ft|oz|lbs?|cubic|cents|tanks|turns|revolutions"
+)
+_A_BARE_NUMBER = (
+    r"\b(?:a|the|what|which|my) number\b(?! of)|\bintegers?\b|\bquotient\b|\bproduct of\b"
+)
+_ALSO_SIGNED = r"\b(?:below|under|par|net|golf|overdrawn|account|gain\w*|depth|change in|celsius)\b"
+
+
+def question_of(story: Story) -> str:
+    """The sentence of the prompt that asks the question, in lower case."""
+    sentences = re.split(r"(?<=[.?!]) ", story.prompt.lower())
+    asking = r"\?|\b(?:how|what|find)\b"
+    if story.for_syllabus:
+        asking += r"|\b(?:calculate|work out|determine|convert|compute)\b"
+    return ([sentence for sentence in sentences if re.search(asking, sentence)] or sentences)[-1]
+
+
+def rule_for(story: Story, choice: Filter) -> FilterRule:
+    """The rule that `choice` means for a story. Only `auto` looks at the story."""
     if choice is not Filter.AUTO:
-        return Rule(choice)
-    text = story.prompt.lower()
-    sentences = re.split(r"(?<=[.?!]) ", text)
-    asks = [s for s in sentences if "?" in s or re.search(r"\b(?:how|what|find)\b", s)]
-    question = (asks or sentences)[-1]
+        return FilterRule(choice)
+    text, question = story.prompt.lower(), question_of(story)
+    if story.for_syllabus and not re.search(_GAP, question):
+        if re.search(_A_BARE_NUMBER, text):
+            return FilterRule(Filter.NONE, "it asks for a bare number")
+        if re.search(_ALSO_SIGNED, text):
+            return FilterRule(Filter.NONE, "it asks for something that can go below zero")
+    if story.for_syllabus and re.search(
+        rf"how many (?:{_CAN_BE_CUT})\b|\b(?:mean|per)\b", question
+    ):
+        return FilterRule(Filter.AMOUNT, "it asks for something that can come in parts")
     if not re.search(_GAP, question):
         if any(number < 0 for number in story.numbers):
-            return Rule(Filter.NONE, "the story has a negative number")
+            return FilterRule(Filter.NONE, "the story has a negative number")
         if re.search(rf"\b(?:{_SIGNED})\b", question) or "degrees" in text:
-            return Rule(Filter.NONE, "it asks for something that can go below zero")
+            return FilterRule(Filter.NONE, "it asks for something that can go below zero")
         if not re.search(r"[a-z]{3}", re.sub(r"what|minus|plus|times|divided|take away", "", text)):
-            return Rule(Filter.NONE, "it is a bare sum")
+            return FilterRule(Filter.NONE, "it is a bare sum")
     if any(number.denominator != 1 for number in story.numbers):
-        return Rule(Filter.AMOUNT, "the story has fractions or decimals")
+        return FilterRule(Filter.AMOUNT, "the story has fractions or decimals")
     counts = re.search(r"\bhow many\b|\bnumber of\b", question)
     if counts and not re.search(rf"how many (?:\w+ )?(?:{_MEASURES})\b|average", question):
-        return Rule(Filter.COUNT, "it asks how many")
-    return Rule(Filter.AMOUNT, "it asks for an amount, which need not be whole")
+        return FilterRule(Filter.COUNT, "it asks how many")
+    return FilterRule(Filter.AMOUNT, "it asks for an amount, which need not be whole")
 
 
 def _idle_zero(equation: Equation) -> bool:

@@ -7,18 +7,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations, product
 
-from .equations import (
-    BASIC,
-    Equation,
-    Literal,
-    Operand,
-    Operation,
-    Operator,
-    Placeholder,
-    canonical,
-    identity,
-    operands,
-)
+from .algebra.equivalence import canonical, identity
+from .equations import BASIC, Equation, Literal, Operand, Operation, Operator, Placeholder, operands
 from .masking import Story
 
 MAX_OPERANDS_OF_WIDE_SEARCH = 7

@@ -8,17 +8,25 @@ from fractions import Fraction
 from functools import cached_property
 
 from ..errors import InputError
+from .equations import Equation, evaluate
+from .numbers.clock import DAY, HALF_DAY, clock_face
 from .numbers.constants import Constant, implied_constants
+from .numbers.markup import without_markup
 from .numbers.notation import exact
 from .numbers.reading import Quantity, read_quantities
+from .numbers.rounding import Rounding, find_rounding
 from .numbers.words import ORDINALS
 
 MAX_CHARACTERS = 2000
 MAX_QUANTITIES = 12
 
+_GAP = "\0"  # stands for a quantity while the rest of the text is made plain
+
 _SPELLED_OUT = str.maketrans(
     {"×": " times ", "÷": " / ", "−": "-", "–": "-", "—": " - ", "%": " percent", "°": " degrees "}
     | {"²": " squared", "³": " cubed", "¢": " cents", "’": "'", "‘": "'", "“": '"', "”": '"'}
+    | {"π": " pi ", "√": " square root of ", "∛": " cube root of ", "^": " to the power "}
+    | {"∠": " angle ", "△": " triangle ", "≈": " = "}
     | dict.fromkeys("£€¥₹₱₦", "$")
 )
 
@@ -33,6 +41,20 @@ class Segment:
 class Story:
     text: str
     quantities: tuple[Quantity, ...]
+    for_syllabus: bool = True  # see `mask`
+
+    def read_again(self, *, for_syllabus: bool) -> "Story":
+        """The story for another kind of model. Corrections stay, if both read the same numbers."""
+        if for_syllabus == self.for_syllabus:
+            return self
+        other = read_quantities(self.text, for_syllabus=for_syllabus)
+        if other == read_quantities(self.text, for_syllabus=self.for_syllabus):
+            return replace(self, for_syllabus=for_syllabus)
+        return mask(self.text, for_syllabus=for_syllabus)
+
+    def as_typed(self, index: int) -> str:
+        """The words of the quantity that the placeholder with this index stands for."""
+        return self.text[self.quantities[index].start : self.quantities[index].end]
 
     @property
     def numbers(self) -> tuple[Fraction, ...]:
@@ -59,11 +81,39 @@ class Story:
     @property
     def notes(self) -> list[str]:
         """How a number was read, wherever a reader might doubt it."""
-        return [
-            f"n{index} is {exact(quantity.value)}: {quantity.note}."
-            for index, quantity in enumerate(self.quantities)
-            if quantity.note
-        ]
+        notes = []
+        for index, quantity in enumerate(self.quantities):
+            note = quantity.note
+            if quantity.is_clock_time and not note:
+                note = f"{clock_face(quantity.value, 'noon')}, counted in minutes after midnight"
+            if note:
+                notes.append(f"n{index} is {exact(quantity.value)}: {note}.")
+        if self.rounding:
+            notes.append(f"Values are rounded as the story asks ({self.rounding.words}).")
+        return notes
+
+    @cached_property
+    def rounding(self) -> Rounding | None:
+        """The story's instruction to round the answer, if it has one."""
+        return find_rounding(self.text) if self.for_syllabus else None
+
+    def clock_weight(self, equation: Equation) -> Fraction | None:
+        """How far an equation's value moves when every clock time moves by a minute.
+
+        That is 1 for a time of day, and 0 for a duration or any other amount. Anything else, as for
+        the sum of two times of day, makes no sense.
+        """
+        if not any(quantity.is_clock_time for quantity in self.quantities):
+            return Fraction(0)
+        later = [q.value + 1 if q.is_clock_time else q.value for q in self.quantities]
+        before, after = evaluate(equation, self.numbers), evaluate(equation, later)
+        return None if before is None or after is None else after - before
+
+    def finish(self, equation: Equation, value: Fraction) -> Fraction:
+        """An equation's value as the story asks for it: within one day, or rounded."""
+        if self.clock_weight(equation) == 1:
+            return value % DAY
+        return self.rounding.apply(value) if self.rounding else value
 
     @cached_property
     def prompt(self) -> str:
@@ -71,25 +121,41 @@ class Story:
 
         A proper fraction is announced, for "eats n1 of them" reads alike for 3 and for 1/3.
         """
-        parts = []
+        marked = ""
         for segment in self.segments():
-            if segment.index is None:
-                parts.append(_in_letters(segment.text))
-                continue
-            quantity = self.quantities[segment.index]
-            a_decimal = re.search("[.,]", segment.text)
-            a_part = not a_decimal or self.text[quantity.end :].startswith(" of ")
-            hint = "fraction" if a_part and 0 < quantity.value < 1 else ""
-            parts.append(f" {hint} n{segment.index}{quantity.after} ")
-        return re.sub(r" (?=[.,?!;:]|-\w|'s\b|n't\b)", "", " ".join("".join(parts).split()))
+            marked += segment.text.replace(_GAP, " ") if segment.index is None else _GAP
+        first, *rest = map(_in_letters, without_markup(marked).text.split(_GAP))
+        prompt = first
+        for index, following in enumerate(rest):
+            prompt += f" {self._announced(index)} {following}"
+        return re.sub(r" (?=[.,?!;:]|-\w|'s\b|n't\b)", "", " ".join(prompt.split()))
+
+    def _announced(self, index: int) -> str:
+        """A placeholder, with the words that tell the model what kind of quantity it is."""
+        quantity = self.quantities[index]
+        if quantity.is_clock_time:
+            return f"n{index} {'am' if quantity.value < HALF_DAY else 'pm'}"
+        is_decimal = re.search("[.,]", self.as_typed(index))
+        is_a_part = not is_decimal or self.text[quantity.end :].startswith(" of ")
+        hint = "fraction" if is_a_part and 0 < quantity.value < 1 else ""
+        return f"{hint} n{index}{quantity.after}"
 
     @cached_property
     def constants(self) -> tuple[Constant, ...]:
         return implied_constants(self.prompt)
 
 
-def mask(text: str, corrections: Mapping[int, Fraction | None] | None = None) -> Story:
-    """Read a story. `corrections` gives its K-th quantity another value, or None to ignore it."""
+def mask(
+    text: str,
+    corrections: Mapping[int, Fraction | None] | None = None,
+    *,
+    for_syllabus: bool = True,
+) -> Story:
+    """Read the numbers of a text, and return it as a `Story`.
+
+    `corrections` gives the K-th quantity another value, or None to ignore it. `for_syllabus` is
+    false for a model that was not trained on times of day, ratios and instructions to round.
+    """
     if not text.strip():
         raise InputError("The story is empty. Type a word problem with its question.")
     if len(text) > MAX_CHARACTERS:
@@ -98,7 +164,7 @@ def mask(text: str, corrections: Mapping[int, Fraction | None] | None = None) ->
             f"{MAX_CHARACTERS:,}. Nothing was cut; shorten it."
         )
     quantities = []
-    for index, quantity in enumerate(read_quantities(text)):
+    for index, quantity in enumerate(read_quantities(text, for_syllabus=for_syllabus)):
         value = (corrections or {}).get(index, quantity.value)
         if value == quantity.value:
             quantities.append(quantity)
@@ -113,11 +179,13 @@ def mask(text: str, corrections: Mapping[int, Fraction | None] | None = None) ->
             f"The story is too long: it has {len(quantities)} numbers, and the models take "
             f"{MAX_QUANTITIES} at most. Nothing was cut; shorten it."
         )
-    return Story(text, tuple(quantities))
+    return Story(text, tuple(quantities), for_syllabus)
 
 
 def _in_letters(text: str) -> str:
     """T5 knows few characters beyond ASCII, and would take a stray numeral for a placeholder."""
+    text = re.sub(r"\b([ckm]?m|ft|in|yd)\^?2\b", r"\1²", text)
+    text = re.sub(r"\b([ckm]?m|ft|in|yd)\^?3\b", r"\1³", text)
     text = unicodedata.normalize("NFKD", text.translate(_SPELLED_OUT))
     text = "".join(c for c in text if unicodedata.category(c) not in ("Mn", "Cf", "Cs", "So"))
     text = re.sub(r"\b([1-9]|10)(?:st|nd|rd|th)\b", lambda m: ORDINALS[int(m[1]) - 1], text)

@@ -1,7 +1,7 @@
 """Solving a person's own set of stories, and training on it, as a job or as a command."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 
 from .. import jobs
 from ..errors import InputError
@@ -14,13 +14,12 @@ from .datasets.batches import answer_to, answers_csv
 from .datasets.public import Problem
 from .evaluation import Recorder, summary
 from .filters import Filter
-from .labels import is_right
 from .masking import mask
 from .models import catalogue
 from .models.proposals import Model
 from .solution import Solution
 from .solver import solve_each
-from .training.examples import Lesson, lesson, lessons_fingerprint
+from .training.examples import TrainingExample, examples_fingerprint, training_example
 from .training.folds import tested_parts, wording
 from .training.learners import Learner, learner
 
@@ -57,7 +56,7 @@ def solve(work: JobContext, *, dataset: str, model: str, filter: str = "auto") -
         return JobResult(" ".join(said), notes=notes, files=files)
     command = f"evaluate stories --model {model} --set {dataset} --filter {filter}"
     check_inputs()
-    run = recorder.run(model, model, command, loaded.calibration)
+    run = recorder.run(model, model, command, loaded.profile)
     save_run(run)
     said.append(contamination(model, list(known.values())))
     return JobResult(
@@ -90,7 +89,8 @@ def train(
     learns from them all. Otherwise it is the one that was tested on the `held_out` share.
     `replaces` is the `store.identity` of the name when its owner agreed to replace what it held.
     """
-    from .training.pipeline import calibration_from, discard_checkpoints
+    from .training.calibration import fit_confidence
+    from .training.pipeline import discard_checkpoints
 
     def check_still_free() -> None:
         if store.exists(artefact) and replaces not in (None, store.identity(artefact)):
@@ -108,22 +108,21 @@ def train(
     test = _Test(Recorder(dataset, Filter(filter)))
     for number, part in enumerate(parts if folds else (), 1):
         learnt = pupil.fit(f"{name}/fold-{number}-of-{folds}", _without(lessons, part), work)
-        test.sit(pupil.model(name, learnt, work), part, f"Testing fold {number} of {folds}", work)
+        test.sit(learnt.model(name, work), part, f"Testing fold {number} of {folds}", work)
     taught = _without(lessons, parts[0] if parts and not folds else ())
     learnt = pupil.fit(name, taught, work)
     if parts and not folds:
-        test.sit(pupil.model(name, learnt, work), parts[0], "Testing on the held-out part", work)
+        test.sit(learnt.model(name, work), parts[0], "Testing on the held-out part", work)
 
-    enough = len(test.outcomes) >= MIN_CALIBRATION
-    calibration = calibration_from(test.evidence, test.outcomes) if enough else []
+    calibration = fit_confidence(test.solved) if len(test.solved) >= MIN_CALIBRATION else []
     flags = f"--folds {folds}" if folds else f"--held-out {held_out:g}"
     flags += " --plain" * plain + f" --epochs {epochs}" * bool(epochs) + f" --filter {filter}"
     command = f"train stories --set {dataset} --model {kind} --name {name} {flags}"
     label = "out-of-fold" if folds else "held-out"
     manifest = store.Manifest(
         command,
-        learnt.settings | {"calibration": calibration or list(pupil.calibration)},
-        data={"lessons": lessons_fingerprint(taught)},
+        learnt.settings | {"calibration": calibration or learnt.settings["calibration"]},
+        data={"lessons": examples_fingerprint(taught)},
         base_model=pupil.base_model,
         scores={label: str(test.recorder.accuracy)} if parts else {},
     )
@@ -136,7 +135,8 @@ def train(
         said.append(f"Not learnt from, for want of an equation: {len(notes):,} (see the notes).")
     links, scores = [PageLink("solver", "Try it in the Solver", {"solver_model": name})], {}
     if parts:
-        run = test.recorder.run(name, f"{name}.{label}", command, pupil.calibration)
+        profile = catalogue.profile_from(name, learnt.settings)
+        run = test.recorder.run(name, f"{name}.{label}", command, profile)
         scores = _scores(run)
         said.append(
             "For the scores, each story was solved by a model that had not seen its fold."
@@ -170,20 +170,20 @@ def contamination(model: str, problems: Sequence[Problem]) -> str:
 @dataclass
 class _Test:
     recorder: Recorder
-    evidence: list[tuple[float, ...]] = field(default_factory=list)
-    outcomes: list[bool] = field(default_factory=list)
+    solved: list[tuple[Problem, Solution]] = field(default_factory=list)
 
     def sit(self, model: Model, problems: Sequence[Problem], step: str, work: JobContext) -> None:
         results = solve_each((problem.text for problem in problems), model, self.recorder.choice)
         for done, (problem, result) in enumerate(zip(problems, results, strict=True), 1):
             self.recorder.add(problem, result)
             if isinstance(result, Solution) and result.evidence:
-                self.evidence.append(astuple(result.evidence))
-                self.outcomes.append(is_right(result.answer, problem.answer))
+                self.solved.append((problem, result))
             work.progress(step, done, len(problems))
 
 
-def _lessons(dataset: str, pupil: Learner, work: JobContext) -> tuple[dict[str, Lesson], list[str]]:
+def _lessons(
+    dataset: str, pupil: Learner, work: JobContext
+) -> tuple[dict[str, TrainingExample], list[str]]:
     """The lesson of each story that gives one, by id, and a note on each that does not."""
     problems, lines = (
         sets.problems(dataset),
@@ -192,10 +192,10 @@ def _lessons(dataset: str, pupil: Learner, work: JobContext) -> tuple[dict[str, 
     lessons, notes = {}, []
     for done, problem in enumerate(problems, 1):
         bare = Problem(problem.id, problem.text, problem.answer)
-        made = lesson(problem, extended=pupil.extended) if problem.equation else None
-        made = made or lesson(bare, extended=pupil.extended)
+        made = training_example(problem, pupil.language) if problem.equation else None
+        made = made or training_example(bare, pupil.language)
         try:
-            pupil.check(mask(problem.text), work)
+            pupil.check(mask(problem.text, for_syllabus=pupil.language.covers_syllabus), work)
             if not made:
                 raise InputError("No equation that the model can write reaches its answer.")
             lessons[problem.id] = made
@@ -208,7 +208,9 @@ def _lessons(dataset: str, pupil: Learner, work: JobContext) -> tuple[dict[str, 
     return lessons, notes
 
 
-def _without(lessons: dict[str, Lesson], tested: Sequence[Problem]) -> list[Lesson]:
+def _without(
+    lessons: dict[str, TrainingExample], tested: Sequence[Problem]
+) -> list[TrainingExample]:
     ids = {problem.id for problem in tested}
     if not (rest := [made for id_, made in lessons.items() if id_ not in ids]):
         raise InputError("No story is left to learn from. Bring more, or hold fewer out.")

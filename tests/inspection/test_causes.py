@@ -17,14 +17,15 @@ from core.programs.diagnosis import causes as programs
 from core.programs.operations import Category
 from core.storage import store
 from core.storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
+from core.stories.algebra.parsing import parse
 from core.stories.datasets.public import Problem
 from core.stories.diagnosis import causes as stories
 from core.stories.diagnosis.reachability import is_reachable
-from core.stories.equations import parse
 from core.stories.filters import Filter
+from core.stories.grammar import ARITHMETIC_LANGUAGE, RECIPE_LANGUAGE
 from core.stories.labels import matching_equations
 from core.stories.masking import mask
-from core.stories.models.proposals import Proposal, Search
+from core.stories.models.proposals import ModelProfile, Proposal, Search
 from core.stories.solution import decide
 
 PEARS = "Ana has 9 pears and 4 plums. She eats 2 pears. How many pears are left?"
@@ -42,7 +43,7 @@ STORIES = {
 def story_cause(text, gold, answer, proposed, **options):
     problem = Problem("a", text, Fraction(answer), parse(gold) if gold else None)
     search = Search(tuple(Proposal(parse(each), 0.4) for each in proposed))
-    solution = decide(mask(text), search, Filter.INTEGER, "made-up")
+    solution = decide(mask(text), search, Filter.INTEGER, ModelProfile("made-up"))
     assert solution.answer != answer
     beams = [
         {"rank": k, "label": str(b.equation), "score": 0.4, "verdict": b.verdict}
@@ -65,8 +66,8 @@ def test_a_story_needs_no_gold_equation(cause):
 
 def test_what_can_be_reached_depends_on_the_language_of_the_model():
     case = "Ana walks 3 miles a day for a week. How many miles is that?", "3 * 7", 21, ["n0"]
-    assert story_cause(*case, extended=True) == "not-proposed"
-    assert story_cause(*case, extended=False) == "unreachable"
+    assert story_cause(*case, language=ARITHMETIC_LANGUAGE) == "not-proposed"
+    assert story_cause(*case, language=RECIPE_LANGUAGE) == "unreachable"
 
 
 @pytest.mark.parametrize("wide", [False, True])

@@ -11,12 +11,12 @@ from core.inspection.rules import DecisionRule
 from core.programs.diagnosis.rules import ProgramReplay
 from core.storage import store
 from core.storage.runs import CANDIDATE_COLUMNS, Run
+from core.stories.algebra.parsing import parse
 from core.stories.datasets.public import examples
-from core.stories.equations import parse
 from core.stories.filters import Filter
 from core.stories.labels import is_right
 from core.stories.masking import mask
-from core.stories.models.proposals import Proposal, Search
+from core.stories.models.proposals import ModelProfile, Proposal, Search
 from core.stories.solution import decide
 
 
@@ -27,7 +27,9 @@ def test_another_filter_agrees_with_the_solver(choice, beams):
     right, reachable = [], 0
     for problem in examples():
         search = Search(tuple(Proposal(parse(label), 0.1) for label in labels[problem.id][:beams]))
-        solution = decide(mask(problem.text), search, choice, "small")
+        solution = decide(
+            mask(problem.text, for_syllabus=False), search, choice, ModelProfile("small")
+        )
         right.append(is_right(solution.answer, problem.answer))
         reachable += any(is_right(beam.value, problem.answer) for beam in solution.beams)
     rule = DecisionRule(beams, choice.value)

@@ -24,7 +24,7 @@ def no_hub(monkeypatch):
 def test_the_solver_opens_on_a_solved_example_with_no_download(run_page, no_hub):
     app = run_page("solver")
     (example,) = (p for p in public.examples() if p.text == app.text_area[0].value)
-    assert app.metric[0].value == str(example.answer)
+    assert app.metric[0].value.split()[0].lstrip("$") == str(example.answer)
     assert html(app).count("<tr style") == 1 + 10
 
 
@@ -32,7 +32,7 @@ def test_without_the_hub_the_solver_offers_tfidf(run_page, no_hub):
     app = run_page("solver", story=STORY)
     assert "could not be downloaded" in app.error[0].value
     next(button for button in app.button if button.label == "Use tfidf").click().run()
-    assert "the answer" in html(app)
+    assert "<b>chosen</b>" in html(app)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_number_is_corrected_or_ignored(run_page):
 
 def test_two_models_side_by_side(run_page, no_hub):
     labels = [metric.label for metric in run_page("solver", versus="small").metric]
-    assert labels[::2] == ["Answer of base", "Answer of small"]
+    assert labels[::2] == ["Answer (base)", "Best guess (small)"]
 
 
 def test_my_equation(run_page):
@@ -88,7 +88,7 @@ def test_weak_labels_opens_on_a_spurious_label_with_no_download(run_page, no_hub
     assert "the model" in rows[3]
 
 
-@pytest.mark.parametrize(("page", "answer"), [("solver", "kept"), ("weak_labels", "the model")])
+@pytest.mark.parametrize(("page", "answer"), [("solver", "passes"), ("weak_labels", "the model")])
 def test_guess_first_hides_the_answer_until_it_is_revealed(run_page, no_hub, page, answer):
     app = run_page(page, guess="true")
     assert answer not in html(app)

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from core.errors import InputError
 from core.storage import store
 from core.stories import load_model, mask
+from core.stories.algebra.binding import bind
+from core.stories.algebra.parsing import parse
 from core.stories.behaviour import names, recordings
 from core.stories.behaviour.changes import Change, NotApplicableError, edits
 from core.stories.behaviour.checks import (
@@ -23,9 +25,9 @@ from core.stories.behaviour.checks import (
     check_story,
 )
 from core.stories.datasets import public
-from core.stories.equations import bind, evaluate, operations, parse
+from core.stories.equations import evaluate, operations
 from core.stories.models import catalogue
-from core.stories.models.proposals import Proposal, Search
+from core.stories.models.proposals import ModelProfile, Proposal, Search
 
 STORY = "Ana has 24 pens. She shares them among 6 friends. How many does each friend get?"
 
@@ -167,7 +169,7 @@ def test_any_text_gives_checks_or_a_plain_error(text):
 
 
 class Scripted:
-    name, calibration = "scripted", ()
+    profile = ModelProfile("scripted")
 
     def __init__(self, write):
         self.write = write

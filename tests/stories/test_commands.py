@@ -3,7 +3,7 @@ import json
 import pytest
 
 from core.storage.runs import load_run
-from core.stories.equations import parse
+from core.stories.algebra.parsing import parse
 from core.stories.models.proposals import Proposal, Search
 from core.stories.models.tfidf import TfidfModel
 

@@ -5,17 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.stories.equations import (
-    Operation,
-    Operator,
-    Placeholder,
-    bind,
-    canonical,
-    evaluate,
-    identity,
-    parse,
-)
-from core.stories.numbers.notation import decimal, percent, readable, steps, written
+from core.stories import mask
+from core.stories.algebra.binding import bind
+from core.stories.algebra.equivalence import canonical, identity
+from core.stories.algebra.parsing import parse
+from core.stories.equations import Operation, Operator, Placeholder, evaluate
+from core.stories.numbers.notation import decimal, percent, readable, written
+from core.stories.wording.working import working_lines
 
 NUMBERS = (F(17), F(5), F(3, 2), F(-4))
 EQUATIONS = st.recursive(
@@ -108,4 +104,7 @@ def test_notation():
         "26%",
         "0.0012%",
     ]
-    assert steps(parse("(n0 - n1) * n3"), NUMBERS) == ["17 − 5 = 12", "12 × (−4) = −48"]
+    assert working_lines(mask("17, 5, 9 and -4"), parse("(n0 - n1) * n3")) == [
+        "17 − 5 = 12",
+        "12 × (−4) = −48",
+    ]

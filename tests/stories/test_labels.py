@@ -4,12 +4,14 @@ from itertools import islice
 import pytest
 
 from core.stories import mask
+from core.stories.algebra.parsing import parse
 from core.stories.datasets import public
 from core.stories.datasets.generator import generate
-from core.stories.equations import evaluate, parse
+from core.stories.equations import evaluate
+from core.stories.grammar import ARITHMETIC_LANGUAGE
 from core.stories.labels import is_right, matching_equations
 from core.stories.training import ambiguity
-from core.stories.training.examples import lesson
+from core.stories.training.examples import training_example
 
 needs_svamp = pytest.mark.datasets("stories/SVAMP.json")
 
@@ -48,7 +50,7 @@ def test_the_generator_is_seeded_and_its_labels_reach_their_answers():
     assert problems[:50] == list(islice(generate(7), 50)) != list(islice(generate(8), 50))
     assert all(evaluate(problem.equation, ()) == problem.answer for problem in problems)
     assert not any(set(problem.text) & set("{}[]<>#&|~") for problem in problems)
-    assert sum(bool(lesson(problem, extended=True)) for problem in problems) > 580
+    assert sum(bool(training_example(problem, ARITHMETIC_LANGUAGE)) for problem in problems) > 580
     assert {problem.kind for problem in problems} == {p.kind for p in public.examples()}
 
 

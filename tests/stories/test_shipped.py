@@ -11,11 +11,12 @@ from core.storage.runs import load_run
 from core.stories import load_model, mask, solve
 from core.stories.datasets import public, sets
 from core.stories.filters import Filter
+from core.stories.grammar import RECIPE_LANGUAGE
 from core.stories.models import catalogue
 from core.stories.models.recorded import recorded_solution
 from core.stories.models.tfidf import terms
 from core.stories.training import pipeline
-from core.stories.training.examples import lessons_from
+from core.stories.training.examples import training_examples
 
 RUNS = [name.split("/")[2:] for name in store.names("runs/stories") if "local" not in name]
 
@@ -96,7 +97,7 @@ def test_tfidf_equals_scikit_learn():
 
     texts = {"gets more": 12, "loses some": 6, "times each each": 27, "gets some": 12}
     problems = [public.Problem("", f"9 {text} 3", F(answer)) for text, answer in texts.items()]
-    lessons, story = lessons_from(problems, extended=False), mask("9 gets each each new 3")
+    lessons, story = training_examples(problems, RECIPE_LANGUAGE), mask("9 gets each each new 3")
     peer = make_pipeline(TfidfVectorizer(analyzer=terms), LogisticRegression(C=10, max_iter=1000))
     peer.fit([lesson.story for lesson in lessons], [str(lesson.labels[0]) for lesson in lessons])
     model = pipeline.fit_tfidf("tfidf", lessons)

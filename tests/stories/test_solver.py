@@ -1,17 +1,17 @@
 """The filter, the warnings and the diagnosis, on models whose beams are set by the test."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction as F
 
 import pytest
 
 from core.errors import InputError
 from core.stories import mask, solve
-from core.stories.equations import parse
+from core.stories.algebra.parsing import parse
+from core.stories.diagnosis.own_equation import Obstacle, try_equation
 from core.stories.filters import Filter, Verdict, rule_for
-from core.stories.models.proposals import Search, merged
+from core.stories.models.proposals import ModelProfile, Search, merged
 from core.stories.scope import outside_scope
-from core.stories.solver import Fault, try_equation
 
 SHARING = "12 pens are shared by 4 pupils. How many does each get?"
 
@@ -22,8 +22,7 @@ class Fixed:
 
     found: dict
     missed: dict | None = None
-    name = "fixed"
-    calibration = ()
+    profile: ModelProfile = field(default_factory=lambda: ModelProfile("fixed"))
 
     def search(self, story, width=10):
         return Search(tuple(merged((parse(text), p) for text, p in self.found.items())))
@@ -118,19 +117,37 @@ def test_low_confidence_and_a_missing_question_warn():
 
 
 @pytest.mark.parametrize(
-    ("typed", "fault"),
+    ("typed", "obstacles"),
     [
-        ("4 + 12", Fault.NONE),
-        ("4 * 4", Fault.SAME_VALUE),
-        ("12 - 4", Fault.MODEL),
-        ("12 / 4", Fault.SEARCH),
-        ("4 / 12", Fault.FILTER),
-        ("12 + 99", Fault.LANGUAGE),
+        ("12 - 4", [Obstacle.MODEL]),  # found, less likely, kept
+        ("4 - 12", [Obstacle.MODEL, Obstacle.FILTER]),  # found, less likely, dropped
+        ("4 / 12", [Obstacle.FILTER]),  # found, likelier, dropped
+        ("12 / 4", [Obstacle.SEARCH]),  # missed, likelier, kept
+        ("4 / 12 / 4", [Obstacle.SEARCH, Obstacle.FILTER]),  # missed, likelier, dropped
+        ("12 * 4", [Obstacle.MODEL]),  # missed, less likely, kept
+        ("4 - 12 - 12", [Obstacle.MODEL, Obstacle.FILTER]),  # missed, less likely, dropped
+        ("12 + 99", [Obstacle.LANGUAGE]),
     ],
 )
-def test_my_equation_is_diagnosed(typed, fault):
-    model = Fixed({"n1 / n0": 0.4, "n0 + n1": 0.2, "n0 - n1": 0.1}, {"n0 / n1": 0.3})
-    assert try_equation(typed, solve(SHARING, model), model).fault is fault
+def test_my_equation_is_diagnosed(typed, obstacles):
+    found = {"n1 / n0": 0.3, "n0 + n1": 0.1, "n0 - n1": 0.05, "n1 - n0": 0.01}
+    missed = {"n0 / n1": 0.2, "n1 / n0 / n1": 0.2, "n0 * n1": 0.001, "n1 - n0 - n0": 0.001}
+    model = Fixed(found, missed)
+    trial = try_equation(typed, solve(SHARING, model), model)
+    assert list(trial.obstacles) == obstacles
+    assert trial.explanation.startswith("If your equation is right")
+
+
+def test_my_equation_may_be_the_solvers_own_or_share_its_value():
+    model = Fixed({"n0 + n1": 0.2})
+    solution = solve(SHARING, model)
+    assert "chose this equation" in try_equation("4 + 12", solution, model).explanation
+    assert "same value" in try_equation("4 * 4", solution, model).explanation
+
+
+def test_an_unlikely_equation_is_not_the_models_fault_when_no_beam_was_kept():
+    model = Fixed({"n1 / n0": 0.9}, {"n0 / n1": 0.01})
+    assert try_equation("12 / 4", solve(SHARING, model), model).obstacles == (Obstacle.FEW_BEAMS,)
 
 
 def test_unknown_names_are_refused():

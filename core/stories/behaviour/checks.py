@@ -11,7 +11,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from ...errors import InputError
-from ..equations import Equation, Placeholder, bind, evaluate, operands
+from ..algebra.binding import bind
+from ..equations import Equation, Placeholder, evaluate, operands
 from ..labels import is_right
 from ..masking import Story, mask
 from ..models.proposals import Model
@@ -110,7 +111,7 @@ def changed(story: Story, change: Change, equation: Equation | None) -> Story:
         case Change.NO_QUESTION:
             text = sentences.without_question(story.text)
     try:
-        result = mask(text)
+        result = mask(text, for_syllabus=story.for_syllabus)
     except InputError as error:
         raise NotApplicableError("it would become too long, or lose its numbers") from error
     extra = len(result.numbers) - len(story.numbers)
@@ -135,7 +136,7 @@ def check_story(
         chosen = solution.chosen.equation if solution.chosen else None
         return Attempt(story.text, chosen, solution.answer, solution.confidence, truth)
 
-    story = mask(text)
+    story = model.profile.mask(text)
     before, gold = attempt(story, answer), _gold(story, equation, answer)
     checks = []
     for change in Change:

@@ -12,8 +12,8 @@ from ...progress import Progress, silent
 from ...scores import Accuracy
 from ...serving import memory
 from ...storage import store
+from ..algebra.parsing import parse
 from ..datasets import sets
-from ..equations import parse
 from ..models import catalogue
 from .changes import Change
 from .checks import Attempt, BehaviourCheck, check_story

@@ -12,13 +12,14 @@ from fractions import Fraction
 from itertools import combinations
 from operator import eq
 
-from ..equations import BASIC, Equation, Placeholder, evaluate, operands, operations
+from ..equations import Equation, Operation, Operator, Placeholder, evaluate, operands, operations
 from ..masking import Story
 from ..numbers import words
 from ..numbers.reading import Quantity, read_quantities
 from .changes import NotApplicableError
 
 DRAWS = 3000
+_ROUNDING = (Operator.DIVIDE_DOWN, Operator.DIVIDE_UP, Operator.REMAINDER)
 _FIGURE = re.compile(r"([-−]?)(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?")
 _FACT_OF_LIFE = re.compile(
     r"[ -](?:legs|wheels|wings|sides|bills?|notes?|days (?:a|in a|per) week)\b"
@@ -47,7 +48,8 @@ def renumber(story: Story, equation: Equation, rng: random.Random) -> str:
         in_order = all(map(eq, _order(new, bounds), order))
         if in_order and evaluate(equation, new) != answer and _steps(equation, new) == steps:
             text = _rewritten(story, new)
-            if tuple(quantity.value for quantity in read_quantities(text)) == new:
+            read = read_quantities(text, for_syllabus=story.for_syllabus)
+            if tuple(quantity.value for quantity in read) == new:
                 return text
     raise NotApplicableError("no other numbers were found that keep it sensible")
 
@@ -97,11 +99,13 @@ def _steps(equation: Equation, numbers: Sequence[Fraction]) -> list[object]:
     """What kind of number each step gives, and whether a rounded division had to round."""
     kinds: list[object] = [(number.denominator == 1, abs(number) < 1) for number in numbers]
     for step in operations(equation):
-        value, left, right = (evaluate(part, numbers) for part in (step, step.left, step.right))
-        if value is None or left is None or right is None:
+        value = evaluate(step, numbers)
+        if value is None:
             return []
-        places = _places(value)
-        rounds = step.operator not in BASIC and left % right != 0
+        places, rounds = _places(value), False
+        if isinstance(step, Operation) and step.operator in _ROUNDING:
+            remainder = Operation(Operator.REMAINDER, step.left, step.right)
+            rounds = evaluate(remainder, numbers) != 0
         kinds.append((_sign(value), places and max(places, 2), rounds))
     return kinds
 

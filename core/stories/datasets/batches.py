@@ -12,12 +12,12 @@ from ...data.tables import Table, read_table
 from ...data.worksheets import bare_questions, edited
 from ...errors import InputError
 from ...progress import Progress, silent
-from ..equations import Equation, Literal, evaluate, operands, parse
+from ..algebra.parsing import parse
+from ..equations import Equation, Literal, evaluate, operands, with_numbers
 from ..labels import is_right
 from ..models.proposals import Model
 from ..numbers.answer_keys import number_in
 from ..numbers.notation import decimal
-from ..scope import outside_scope
 from ..solution import Solution
 from ..solver import solve_each
 from .public import joined
@@ -47,6 +47,8 @@ class StoryAnswer:
     id: str
     value: Fraction | None
     remark: str = ""  # why there is no value, or why not to trust it
+    solution: Solution | None = None
+    refusal: str = ""  # why there is no solution
 
     def rounded(self, *, submission: bool) -> str:
         """To ten places; for a contest's submission to an integer, with 0 for none."""
@@ -114,12 +116,40 @@ def solve_questions(
 
 
 def answer_to(row: Question, result: Solution | InputError) -> StoryAnswer:
+    """The answer to one row, with a remark by line if a person should look at it."""
     if not row.text:
-        return StoryAnswer(row.id, None, f"Line {row.line}: no answer, since it has no question.")
+        remark = f"Line {row.line}: no answer, since it has no question."
+        return StoryAnswer(row.id, None, remark, refusal="The row has no question.")
     if isinstance(result, InputError):
-        return StoryAnswer(row.id, None, f"Line {row.line}: no answer. {result}")
-    remark = outside_scope(result.story) or (result.filter_note if result.answer is None else "")
-    return StoryAnswer(row.id, result.answer, f"Line {row.line}: {remark}" if remark else "")
+        return StoryAnswer(
+            row.id, None, f"Line {row.line}: no answer. {result}", refusal=str(result)
+        )
+    remark = result.reason_to_decline or ""
+    if result.answer is None:
+        remark = remark or result.filter_note or ""
+    elif result.is_time_of_day and not remark:
+        remark = f"the answer is {result.answer_text}. As a number, that is minutes after midnight."
+    return StoryAnswer(
+        row.id, result.answer, f"Line {row.line}: {remark}" if remark else "", result
+    )
+
+
+def details_csv(answers: Iterable[StoryAnswer]) -> str:
+    """CSV `ID,answer,equation,confidence,warning`. The equation has the story's own numbers."""
+    rows = []
+    for answer in answers:
+        solution = answer.solution
+        if solution is None or solution.chosen is None:
+            reason = solution.filter_note if solution else answer.refusal
+            rows.append((answer.id, "", "", "0", reason or ""))
+            continue
+        shown = (
+            solution.answer_text if solution.is_time_of_day else answer.rounded(submission=False)
+        )
+        equation = str(with_numbers(solution.chosen.equation, solution.story.numbers))
+        confidence = f"{solution.confidence:.4f}"
+        rows.append((answer.id, shown, equation, confidence, " ".join(solution.warnings)))
+    return to_csv(("ID", "answer", "equation", "confidence", "warning"), rows)
 
 
 def answers_csv(answers: Iterable[StoryAnswer], *, submission: bool) -> str:

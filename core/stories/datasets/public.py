@@ -13,7 +13,8 @@ from xml.etree import ElementTree
 
 from ...data.registry import locate
 from ...errors import DataError, InputError
-from ..equations import Equation, Literal, Operation, Operator, evaluate, parse
+from ..algebra.parsing import parse
+from ..equations import Equation, Literal, Operation, Operator
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Problem:
     answer: Fraction
     equation: Equation | None = None  # over literal numbers, where the source gives one
     kind: str = ""
+    steps: tuple[Equation, ...] = ()  # a worked solution, where the source gives no equation
 
 
 @cache
@@ -47,7 +49,9 @@ SVAMP_SPLITS = {
 
 
 def svamp(split: str) -> list[Problem]:
-    problems = sorted(_read("stories/SVAMP.json", _svamp), key=lambda problem: digest(problem.id))
+    problems = sorted(
+        read_public_file("stories/SVAMP.json", _svamp), key=lambda problem: digest(problem.id)
+    )
     return problems[SVAMP_SPLITS[split]]
 
 
@@ -58,21 +62,18 @@ def answers_only(problems: Sequence[Problem]) -> list[Problem]:
 def school_problems() -> list[Problem]:
     """ASDiv and MAWPS; a story that is there in its original wording comes before its copy."""
     return [
-        *_read("stories/ASDiv.xml", _asdiv),
-        *_read("stories/cogcomp-arithmetic.json", _cogcomp),
-        *_read("stories/mawps-asdiv-a.csv", _mawps),
+        *read_public_file("stories/ASDiv.xml", _asdiv),
+        *read_public_file("stories/cogcomp-arithmetic.json", _cogcomp),
+        *read_public_file("stories/mawps-asdiv-a.csv", _mawps),
     ]
-
-
-def gsm8k() -> list[Problem]:
-    return _read("stories/gsm8k-train.jsonl", _gsm8k)
 
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _read(file: str, reader: Callable[[str], Iterator[Problem]]) -> list[Problem]:
+def read_public_file(file: str, reader: Callable[[str], Iterator[Problem]]) -> list[Problem]:
+    """The problems that `reader` finds in the text of one file of a public data set."""
     path = locate(file)
     try:
         return list(reader(path.read_text(encoding="utf-8")))
@@ -144,22 +145,3 @@ def _mawps(content: str) -> Iterator[Problem]:
         equation = prefix(iter(unmasked(row["Equation"], numbers).split()))
         text = unmasked(row["Question"], numbers)
         yield Problem(f"mawps-{line}", text, Fraction(row["Answer"]), equation, "mawps")
-
-
-def _gsm8k(content: str) -> Iterator[Problem]:
-    """The calculator notes of each solution, chained into one equation that uses them all."""
-
-    def chained(step: Equation, earlier: dict[Fraction | None, Equation]) -> Equation:
-        if isinstance(step, Operation):
-            left, right = chained(step.left, earlier), chained(step.right, earlier)
-            return Operation(step.operator, left, right)
-        return earlier.pop(step.value, step) if isinstance(step, Literal) else step
-
-    for line, row in enumerate(map(json.loads, content.splitlines())):
-        results: dict[Fraction | None, Equation] = {}
-        for step in map(_parsed, re.findall(r"<<([^=>]*)=", row["answer"])):
-            if isinstance(step, Operation):
-                results[evaluate(step, ())] = chained(step, results)
-        answer = Fraction(row["answer"].rpartition("####")[2].replace(",", ""))
-        if list(results) == [answer]:
-            yield Problem(f"gsm8k-{line}", row["question"], answer, results[answer], "gsm8k")

@@ -5,10 +5,11 @@ from fractions import Fraction
 
 from ...storage import store
 from ...storage.set_store import MODEL_WRITTEN, BuiltInSet, SetStore
-from ..equations import parse
+from ..algebra.parsing import parse
 from ..filters import Filter
-from . import public
+from . import public, written
 from .batches import Question
+from .gsm8k import gsm8k
 from .public import Problem
 
 _SVAMP = {
@@ -16,7 +17,12 @@ _SVAMP = {
     "svamp-held-out": BuiltInSet("SVAMP, held out", "svamp"),
     "svamp-all": BuiltInSet("SVAMP, all", "svamp"),
 }
-SETS = {"examples": BuiltInSet("Model-written examples", credit=MODEL_WRITTEN), **_SVAMP}
+SETS = {
+    "examples": BuiltInSet("Model-written examples", credit=MODEL_WRITTEN),
+    "yardstick": BuiltInSet("Model-written syllabus test", credit=MODEL_WRITTEN),
+    **_SVAMP,
+    "gsm8k-held-out": BuiltInSet("GSM8K, held out of its training set", "gsm8k"),
+}
 
 
 class StorySetStore(SetStore[Sequence[Question]]):
@@ -67,6 +73,10 @@ def problems(name: str) -> Sequence[Problem]:
     """The stories of a set that have answers, under the ids that runs know them by."""
     if name == "examples":
         return public.examples()
+    if name == "yardstick":
+        return written.yardstick()
+    if name == "gsm8k-held-out":
+        return gsm8k("held-out")
     if name in _SVAMP:
         return public.svamp(name.removeprefix("svamp-"))
     return answered(STORE.load(name))

@@ -23,12 +23,23 @@ from ...storage import store
 from ...storage.names import model_of
 from ...storage.runs import Run
 from .. import equations
+from ..algebra.binding import bind
+from ..algebra.equivalence import canonical
+from ..algebra.parsing import parse
 from ..datasets.public import Problem
-from ..equations import Equation, Literal, Operation, Operator, Placeholder, parse
+from ..equations import Equation, Literal, Operation, Operator, Placeholder
 from ..filters import Verdict
-from ..grammar import Grammar
+from ..grammar import (
+    ARITHMETIC_LANGUAGE,
+    RECIPE_LANGUAGE,
+    SYLLABUS_LANGUAGE,
+    EquationLanguage,
+    Grammar,
+)
 from ..labels import is_right
 from ..masking import Story, mask
+from ..models import catalogue
+from ..numbers.clock import DAY
 from ..numbers.notation import exact, percent, readable, written
 from ..numbers.words import SMALL
 from .reachability import is_reachable
@@ -83,21 +94,24 @@ FACETS = SIZE, _, UNUSED, COUNT, _ = (
     Facet("kind", "Kind of story", "As the set names it."),
 )
 _NAMES = {"+": "addition", "-": "subtraction", "*": "multiplication"}
+_NAMES |= dict.fromkeys(("/", "//", "/^", "%"), "division")
 
 
 def examine(run: Run, problems: Sequence[Problem]) -> Cases:
     by_id = {problem.id: _usable(problem) for problem in problems}
     listed = in_run_order(run, by_id)
     check_current(run, run.dataset, store.fingerprint(problem.text for problem in listed))
-    stories = [story_of(problem) for problem in listed]
-    extended, worked = _is_extended(run.model), "value" in run.candidates and len(run.candidates)
+    language = _language_of(run)
+    stories = [story_of(problem, for_syllabus=language.covers_syllabus) for problem in listed]
+    story_by_id = {problem.id: story for problem, story in zip(listed, stories, strict=True)}
+    worked = "value" in run.candidates and len(run.candidates)
     predictions = dict(zip(run.items["id"], run.items["prediction"], strict=True))
     wrong = set(run.items.loc[~run.items["correct"], "id"])
     beams = defaultdict(list)
     for beam in run.candidates[run.candidates["id"].isin(wrong)].to_dict("records"):
         beams[beam["id"]].append(beam)
     found = {
-        p.id: diagnose(p, beams[p.id], extended=extended) if worked else (NO_WORKING, "")
+        p.id: diagnose(p, beams[p.id], language) if worked else (NO_WORKING, "")
         for p in listed
         if p.id in wrong
     }
@@ -117,7 +131,9 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
 
     def explain(id: str) -> Working:
         detail = found[id][1] if id in found else ""
-        return story_working(by_id[id], candidates_of(run, id), shown(predictions[id]), detail)
+        return story_working(
+            by_id[id], story_by_id[id], candidates_of(run, id), shown(predictions[id]), detail
+        )
 
     table, facets = tabulate(run, columns, FACETS)
     if not worked:
@@ -125,18 +141,21 @@ def examine(run: Run, problems: Sequence[Problem]) -> Cases:
     return Cases(run, table, CAUSES, facets, explain, StoryReplay(run, stories), "Story")
 
 
-def diagnose(problem: Problem, beams: Beams, *, extended: bool = True) -> tuple[Cause, str]:
+def diagnose(
+    problem: Problem, beams: Beams, language: EquationLanguage = SYLLABUS_LANGUAGE
+) -> tuple[Cause, str]:
     """The first stage at which a wrong answer was lost, and a sentence on how."""
     gold, answer = problem.equation, problem.answer
-    if gold and not is_right(value := _value(gold, story_of(problem)), answer):
+    value = _value(gold, story_of(problem)) if gold else None
+    if gold and not is_right(value, answer) and not _is_finished(problem, value):
         return LABEL, f"{written(gold)} is {readable(value)}, and the label is {readable(answer)}."
     try:
-        story = mask(problem.text)
+        story = mask(problem.text, for_syllabus=language.covers_syllabus)
     except InputError as error:
         return MISREAD, str(error)
     right = [beam for beam in beams if beam["correct"]]
     if not right:
-        return _never_proposed(problem, story, extended)
+        return _never_proposed(problem, story, language)
     best = next((beam for beam in right if beam["verdict"] == Verdict.KEPT), None)
     chosen = chosen_beam(beams)
     if best is None or chosen is None:
@@ -146,20 +165,27 @@ def diagnose(problem: Problem, beams: Beams, *, extended: bool = True) -> tuple[
         f"{written(winner, story.numbers)} ({percent(chosen['score'])}) came before beam "
         f"{best['rank'] + 1}, {written(loser, story.numbers)} ({percent(best['score'])})."
     )
-    same = _shape(equations.canonical(winner)) == _shape(equations.canonical(loser))
+    same = _shape(canonical(winner)) == _shape(canonical(loser))
     return NUMBERS if same else OPERATION, detail
 
 
-def _never_proposed(problem: Problem, story: Story, extended: bool) -> tuple[Cause, str]:
-    gold = equations.bind(problem.equation, story.numbers) if problem.equation else None
-    if gold and Grammar.of(story, extended=extended).accepts(equations.canonical(gold)):
-        return UNPROPOSED, f"No beam is {written(gold, story.numbers)}, or has its value."
+def _never_proposed(
+    problem: Problem, story: Story, language: EquationLanguage
+) -> tuple[Cause, str]:
+    extended = language != RECIPE_LANGUAGE
+    gold = bind(problem.equation, story.numbers) if problem.equation else None
     unread = _unread(story)
     needed = [o.value for o in equations.operands(gold) if isinstance(o, Literal)] if gold else []
+    implied = [constant.value for constant in story.constants]
     lost = [number for number in unread if number in needed]
+    is_writable = gold is not None and Grammar.of(story, language).accepts(canonical(gold))
+    if gold and is_writable and all(number in implied for number in lost):
+        return UNPROPOSED, f"No beam is {written(gold, story.numbers)}, or has its value."
     if not lost and is_reachable(story, problem.answer, wide=extended):
         return UNPROPOSED, f"No beam has the value {readable(problem.answer)}."
-    if lost := lost or ([] if gold else unread):
+    if not gold:
+        lost = unread
+    if lost:
         return MISREAD, f"The story has {exact(lost[0])}, which was not read as that number."
     limit = "" if extended else " This model joins up to three of them, by + − × ÷."
     return UNREACHABLE, f"Numbers read: {', '.join(map(exact, story.numbers))}.{limit}"
@@ -179,20 +205,34 @@ def _without_quantities(story: Story) -> str:
     return " ".join(segment.text for segment in story.segments() if segment.index is None)
 
 
-def _is_extended(model: str) -> bool:
-    """Whether the model writes constants and long equations; supposed so if it is not here."""
-    name = model_of(model)
+def _language_of(run: Run) -> EquationLanguage:
+    """What the run's model could write. If the model is not here, it is supposed to be no less
+    than arithmetic with constants."""
+    if run.manifest.settings.get("for_syllabus"):
+        return SYLLABUS_LANGUAGE
     try:
-        stages = store.describe(f"stories/{name}", rebuild=f"train {name}").settings.get("stages")
+        is_recipe = catalogue.profile(model_of(run.model)).language == RECIPE_LANGUAGE
     except ShowWorkError:
-        return True
-    return bool(stages and stages[-1]["recipe"]["extended"])
+        is_recipe = False
+    return RECIPE_LANGUAGE if is_recipe else ARITHMETIC_LANGUAGE
+
+
+def _is_finished(problem: Problem, value: Fraction | None) -> bool:
+    """Whether the label is `value` as the story asks for it: rounded, or a time within one day."""
+    story = story_of(problem)
+    if story is None or value is None:
+        return False
+    if story.rounding:
+        return story.rounding.apply(value) == problem.answer
+    has_clock = any(quantity.is_clock_time for quantity in story.quantities)
+    return has_clock and value % DAY == problem.answer
 
 
 def _usable(problem: Problem) -> Problem:
     """Without its equation, if that names a number that the story lacks."""
     used = equations.operands(problem.equation) if problem.equation else ()
-    if places := [operand.index for operand in used if isinstance(operand, Placeholder)]:
+    places = [operand.index for operand in used if isinstance(operand, Placeholder)]
+    if places:
         story = story_of(problem)
         if not story or max(places) >= len(story.numbers):
             return replace(problem, equation=None)
@@ -204,6 +244,8 @@ def _value(gold: Equation, story: Story | None) -> Fraction | None:
 
 
 def _shape(equation: Equation) -> str:
+    if isinstance(equation, equations.Call):
+        return f"{equation.function}({','.join(sorted(map(_shape, equation.arguments)))})"
     if not isinstance(equation, Operation):
         return "n"
     sides = [_shape(equation.left), _shape(equation.right)]
@@ -212,12 +254,12 @@ def _shape(equation: Equation) -> str:
 
 
 def _operation(gold: Equation) -> str:
-    names = {_NAMES.get(step.operator, "division") for step in equations.operations(gold)}
+    names = {_NAMES.get(equations.step_name(step), "other") for step in equations.operations(gold)}
     return "several" if len(names) > 1 else next(iter(names), "none")
 
 
 def _unused(problem: Problem, story: Story | None) -> float:
     if not problem.equation or not story:
         return float("nan")
-    used = equations.operands(equations.bind(problem.equation, story.numbers))
+    used = equations.operands(bind(problem.equation, story.numbers))
     return len(story.numbers) - len({o for o in used if isinstance(o, Placeholder)})

@@ -9,8 +9,8 @@ import numpy as np
 from ...inspection.rules import CandidateGrid, DecisionRule, Judgement, Marks, at, column_of
 from ...storage.runs import Run
 from .. import filters
+from ..algebra.parsing import parse
 from ..decision import best_beams
-from ..equations import parse
 from ..filters import Filter, Verdict
 from ..masking import Story
 from ..numbers.notation import readable
@@ -35,7 +35,7 @@ class StoryReplay:
         pairs = list(zip(beams["label"].tolist(), beams["value"].tolist(), strict=True))
         self._kept: dict[str, Marks] = {}
         for choice in filters.KEEPS:
-            judge = filters.Rule(choice).judge
+            judge = filters.FilterRule(choice).judge
             kept = {p: judge(equation_of(p[0]), value_of(p[1])) is Verdict.KEPT for p in set(pairs)}
             self._kept[choice] = grid.of([kept[pair] for pair in pairs], False)
         auto = (filters.rule_for(s, Filter.AUTO).filter if s else Filter.NONE for s in stories)

@@ -7,20 +7,25 @@ from typing import Any
 
 from ...errors import InputError
 from ...inspection.working import CandidateRow, Derivation, MarkedNumber, Working
+from ..algebra.parsing import parse
 from ..datasets.public import Problem
 from ..decision import best_beam
-from ..equations import parse
+from ..equations import Equation, placeholders
 from ..filters import Verdict
 from ..masking import Story, mask
-from ..numbers.notation import SIGN_MEANINGS, percent, readable, steps, written
+from ..numbers.notation import percent, readable, signs_in, written
+from ..wording.working import working_lines
 
 Beams = Sequence[Mapping[str, Any]]
 
 
-def story_working(problem: Problem, beams: Beams, prediction: str, detail: str) -> Working:
-    story, chosen = story_of(problem), chosen_beam(beams)
+def story_working(
+    problem: Problem, story: Story | None, beams: Beams, prediction: str, detail: str
+) -> Working:
+    """What the inspection pages show of one case. `story` is None if it could not be read."""
+    chosen = chosen_beam(beams)
     numbers, quantities = (story.numbers, story.quantities) if story else ((), ())
-    signs = " ".join(written(parse(beam["label"])) for beam in beams)
+    signs = signs_in(parse(beam["label"]) for beam in beams)
     sums = {
         "The model's equation": parse(chosen["label"]) if chosen else None,
         "The set's equation": problem.equation,
@@ -32,7 +37,7 @@ def story_working(problem: Problem, beams: Beams, prediction: str, detail: str) 
         tuple(MarkedNumber(q.start, q.end, f"n{k}") for k, q in enumerate(quantities)),
         detail=detail,
         derivations=tuple(
-            Derivation(title, tuple(steps(equation, numbers) or [written(equation, numbers)]))
+            Derivation(title, tuple(_lines(equation, story)))
             for title, equation in sums.items()
             if equation
         ),
@@ -54,9 +59,7 @@ def story_working(problem: Problem, beams: Beams, prediction: str, detail: str) 
         ),
         legend="The model's beams, likeliest first. The first that the filter keeps is chosen. "
         "A right one has the right value, perhaps by chance."
-        + "".join(
-            f" {sign} is {meaning}." for sign, meaning in SIGN_MEANINGS.items() if sign in signs
-        ),
+        + "".join(f" {sign} is {meaning}." for sign, meaning in signs.items()),
     )
 
 
@@ -67,9 +70,17 @@ def chosen_beam(beams: Beams) -> Mapping[str, Any] | None:
     return None if rank is None else beams[rank]
 
 
-def story_of(problem: Problem) -> Story | None:
+def _lines(equation: Equation, story: Story | None) -> list[str]:
+    story = story or Story("", ())
+    if any(index >= len(story.numbers) for index in placeholders(equation)):
+        return [written(equation)]
+    return working_lines(story, equation) or [written(equation, story.numbers)]
+
+
+def story_of(problem: Problem, *, for_syllabus: bool = True) -> Story | None:
+    """A problem's masked story, or None if it cannot be read."""
     try:
-        return mask(problem.text)
+        return mask(problem.text, for_syllabus=for_syllabus)
     except InputError:
         return None
 

@@ -11,11 +11,11 @@ from ...scores import Accuracy
 from ..datasets import public
 from ..datasets.public import Problem
 from ..equations import evaluate
+from ..grammar import RECIPE_LANGUAGE
 from ..labels import is_right
-from ..masking import mask
 from ..solver import solve
 from ..training.curriculum import BASE
-from ..training.examples import lesson
+from ..training.examples import training_example
 from ..training.pipeline import fit_tfidf
 from .tfidf import fits
 
@@ -26,7 +26,9 @@ def cross_validated(
     problems: Sequence[Problem], progress: Progress = silent
 ) -> dict[str, Accuracy]:
     """Each fold is solved by what was learnt from the answers of the other four."""
-    lessons = [lesson(problem, extended=False) for problem in public.answers_only(problems)]
+    lessons = [
+        training_example(problem, RECIPE_LANGUAGE) for problem in public.answers_only(problems)
+    ]
     frequent, plain, filtered = [], [], []
     for fold in range(FOLDS):
         progress("Cross-validating", fold, FOLDS)
@@ -34,7 +36,7 @@ def cross_validated(
         commonest = Counter(made.labels[0] for made in taught).most_common(1)[0][0]
         model = fit_tfidf("tfidf", taught)
         for problem in problems[fold::FOLDS]:
-            story = mask(problem.text)
+            story = model.profile.mask(problem.text)
             value = evaluate(commonest, story.numbers) if fits(commonest, story) else None
             frequent.append(is_right(value, problem.answer))
             plain.append(is_right(solve(story, model, "none").answer, problem.answer))

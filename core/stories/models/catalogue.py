@@ -1,14 +1,17 @@
 """The word-problem models by name. Each is loaded once, however many ask for it at a time."""
 
 import os
-import platform
+from collections.abc import Mapping
+from typing import Any
 
 from ...errors import InputError, ModelUnavailableError
 from ...progress import Progress, silent
 from ...storage import workspace
 from ...storage.model_store import ModelStore
+from ...storage.store import Artefact
+from ..grammar import RECIPE_LANGUAGE
 from ..training.examples import Recipe
-from .proposals import Model
+from .proposals import Model, ModelProfile
 from .tfidf import TfidfModel
 
 DEFAULT = "base"
@@ -18,7 +21,7 @@ SHIPPED = {
     "tfidf": "word counts and logistic regression; needs no download",
 }
 STAGES = ("base-standard",)  # shipped to be measured and trained on from, not for daily use
-_MEGABYTES = {"flan-t5-base": 330, "flan-t5-small": 130}  # in int8; float32 takes three times that
+_MEGABYTES = {"flan-t5-base": 280, "flan-t5-small": 110}
 
 
 class StoryModelStore(ModelStore[Model]):
@@ -32,9 +35,7 @@ class StoryModelStore(ModelStore[Model]):
         base = self.manifest(name).base_model
         if base is None:
             return 5
-        in_int8 = _MEGABYTES.get(base.rpartition("/")[2], 330)
-        has_int8 = platform.machine().lower() in ("x86_64", "amd64")
-        return in_int8 if has_int8 else 3 * in_int8
+        return _MEGABYTES.get(base.rpartition("/")[2], max(_MEGABYTES.values()))
 
     def check_allowed(self, name: str) -> None:
         if workspace.current().limits.heavy_models:
@@ -68,19 +69,42 @@ def is_quick(name: str) -> bool:
     return STORE.is_loaded(name) or STORE.manifest(name).base_model is None
 
 
+def profile(name: str) -> ModelProfile:
+    """A model's language, verifier and calibration, read from its manifest alone."""
+    return profile_from(name, STORE.manifest(name).settings)
+
+
+def profile_from(name: str, settings: Mapping[str, Any]) -> ModelProfile:
+    """The profile of a model whose manifest has these settings."""
+    language = last_recipe(settings).language if "stages" in settings else RECIPE_LANGUAGE
+    calibration = tuple(settings.get("calibration", ()))
+    return ModelProfile(name, language, calibration, settings.get("verifier", {}))
+
+
+def last_recipe(settings: Mapping[str, Any]) -> Recipe:
+    """The recipe of a T5 model's last stage of training, from its manifest's settings."""
+    return Recipe.from_json(settings["stages"][-1]["recipe"])
+
+
 def build(name: str, *, quantise: bool = True, progress: Progress = silent) -> Model:
     """Read a stored model afresh. With `quantise`, a transformer runs in 8-bit integers."""
-    stored = STORE.artefact(name)
-    if stored.manifest.base_model is None:
-        return TfidfModel.unpack(name, stored)
+    return from_artefact(name, STORE.artefact(name), quantise=quantise, progress=progress)
+
+
+def from_artefact(
+    name: str, artefact: Artefact, *, quantise: bool = True, progress: Progress = silent
+) -> Model:
+    """The model in an artefact, which need not have been saved yet."""
+    settings = artefact.manifest.settings
+    if artefact.manifest.base_model is None:
+        return TfidfModel.unpack(profile_from(name, settings), artefact)
     from .t5 import T5Model
 
-    settings = stored.manifest.settings
     return T5Model(
-        name,
-        Recipe(**settings["stages"][-1]["recipe"]),
-        stored.files["weights.safetensors"],
-        tuple(settings["calibration"]),
+        profile_from(name, settings),
+        last_recipe(settings),
+        artefact.files["weights.safetensors"],
+        symbols=settings.get("symbols"),
         quantise=quantise,
         progress=progress,
     )

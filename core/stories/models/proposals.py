@@ -1,12 +1,14 @@
 """What any word-problem model gives: equations with probabilities, and how it came by them."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Protocol
 
-from ..equations import Equation, identity
-from ..masking import Story
+from ..algebra.equivalence import identity
+from ..equations import Equation
+from ..grammar import RECIPE_LANGUAGE, EquationLanguage
+from ..masking import Story, mask
 
 WIDTH = 10
 
@@ -40,16 +42,31 @@ class Attention:
     weights: tuple[tuple[float, ...], ...]  # (symbols, words); each row sums to 1
 
 
-class Model(Protocol):
-    name: str
-    calibration: tuple[float, ...]  # see `confidence`
+@dataclass(frozen=True)
+class ModelProfile:
+    """What must be known of a model to turn its proposals into an answer. It needs no weights."""
 
-    def search(self, story: Story, width: int = WIDTH) -> Search: ...
+    name: str
+    language: EquationLanguage = RECIPE_LANGUAGE
+    calibration: tuple[float, ...] = ()  # see `confidence`
+    verifier: Mapping[str, float] = field(default_factory=dict)  # a weight for each check
+
+    def mask(self, text: str, corrections: Mapping[int, Fraction | None] | None = None) -> Story:
+        """Read a story in the way that this model was trained on."""
+        return mask(text, corrections, for_syllabus=self.language.covers_syllabus)
+
+
+class Model(Protocol):
+    profile: ModelProfile
+
+    def search(self, story: Story, width: int = WIDTH) -> Search:
+        """The `width` likeliest distinct equations."""
 
     def probabilities(self, story: Story, equations: Sequence[Equation]) -> list[float]:
         """Of each equation as it is spelled; 0 where the model cannot write it."""
 
-    def attention(self, story: Story, equation: Equation) -> Attention | None: ...
+    def attention(self, story: Story, equation: Equation) -> Attention | None:
+        """Which words each symbol of an equation looked at, if the model can tell."""
 
 
 def merged(scored: Iterable[tuple[Equation, float]]) -> list[Proposal]:

@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...storage import store
-from ..equations import Equation, Placeholder, operands, parse
+from ..algebra.parsing import parse
+from ..equations import Equation, placeholders
 from ..masking import Story
-from .proposals import WIDTH, Search, merged
+from .proposals import WIDTH, ModelProfile, Search, merged
 
 
 def terms(story: Story) -> list[str]:
@@ -25,25 +26,24 @@ def terms(story: Story) -> list[str]:
 
 @dataclass(eq=False)
 class TfidfModel:
-    name: str
+    profile: ModelProfile
     vocabulary: dict[str, int]
     templates: list[Equation]
     idf: NDArray[np.float32]  # (terms,)
     weights: NDArray[np.float32]  # (terms, templates)
     bias: NDArray[np.float32]  # (templates,)
-    calibration: tuple[float, ...] = ()
 
     @classmethod
-    def unpack(cls, name: str, artefact: store.Artefact) -> "TfidfModel":
+    def unpack(cls, profile: ModelProfile, artefact: store.Artefact) -> "TfidfModel":
+        """The model that `pack` stored."""
         labels, arrays = artefact.json("labels.json"), artefact.arrays("weights.npz")
         return cls(
-            name,
+            profile,
             {term: index for index, term in enumerate(labels["terms"])},
             [parse(template) for template in labels["templates"]],
             arrays["idf"],
             arrays["weights"].astype(np.float32),
             arrays["bias"].astype(np.float32),
-            tuple(artefact.manifest.settings["calibration"]),
         )
 
     def pack(self) -> dict[str, bytes]:
@@ -78,5 +78,5 @@ class TfidfModel:
 
 
 def fits(template: Equation, story: Story) -> bool:
-    used = (operand.index for operand in operands(template) if isinstance(operand, Placeholder))
-    return all(index < len(story.quantities) for index in used)
+    """Whether a story has all the numbers that a template uses."""
+    return all(index < len(story.quantities) for index in placeholders(template))

@@ -5,17 +5,19 @@ settings and the shapes of its weights are checked.
 """
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
 from safetensors.numpy import load
 
 from ...storage import store
 from ...storage.model_checks import are_finite, are_numbers, require, require_base_model
-from ..grammar import SYMBOLS
+from ..confidence import BASIC_EVIDENCE, Evidence
+from ..grammar import ARITHMETIC_LANGUAGE, RECIPE_LANGUAGE, SYLLABUS_LANGUAGE
 from ..solver import solve
 from ..tasks import TAUGHT
-from ..training.examples import Recipe
 from . import catalogue
+from .verifier import CHECKS
+from .vocabulary import symbols_for
 
 MAX_TEMPLATES = 10_000
 _STORY = "Ana has 12 pens and 30 pencils, and gives 5 of them away. How many has she left?"
@@ -31,8 +33,15 @@ def try_out(name: str) -> None:
     stored = catalogue.STORE.artefact(name)
     require_base_model(stored.manifest, (None, *_T5))
     calibration = stored.manifest.settings["calibration"]
-    is_sound = len(calibration) in (0, 5) and are_numbers(calibration, 20)
+    is_sound = len(calibration) in (
+        0,
+        BASIC_EVIDENCE + 1,
+        len(fields(Evidence)) + 1,
+    ) and are_numbers(calibration, 20)
     require(is_sound, "its calibration is unsound")
+    verifier = stored.manifest.settings.get("verifier", {})
+    is_sound = set(verifier) <= set(CHECKS) and are_numbers(list(verifier.values()), 20)
+    require(is_sound, "its verifier is unsound")
     if TAUGHT in stored.files:
         require(all(isinstance(digest, str) for digest in stored.json(TAUGHT)))
     if stored.manifest.base_model:
@@ -51,13 +60,23 @@ def _check_tfidf(stored: store.Artefact) -> None:
 
 
 def _check_t5(stored: store.Artefact, base: str) -> None:
-    recipe = Recipe(**stored.manifest.settings["stages"][-1]["recipe"])
+    recipe = catalogue.last_recipe(stored.manifest.settings)
     require(recipe.base_model == base, "it names two different base models")
-    require(are_numbers([v for k, v in asdict(recipe).items() if k != "base_model"], 1e10))
+    require(
+        are_numbers(
+            [v for k, v in asdict(recipe).items() if k not in ("base_model", "language")], 1e10
+        )
+    )
+    symbols = symbols_for(recipe.language)
+    is_known = recipe.language in (RECIPE_LANGUAGE, ARITHMETIC_LANGUAGE, SYLLABUS_LANGUAGE)
+    listed = stored.manifest.settings.get("symbols", symbols)
+    require(is_known and list(listed.items()) == list(symbols.items()), "its language is unknown")
     require(0 <= recipe.lora_scale <= 100)
     weights = load(stored.files["weights.safetensors"])
     require(are_finite(weights.values()), "some of its weights are not numbers")
-    shapes = {"head": (len(SYMBOLS), _T5[base][2])} | _t5_shapes(base, recipe.lora_rank)
+    width = _T5[base][2]
+    shapes = _t5_shapes(base, recipe.lora_rank)
+    shapes |= {"head": (len(symbols), width), "embeddings": (len(symbols) + 1, width)}
     for key, weight in weights.items():
         partner = re.sub("lora_[AB]", "lora_B" if "lora_A" in key else "lora_A", key)
         fits = shapes.get(key) == weight.shape and partner in weights

@@ -1,16 +1,27 @@
 """Numbers and equations as a person reads them, and as files and JSON take them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from ..equations import Equation, Operation, evaluate, join, operations, symbols
+from ..equations import Equation, join, symbols
 
-SIGNS = {"-": "−", "*": "×", "/": "÷", "//": "÷↓", "/^": "÷↑", "%": "mod"}
+SIGNS = {"-": "−", "*": "×", "/": "÷", "//": "÷↓", "/^": "÷↑", "%": "mod"} | {
+    "pi": "π",
+    "sqrt(": "√(",
+    "cbrt(": "∛(",
+}
 SIGN_MEANINGS = {
     "÷↓": "divided and rounded down",
     "÷↑": "divided and rounded up",
     "mod": "the remainder of a division",
+    "^": "to the power of",
+    "√(": "the square root",
+    "∛(": "the cube root",
+    "gcd(": "the greatest common factor",
+    "lcm(": "the lowest common multiple",
+    "max(": "the largest",
+    "min(": "the smallest",
 }
 
 
@@ -23,6 +34,7 @@ def decimal(value: Fraction, places: int = 10) -> str:
 
 
 def json_number(value: Fraction | None) -> int | float | None:
+    """A whole value as an integer, and any other as a float."""
     if value is None:
         return None
     return value.numerator if value.denominator == 1 else float(value)
@@ -50,25 +62,20 @@ def written(equation: Equation, numbers: Sequence[Fraction] | None = None) -> st
 
 
 def written_symbol(symbol: str, numbers: Sequence[Fraction] | None = None) -> str:
-    if numbers is not None and symbol.startswith("n"):
-        return _operand(numbers[int(symbol[1:])])
+    """One symbol, as `written` shows it."""
+    if numbers is not None and symbol.startswith("n") and int(symbol[1:]) < len(numbers):
+        return as_operand(numbers[int(symbol[1:])])
     return SIGNS.get(symbol, symbol)
 
 
-def steps(equation: Equation, numbers: Sequence[Fraction]) -> list[str]:
-    """The calculation, one operation a line."""
-
-    def line(step: Operation) -> str:
-        left, right = (_operand(evaluate(side, numbers)) for side in (step.left, step.right))
-        sign = written_symbol(step.operator)
-        return f"{left} {sign} {right} = {readable(evaluate(step, numbers))}".replace("= ≈", "≈")
-
-    return [line(step) for step in operations(equation)]
+def signs_in(equations: Iterable[Equation]) -> dict[str, str]:
+    """The unusual signs of some equations, each with its meaning."""
+    used = {written_symbol(symbol) for equation in equations for symbol in symbols(equation)}
+    return {sign.rstrip("("): meaning for sign, meaning in SIGN_MEANINGS.items() if sign in used}
 
 
-def _operand(value: Fraction | None) -> str:
-    if value is None:
-        return "none"
+def as_operand(value: Fraction) -> str:
+    """A value as it stands inside a sum: in brackets, if it is negative or a fraction."""
     return f"({exact(value)})" if value < 0 or "/" in exact(value) else exact(value)
 
 

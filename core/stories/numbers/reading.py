@@ -12,6 +12,9 @@ from fractions import Fraction
 
 from ...errors import InputError
 from . import words
+from .clock import find_clock_times, is_about_ratios
+from .markup import without_markup
+from .rounding import find_rounding
 
 MAX_DIGITS = 30
 
@@ -23,15 +26,21 @@ class Quantity:
     value: Fraction
     after: str = ""  # words that the span swallowed: "twice" is masked as "n0 times"
     note: str = ""  # how it was read, where a reader might doubt it
+    is_clock_time: bool = False  # then its value is minutes after midnight
 
 
 _LOOK_ALIKES = str.maketrans("−–‐‑⁄∕\u00a0\u2009\u2007", "----//\u202f\u202f\u202f")
 _VULGAR = "[¼-¾⅐-⅞]"
 _MEASURE = r"(?:cups?|hours?|miles?|pounds?|inch(?:es)?|lit(?:er|re)s?|met(?:er|re)s?|kg|km)"
+_MONEY_WORDS = r"[$¢]|\b(?:dollars?|money|change|how many quarters)\b"
 _PATTERN = re.compile(
     rf"""
       (?P<label> \d{{1,2}}:[0-5]\d\b | \d+/\d+/\d+ | \d+(?:st|nd|rd|th)\b
-        | \b(?!(?:rs|rp|rm|usd|eur|php|x)\d)[a-z]+\d\w* | (?:{words.TENS})[- ]{words.ORDINAL}\b )
+        | \b(?!(?:rs|rp|rm|usd|eur|php|ksh|x)\d|(?-i:R)\d[,.]?\d)[a-z]+\d\w*
+        | \b(?:[ckm]?m|ft|in|yd)\^[23]\b
+        | (?:{words.TENS})[- ]{words.ORDINAL}\b )
+    | (?P<mantissa>\d+(?:\.\d+)?) (?: e | \s*[x×*]\s*10\s*\^\s*\{{? )
+        (?P<exponent>[-+]?\d\d?)\b \}}?
     | (?:(?P<whole>\d+)(?:\s+and\s+|\s+|-))? (?P<top>\d+)/(?P<bottom>0*[1-9]\d*)(?![.,]?\d)
         (?:(?:th|rd)s?\b)?
     | (?:(?P<units>\d+)\s?)? (?P<vulgar>{_VULGAR})
@@ -44,22 +53,43 @@ _PATTERN = re.compile(
     | (?P<plain> \d+(?:\.\d+)? | (?<![\w.)])\.\d+ )
     | \b(?P<half_dozen> (?:a\s+)?half[- ](?:a\s+)?dozen )\b
     | \b an?\s+(?P<unit>[a-z]+)\s+and\s+a\s+half\b
-    | \b(?P<count>an?|{words.ONES})(?P<joint>[- ])(?P<part>{words.PART})\b
+    | \b(?P<count>an?|(?!(?:{words.TENS})[- ]{words.ORDINAL}\b){words.BELOW_100})
+        (?P<joint>[- ])(?P<part>{words.PART})\b
     | \b(?P<word> {words.CARDINAL} | (?:a\s+)?dozen | half | twice | thrice
         | (?:double|triple)(?=\s+(?:the|that|as|what|his|her|their|my)\b) )\b
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_SCALE = "|".join(words.SCALES)
+_SMALLER_SCALE = re.compile(
+    rf"\s+(?:and\s+)?(?P<count>\d{{1,3}}|{words.BELOW_100})\s+(?P<scale>{_SCALE})s?\b",
+    re.IGNORECASE,
+)
+_SCALE_LETTER = re.compile(
+    rf"(?:{'|'.join(words.SCALE_LETTERS)})\b|\s(?:bn|mn|cr)\b", re.IGNORECASE
+)
+_MONEY_BEFORE = re.compile(r"(?:[$£€¥₹₱₦]|\b(?:rs\.?|usd|eur|gbp))\s?$", re.IGNORECASE)
+_COUNTED_IN_THOUSANDS = re.compile(  # "40k followers", but not "a 5k race" or "18k gold"
+    r"k\s+(?:people|dollars|(?!races|runs|walks|is|was|has|takes|tvs|screens|videos|rings)[a-z]+s)\b",
+    re.IGNORECASE,
+)
+_LABEL_BEFORE_HUNDREDS = re.compile(  # "In Year 4 120 pupils …"
+    r"\b(?:Year|Grade|Class|Form|Room|Level|Day|Week|Bus|Route|Stage|Round|Team|Group|Table)"
+    r" (\d\d?)(?= \d{3}\b)"
+)
 _TAIL = re.compile(
-    rf"""\s+(?P<scale>{"|".join(words.SCALES)}|dozen)s?\b
-    | (?:\s+and\s+|-and-)(?P<count>an?|{words.ONES})[- ](?P<part>{words.PART})\b(?!\s+of\b)
+    rf"""(?P<of_a>\s+(?:of\s+)?a)? \s+(?P<scale>{_SCALE}|dozen)s?\b
+    | (?:\s+and\s+|-and-)
+        (?:(?P<count>an?|{words.BELOW_100})[- ]|(?=half\s+(?!(?:an?|the|as|that)\b)))
+        (?P<part>{words.PART})\b(?!\s+of\b)
     | \s+point(?P<decimals>(?:\s+(?:zero|{words.ONES})\b)+)
     | (?P<degrees>\s*(?:°\s?[CF]?|degrees?(?:\s+[CF]\w*)?))?\s+(?P<below>below\s+zero)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SIGN = re.compile(r"(?:(?<![\w)%.-])-[$£€]?|\b(?:negative|minus)\s)$", re.IGNORECASE)
 _PRONOUN_BEFORE = re.compile(
-    r"\b(?:no|each|every|any|some|the|this|that|which|other|another|first|second|third|last|next"
+    r"\b(?:no|each|every|any|some|the|this|that|which|other|another|last|next|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie|\d+)th|\d+(?:st|nd|rd)"
+    r"|first|second|third"
     r"|new|old|big|small|little|large|\w+(?:gg|ll|rg|ng|rt|ld)e(?:r|st)|red|blue|green)[ -]$"
 )
 _PRONOUN_AFTER = re.compile(r"\s+(?:another|by one|can|could|must|should)\b|['’]s\b")
@@ -69,21 +99,52 @@ _OPENING_TIME = re.compile(
 )
 
 
-def read_quantities(text: str) -> tuple[Quantity, ...]:
-    """Every quantity of a text, in order, with its place in that text."""
-    plain = "".join(map(_plain, text))  # one character for one, so that places hold
+def read_quantities(text: str, *, for_syllabus: bool = False) -> tuple[Quantity, ...]:
+    """Every quantity of a text, in order, with its place in that text.
+
+    With `for_syllabus`, a time of day is a quantity, the terms of a ratio such as 1:50 are two, and
+    the number in an instruction to round is none.
+    """
+    unmarked = without_markup(text)
+    plain = "".join(map(_plain, unmarked.text))  # one character for one, so that places hold
     if re.search(rf"\d(?:[.,'’ \u202f]?\d){{{MAX_DIGITS}}}", re.sub(r"\b\d\d? ", "; ", plain)):
         raise InputError(f"A number in the story has more than {MAX_DIGITS} digits.")
-    return tuple(_scan(plain))
+    for label in _LABEL_BEFORE_HUNDREDS.finditer(plain):
+        plain = _blanked(plain, *label.span(1))
+
+    quantities = []
+    if for_syllabus:
+        for time in find_clock_times(plain):
+            quantities.append(
+                Quantity(time.start, time.end, Fraction(time.minutes), is_clock_time=True)
+            )
+            plain = _blanked(plain, time.start, time.end)
+        rounding = find_rounding(plain)
+        if rounding:
+            plain = _blanked(plain, rounding.start, rounding.end)
+        if is_about_ratios(plain):
+            plain = plain.replace(":", ";")
+    quantities += _scan(plain)
+
+    placed: list[Quantity] = []
+    for quantity in sorted(quantities, key=lambda quantity: quantity.start):
+        start, end = unmarked.original_span(quantity.start, quantity.end)
+        if not placed or start >= placed[-1].end:  # one piece of markup is one quantity at most
+            placed.append(replace(quantity, start=start, end=end))
+    return tuple(placed)
 
 
 def read_number(text: str) -> Fraction:
     """A text that is one quantity and nothing more, such as an answer or a correction."""
-    text = text.strip().strip("$£€%").strip()
+    text = without_markup(text).text.strip().strip("$£€%").strip()
     found = read_quantities(text)
     if len(found) != 1 or (found[0].start, found[0].end) != (0, len(text)):
         raise InputError(f"{text!r} is not a number. Write it like 12, -4, 2.5 or 3/4.")
     return found[0].value
+
+
+def _blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + "_" * (end - start) + text[end:]
 
 
 def _plain(character: str) -> str:
@@ -102,7 +163,9 @@ def _scan(text: str) -> Iterator[Quantity]:
         position = match.end()
         if match["label"]:
             continue
-        if quantity := _read_digits(match) or _read_words(match, text):
+        quantity = _read_digits(match) or _read_words(match, text)
+        if quantity:
+            quantity = _with_scale_letter(quantity, text)
             quantity = _with_sign(_with_tail(quantity, text), text, previous_end)
             position = previous_end = quantity.end
             yield quantity
@@ -110,7 +173,11 @@ def _scan(text: str) -> Iterator[Quantity]:
 
 def _read_digits(match: re.Match[str]) -> Quantity | None:
     note = ""
-    if match["top"]:
+    if match["mantissa"]:
+        if abs(int(match["exponent"])) > MAX_DIGITS:
+            raise InputError(f"A number in the story has more than {MAX_DIGITS} digits.")
+        value = Fraction(f"{match['mantissa']}e{match['exponent']}")
+    elif match["top"]:
         value = int(match["whole"] or 0) + Fraction(int(match["top"]), int(match["bottom"]))
     elif match["vulgar"]:
         part = Fraction(unicodedata.numeric(match["vulgar"])).limit_denominator(10)
@@ -137,7 +204,8 @@ def _read_words(match: re.Match[str], text: str) -> Quantity | None:
     before, after = text[max(0, start - 20) : start].lower(), text[end : end + 40].lower()
     if match["half_dozen"]:
         return Quantity(start, end, Fraction(6))
-    if unit := match["unit"]:
+    unit = match["unit"]
+    if unit:
         if unit.lower() == "dozen":
             return Quantity(start, end, Fraction(18))
         return Quantity(start, end, Fraction(3, 2), after=f" {unit}s")
@@ -169,6 +237,10 @@ def _read_fraction(match: re.Match[str], text: str, after: str) -> Quantity | No
     followed = re.match(rf"\s+(?:of|as|full|are|were|is|was|{_MEASURE})\b", after)
     if count in ("a", "one") and not followed:  # "she eats a quarter."
         followed = re.match(r"\s*[.,;!?]|\s+(?:and|to|on)\b", after)
+    if count == "three" and not followed and not re.search(_MONEY_WORDS, text, re.IGNORECASE):
+        followed = re.match(r"\s*[.,;!?]", after)  # "he loses three quarters."
+    if count in ("a", "one") and not followed:
+        followed = re.match(rf"\s+(?:{_SCALE})\b", after)  # "a quarter million"
     if part.startswith("quarter"):
         coins = re.search(r"\b(?:dimes?|nickels?|penn(?:y|ies)|coins?|cents?)\b", text, re.I)
         is_fraction = match["joint"] == "-" or after.startswith(" of") or (followed and not coins)
@@ -185,16 +257,48 @@ def _read_fraction(match: re.Match[str], text: str, after: str) -> Quantity | No
     return Quantity(*match.span("count"), Fraction(words.cardinal(count)))
 
 
+def _with_scale_letter(quantity: Quantity, text: str) -> Quantity:
+    """ "$18k" is 18,000 and "$1.2M" is 1,200,000. Without money, "5m" stays five metres."""
+    letter = _SCALE_LETTER.match(text, quantity.end)
+    if not letter or not text[quantity.end - 1].isdigit():
+        return quantity
+    is_money = _MONEY_BEFORE.search(text, max(0, quantity.start - 5), quantity.start)
+    if not is_money and not _COUNTED_IN_THOUSANDS.match(text, quantity.end):
+        return quantity
+    scale = words.SCALE_LETTERS[letter[0].strip().lower()]
+    note = f"“{letter[0].strip()}” was read as times {scale:,}"
+    return replace(quantity, end=letter.end(), value=quantity.value * scale, note=note)
+
+
+def _with_smaller_scales(quantity: Quantity, text: str, scale: int) -> Quantity:
+    """After "2 thousand", take in "5 hundred"."""
+    more = _SMALLER_SCALE.match(text, quantity.end)
+    if not more:
+        return quantity
+    written, smaller = more["count"].lower(), words.SCALES[more["scale"].lower()]
+    addition = smaller * (int(written) if written.isdigit() else words.cardinal(written))
+    if addition >= scale:
+        return quantity
+    longer = replace(quantity, end=more.end(), value=quantity.value + addition)
+    return _with_smaller_scales(longer, text, smaller)
+
+
 def _with_tail(quantity: Quantity, text: str) -> Quantity:
     """Take in what follows: "3 million", "two and a half dozen", "5 degrees below zero"."""
     for _ in range(3):
-        if not (tail := _TAIL.match(text, quantity.end)):
+        tail = _TAIL.match(text, quantity.end)
+        if not tail:
             break
         value, after = quantity.value, quantity.after
         if tail["scale"]:
-            value *= words.SCALES.get(tail["scale"].lower(), 12)
-        elif tail["part"]:
-            part = words.fraction(tail["count"].lower(), tail["part"].lower())
+            scale = words.SCALES.get(tail["scale"].lower(), 12)
+            if tail["of_a"] and not (0 < value < 1 and scale > 12):  # only "half a million"
+                break
+            scaled = replace(quantity, end=tail.end(), value=value * scale)
+            quantity = _with_smaller_scales(scaled, text, scale)
+            continue
+        if tail["part"]:
+            part = words.fraction((tail["count"] or "a").lower(), tail["part"].lower())
             if value.denominator != 1 or part >= 1:
                 break
             value += part

@@ -8,8 +8,11 @@ from functools import cached_property
 
 from ...progress import Progress, silent
 from ...scores import Accuracy
+from ..algebra.binding import bind
+from ..algebra.equivalence import identity
+from ..algebra.parsing import parse
 from ..datasets.public import Problem
-from ..equations import Equation, Placeholder, bind, identity, join, operands, parse, symbols
+from ..equations import Equation, Placeholder, join, operands, symbols
 from ..labels import matching_equations
 from ..masking import Story, mask
 from ..models.proposals import Model
@@ -77,7 +80,7 @@ def model_accuracy(
         if item.matches[1:]:
             best = preferred(weigh(item.matches, model.probabilities(item.story, item.matches)))
         outcomes.append(item.matches and item.is_true(best.equation if best else item.matches[0]))
-        progress(f"Weighing labels with {model.name}", done, len(labelled))
+        progress(f"Weighing labels with {model.profile.name}", done, len(labelled))
     return Accuracy.of(outcomes)
 
 

@@ -6,6 +6,7 @@ cross-entropy.
 """
 
 import random
+import shutil
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -20,13 +21,16 @@ from ...errors import InputError
 from ...progress import Progress, silent
 from ...storage import store
 from ..grammar import Grammar, spelling
-from ..models import int8
-from ..models.network import Encoding, EquationNetwork
-from .examples import Lesson, Recipe, lessons_fingerprint
+from ..models.vocabulary import TokenisedStory, symbols_for
+from . import int8
+from .examples import Recipe, TrainingExample, examples_fingerprint
+from .layers import Matrix
+from .network import EquationNetwork
 
 CHECKPOINT_SECONDS = 60
 BATCHES_SORTED_TOGETHER = 24
-LORA_TARGETS = ("q", "k", "v", "o", "wi_0", "wi_1", "wo")
+WARM_UP_STEPS = 40
+COMPILE_FROM_STEPS = 600  # compiling takes minutes, which a shorter run would not win back
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Trained:
 def fit(
     name: str,
     recipe: Recipe,
-    lessons: Sequence[Lesson],
+    lessons: Sequence[TrainingExample],
     *,
     start: bytes | None = None,
     device: str = "auto",
@@ -50,24 +54,28 @@ def fit(
     `name` is its checkpoint's, and `curve` is shown the losses so far after each step.
     """
     torch.manual_seed(recipe.seed)
-    network = _trainable_network(recipe, _device(device), progress)
+    processor = _device(device)
+    network = _trainable_network(recipe, processor, progress)
     weights = {key: p for key, p in network.named_parameters() if p.requires_grad}
     if start:
         network.load_state_dict(load(start), strict=False)
     optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), fused=True)
-    encodings = [network.tokenize(lesson.story) for lesson in lessons]
+    encodings = [network.tokeniser.tokenise(lesson.story) for lesson in lessons]
     batches = _batches(encodings, lessons, recipe)
-    plan = store.fingerprint([repr(asdict(recipe)), lessons_fingerprint(lessons), start or b""])
+    plan = store.fingerprint([repr(asdict(recipe)), examples_fingerprint(lessons), start or b""])
     checkpoint = _Checkpoint(f"checkpoints/stories/{name}", plan, weights, optimiser)
     losses = checkpoint.restore()
+    if len(batches) >= COMPILE_FROM_STEPS and processor.type == "cpu" and shutil.which("g++"):
+        _compile(network)
     saved, restored = time.monotonic(), len(losses)
     for step in range(restored, len(batches)):
         torch.manual_seed(recipe.seed + step)  # the same dropout, resumed or not
-        warm_up = (step + 1) / min(40, 1 + len(batches) / 10)
-        rate = recipe.learning_rate * min(warm_up, 1, (1 - step / len(batches)) / recipe.decay)
-        optimiser.param_groups[0]["lr"] = rate
+        optimiser.param_groups[0]["lr"] = _learning_rate(recipe, step, len(batches))
         batch = batches[step]
-        loss = _loss(network, [lessons[i] for i in batch], [encodings[i] for i in batch], recipe)
+        with torch.autocast("cpu", enabled=_has_fast_bfloat16(processor)):
+            loss = _loss(
+                network, [lessons[i] for i in batch], [encodings[i] for i in batch], recipe
+            )
         loss.backward()
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimiser.step()
@@ -87,34 +95,41 @@ def fit(
     return Trained(save({key: w.detach().half().cpu() for key, w in weights.items()}), losses)
 
 
+def _learning_rate(recipe: Recipe, step: int, steps: int) -> float:
+    """It rises from zero, stays level, and falls to zero again."""
+    rising = (step + 1) / min(WARM_UP_STEPS, 1 + steps / 10)
+    falling = (1 - step / steps) / recipe.decay
+    return recipe.learning_rate * min(rising, 1, falling)
+
+
 def _loss(
-    network: EquationNetwork, lessons: list[Lesson], encodings: list[Encoding], recipe: Recipe
+    network: EquationNetwork,
+    lessons: list[TrainingExample],
+    encodings: list[TokenisedStory],
+    recipe: Recipe,
 ) -> Tensor:
     counts = [len(lesson.labels) for lesson in lessons]
     owners = [row for row, count in enumerate(counts) for _ in range(count)]
-    grammars = [Grammar.of(lesson.story, extended=recipe.extended) for lesson in lessons]
-    memory = network.encode(encodings)
-    if len(owners) > len(lessons):
-        memory = memory.select(torch.tensor(owners))
+    grammars = [Grammar.of(lesson.story, recipe.language) for lesson in lessons]
     spellings = [spelling(label) for lesson in lessons for label in lesson.labels]
-    scores = network.log_probabilities(memory, spellings, [grammars[row] for row in owners])
-    return -torch.stack([part.logsumexp(0) for part in scores.sum(1).split(counts)]).mean()
+    scores = network.log_probabilities(encodings, owners, spellings, grammars)
+    return -torch.stack([part.logsumexp(0) for part in scores.split(counts)]).mean()
 
 
 def _batches(
-    encodings: Sequence[Encoding], lessons: Sequence[Lesson], recipe: Recipe
+    encodings: Sequence[TokenisedStory], lessons: Sequence[TrainingExample], recipe: Recipe
 ) -> list[list[int]]:
     """Shuffled batches of stories of like length, so that little time goes on padding."""
-    chance = random.Random(recipe.seed)
+    generator = random.Random(recipe.seed)
     size, pool_size = recipe.batch_size, recipe.batch_size * BATCHES_SORTED_TOGETHER
     order = [
-        i for _ in range(recipe.epochs) for i in chance.sample(range(len(lessons)), len(lessons))
+        i for _ in range(recipe.epochs) for i in generator.sample(range(len(lessons)), len(lessons))
     ]
     batches = []
     for at in range(0, len(order), pool_size):
         pool = sorted(order[at : at + pool_size], key=lambda i: len(encodings[i].ids))
         cut = [pool[i : i + size] for i in range(0, len(pool), size)]
-        batches += chance.sample(cut, len(cut))
+        batches += generator.sample(cut, len(cut))
     return batches
 
 
@@ -125,28 +140,36 @@ def _device(choice: str) -> torch.device:
     return best if choice == "auto" else torch.device(choice)
 
 
-def _trainable_network(recipe: Recipe, device: torch.device, progress: Progress) -> EquationNetwork:
-    from peft import LoraConfig, inject_adapter_in_model
+def _has_fast_bfloat16(device: torch.device) -> bool:
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
-    network = EquationNetwork(hub.fetch(recipe.base_model, progress), recipe.dropout)
+
+def _trainable_network(recipe: Recipe, device: torch.device, progress: Progress) -> EquationNetwork:
+    folder = hub.fetch(recipe.base_model, progress)
+    network = EquationNetwork(folder, symbols_for(recipe.language), recipe.dropout)
     network.requires_grad_(False)
-    frozen = network.encoder.block[: recipe.frozen_layers]
-    taught = [*network.encoder.block[recipe.frozen_layers :], *network.decoder.block]
-    for block in taught:
-        if recipe.lora_rank:
-            alpha = round(recipe.lora_rank * recipe.lora_scale)
-            config = LoraConfig(
-                r=recipe.lora_rank, lora_alpha=alpha, target_modules=[*LORA_TARGETS]
-            )
-            inject_adapter_in_model(config, block)
-        else:
-            block.requires_grad_(True)
     network.head.requires_grad_(True)
-    if recipe.lora_rank and device.type == "cpu" and int8.supported():
-        int8.quantise(frozen)
-        for block in taught:
-            int8.quantise(block, trainable_input=True)
+    network.embeddings.requires_grad_(bool(recipe.language.functions))  # symbols new to T5
+    for block in [*network.encoder.block[recipe.frozen_layers :], *network.decoder.block]:
+        if not recipe.lora_rank:
+            block.requires_grad_(True)
+            continue
+        for matrix in _matrices(block):
+            matrix.add_lora(recipe.lora_rank, recipe.lora_scale)
+    if recipe.lora_rank and device.type == "cpu" and int8.is_fast():
+        for matrix in _matrices(network):
+            matrix.quantise()
     return network.to(device).train()
+
+
+def _matrices(module: torch.nn.Module) -> list[Matrix]:
+    return [child for child in module.modules() if isinstance(child, Matrix)]
+
+
+def _compile(network: EquationNetwork) -> None:
+    """Fuse the many small operations between the matrix products. Blocks share their code."""
+    for block in [*network.encoder.block, *network.decoder.block]:
+        block.compile(dynamic=True)
 
 
 @dataclass(frozen=True)

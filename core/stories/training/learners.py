@@ -2,83 +2,87 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...data import hub
 from ...errors import InputError
 from ...jobs import JobContext
 from ...storage import store
+from ..grammar import ARITHMETIC_LANGUAGE
 from ..masking import Story
 from ..models import catalogue
 from ..models.proposals import Model
-from ..models.tfidf import TfidfModel
+from ..models.vocabulary import StoryTokeniser, symbols_for
 from .curriculum import COURSES
-from .examples import Lesson, Recipe
-
-if TYPE_CHECKING:
-    from ..models.network import EquationNetwork
+from .examples import TrainingExample
 
 KINDS = ("tfidf", "small", "base")
 PLAIN_EPOCHS, FURTHER_EPOCHS = 20, 4
+PLAIN_DECAY = {"small": 1.0, "base": 0.6}
+_INHERITED = ("calibration", "verifier")  # until a test on the person's stories refits the first
 FURTHER_RATE = 3e-4  # gentler than a first training, so that what the adapter knows is kept
 
 
 @dataclass(frozen=True)
 class Learnt:
-    """What a model's artefact holds, but for its calibration."""
+    """A model that has been trained and not yet stored."""
 
     files: dict[str, bytes]
     settings: dict[str, Any]
+    base_model: str | None = None
+
+    def model(self, name: str, work: JobContext) -> Model:
+        """The model, ready to answer."""
+        manifest = store.Manifest("", self.settings, base_model=self.base_model)
+        artefact = store.Artefact(name, manifest, self.files)
+        return catalogue.from_artefact(name, artefact, progress=work.progress)
 
 
 class TfidfLearner:
-    extended = True
+    language = ARITHMETIC_LANGUAGE
     base_model = None
-    calibration: tuple[float, ...] = ()
 
     def check(self, story: Story, work: JobContext) -> None:
         """It reads any story."""
 
-    def fit(self, label: str, lessons: Sequence[Lesson], work: JobContext) -> Learnt:
+    def fit(self, label: str, lessons: Sequence[TrainingExample], work: JobContext) -> Learnt:
+        """Train on `lessons`. `label` names the training in its progress."""
         from .pipeline import INVERSE_REGULARISATION, fit_tfidf
 
         work.progress(f"Training {label}", 0, 1)
-        settings = {"C": INVERSE_REGULARISATION, "lessons": len(lessons)}
+        settings = {"C": INVERSE_REGULARISATION, "lessons": len(lessons), "calibration": []}
         return Learnt(fit_tfidf(label, lessons).pack(), settings)
-
-    def model(self, name: str, learnt: Learnt, work: JobContext) -> Model:
-        manifest = store.Manifest("", {"calibration": self.calibration})
-        return TfidfModel.unpack(name, store.Artefact(name, manifest, learnt.files))
 
 
 class T5Learner:
     """LoRA on the plain pretrained model, or on from the shipped adapter `kind`."""
 
     def __init__(self, kind: str, *, plain: bool, epochs: int | None, device: str) -> None:
-        self.device, self.start, self.calibration = device, None, tuple[float, ...]()
-        self._reader: EquationNetwork | None = None
+        self.device = device
+        self.start: bytes | None = None
+        self.inherited: dict[str, Any] = {"calibration": []}
+        self._tokeniser: StoryTokeniser | None = None
         if plain:
             first = COURSES["small" if kind == "small" else "base-standard"].stages[0].recipe
-            self.recipe = replace(first, epochs=epochs or PLAIN_EPOCHS)
+            self.recipe = replace(first, epochs=epochs or PLAIN_EPOCHS, decay=PLAIN_DECAY[kind])
         else:
             shipped = catalogue.STORE.artefact(kind)
-            last = Recipe(**shipped.manifest.settings["stages"][-1]["recipe"])
+            settings = shipped.manifest.settings
+            last = catalogue.last_recipe(settings)
             self.recipe = replace(last, epochs=epochs or FURTHER_EPOCHS, learning_rate=FURTHER_RATE)
             self.start = shipped.files["weights.safetensors"]
-            self.calibration = tuple(shipped.manifest.settings["calibration"])
-        self.extended, self.base_model = self.recipe.extended, self.recipe.base_model
+            self.inherited = {key: settings[key] for key in _INHERITED if key in settings}
+        self.language, self.base_model = self.recipe.language, self.recipe.base_model
 
     def check(self, story: Story, work: JobContext) -> None:
         """Refuse a story that is too long for the network, before it can stop the training."""
-        if self._reader is None:
-            work.progress(f"Loading {self.base_model}", 0, 1)
-            from ..models.network import EquationNetwork
+        if self._tokeniser is None:
+            folder = hub.fetch(self.base_model, work.progress)
+            self._tokeniser = StoryTokeniser(folder, symbols_for(self.language))
+        self._tokeniser.tokenise(story)
 
-            self._reader = EquationNetwork(hub.fetch(self.base_model, work.progress))
-        self._reader.tokenize(story)
-
-    def fit(self, label: str, lessons: Sequence[Lesson], work: JobContext) -> Learnt:
-        self._reader = None
+    def fit(self, label: str, lessons: Sequence[TrainingExample], work: JobContext) -> Learnt:
+        """Train on `lessons`. `label` names the training in its progress and its checkpoint."""
         work.progress(f"Loading {self.base_model}", 0, 1)
         from .fine_tuning import fit
 
@@ -93,21 +97,16 @@ class T5Learner:
         )
         losses = store.pack_json([[round(loss, 3) for loss in trained.losses]])
         stages = [{"recipe": asdict(self.recipe), "lessons": len(lessons)}]
-        return Learnt(
-            {"weights.safetensors": trained.weights, "losses.json": losses}, {"stages": stages}
-        )
-
-    def model(self, name: str, learnt: Learnt, work: JobContext) -> Model:
-        from ..models.t5 import T5Model
-
-        weights = learnt.files["weights.safetensors"]
-        return T5Model(name, self.recipe, weights, self.calibration, progress=work.progress)
+        settings = {"stages": stages, "symbols": symbols_for(self.language), **self.inherited}
+        files = {"weights.safetensors": trained.weights, "losses.json": losses}
+        return Learnt(files, settings, self.base_model)
 
 
 Learner = TfidfLearner | T5Learner
 
 
 def learner(kind: str, *, plain: bool, epochs: int | None, device: str) -> Learner:
+    """The way to train a model of one of the `KINDS`. `plain` starts from the pretrained T5."""
     if kind not in KINDS:
         raise InputError(f"There is no kind of model {kind!r}. Choose from {', '.join(KINDS)}.")
     return (

@@ -2,9 +2,8 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -12,26 +11,25 @@ from sklearn.linear_model import LogisticRegression
 
 from ...errors import InputError
 from ...progress import Progress, silent
-from ...scores import Accuracy
 from ...storage import store
+from ..algebra.parsing import parse
 from ..datasets import public
-from ..datasets.public import Problem
-from ..equations import parse
-from ..labels import is_right
+from ..grammar import RECIPE_LANGUAGE
 from ..models import catalogue
-from ..models.proposals import Model
+from ..models.proposals import ModelProfile
 from ..models.tfidf import TfidfModel, terms
-from ..solution import Solution
-from ..solver import solve_each
-from .curriculum import Course, svamp_lessons
-from .examples import Lesson, lessons_fingerprint
+from ..models.vocabulary import symbols_for
+from . import sources
+from .calibration import calibrate
+from .curriculum import Course
+from .examples import TrainingExample, examples_fingerprint
 
 INVERSE_REGULARISATION = 10.0
 MAX_WEIGHTS = 600_000  # terms × templates; the fit takes some 250 bytes for each
 
 
 @dataclass(frozen=True)
-class Order:
+class Destination:
     """Where a trained model goes, and the command that made it."""
 
     name: str
@@ -47,9 +45,10 @@ class Order:
         return catalogue.STORE.save(self.name, manifest, files, ship=self.ship)
 
 
-def teach_t5(
-    course: Course, order: Order, device: str = "auto", progress: Progress = silent
+def train_t5(
+    course: Course, order: Destination, device: str = "auto", progress: Progress = silent
 ) -> Path:
+    """Train a course's stages in turn, calibrate the result, and return where it is stored."""
     from ..models.t5 import T5Model
     from .fine_tuning import fit
 
@@ -62,12 +61,14 @@ def teach_t5(
     for number, stage in enumerate(course.stages, 1):
         recipe, lessons, name = stage.recipe, stage.lessons(), f"{order.name}/stage-{number}"
         trained = fit(name, recipe, lessons, start=weights, device=device, progress=progress)
-        weights, data[f"stage {number}"] = trained.weights, lessons_fingerprint(lessons)
+        weights, data[f"stage {number}"] = trained.weights, examples_fingerprint(lessons)
         stages.append({"recipe": asdict(recipe), "lessons": len(lessons)})
         losses.append([round(loss, 3) for loss in trained.losses])
-    model = T5Model(order.name, recipe, trained.weights, progress=progress)
-    calibration, scores = _calibrate(model, held_out, progress)
-    settings = {"stages": stages, "calibration": calibration}
+    profile = ModelProfile(order.name, recipe.language)
+    model = T5Model(profile, recipe, trained.weights, progress=progress)
+    fitted, accuracy = calibrate(model, held_out, progress)
+    settings = {"stages": stages, "symbols": symbols_for(recipe.language), **fitted}
+    scores = {"calibration stories": str(accuracy)}
     manifest = store.Manifest(order.command, settings, recipe.seed, data, recipe.base_model, scores)
     files = {"weights.safetensors": trained.weights, "losses.json": store.pack_json(losses)}
     folder = order.fill(manifest, files)
@@ -76,22 +77,25 @@ def teach_t5(
 
 
 def discard_checkpoints(name: str) -> None:
+    """Delete what an interrupted training of the model `name` could resume from."""
     for checkpoint in store.names(f"checkpoints/stories/{name}"):
         store.remove(checkpoint)
 
 
-def teach_tfidf(order: Order, progress: Progress = silent) -> Path:
+def train_tfidf_model(order: Destination, progress: Progress = silent) -> Path:
+    """Train the TF-IDF baseline on SVAMP's training answers, and return where it is stored."""
     order.check()
-    lessons = svamp_lessons(extended=False)
+    lessons = sources.svamp(RECIPE_LANGUAGE)
     model = fit_tfidf(order.name, lessons)
-    calibration, scores = _calibrate(model, public.svamp("validation"), progress)
-    settings = {"C": INVERSE_REGULARISATION, "lessons": len(lessons), "calibration": calibration}
-    data = {"lessons": lessons_fingerprint(lessons)}
+    fitted, accuracy = calibrate(model, public.svamp("validation"), progress)
+    scores = {"calibration stories": str(accuracy)}
+    settings = {"C": INVERSE_REGULARISATION, "lessons": len(lessons), **fitted}
+    data = {"lessons": examples_fingerprint(lessons)}
     manifest = store.Manifest(order.command, settings, data=data, scores=scores)
     return order.fill(manifest, model.pack())
 
 
-def fit_tfidf(name: str, lessons: Sequence[Lesson]) -> TfidfModel:
+def fit_tfidf(name: str, lessons: Sequence[TrainingExample]) -> TfidfModel:
     """Classes are the simplest matches."""
     labels = [str(lesson.labels[0]) for lesson in lessons]
     if len(set(labels)) < 2:
@@ -109,31 +113,10 @@ def fit_tfidf(name: str, lessons: Sequence[Lesson]) -> TfidfModel:
     if len(bias) == 1:  # of two classes, scikit-learn gives the second's odds alone
         weights, bias = np.hstack([0 * weights, weights]), np.hstack([0 * bias, bias])
     return TfidfModel(
-        name,
+        ModelProfile(name),
         {str(term): index for index, term in enumerate(vectoriser.get_feature_names_out())},
         [parse(label) for label in classifier.classes_],
         vectoriser.idf_,
         weights,
         bias,
     )
-
-
-def _calibrate(
-    model: Model, problems: Sequence[Problem], progress: Progress
-) -> tuple[list[float], dict[str, Any]]:
-    evidence, outcomes = [], []
-    results = solve_each((problem.text for problem in problems), model, "auto")
-    for done, (problem, result) in enumerate(zip(problems, results, strict=True), 1):
-        if isinstance(result, Solution) and result.evidence:
-            evidence.append(astuple(result.evidence))
-            outcomes.append(is_right(result.answer, problem.answer))
-        progress("Calibrating confidence", done, len(problems))
-    scores = {"calibration stories": str(Accuracy(sum(outcomes), len(problems)))}
-    return calibration_from(evidence, outcomes), scores
-
-
-def calibration_from(evidence: Sequence[Sequence[float]], outcomes: Sequence[bool]) -> list[float]:
-    if len(set(outcomes)) < 2:
-        return []
-    fitted = LogisticRegression().fit(evidence, outcomes)
-    return [round(float(weight), 4) for weight in (*fitted.coef_[0], *fitted.intercept_)]

@@ -10,7 +10,8 @@ import streamlit as st
 from core.charts import palette
 from core.stories import Story
 from core.stories.equations import Equation, join, symbols
-from core.stories.numbers.notation import SIGN_MEANINGS, exact, percent, written_symbol
+from core.stories.numbers.notation import exact, percent, written_symbol
+from core.stories.wording.legend import legend
 
 from .. import text
 
@@ -49,8 +50,7 @@ def bar_html(probability: float) -> str:
 
 def explain_signs(story: Story, equations: Iterable[Equation]) -> None:
     """A caption for the unusual signs and the implied constants of some equations."""
-    used = {written_symbol(symbol) for equation in equations for symbol in symbols(equation)}
-    notes = [f"**{sign}** {meaning}" for sign, meaning in SIGN_MEANINGS.items() if sign in used]
-    notes += [f"**{c.value}** {c.meaning}" for c in story.constants if str(c.value) in used]
+    meanings = legend(story, list(equations))
+    notes = [f"**{text.literal(sign)}** {meaning}" for sign, meaning in meanings.items()]
     if notes:
         st.caption(" · ".join(notes))

@@ -8,15 +8,15 @@ import streamlit as st
 from core.charts import stories as charts
 from core.errors import InputError
 from core.stories import Beam, Solution, Story
+from core.stories.diagnosis.own_equation import try_equation
 from core.stories.filters import Filter, Verdict
 from core.stories.masking import MAX_QUANTITIES
 from core.stories.models import catalogue
 from core.stories.models.proposals import Model, Search
 from core.stories.models.recorded import recorded_solution
-from core.stories.numbers.notation import exact, percent, readable, steps, written
+from core.stories.numbers.notation import exact, percent, readable, written
 from core.stories.numbers.reading import read_number
 from core.stories.solution import decide
-from core.stories.solver import Trial, try_equation
 
 from .. import address, text
 from ..tables import table
@@ -25,11 +25,14 @@ from . import drawing, inputs
 
 def solution(story: Story, name: str, choice: Filter, *, with_tree: bool = False) -> Solution:
     """An example's solution comes from its recorded run, unless the search itself is wanted."""
-    if not with_tree and (recorded := recorded_solution(story, name, choice)):
+    profile = catalogue.profile(name)
+    story = story.read_again(for_syllabus=profile.language.covers_syllabus)
+    recorded = None if with_tree else recorded_solution(story, name, choice)
+    if recorded:
         return recorded
     model = inputs.model(name)
     search = _search(repr(story), catalogue.STORE.identity(name), story, model)
-    return decide(story, search, choice, name, model.calibration)
+    return decide(story, search, choice, profile)
 
 
 @st.cache_resource(max_entries=48, show_spinner="Searching for equations")
@@ -65,41 +68,66 @@ def corrections(story: Story) -> dict[int, Fraction | None]:
 
 
 def beams(solution: Solution, *, narrow: bool) -> None:
+    """The table of beams. `narrow` is for half a page."""
     header = ["Probability", "Equation", "Value", "Filter"]
     if not narrow:
         header = ["Beam", *header[:2], "With the numbers", *header[2:]]
     rows = []
     for rank, beam in enumerate(solution.beams):
         filled = drawing.equation_html(beam.equation, solution.story.numbers)
-        value, kept = readable(beam.value), beam.verdict is Verdict.KEPT
+        value = readable(beam.value)
         if narrow:
-            mark = "✓ kept" if kept else f'<span title="{beam.verdict}">✗ dropped</span>'
-            rows.append([escape(percent(beam.probability)), filled, value, mark])
+            outcome = "passes" if beam.verdict is Verdict.KEPT else "dropped"
+            verdict = f'<span title="{beam.verdict}">{outcome}</span>'
+            rows.append([escape(percent(beam.probability)), filled, value, verdict])
             continue
         equation = drawing.equation_html(beam.equation)
         if beam.also:
             merged = escape("Also written " + "; ".join(map(written, beam.also)))
             equation += f' <small title="{merged}">({len(beam.also) + 1} forms)</small>'
-        why = f": {beam.verdict}" if not kept else ": the answer" * (rank == solution.rank)
-        mark = f'{"✓ kept" if kept else "✗ dropped"}<span class="spare">{why}</span>'
         bar = drawing.bar_html(beam.probability)
-        rows.append([str(rank + 1), bar, equation, filled, value, mark])
-    table(header, rows, chosen=solution.rank, spare=() if narrow else (0, 2))
+        rows.append([str(rank + 1), bar, equation, filled, value, _verdict_html(solution, rank)])
+    chosen = None if solution.warnings else solution.rank  # a doubtful answer gets no colour
+    table(header, rows, chosen=chosen, spare=() if narrow else (0, 2))
     drawing.explain_signs(solution.story, (beam.equation for beam in solution.beams))
+    if solution.verifier_note:
+        st.caption(text.literal(solution.verifier_note))
 
 
-def headline(solution: Solution) -> str:
-    """Markdown for the answer in a line, since the working pushes it off the first screen."""
-    caution = " · :orange[see the warning below]" if solution.warnings else ""
-    sureness = text.literal(percent(solution.confidence))
-    return f"Answer **{readable(solution.answer)}** · confidence {sureness}{caution}"
+def _verdict_html(solution: Solution, rank: int) -> str:
+    verdict = solution.beams[rank].verdict
+    if verdict is not Verdict.KEPT:
+        return f'dropped<span class="spare">: {verdict}</span>'
+    return "<b>chosen</b>" if rank == solution.rank else "passes"
+
+
+def headline(solution: Solution) -> None:
+    """The answer in a line, since the working pushes it off the first screen."""
+    answer, sureness = (
+        text.literal(solution.answer_text),
+        text.literal(percent(solution.confidence)),
+    )
+    if solution.reason_to_decline:
+        message = f"**The solver declines.** {text.literal(solution.reason_to_decline)}"
+        st.warning(message, icon=":material/block:")
+    elif solution.warnings:
+        reasons = text.literal(" ".join(solution.warnings))
+        message = f"**The solver is unsure.** Its best guess is {answer}. {reasons}"
+        st.warning(message, icon=":material/help:")
+    else:
+        st.markdown(f"Answer **{answer}** · confidence {sureness}")
 
 
 def answer(solution: Solution, *, named: bool) -> None:
+    """The answer with its unit, its confidence and its working. `named` adds the model's name."""
+    label = "Answer"
+    if solution.warnings:
+        label = "Not to be trusted" if solution.reason_to_decline else "Best guess"
+    if named:
+        label += f" ({text.literal(solution.model)})"
     with st.container(border=True):
         with st.container(horizontal=True, gap="small" if named else "medium"):
-            label = f"Answer of {text.literal(solution.model)}" if named else "Answer"
-            st.metric(label, readable(solution.answer), width="content")
+            st.metric(label, text.literal(solution.answer_text), width="content")
             st.metric(
                 "Confidence",
                 percent(solution.confidence),
@@ -110,12 +138,11 @@ def answer(solution: Solution, *, named: bool) -> None:
             if solution.chosen:
                 with st.container(width="content", gap=None):
                     st.caption("Working")
-                    lines = steps(solution.chosen.equation, solution.story.numbers)
-                    text.show("\n".join(lines) or "It is stated in the story.", size=1.1)
+                    text.show("\n".join(solution.working) or "It is stated in the story.", size=1.1)
         if solution.filter_note:
             st.info(solution.filter_note, icon=":material/filter_alt:")
         for warning in solution.warnings:
-            st.warning(warning, icon=":material/warning:")
+            st.warning(text.literal(warning), icon=":material/warning:")
 
 
 def own_equation(solution: Solution) -> None:
@@ -124,8 +151,8 @@ def own_equation(solution: Solution) -> None:
         placeholder="With the story's numbers or with n0, n1, …",
         key="equation",
         bind="query-params",
-        help="Use + - * / and brackets; // to divide and round down, /^ to round up, and % for "
-        "the remainder.",
+        help="Use + - * / and brackets; // to divide and round down, /^ to round up, % for "
+        "the remainder and ^ for a power; also pi, sqrt( ), gcd( , ) and lcm( , ).",
         width=520,
     )
     if not typed.strip():
@@ -136,25 +163,25 @@ def own_equation(solution: Solution) -> None:
     except InputError as error:
         text.show_error(error)
         return
-    lines: list[tuple[str, Trial | Beam | None, int | None]] = [
-        ("Yours", trial, trial.rank),
+    lines: list[tuple[str, Beam | None, int | None]] = [
+        ("Yours", trial.beam, trial.rank),
         ("The solver's", solution.chosen, solution.rank),
     ]
     table(
-        ["", "Equation", "Value", "Probability", "Place"],
+        ["", "Equation", "Value", "The model's probability", "Place"],
         (
             [
                 whose,
                 drawing.equation_html(line.equation, solution.story.numbers),
                 readable(line.value),
-                drawing.bar_html(line.probability),
+                drawing.bar_html(line.model_probability),
                 "not among the beams" if rank is None else f"beam {rank + 1}",
             ]
             for whose, line, rank in lines
             if line
         ),
     )
-    st.info(trial.fault, icon=":material/troubleshoot:")
+    st.info(trial.explanation, icon=":material/troubleshoot:")
 
 
 def tree(solution: Solution) -> None:

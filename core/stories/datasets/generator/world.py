@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
 
+from ...algebra.equivalence import identity
+from ...algebra.parsing import parse
 from ...equations import (
     BASIC,
     Equation,
-    Literal,
     Operation,
     Operator,
     Placeholder,
     evaluate,
-    identity,
     operands,
-    parse,
 )
 from .scene import Scene
 from .wording import Wording
@@ -96,7 +95,7 @@ def used_by(equation: Equation) -> set[int]:
 def substitute(equation: Equation, known: dict[int, Equation]) -> Equation | None:
     """Put the known equations in. A term of a sum that holds an unknown one drops out."""
     if not isinstance(equation, Operation):
-        return equation if isinstance(equation, Literal) else known.get(equation.index)
+        return known.get(equation.index) if isinstance(equation, Placeholder) else equation
     left, right = substitute(equation.left, known), substitute(equation.right, known)
     if left and right:
         return Operation(equation.operator, left, right)
@@ -113,7 +112,7 @@ def _rearrangements(place: int, definition: Equation) -> list[tuple[int, Equatio
     def isolate(side: Equation, other: Equation) -> list[tuple[int, Equation]]:
         if isinstance(side, Placeholder):
             return [(side.index, other)]
-        if isinstance(side, Literal) or side.operator not in _INVERSE:
+        if not isinstance(side, Operation) or side.operator not in _INVERSE:
             return []
         undo = _INVERSE[side.operator]
         commutes = side.operator in (Operator.ADD, Operator.MULTIPLY)

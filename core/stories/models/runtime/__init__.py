@@ -1,0 +1,1 @@
+"""Running a fine-tuned T5 in ONNX Runtime, which needs neither torch nor transformers."""

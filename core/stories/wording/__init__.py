@@ -1,0 +1,1 @@
+"""The answer and its working, written as a pupil would write them."""

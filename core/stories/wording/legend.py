@@ -1,0 +1,16 @@
+"""What the unusual signs and the unstated constants of some equations mean."""
+
+from collections.abc import Sequence
+
+from ..equations import Equation, Literal, operands
+from ..masking import Story
+from ..numbers.constants import explain
+from ..numbers.notation import signs_in, written_symbol
+
+
+def legend(story: Story, equations: Sequence[Equation]) -> dict[str, str]:
+    """Each sign or constant as it is shown, with its meaning. The signs come first."""
+    leaves = [operand for equation in equations for operand in operands(equation)]
+    constants = [str(operand) for operand in leaves if isinstance(operand, Literal)]
+    meanings = {written_symbol(symbol): explain(symbol, story.prompt) for symbol in constants}
+    return signs_in(equations) | meanings

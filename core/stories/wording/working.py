@@ -1,0 +1,115 @@
+"""The working of an equation, a step a line."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..equations import PI, Call, Equation, Literal, Operation, Operator, evaluate, operands, parts
+from ..masking import Story
+from ..numbers.clock import clock_face
+from ..numbers.notation import as_operand, decimal, exact, readable, written_symbol
+
+MAX_SHOWN_DENOMINATOR = 100
+_HUNDRED = Literal(Fraction(100))
+_SMALL_POWERS = {"2": "²", "3": "³"}
+
+
+def working_lines(story: Story, equation: Equation) -> list[str]:
+    """The lines that work an equation out. A result that is needed twice is worked out once."""
+    writer = _StepWriter(story)
+    writer.work_out(equation)
+    value = evaluate(equation, story.numbers)
+    if story.rounding and value is not None and story.finish(equation, value) != value:
+        rounded = exact(story.finish(equation, value))
+        writer.lines.append(f"{writer.shown(equation)} ≈ {rounded} ({story.rounding.words})")
+    return list(dict.fromkeys(writer.lines))
+
+
+class _StepWriter:
+    def __init__(self, story: Story) -> None:
+        self.story = story
+        self.lines: list[str] = []
+
+    def work_out(self, equation: Equation) -> None:
+        """Add the lines for an equation: those of its parts first, and then its own."""
+        if not isinstance(equation, Operation | Call):
+            return
+        terms, template = self._as_one_step(equation)
+        for term in terms:
+            self.work_out(term)
+        left_side = template.format(*map(self.shown, terms))
+        self.lines.append(f"{left_side} {self._result(equation)}")
+
+    def shown(self, equation: Equation) -> str:
+        """The value of a part, as it stands in a later line."""
+        value = evaluate(equation, self.story.numbers)
+        if value is None:
+            return "none"
+        if equation == PI:
+            return "π"
+        if self._is_time_of_day(equation):
+            return clock_face(value, self.story.text)
+        if _is_unwieldy(value):
+            digits = f"{decimal(value, 4)}…".replace("-", "−")
+            return f"({digits})" if value < 0 else digits
+        return as_operand(value)
+
+    def _result(self, equation: Equation) -> str:
+        value = evaluate(equation, self.story.numbers)
+        if value is None:
+            return "has no value"
+        if self._is_time_of_day(equation):
+            return f"= {clock_face(value, self.story.text)}"
+        if any(map(self._is_time_of_day, parts(equation))):
+            return f"= {exact(value)} minutes"
+        return readable(value) if readable(value).startswith("≈") else f"= {readable(value)}"
+
+    def _as_one_step(self, step: Operation | Call) -> tuple[Sequence[Equation], str]:
+        """The terms of one line, and the line with a gap `{}` for each."""
+        if isinstance(step, Call):
+            gaps = ", ".join("{}" for _ in step.arguments)
+            return step.arguments, f"{written_symbol(step.function.opening)}{gaps})"
+        if step.operator is Operator.POWER and str(step.right) in _SMALL_POWERS:
+            return [step.left], "{}" + _SMALL_POWERS[str(step.right)]
+        percentage = self._as_percentage(step)
+        if percentage:
+            return percentage, "{}% of {}"
+        sign = written_symbol(step.operator)
+        if self._is_time_of_day(step) and step.operator.precedence == 1:
+            sides = parts(step)
+            gaps_with_units = ["{}" if self._is_time_of_day(t) else "{} minutes" for t in sides]
+            return sides, f" {sign} ".join(gaps_with_units)
+        terms = _run_of(step)
+        return terms, f" {sign} ".join("{}" for _ in terms)
+
+    def _as_percentage(self, step: Operation) -> tuple[Equation, Equation] | None:
+        """The rate and the whole, if the step is `whole * rate / 100` with a rate in percent."""
+        product = step.left
+        if step.operator is not Operator.DIVIDE or step.right != _HUNDRED:
+            return None
+        if not isinstance(product, Operation) or product.operator is not Operator.MULTIPLY:
+            return None
+        for rate, whole in ((product.left, product.right), (product.right, product.left)):
+            if f"{rate} percent" in self.story.prompt and len(operands(rate)) == 1:
+                return rate, whole
+        return None
+
+    def _is_time_of_day(self, equation: Equation) -> bool:
+        return self.story.clock_weight(equation) == 1
+
+
+def _run_of(step: Operation) -> list[Equation]:
+    """A pupil adds a list, or multiplies one, in a single line: `12 + 15 + 9 + 16`."""
+    left = step.left
+    continues = isinstance(left, Operation) and left.operator is step.operator
+    if (
+        isinstance(left, Operation)
+        and continues
+        and step.operator in (Operator.ADD, Operator.MULTIPLY)
+    ):
+        return [*_run_of(left), step.right]
+    return [left, step.right]
+
+
+def _is_unwieldy(value: Fraction) -> bool:
+    """Whether a value is neither a short decimal nor a simple fraction."""
+    return "/" in exact(value) and value.denominator > MAX_SHOWN_DENOMINATOR

@@ -1,0 +1,231 @@
+"""The language of the syllabus: functions, clock times, rounding, units and the verifier."""
+
+import math
+import random
+from fractions import Fraction as F
+from pathlib import Path
+
+import pytest
+
+from core.errors import InputError
+from core.stories import mask
+from core.stories.algebra.equivalence import identity
+from core.stories.algebra.parsing import parse
+from core.stories.algebra.solutions import labels_from_steps
+from core.stories.datasets import written
+from core.stories.datasets.gsm8k import solution_steps
+from core.stories.datasets.public import Problem
+from core.stories.equations import evaluate, operands
+from core.stories.filters import Filter, Verdict
+from core.stories.grammar import END, SYLLABUS_LANGUAGE, Grammar
+from core.stories.models.proposals import ModelProfile, Search, merged
+from core.stories.numbers.constants import CONSTANT_SYMBOLS, explain
+from core.stories.scope import outside_scope
+from core.stories.solution import decide
+from core.stories.training.calibration import fit_verifier
+from core.stories.training.folds import wording
+
+
+def solved(text, equations, verifier=None):
+    beams = equations if isinstance(equations, dict) else {equations: 0.9}
+    search = Search(tuple(merged((parse(each), p) for each, p in beams.items())))
+    profile = ModelProfile("fixed", SYLLABUS_LANGUAGE, verifier=verifier or {})
+    return decide(mask(text), search, Filter.AUTO, profile)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("sqrt(3 ^ 2 + 4 ^ 2)", 5),
+        ("√(9/16) + ∛27", F(15, 4)),
+        ("gcd(12, 18, 27) + lcm(4, 6)", 15),
+        ("max(1, 120,300) - min(7, 2)", 298),
+        ("2 ^ 3 ^ 2", 512),
+        ("-2 ^ 2", -4),
+        ("(-2) ^ 2", 4),
+        ("2 × π", F(2 * math.pi)),
+        ("sqrt(0 - 4)", None),
+        ("gcd(1.5, 3)", None),
+        ("7 ^ 99999999", None),
+    ],
+)
+def test_values_survive_printing(text, value):
+    equation = parse(text)
+    assert evaluate(equation, ()) == value
+    assert parse(str(equation)) == equation
+
+
+def test_a_square_and_a_reordered_list_are_the_same_equation():
+    assert identity(parse("n0 ^ 2")) == identity(parse("n0 * n0"))
+    assert identity(parse("gcd(n1, n0)")) == identity(parse("gcd(n0, n1)"))
+    assert identity(parse("gcd(n0, n1)")) != identity(parse("lcm(n0, n1)"))
+
+
+def test_every_path_through_the_grammar_ends_in_an_equation():
+    grammar, generator = Grammar.of(mask("3 and 4"), SYLLABUS_LANGUAGE), random.Random(0)
+    sizes = set()
+    for _ in range(300):
+        symbols = []
+        while END not in symbols:
+            allowed = grammar.allowed(symbols)
+            weights = [1 if symbol in grammar.operands else 6 for symbol in allowed]
+            symbols += generator.choices(allowed, weights)
+        sizes.add(len(operands(parse(" ".join(symbols[:-1])))))
+    assert max(sizes) == SYLLABUS_LANGUAGE.max_operands
+
+
+def test_every_constant_is_explained():
+    assert all("usually means" in explain(symbol, "") for symbol in CONSTANT_SYMBOLS)
+    assert explain("180", "Find the third angle.").startswith("degrees in a triangle")
+    assert explain("12", "Convert n0 feet to inches.") == "inches in a foot"
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("From 6:45 pm to 7.05 p.m., or 19:30.", [1125, 1145, 1170]),
+        ("Lunch is from 11:30 to 1:15.", [690, 795]),
+        ("At quarter to three, or 9 o'clock in the morning?", [885, 540]),
+        ("How long is it from noon to 12:20 am?", [720, 20]),
+        ("By noon she had sold 12.", [12]),
+        ("A map has a scale of 1:50. A wall is 4 cm long.", [1, 50, 4]),
+        ("Divide 10 by 7. Round to 2 decimal places.", [10, 7]),
+        ("It costs R8,500 or Rs 3 lakh 50 thousand.", [8500, 350000]),
+        ("A 5k race is 5m longer, with 40k followers and $3bn.", [5, 5, 40000, 3 * 10**9]),
+        (
+            r"&frac12; of \(\dfrac{2}{3}\) and $20\%$ of $5 and $6.",
+            [F(1, 2), F(2, 3), 20, 5, 6],
+        ),
+    ],
+)
+def test_numbers_of_the_syllabus(text, numbers):
+    assert list(mask(text).numbers) == numbers
+
+
+def test_a_model_of_plain_arithmetic_reads_clock_times_as_it_was_trained_to():
+    story = ModelProfile("plain").mask("From 3 pm to 7 pm, or at 3:30.")
+    assert story.prompt == "From n0 pm to n1 pm, or at some."
+    assert story.numbers == (3, 7)
+
+
+@pytest.mark.parametrize(
+    ("text", "equation", "answer"),
+    [
+        ("A coat is $68, less 20%. What is the price?", "n0 - n0 * n1 / 100", "$54.40"),
+        ("Share 3 pizzas among 4. How many pizzas does each get?", "n0 / n1", "3/4 of a pizza"),
+        ("It starts at 6:45 pm and lasts 95 minutes. When does it end?", "n0 + n1", "8:20 pm"),
+        ("It leaves at 23:10 and takes 2 hours. When is it in?", "n0 + n1 * 60", "01:10"),
+        ("It runs from 9:10 to 9:55. How long is it?", "n1 - n0", "45 minutes"),
+        ("Its base is 30 cm and height 14 cm. What is its area?", "n0 * n1 / 2", "210 cm²"),
+        ("A square has an area of 49 m². Find its side.", "sqrt(n0)", "7 m"),
+        ("A car goes 150 km in 2 hours. Find its speed.", "n0 / n1", "75 km per hour"),
+        ("She drives at 40 mph for 3 hours. How far is that?", "n0 * n1", "120 miles"),
+        ("Convert 3 kg to grams.", "n0 * 1000", "3000 g"),
+        ("9 of 36 pupils walk. What percent walk?", "n0 / n1 * 100", "25%"),
+        ("A bag has 3 red and 5 blue. Find the probability of red.", "n0 / (n0 + n1)", "3/8"),
+        ("Its angles are 50° and 60°. Find the third.", "180 - n0 - n1", "70°"),
+        ("130 go, and a bus holds 40. How many buses are needed?", "n0 /^ n1", "4 buses"),
+        ("Ann has 9 and Bo has 4. How many more does Ann have?", "n0 - n1", "5"),
+        ("Mix 1 1/2 cups with 3/4 cup. How much is that?", "n0 + n1", "2 1/4 cups"),
+        ("Find the interest on £500 at 4% for 3 years.", "n0 * n1 * n2 / 100", "£60"),
+        ("The radius is 5 m. Find the area to the nearest tenth.", "n0 ^ 2 * pi", "78.5 m²"),
+    ],
+)
+def test_answers_have_their_unit(text, equation, answer):
+    assert solved(text, equation).answer_text == answer
+
+
+@pytest.mark.parametrize(
+    ("text", "equation", "lines"),
+    [
+        (
+            "The mean of 12, 15 and 9?",
+            "(n0 + n1 + n2) / 3",
+            ["12 + 15 + 9 = 36", "36 ÷ 3 = 12"],
+        ),
+        ("$68 less 20%?", "n0 - n0 * n1 / 100", ["20% of 68 = 13.6", "68 − 13.6 = 54.4"]),
+        ("What time is 95 minutes after 6:45 pm?", "n1 + n0", ["6:45 pm + 95 minutes = 8:20 pm"]),
+        ("Take 2 and 3.", "(n0 + n1) * (n0 + n1)", ["2 + 3 = 5", "5 × 5 = 25"]),
+        (
+            "The radius is 5. Round to the nearest tenth.",
+            "n0 ^ 2 * pi",
+            ["5² = 25", "25 × π ≈ 78.54", "78.5398… ≈ 78.5 (nearest tenth)"],
+        ),
+    ],
+)
+def test_the_working_is_a_step_a_line(text, equation, lines):
+    assert solved(text, equation).working == lines
+
+
+def test_a_value_that_does_not_exist_is_dropped_with_its_own_verdict():
+    solution = solved("Find the side from 4 and 9.", {"sqrt(n0 - n1)": 0.6, "sqrt(n1)": 0.3})
+    assert solution.beams[0].verdict is Verdict.NO_VALUE
+    assert "which has no value" in solution.filter_note
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Find the median of 4, 9 and 12.",
+        "Estimate the sum of 412 and 289.",
+        "Round 7.46 to the nearest tenth.",
+        "Ann has 4 pens and 9 caps. How many pens has she? How many caps has she?",
+        "A rectangle is 4 m by 9 m. Find the area and the perimeter.",
+        "Jo has 5 pens and Al has 7. Who has more?",
+    ],
+)
+def test_what_the_language_cannot_say_is_declined(text):
+    solution = solved(text, "n0")
+    assert "outside what the model solves" in solution.warnings[0]
+    assert solution.confidence == 0
+
+
+def test_the_syllabus_is_not_declined():
+    stories = written.calibration_stories()
+    assert sum(bool(outside_scope(mask(problem.text))) for problem in stories) < len(stories) / 50
+
+
+def test_low_confidence_gives_its_reasons():
+    solution = solved("Ann has 9 pens, 4 caps and 2 hats. How many?", {"n0 + n1": 0.5, "n0": 0.4})
+    assert "does not use 2" in solution.warnings[0]
+    assert "Another likely equation gives 9" in solution.warnings[0]
+
+
+def test_a_fitted_verifier_prefers_the_beam_that_uses_every_number():
+    text, beams = "He has 9, 4 and 2. How much is that?", {"n0 + n1": 0.5, "n0 + n1 + n2": 0.3}
+    weights = fit_verifier([(Problem("", text, F(15)), solved(text, beams))] * 20)
+    solution = solved(text, beams, weights)
+    assert solution.answer == 15
+    assert sum(beam.probability for beam in solution.beams) == pytest.approx(0.8)
+    assert "leave numbers unused" in solution.verifier_note
+
+
+@pytest.mark.parametrize(
+    ("text", "solution", "answer", "label"),
+    [
+        ("She has 48, and half as many.", "<<48/2=24>>\n<<48+24=72>>", 72, "n0 + n0 * n1"),
+        ("Add 20% to 50.", "50*1.2=<<50*1.2=60>>60", 60, "(n0 / 100 + 1) * n1"),
+        ("Of 43 eggs, 18 break.", "So 43 eggs - 18 eggs = 25 are left", 25, "n0 - n1"),
+        ("Take 2/3 of 12.", "<<12*2/3=8>>", 8, "n0 * n1"),
+        ("Pay 40 for 9 and 11.", "<<9+11=20>>\nThat is 2 each.", 2, "n0 / (n1 + n2)"),
+    ],
+)
+def test_a_worked_solution_becomes_one_label(text, solution, answer, label):
+    story = mask(text)
+    steps, grammar = solution_steps(solution, F(answer)), Grammar.of(story, SYLLABUS_LANGUAGE)
+    assert str(labels_from_steps(steps, story, grammar, guess=True)[0]) == label
+
+
+def test_a_written_story_must_reach_its_answer():
+    assert written.read_line("Add 2 1/2 and 4. | (2_1/2) + 4 | 6.5", "a", "").answer == F(13, 2)
+    with pytest.raises(InputError, match="gives 6, not its answer"):
+        written.read_line("Add 2 and 4. | 2 + 4 | 7", "a", "")
+
+
+def test_no_test_story_is_among_the_training_stories():
+    files = Path(written.FOLDER, "training").glob("*.txt")
+    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+    trained = {wording(line.partition("|")[0]) for line in lines}
+    apart = [*written.yardstick(), *written.calibration_stories()]
+    assert len(written.yardstick()) == 300
+    assert [problem.id for problem in apart if wording(problem.text) in trained] == []
