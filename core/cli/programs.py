@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from ..programs.solver import Solver
 
 MODELS = ("combined", "seq2prog", "seq2prog-cat", "neighbours")
+OWN_MODELS = ("combined.local", "seq2prog.local", "seq2prog-cat.local")
+model_choice = click.Choice((*MODELS, *OWN_MODELS))
 
 local_option = click.option(
     "--local", is_flag=True, help="Use the parts that you trained, in place of the shipped ones."
@@ -74,7 +76,7 @@ def run(text: str, numbers: tuple[str, ...], as_json: bool, out: Path | None) ->
 @click.option("--options", default="", help='Such as "a) 12, b) 15, c) 18" or "12; 15; 18".')
 @click.option("--file", type=INPUT_FILE, help="MathQA, AQuA or a table: print an answer a row.")
 @click.option("--csv", "as_csv", is_flag=True, help="With --file: print a table, with programs.")
-@click.option("--model", type=click.Choice(MODELS), default=MODELS[0], show_default=True)
+@click.option("--model", type=model_choice, default=MODELS[0], show_default=True)
 @click.option("--beams", type=click.IntRange(1, 1000), help="[default: 100; 200 for AQuA files]")
 @click.option("--top", type=click.IntRange(1), default=5, help="How many programs to print.")
 @local_option
@@ -95,26 +97,33 @@ def solve(
     """Solve the problem TEXT and show the working, or answer a whole file."""
     from ..programs import report
     from ..programs.datasets.problems import MathQAProblem
-    from ..programs.solution import ProgramModel
-    from ..programs.solver import Solver
 
+    solver, chosen = load_model(model, local)
     if file and (text is not None or options or as_json):
         raise InputError("--file takes no TEXT, --options or --json: it prints an answer a line.")
     if file:
-        answers = _answer_file(Solver(local), file, ProgramModel(model), beams)
+        answers = _answer_file(solver, file, chosen, beams)
         emit(answers.csv() if as_csv else answers.lines(), out)
         return
     if as_csv:
         raise InputError("--csv goes with --file. For one problem there is --json.")
     if text is None:
         raise InputError("Give a problem as TEXT, or a file with --file.")
-    solution = Solver(local).solve(MathQAProblem(text, options), ProgramModel(model), beams)
+    solution = solver.solve(MathQAProblem(text, options), chosen, beams)
     if as_json:
         emit_json(report.solution_json(solution), out)
     else:
         emit(report.solution_text(solution, top), out)
     for line in solution.notes:
         note(line)
+
+
+def load_model(name: str, local: bool) -> "tuple[Solver, ProgramModel]":
+    """The solver and the model that `--model` and `--local` ask for."""
+    from ..programs.solver import Solver, load
+
+    solver, model = load(name)
+    return Solver(local or solver.local), model
 
 
 def read_file(file: Path) -> "ProblemFile":

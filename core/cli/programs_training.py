@@ -7,7 +7,7 @@ import click
 from ..errors import InputError
 from .artefacts import replace_option
 from .inspection import causes_and_slices
-from .programs import MODELS, local_option, read_file
+from .programs import MODELS, load_model, local_option, model_choice, read_file
 from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
 
 
@@ -57,7 +57,7 @@ def train_ranker(ship: bool) -> None:
     help="test (the default), dev, challenge, aqua-test, aqua-dev, examples, or a set of yours.",
 )
 @click.option("--file", type=INPUT_FILE, help="Problems with answers, to keep as a set.")
-@click.option("--model", "models", type=click.Choice(MODELS), multiple=True, help="[default: all]")
+@click.option("--model", "models", type=model_choice, multiple=True, help="[default: all]")
 @click.option(
     "--limit", type=click.IntRange(1), help="Score the first problems only; record nothing."
 )
@@ -80,11 +80,16 @@ def evaluate_programs(
     from ..programs.datasets import sets
     from ..programs.datasets.problems import ProblemSplit
     from ..programs.solution import ProgramModel
-    from ..programs.solver import SHIPPED_ONLY, Solver
+    from ..programs.solver import SHIPPED_ONLY
     from ..storage import runs, store
+    from ..storage.names import model_of
 
     name = name or (sets.STORE.suggest_name(file.stem) if file else ProblemSplit.TEST)
-    if ship and (local or limit or name not in list(ProblemSplit)):
+    chosen = list(dict.fromkeys(load_model(model, local) for model in models or MODELS))
+    solvers = list(dict.fromkeys(solver for solver, _ in chosen))
+    if ship and (
+        any(solver.local for solver in solvers) or limit or name not in list(ProblemSplit)
+    ):
         raise InputError("--ship records whole runs of the shipped models on a built-in set.")
     store.check_writable("runs/programs", ship=ship)
     if file:
@@ -92,18 +97,26 @@ def evaluate_programs(
         if not replace:
             sets.STORE.check_free(name, sheet)
         sets.STORE.save(name, sheet)
-    chosen = [ProgramModel(model) for model in dict.fromkeys(models or MODELS)]
     if not models and not ProblemSplit.TRAIN.available:
-        chosen.remove(ProgramModel.NEIGHBOURS)
+        chosen = [pair for pair in chosen if pair[1] is not ProgramModel.NEIGHBOURS]
         note(SHIPPED_ONLY)
+    made = []
     with progress_bars() as progress:
-        made = evaluation.evaluate(Solver(local), name, chosen, limit, progress)
+        for solver in solvers:
+            its_models = [model for each, model in chosen if each == solver]
+            made += evaluation.evaluate(solver, name, its_models, limit, progress)
     rows = []
-    for model, recorded in zip(chosen, made, strict=True):
+    for recorded in made:
+        model = model_of(recorded.model) if local else recorded.model
         rows += [[model, part, str(s)] for part, s in evaluation.summary(recorded.items).items()]
-        if published := evaluation.PUBLISHED.get((name, model)):
+        published = evaluation.PUBLISHED.get((name, model))
+        if published:
             rows.append([model, "published (Amini et al., 2019)", f"{published:.3f}"])
-        if limit is None:
+        if limit is not None:
+            continue
+        if not ship and evaluation.would_replace_own_run(recorded):
+            note(f"{model} is not recorded again: that would replace your run {model}.local.")
+        else:
             note(f"Recorded {runs.save_run(recorded, ship=ship)}")
     inspected = [f"{run.model}: {causes_and_slices(run)}" for run in made]
     emit("\n\n".join([report.aligned(rows), *inspected]), out)

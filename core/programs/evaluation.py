@@ -11,17 +11,18 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import ArtefactError, InputError
 from ..progress import Progress, silent
 from ..scores import Accuracy
 from ..storage import store
-from ..storage.runs import CANDIDATE_COLUMNS, Run
+from ..storage.runs import CANDIDATE_COLUMNS, Run, run_name
 from .arithmetic import Value
 from .datasets import sets
 from .datasets.files import open_table
 from .datasets.problems import MathQAProblem, ProblemSplit, data_fingerprint
 from .language import fixed_value, parse
 from .models.beam_cache import proposals_for
+from .models.catalogue import LOCAL
 from .operations import Category
 from .options import TOLERANCE
 from .solution import ProgramModel, ProgramSolution, ProgramVerdict, Proposals
@@ -84,6 +85,22 @@ def evaluate(
         label = model.value + ".local" * solver.local
         runs.append(Run("programs", str(name), label, manifest, table, listed))
     return runs
+
+
+def uses_own_parts(run: store.Manifest) -> bool:
+    """Whether a run was made by `MODEL.local`. A repeat of a shipped run has that label too."""
+    return run.command.endswith(" --local")
+
+
+def would_replace_own_run(run: Run) -> bool:
+    """Whether `run` repeats a shipped run, and would be stored over a run of the person's model."""
+    name = run_name(run.subject, run.dataset, run.model)
+    if uses_own_parts(run.manifest) or not (store.SHIPPED / name).is_dir():
+        return False
+    try:
+        return uses_own_parts(store.describe(name + LOCAL, rebuild=""))
+    except ArtefactError:
+        return False
 
 
 def summary(items: pd.DataFrame) -> Mapping[str, Accuracy]:

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from contextvars import copy_context
+from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
 from ..errors import InputError
@@ -37,12 +38,6 @@ MAX_BEAMS = 1000
 LOW_CONFIDENCE = 0.4
 NETWORKS = (ProgramModel.SEQ2PROG, ProgramModel.SEQ2PROG_CAT)
 SHIPPED_ONLY = "MathQA's training set is not downloaded, so only the shipped models are used."
-_PARTS = {
-    ProgramModel.COMBINED: ("seq2prog", "seq2prog-cat", "categories", "ranker"),
-    ProgramModel.SEQ2PROG: ("seq2prog",),
-    ProgramModel.SEQ2PROG_CAT: ("seq2prog-cat", "categories"),
-    ProgramModel.NEIGHBOURS: (),
-}
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -56,29 +51,44 @@ class Solver:
     """
 
     local: bool = False
+    _parts: dict[str, catalogue.TrainedPart] = field(
+        default_factory=dict, compare=False, repr=False
+    )
+
+    def _part(self, part: str) -> catalogue.TrainedPart:
+        """A solver keeps the parts that it has used, even if one is replaced while it works."""
+        if part not in self._parts:
+            self._parts[part] = catalogue.STORE.load(self._name(part))
+        return self._parts[part]
 
     def _name(self, part: str) -> str:
         if self.local and catalogue.STORE.exists(part + catalogue.LOCAL):
             return part + catalogue.LOCAL
         return str(part)
 
+    def identity(self) -> tuple[str, ...]:
+        """A key for caches of solutions. It differs between owners, and changes with a part."""
+        return tuple(catalogue.STORE.identity(self._name(part)) for part in catalogue.PARTS)
+
     def artefact(self, part: str) -> store.Artefact:
         return catalogue.STORE.artefact(self._name(part))
 
     def fingerprint(self, model: ProgramModel) -> str:
         """Of all the trained parts that the model's choice depends on."""
-        return store.fingerprint(self.artefact(part).fingerprint for part in _PARTS[model])
+        return store.fingerprint(
+            self.artefact(part).fingerprint for part in catalogue.PARTS_OF[model]
+        )
 
     @property
     def extractor(self) -> CategoryExtractor:
-        return cast(CategoryExtractor, catalogue.STORE.load(self._name("categories")))
+        return cast(CategoryExtractor, self._part("categories"))
 
     @property
     def ranker(self) -> Ranker:
-        return cast(Ranker, catalogue.STORE.load(self._name("ranker")))
+        return cast(Ranker, self._part("ranker"))
 
     def network(self, model: ProgramModel) -> Seq2Prog:
-        return cast(Seq2Prog, catalogue.STORE.load(self._name(model)))
+        return cast(Seq2Prog, self._part(model))
 
     def solve(
         self,
@@ -195,14 +205,21 @@ def solve(
 ) -> ProgramSolution:
     """Solve a problem in ordinary English, with or without options."""
     problem = MathQAProblem(text, options if isinstance(options, str) else tuple(options))
-    return Solver().solve(problem, model_named(model), beams)
+    solver, chosen = load(model)
+    return solver.solve(problem, chosen, beams)
 
 
-def model_named(name: str) -> ProgramModel:
-    """The model called `name`. Raises `InputError` if there is none."""
-    if name not in list(ProgramModel):
-        raise InputError(f"There is no model {name!r}; choose from {', '.join(ProgramModel)}.")
-    return ProgramModel(name)
+def load(name: str) -> tuple[Solver, ProgramModel]:
+    """The solver and the model that a name stands for, such as `seq2prog` or `combined.local`.
+
+    Raises `InputError` unless the name is one of `catalogue.STORE.model_names()`.
+    """
+    if name in list(ProgramModel):
+        return Solver(), ProgramModel(name)
+    names = catalogue.STORE.model_names()
+    if name not in names:
+        raise InputError(f"There is no model {name[:60]!r}; choose from {', '.join(names)}.")
+    return Solver(local=True), ProgramModel(name.removesuffix(catalogue.LOCAL))
 
 
 def sources(model: ProgramModel) -> tuple[ProgramModel, ...]:
@@ -217,9 +234,14 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     from threadpoolctl import threadpool_limits
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    context = copy_context()  # it says whose parts the threads must load
+
+    def work_in_context(item: T) -> R:
+        return context.copy().run(work, item)
+
     with threadpool_limits(1), ThreadPoolExecutor(min(2, cores or 1)) as threads:
         for start in range(0, len(items), 64):  # so that results do not pile up
-            yield from threads.map(work, items[start : start + 64])
+            yield from threads.map(work_in_context, items[start : start + 64])
 
 
 def _candidates(entries: Sequence[PooledProgram], ranked: ProgramRanking) -> list[ProgramCandidate]:

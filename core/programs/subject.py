@@ -16,20 +16,21 @@ from .datasets import sets
 from .diagnosis import causes, marking
 from .models import catalogue, validation
 from .solution import ProgramModel
-from .solver import Solver, model_named
+from .solver import load
 
 
 class ProgramSubject(Subject):
     name = "programs"
     sets = sets.STORE
-    models = catalogue.STORE
+    models: catalogue.PartStore = catalogue.STORE
     prediction_format = "an option's letter, or a number where there are no options"
     first_sets = ("examples", "test", "challenge")
     first_models = ("combined", "seq2prog-cat", "seq2prog")
     cases_megabytes = 20
 
     def evaluate(self, model: str, dataset: str, progress: Progress = silent) -> Run:
-        [run] = evaluation.evaluate(Solver(), dataset, [model_named(model)], progress=progress)
+        solver, chosen = load(model)
+        [run] = evaluation.evaluate(solver, dataset, [chosen], progress=progress)
         return run
 
     def examine(self, run: Run) -> Cases:
@@ -52,13 +53,16 @@ class ProgramSubject(Subject):
         query = {"problem": id}  # a problem's id names its set
         model = model_of(cases.run.model)
         if model in list(ProgramModel):
-            query["model"] = model
+            is_own = evaluation.uses_own_parts(cases.run.manifest) and self.models.own_parts(
+                ProgramModel(model)
+            )
+            query["model"] = model + catalogue.LOCAL if is_own else model
         return PageLink("programs", "Open in Programs", query)
 
     def is_made_with(self, run: OwnArtefact, model: str) -> bool:
         """A person's own model is one part of the solver, and every `--local` run may use it."""
         try:
-            return store.describe(run.path, rebuild="").command.endswith(" --local")
+            return evaluation.uses_own_parts(store.describe(run.path, rebuild=""))
         except ArtefactError:
             return False
 

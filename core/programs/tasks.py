@@ -9,8 +9,9 @@ from .datasets import sets
 from .datasets.batches import ProblemAnswer, answer_sheet
 from .datasets.problems import MathQAProblem
 from .evaluation import evaluate, summary
-from .solution import ProgramModel, ProgramSolution
-from .solver import Solver
+from .models import catalogue
+from .solution import ProgramSolution
+from .solver import load
 
 _SHOWN = ("right option", "right answer", "seen wording", "new wording")
 
@@ -18,8 +19,12 @@ _SHOWN = ("right option", "right answer", "seen wording", "new wording")
 @jobs.task("programs.tasks:solve")
 def solve(work: jobs.JobContext, *, dataset: str, model: str) -> jobs.JobResult:
     """Answer every row, and record a run on the problems that have an answer."""
-    check_set = artefacts.watch(sets.STORE.path(dataset))
-    solver, sheet = Solver(), sets.STORE.load(dataset)
+    solver, chosen = load(model)
+    own_parts = catalogue.STORE.own_parts(chosen) if solver.local else []
+    check_unchanged = artefacts.watch(
+        sets.STORE.path(dataset), *map(catalogue.STORE.path, own_parts)
+    )
+    sheet = sets.STORE.load(dataset)
     problems, known, scores = sheet.problems, dict[str, ProblemAnswer](), {}
     first = {"problem": problems[0].id}
     links = [
@@ -32,12 +37,12 @@ def solve(work: jobs.JobContext, *, dataset: str, model: str) -> jobs.JobResult:
         work.progress("Solving", len(known), len(problems))
 
     if any(problem.answer for problem in problems):
-        [run] = evaluate(solver, dataset, [ProgramModel(model)], observe=keep)
-        check_set()
+        [run] = evaluate(solver, dataset, [chosen], observe=keep)
+        check_unchanged()
         save_run(run)
         found = summary(run.items)
         scores = {name.capitalize(): str(found[name]) for name in _SHOWN if name in found}
         links.insert(0, to_errors(run.subject, dataset, model))
-    answers = answer_sheet(solver, sheet, ProgramModel(model), progress=work.progress, known=known)
+    answers = answer_sheet(solver, sheet, chosen, progress=work.progress, known=known)
     files = {"answers.csv": for_download(answers.csv()), "answers.txt": answers.lines().encode()}
     return jobs.JobResult(answers.summary, scores, answers.notes, files, links)

@@ -1,25 +1,44 @@
-"""The four trained parts of the MathQA solver, by name.
+"""The four trained parts of the MathQA solver, and the models that are made of them.
 
-A part that was trained on this machine is stored as `PART.local`.
+A part that a person trained or imported is stored as `PART.local`. The model `MODEL.local` uses
+the person's parts where there are any, and the shipped parts for the rest.
 """
 
 from ...errors import InputError
 from ...progress import Progress, silent
 from ...storage import store
 from ...storage.model_store import ModelStore
+from ..solution import ProgramModel
 from .categories import CategoryExtractor
 from .ranking import Ranker
 from .seq2prog import Seq2Prog
 
 PARTS = ("seq2prog", "seq2prog-cat", "categories", "ranker")
 LOCAL = ".local"
+PARTS_OF = {
+    ProgramModel.COMBINED: PARTS,
+    ProgramModel.SEQ2PROG: ("seq2prog",),
+    ProgramModel.SEQ2PROG_CAT: ("seq2prog-cat", "categories"),
+    ProgramModel.NEIGHBOURS: (),
+}
 
 TrainedPart = Seq2Prog | CategoryExtractor | Ranker
 
 
 class PartStore(ModelStore[TrainedPart]):
+    """The stored parts. `model_names` lists the models that can be made of them."""
+
     can_rename = False
-    how_to_use = "The commands use it with `--local`."
+    how_to_use = "Choose a model whose name ends in `.local` to use it, such as `combined.local`."
+
+    def model_names(self) -> list[str]:
+        """The models to choose from: the shipped ones, then those that use the person's parts."""
+        own = [model + LOCAL for model in ProgramModel if self.own_parts(model)]
+        return [model.value for model in ProgramModel] + own
+
+    def own_parts(self, model: ProgramModel) -> list[str]:
+        """The stored names of the person's own parts that `MODEL.local` uses."""
+        return [part + LOCAL for part in PARTS_OF[model] if self.exists(part + LOCAL)]
 
     def build(self, name: str, progress: Progress = silent) -> TrainedPart:
         part = name.removesuffix(LOCAL)
