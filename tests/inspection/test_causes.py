@@ -20,7 +20,7 @@ from core.storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
 from core.stories.algebra.parsing import parse
 from core.stories.datasets.public import Problem
 from core.stories.diagnosis import causes as stories
-from core.stories.diagnosis.reachability import is_reachable
+from core.stories.labels import is_reachable
 from core.stories.filters import Filter
 from core.stories.grammar import ARITHMETIC_LANGUAGE, RECIPE_LANGUAGE
 from core.stories.labels import matching_equations

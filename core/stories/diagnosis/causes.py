@@ -36,13 +36,12 @@ from ..grammar import (
     EquationLanguage,
     Grammar,
 )
-from ..labels import is_right
+from ..labels import is_reachable, is_right
 from ..masking import Story, mask
 from ..models import catalogue
 from ..numbers.clock import DAY
 from ..numbers.notation import exact, percent, readable, written
 from ..numbers.words import SMALL
-from .reachability import is_reachable
 from .rules import StoryReplay
 from .working import Beams, chosen_beam, shown, story_of, story_working
 

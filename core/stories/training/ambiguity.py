@@ -1,6 +1,5 @@
 """How far an answer alone settles a story's equation, for one story and for a set of them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,9 +9,20 @@ from ...progress import Progress, silent
 from ...scores import Accuracy
 from ..algebra.binding import bind
 from ..algebra.equivalence import identity
-from ..algebra.parsing import parse
 from ..datasets.public import Problem
-from ..equations import Equation, Placeholder, join, operands, symbols
+from ..equations import (
+    Equation,
+    Literal,
+    Placeholder,
+    compute,
+    evaluate,
+    placeholders,
+    join,
+    operands,
+    parts,
+    symbols,
+    with_parts,
+)
 from ..labels import matching_equations
 from ..masking import Story, mask
 from ..models.proposals import Model
@@ -42,11 +52,11 @@ class Labelled:
         """Equivalent to the true equation, taking equal numbers of the story as one."""
         if self.problem.equation is None:
             return False
-        true = bind(self.problem.equation, self.story.numbers)
-        return _key(equation, self.story) == _key(true, self.story)
+        return _key(equation, self.story) == _key(self.problem.equation, self.story)
 
 
 def weigh(equations: Sequence[Equation], probabilities: Sequence[float]) -> list[WeakLabel]:
+    """The matches of one story, each with its share of their summed probability."""
     total = sum(probabilities) or 1.0
     return [WeakLabel(e, p, p / total) for e, p in zip(equations, probabilities, strict=True)]
 
@@ -57,6 +67,7 @@ def preferred(matches: Sequence[WeakLabel]) -> WeakLabel | None:
 
 
 def label_all(problems: Sequence[Problem], progress: Progress = silent) -> list[Labelled]:
+    """Search for the matches of each problem's answer."""
     labelled = []
     for done, problem in enumerate(problems, 1):
         story = mask(problem.text)
@@ -77,7 +88,7 @@ def model_accuracy(
     outcomes = []
     for done, item in enumerate(labelled, 1):
         best = None
-        if item.matches[1:]:
+        if len(item.matches) > 1:
             best = preferred(weigh(item.matches, model.probabilities(item.story, item.matches)))
         outcomes.append(item.matches and item.is_true(best.equation if best else item.matches[0]))
         progress(f"Weighing labels with {model.profile.name}", done, len(labelled))
@@ -92,7 +103,17 @@ def shape(equation: Equation) -> str:
 
 
 def _key(equation: Equation, story: Story) -> Fraction | None:
-    def first_of_its_value(found: re.Match[str]) -> str:
-        return f"n{story.numbers.index(story.numbers[int(found[1])])}"
+    """As `identity`, but of the equation's values, so that equal numbers count as one. A fraction,
+    1, 2 or 100 stands for itself: halving is the same as dividing by 2."""
 
-    return identity(parse(re.sub(r"n(\d+)", first_of_its_value, str(equation))))
+    def by_value(part: Equation) -> Equation:
+        is_in_dozens = not placeholders(part) and evaluate(part, ()) in story.numbers
+        if parts(part) and not is_in_dozens:  # "4 dozen" is one number, and 4 * 12 is too
+            return with_parts(part, [by_value(child) for child in parts(part)])
+        value = compute(part, story.numbers)
+        is_its_own_meaning = 0 < value < 1 or value in (1, 2, 100)
+        if value in story.numbers and not is_its_own_meaning:
+            return Placeholder(story.numbers.index(value))
+        return Literal(value)
+
+    return identity(by_value(bind(equation, story.numbers)))

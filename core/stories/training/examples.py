@@ -16,6 +16,8 @@ from ..grammar import ARITHMETIC_LANGUAGE, RECIPE_LANGUAGE, EquationLanguage, Gr
 from ..labels import is_right, matching_equations
 from ..masking import Story, mask
 
+MAX_WEAK_LABELS = 40  # of a wide search; each costs a pass through the decoder
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -76,6 +78,8 @@ def training_example(problem: Problem, language: EquationLanguage) -> TrainingEx
     else:
         matches = matching_equations(story, problem.answer, wide=language != RECIPE_LANGUAGE)
         labels = [match for match in matches if grammar.accepts(match)]
+        if language != RECIPE_LANGUAGE:
+            labels = labels[:MAX_WEAK_LABELS]
     sound = tuple(label for label in labels if _reaches(label, story, problem.answer))
     return TrainingExample(story, problem.answer, sound) if sound else None
 

@@ -1,8 +1,6 @@
-"""Whether any short equation over a story's numbers gives its answer.
+"""Which operands can make a value: every short equation at once, in floating point.
 
-This goes through the same `search_stages` as the search for weak labels, but it works out only the
-values, in floating point and all at once. A run may have a thousand stories to ask this of before
-its page can open.
+Exact fractions are slow, so the search for labels asks here first which rows are worth trying.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,8 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..equations import Operator
-from ..labels import is_right, search_operands, search_stages
-from ..masking import Story
 
 Floats = NDArray[np.float64]
 
@@ -28,19 +24,27 @@ _IN_FLOATS: dict[Operator, Callable[[Floats, Floats], Floats]] = {
 }
 
 
-def is_reachable(story: Story, answer: Fraction, *, wide: bool) -> bool:
-    """Whether `matching_equations` would find anything, given the same arguments."""
-    numbers = np.array(list(search_operands(story).values()), float)
-    target = float(answer)
-    for rows, operators in search_stages(story, wide=wide):
-        for size in sorted({len(row) for row in rows}):
-            places = np.array([row for row in rows if len(row) == size])  # (rows, operands)
-            with np.errstate(all="ignore"):
-                values = _values(numbers[places.T], operators)
-            gap = np.abs(values[np.isfinite(values)] - target).min(initial=1e300)
-            if gap <= 1e-12 * max(1, abs(target)) or is_right(answer + Fraction(gap), answer):
-                return True
-    return False
+def rows_that_reach(
+    numbers: Sequence[Fraction],
+    rows: Sequence[tuple[int, ...]],
+    operators: Sequence[Operator],
+    target: Fraction,
+    tolerance: Fraction,
+) -> list[tuple[int, ...]]:
+    """The rows for which some equation comes within `tolerance` of `target`.
+
+    A row holds places in `numbers`: the operands of an equation, from left to right.
+    """
+    floats = np.array(numbers, dtype=float)
+    slack = float(tolerance) + 1e-12 * max(1, abs(float(target)))
+    reaching = []
+    for size in sorted({len(row) for row in rows}):
+        alike = [row for row in rows if len(row) == size]
+        with np.errstate(all="ignore"):
+            values = _values(floats[np.array(alike).T], operators)
+        is_near = (np.abs(values - float(target)) <= slack).any(axis=0)
+        reaching += [row for row, near in zip(alike, is_near, strict=True) if near]
+    return reaching
 
 
 def _values(operands: Floats, operators: Sequence[Operator]) -> Floats:
