@@ -26,14 +26,14 @@ def cross_validated(
     problems: Sequence[Problem], progress: Progress = silent
 ) -> dict[str, Accuracy]:
     """Each fold is solved by what was learnt from the answers of the other four."""
-    lessons = [
+    examples = [
         training_example(problem, RECIPE_LANGUAGE) for problem in public.answers_only(problems)
     ]
     frequent, plain, filtered = [], [], []
     for fold in range(FOLDS):
         progress("Cross-validating", fold, FOLDS)
-        taught = [made for at, made in enumerate(lessons) if made and at % FOLDS != fold]
-        commonest = Counter(made.labels[0] for made in taught).most_common(1)[0][0]
+        taught = [example for at, example in enumerate(examples) if example and at % FOLDS != fold]
+        commonest = Counter(example.labels[0] for example in taught).most_common(1)[0][0]
         model = fit_tfidf("tfidf", taught)
         for problem in problems[fold::FOLDS]:
             story = model.profile.mask(problem.text)

@@ -20,6 +20,7 @@ from .proposals import WIDTH, ModelProfile, Search, merged
 
 
 def terms(story: Story) -> list[str]:
+    """The words of a masked story, and its pairs of neighbouring words."""
     words = re.findall(r"\w+", story.prompt.lower())
     return words + [f"{first} {second}" for first, second in pairwise(words)]
 

@@ -16,10 +16,10 @@ from ..equations import (
     Placeholder,
     compute,
     evaluate,
-    placeholders,
     join,
     operands,
     parts,
+    placeholders,
     symbols,
     with_parts,
 )

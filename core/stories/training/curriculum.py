@@ -20,7 +20,7 @@ SMALL, BASE = "google/flan-t5-small", "google/flan-t5-base"
 @dataclass(frozen=True)
 class Stage:
     recipe: Recipe
-    lessons: Callable[[], list[TrainingExample]]
+    examples: Callable[[], list[TrainingExample]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Course:
 
 
 @dataclass(frozen=True)
-class Changes:
+class CourseChanges:
     """What a person may vary in a course."""
 
     epochs: int | None = None
@@ -40,14 +40,15 @@ class Changes:
     simplest: bool = False
 
     def applied_to(self, course: Course) -> Course:
+        """The course with these changes in every stage."""
         if self.full and course.start:
             raise InputError(f"--full cannot go on from the LoRA adapter of {course.start}.")
         stages = tuple(map(self._stage, course.stages))
         return Course(stages, lambda: course.calibration()[: self.limit], course.start)
 
     def _stage(self, stage: Stage) -> Stage:
-        def lessons() -> list[TrainingExample]:
-            chosen = stage.lessons()
+        def examples() -> list[TrainingExample]:
+            chosen = stage.examples()
             if self.limit:
                 chosen = chosen[:: max(1, len(chosen) // self.limit)][: self.limit]
             return [replace(x, labels=x.labels[:1]) for x in chosen] if self.simplest else chosen
@@ -55,7 +56,7 @@ class Changes:
         recipe = replace(stage.recipe, epochs=self.epochs or stage.recipe.epochs)
         if self.full:
             recipe = replace(recipe, lora_rank=0, learning_rate=3e-4)
-        return Stage(recipe, lessons)
+        return Stage(recipe, examples)
 
 
 def _validation() -> list[Problem]:
@@ -67,6 +68,13 @@ def _public_stage() -> list[TrainingExample]:
     return [*sources.gsm8k(), *sources.school(), *sources.mathqa(), *scenes]
 
 
+def _written_stage() -> list[TrainingExample]:
+    topics = ("percent", "measures", "rates", "numbers")
+    voices = ("chains", "course", "applications", "workbook")
+    scenes = sources.arithmetic_scenes(1500, seed=2)
+    return [*sources.written(topics + voices), *sources.gsm8k(), *sources.school()[::2], *scenes]
+
+
 def _svamp_stage() -> list[TrainingExample]:
     return sources.svamp(SYLLABUS_LANGUAGE) * 5 + _public_stage()
 
@@ -75,7 +83,13 @@ _BASE = Recipe(BASE, 7e-4, decay=0.1, frozen_layers=4, language=SYLLABUS_LANGUAG
 _SMALL = Recipe(SMALL, 1e-3, epochs=28, dropout=0.1)
 COURSES = {
     "small": Course((Stage(_SMALL, lambda: sources.svamp(RECIPE_LANGUAGE)),), _validation),
-    "base-standard": Course((Stage(_BASE, _public_stage),), sources.calibration),
+    "base-standard": Course(
+        (
+            Stage(_BASE, _public_stage),
+            Stage(replace(_BASE, decay=0.3, seed=1), _written_stage),
+        ),
+        sources.calibration,
+    ),
     "base": Course(
         (Stage(replace(_BASE, learning_rate=4e-4, decay=0.8, seed=9), _svamp_stage),),
         lambda: _validation() + sources.calibration(),

@@ -92,9 +92,9 @@ def training_examples(
     return [example for example in labelled if example]
 
 
-def examples_fingerprint(lessons: Sequence[TrainingExample]) -> str:
+def examples_fingerprint(examples: Sequence[TrainingExample]) -> str:
     """A short hash of the prompts and labels, in order."""
-    return store.fingerprint(f"{x.story.prompt}\t{'|'.join(map(str, x.labels))}" for x in lessons)
+    return store.fingerprint(f"{x.story.prompt}\t{'|'.join(map(str, x.labels))}" for x in examples)
 
 
 def _reaches(label: Equation, story: Story, answer: Fraction) -> bool:

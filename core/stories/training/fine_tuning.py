@@ -1,6 +1,6 @@
 """Fine-tuning T5 to write equations, by LoRA (Hu et al., 2022) or in full, with checkpoints.
 
-A lesson may have several labels: all the equations that reach its answer. The loss is the marginal
+An example may have several labels: all the equations that reach its answer. The loss is the marginal
 likelihood, -log Σ p(label), so the model itself weighs them, and with one label it is the usual
 cross-entropy.
 """
@@ -42,7 +42,7 @@ class Trained:
 def fit(
     name: str,
     recipe: Recipe,
-    lessons: Sequence[TrainingExample],
+    examples: Sequence[TrainingExample],
     *,
     start: bytes | None = None,
     device: str = "auto",
@@ -60,9 +60,9 @@ def fit(
     if start:
         network.load_state_dict(load(start), strict=False)
     optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), fused=True)
-    encodings = [network.tokeniser.tokenise(lesson.story) for lesson in lessons]
-    batches = _batches(encodings, lessons, recipe)
-    plan = store.fingerprint([repr(asdict(recipe)), examples_fingerprint(lessons), start or b""])
+    encodings = [network.tokeniser.tokenise(example.story) for example in examples]
+    batches = _batches(encodings, examples, recipe)
+    plan = store.fingerprint([repr(asdict(recipe)), examples_fingerprint(examples), start or b""])
     checkpoint = _Checkpoint(f"checkpoints/stories/{name}", plan, weights, optimiser)
     losses = checkpoint.restore()
     if len(batches) >= COMPILE_FROM_STEPS and processor.type == "cpu" and shutil.which("g++"):
@@ -74,7 +74,7 @@ def fit(
         batch = batches[step]
         with torch.autocast("cpu", enabled=_has_fast_bfloat16(processor)):
             loss = _loss(
-                network, [lessons[i] for i in batch], [encodings[i] for i in batch], recipe
+                network, [examples[i] for i in batch], [encodings[i] for i in batch], recipe
             )
         loss.backward()
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
@@ -104,26 +104,28 @@ def _learning_rate(recipe: Recipe, step: int, steps: int) -> float:
 
 def _loss(
     network: EquationNetwork,
-    lessons: list[TrainingExample],
+    examples: list[TrainingExample],
     encodings: list[TokenisedStory],
     recipe: Recipe,
 ) -> Tensor:
-    counts = [len(lesson.labels) for lesson in lessons]
+    counts = [len(example.labels) for example in examples]
     owners = [row for row, count in enumerate(counts) for _ in range(count)]
-    grammars = [Grammar.of(lesson.story, recipe.language) for lesson in lessons]
-    spellings = [spelling(label) for lesson in lessons for label in lesson.labels]
+    grammars = [Grammar.of(example.story, recipe.language) for example in examples]
+    spellings = [spelling(label) for example in examples for label in example.labels]
     scores = network.log_probabilities(encodings, owners, spellings, grammars)
     return -torch.stack([part.logsumexp(0) for part in scores.split(counts)]).mean()
 
 
 def _batches(
-    encodings: Sequence[TokenisedStory], lessons: Sequence[TrainingExample], recipe: Recipe
+    encodings: Sequence[TokenisedStory], examples: Sequence[TrainingExample], recipe: Recipe
 ) -> list[list[int]]:
     """Shuffled batches of stories of like length, so that little time goes on padding."""
     generator = random.Random(recipe.seed)
     size, pool_size = recipe.batch_size, recipe.batch_size * BATCHES_SORTED_TOGETHER
     order = [
-        i for _ in range(recipe.epochs) for i in generator.sample(range(len(lessons)), len(lessons))
+        i
+        for _ in range(recipe.epochs)
+        for i in generator.sample(range(len(examples)), len(examples))
     ]
     batches = []
     for at in range(0, len(order), pool_size):

@@ -45,13 +45,13 @@ class TfidfLearner:
     def check(self, story: Story, work: JobContext) -> None:
         """It reads any story."""
 
-    def fit(self, label: str, lessons: Sequence[TrainingExample], work: JobContext) -> Learnt:
-        """Train on `lessons`. `label` names the training in its progress."""
+    def fit(self, label: str, examples: Sequence[TrainingExample], work: JobContext) -> Learnt:
+        """Train on `examples`. `label` names the training in its progress."""
         from .pipeline import INVERSE_REGULARISATION, fit_tfidf
 
         work.progress(f"Training {label}", 0, 1)
-        settings = {"C": INVERSE_REGULARISATION, "lessons": len(lessons), "calibration": []}
-        return Learnt(fit_tfidf(label, lessons).pack(), settings)
+        settings = {"C": INVERSE_REGULARISATION, "lessons": len(examples), "calibration": []}
+        return Learnt(fit_tfidf(label, examples).pack(), settings)
 
 
 class T5Learner:
@@ -81,22 +81,22 @@ class T5Learner:
             self._tokeniser = StoryTokeniser(folder, symbols_for(self.language))
         self._tokeniser.tokenise(story)
 
-    def fit(self, label: str, lessons: Sequence[TrainingExample], work: JobContext) -> Learnt:
-        """Train on `lessons`. `label` names the training in its progress and its checkpoint."""
+    def fit(self, label: str, examples: Sequence[TrainingExample], work: JobContext) -> Learnt:
+        """Train on `examples`. `label` names the training in its progress and its checkpoint."""
         work.progress(f"Loading {self.base_model}", 0, 1)
         from .fine_tuning import fit
 
         trained = fit(
             label,
             self.recipe,
-            lessons,
+            examples,
             start=self.start,
             device=self.device,
             progress=work.progress,
             curve=work.curve,
         )
         losses = store.pack_json([[round(loss, 3) for loss in trained.losses]])
-        stages = [{"recipe": asdict(self.recipe), "lessons": len(lessons)}]
+        stages = [{"recipe": asdict(self.recipe), "lessons": len(examples)}]
         settings = {"stages": stages, "symbols": symbols_for(self.language), **self.inherited}
         files = {"weights.safetensors": trained.weights, "losses.json": losses}
         return Learnt(files, settings, self.base_model)

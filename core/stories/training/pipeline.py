@@ -46,33 +46,39 @@ class Destination:
 
 
 def train_t5(
-    course: Course, order: Destination, device: str = "auto", progress: Progress = silent
+    course: Course, destination: Destination, device: str = "auto", progress: Progress = silent
 ) -> Path:
     """Train a course's stages in turn, calibrate the result, and return where it is stored."""
     from ..models.t5 import T5Model
     from .fine_tuning import fit
 
-    order.check()
+    destination.check()
     held_out, data, weights = course.calibration(), {}, None
     if course.start:
         earlier = catalogue.STORE.artefact(course.start)
         data["start"], weights = earlier.fingerprint, earlier.files["weights.safetensors"]
     stages, losses = [], []
     for number, stage in enumerate(course.stages, 1):
-        recipe, lessons, name = stage.recipe, stage.lessons(), f"{order.name}/stage-{number}"
-        trained = fit(name, recipe, lessons, start=weights, device=device, progress=progress)
-        weights, data[f"stage {number}"] = trained.weights, examples_fingerprint(lessons)
-        stages.append({"recipe": asdict(recipe), "lessons": len(lessons)})
+        recipe, examples, name = (
+            stage.recipe,
+            stage.examples(),
+            f"{destination.name}/stage-{number}",
+        )
+        trained = fit(name, recipe, examples, start=weights, device=device, progress=progress)
+        weights, data[f"stage {number}"] = trained.weights, examples_fingerprint(examples)
+        stages.append({"recipe": asdict(recipe), "lessons": len(examples)})
         losses.append([round(loss, 3) for loss in trained.losses])
-    profile = ModelProfile(order.name, recipe.language)
+    profile = ModelProfile(destination.name, recipe.language)
     model = T5Model(profile, recipe, trained.weights, progress=progress)
     fitted, accuracy = calibrate(model, held_out, progress)
     settings = {"stages": stages, "symbols": symbols_for(recipe.language), **fitted}
     scores = {"calibration stories": str(accuracy)}
-    manifest = store.Manifest(order.command, settings, recipe.seed, data, recipe.base_model, scores)
+    manifest = store.Manifest(
+        destination.command, settings, recipe.seed, data, recipe.base_model, scores
+    )
     files = {"weights.safetensors": trained.weights, "losses.json": store.pack_json(losses)}
-    folder = order.fill(manifest, files)
-    discard_checkpoints(order.name)
+    folder = destination.fill(manifest, files)
+    discard_checkpoints(destination.name)
     return folder
 
 
@@ -82,22 +88,22 @@ def discard_checkpoints(name: str) -> None:
         store.remove(checkpoint)
 
 
-def train_tfidf_model(order: Destination, progress: Progress = silent) -> Path:
+def train_tfidf_model(destination: Destination, progress: Progress = silent) -> Path:
     """Train the TF-IDF baseline on SVAMP's training answers, and return where it is stored."""
-    order.check()
-    lessons = sources.svamp(RECIPE_LANGUAGE)
-    model = fit_tfidf(order.name, lessons)
+    destination.check()
+    examples = sources.svamp(RECIPE_LANGUAGE)
+    model = fit_tfidf(destination.name, examples)
     fitted, accuracy = calibrate(model, public.svamp("validation"), progress)
     scores = {"calibration stories": str(accuracy)}
-    settings = {"C": INVERSE_REGULARISATION, "lessons": len(lessons), **fitted}
-    data = {"lessons": examples_fingerprint(lessons)}
-    manifest = store.Manifest(order.command, settings, data=data, scores=scores)
-    return order.fill(manifest, model.pack())
+    settings = {"C": INVERSE_REGULARISATION, "lessons": len(examples), **fitted}
+    data = {"lessons": examples_fingerprint(examples)}
+    manifest = store.Manifest(destination.command, settings, data=data, scores=scores)
+    return destination.fill(manifest, model.pack())
 
 
-def fit_tfidf(name: str, lessons: Sequence[TrainingExample]) -> TfidfModel:
+def fit_tfidf(name: str, examples: Sequence[TrainingExample]) -> TfidfModel:
     """Classes are the simplest matches."""
-    labels = [str(lesson.labels[0]) for lesson in lessons]
+    labels = [str(example.labels[0]) for example in examples]
     if len(set(labels)) < 2:
         raise InputError(
             "tfidf learns to choose between equations, so it needs training stories with at least "
@@ -105,7 +111,7 @@ def fit_tfidf(name: str, lessons: Sequence[TrainingExample]) -> TfidfModel:
         )
     most = max(MAX_WEIGHTS // len(set(labels)), 100)
     vectoriser = TfidfVectorizer(analyzer=terms, dtype=np.float32, max_features=most)
-    vectors = vectoriser.fit_transform([lesson.story for lesson in lessons])
+    vectors = vectoriser.fit_transform([example.story for example in examples])
     classifier = LogisticRegression(C=INVERSE_REGULARISATION, max_iter=1000)
     warnings.filterwarnings("ignore", "The number of unique classes")  # a worksheet has many
     classifier.fit(vectors, labels)

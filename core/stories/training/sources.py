@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
 
+from ...progress import Progress, silent
+from ...scores import Accuracy
 from ..datasets import public
 from ..datasets import written as written_files
 from ..datasets.generator import generate
@@ -40,6 +42,19 @@ def gsm8k() -> list[TrainingExample]:
         for example in training_examples(gsm8k_problems("train"), SYLLABUS_LANGUAGE)
         if _length(example) <= MAX_WORDS and _unused_numbers(example) < 3
     ]
+
+
+def gsm8k_reach(progress: Progress = silent) -> dict[str, Accuracy]:
+    """For how many of GSM8K's training solutions a label is found, and one with every number."""
+    problems = gsm8k_problems("all")
+    examples = []
+    for done, problem in enumerate(problems, 1):
+        examples.append(training_example(problem, SYLLABUS_LANGUAGE))
+        progress("Labelling", done, len(problems))
+    return {
+        "written as one equation": Accuracy.of(map(bool, examples)),
+        "with no number left out": Accuracy.of(x and not _unused_numbers(x) for x in examples),
+    }
 
 
 def school() -> list[TrainingExample]:
