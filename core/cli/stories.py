@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..errors import InputError
 from ..scores import Accuracy
 from .artefacts import replace_option
 from .inspection import causes_and_slices
@@ -101,6 +102,9 @@ def _solve_file(file: Path, name: str, choice: str, submission: bool, details: b
     for answer in answers:
         if answer.remark:
             note(answer.remark)
+    if all(answer.value is None for answer in answers):
+        cause = answers[0].remark if answers else "It has no rows."
+        raise InputError(f"No row of {file.name} could be solved. {cause}")
     if details:
         return details_csv(answers)
     return answers_csv(answers, submission=submission)
@@ -155,7 +159,7 @@ def _order(model: str, name: str | None, replace: bool, ship: bool) -> "Destinat
 def _t5_trainer(model: str, summary: str) -> click.Command:
     @click.command(model, help=f"{summary} Run it again to resume after an interruption.")
     @name_option
-    @click.option("--epochs", type=click.IntRange(1), help="Passes over the lessons.")
+    @click.option("--epochs", type=click.IntRange(1), help="Passes over the training examples.")
     @click.option(
         "--limit", type=click.IntRange(1), help="Use about this many stories, as a trial."
     )
@@ -176,10 +180,10 @@ def _t5_trainer(model: str, summary: str) -> click.Command:
         replace: bool,
         ship: bool,
     ) -> None:
-        from ..stories.training.curriculum import COURSES, Changes
+        from ..stories.training.curriculum import COURSES, CourseChanges
         from ..stories.training.pipeline import discard_checkpoints, train_t5
 
-        course = Changes(epochs, limit, full, simplest).applied_to(COURSES[model])
+        course = CourseChanges(epochs, limit, full, simplest).applied_to(COURSES[model])
         order = _order(model, name, replace, ship)
         if restart:
             discard_checkpoints(order.name)
@@ -243,11 +247,13 @@ def evaluate_stories(
     with progress_bars() as progress:
         rule = Filter(choice) if choice else None
         run = record(model, dataset, choice=rule, quantise=not float32, progress=progress)
-    if warning := contamination(model, problems(dataset)):
+    warning = contamination(model, problems(dataset))
+    if warning:
         note(warning)
     note(f"Recorded in {save_run(run, ship=ship)}")
     _report(f"{run.model} ({run.manifest.data['model']}) on {dataset}", summary(run))
-    if calibration := calibrate(run):
+    calibration = calibrate(run)
+    if calibration:
         emit(f"  {'calibration error':32}{calibration.error:.3f}")
     emit(causes_and_slices(run))
 
@@ -282,6 +288,15 @@ def evaluate_labels(model: str) -> None:
     _report("The label is the true equation, on the training stories", scores)
 
 
+@click.command("language")
+def evaluate_language() -> None:
+    """Count the training solutions of GSM8K that the language of base can write."""
+    from ..stories.training.sources import gsm8k_reach
+
+    with progress_bars() as progress:
+        _report("GSM8K's training solutions", gsm8k_reach(progress))
+
+
 def _report(title: str, scores: Mapping[str, Accuracy]) -> None:
     emit("\n".join([title, *(f"  {label:32}{score}" for label, score in scores.items())]))
 
@@ -294,4 +309,4 @@ TRAIN = [
     train_tfidf,
     train_stories,
 ]
-EVALUATE = [evaluate_stories, evaluate_baselines, evaluate_labels]
+EVALUATE = [evaluate_stories, evaluate_baselines, evaluate_labels, evaluate_language]

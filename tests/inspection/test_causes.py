@@ -20,10 +20,9 @@ from core.storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
 from core.stories.algebra.parsing import parse
 from core.stories.datasets.public import Problem
 from core.stories.diagnosis import causes as stories
-from core.stories.labels import is_reachable
 from core.stories.filters import Filter
 from core.stories.grammar import ARITHMETIC_LANGUAGE, RECIPE_LANGUAGE
-from core.stories.labels import matching_equations
+from core.stories.labels import is_reachable, matching_equations
 from core.stories.masking import mask
 from core.stories.models.proposals import ModelProfile, Proposal, Search
 from core.stories.solution import decide

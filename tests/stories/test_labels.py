@@ -7,6 +7,7 @@ from core.stories import mask
 from core.stories.algebra.parsing import parse
 from core.stories.datasets import public
 from core.stories.datasets.generator import generate
+from core.stories.datasets.public import Problem
 from core.stories.equations import evaluate
 from core.stories.grammar import ARITHMETIC_LANGUAGE
 from core.stories.labels import is_right, matching_equations
@@ -22,7 +23,7 @@ def matches(text, answer, **options):
 
 def test_matches_come_simplest_first_and_once_each():
     assert matches("There are 2 and 3 and 6.", 9)[:3] == ["n1 + n2", "n1 * n1", "n0 * n2 - n1"]
-    assert matches("There are 100 and 31 and 7.", 62) == ["n1 + n1", "n0 - n1 - n2"]
+    assert matches("There are 100 and 31 and 7.", 62) == ["n1 + n1", "n0 - n1 - n2", "n0 % n2 * n1"]
 
 
 def test_the_wide_search_is_a_last_resort():
@@ -73,3 +74,14 @@ def test_svamp_is_split_by_the_digest_of_its_ids():
 @needs_svamp
 def test_the_simplest_match_is_usually_the_true_equation():
     assert 0.8 < ambiguity.rule_accuracy(ambiguity.label_all(public.svamp("train")[:200])).value < 1
+
+
+def test_a_simpler_coincidence_does_not_hide_the_true_equation():
+    found = matches("29 sweets are shared by 4 children. How many are left over?", 1)
+    assert found[0] == "n0 / n0"
+    assert "n0 % n1" in found
+
+
+def test_halving_is_the_same_as_dividing_by_two():
+    problem = Problem("", "She has 28 pens and loses half.", F(14), parse("28 / 2"))
+    assert ambiguity.label_all([problem])[0].rule_is_right

@@ -38,6 +38,24 @@ def parse(text: str) -> Equation:
     return equation
 
 
+def parse_prefix(text: str) -> Equation:
+    """Read an equation whose operators come before their operands, such as `- 20 * n0 3`."""
+    tokens = text.split()
+    if len(tokens) > MAX_SYMBOLS:
+        raise InputError(f"The equation has more than {MAX_SYMBOLS} symbols.")
+    stack: list[Equation] = []
+    for token in reversed(tokens):
+        if token not in list(Operator):
+            stack.append(parse(token))
+        elif len(stack) < 2:
+            raise InputError(f"The equation has too few numbers after {token!r}.")
+        else:
+            stack.append(Operation(Operator(token), stack.pop(), stack.pop()))
+    if len(stack) != 1:
+        raise InputError("The equation needs one operator fewer than it has numbers.")
+    return stack[0]
+
+
 def _tokens(text: str) -> list[str]:
     plain = text.lower().translate(_SIGNS)
     for spelling, symbol in _OTHER_SPELLINGS.items():

@@ -1,18 +1,19 @@
 """A file of stories in, an answer for each of its rows out. A bad row never shifts the rest."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ...data.decimals import Mark, read_numbers
 from ...data.exports import to_csv
 from ...data.files import Report, Skipped, Source
+from ...data.rows import TableRow
 from ...data.tables import Table, read_table
 from ...data.worksheets import bare_questions, edited
 from ...errors import InputError
 from ...progress import Progress, silent
-from ..algebra.parsing import parse
+from ..algebra.parsing import parse, parse_prefix
 from ..equations import Equation, Literal, evaluate, operands, with_numbers
 from ..labels import is_right
 from ..models.proposals import Model
@@ -20,9 +21,10 @@ from ..numbers.answer_keys import number_in
 from ..numbers.notation import decimal
 from ..solution import Solution
 from ..solver import solve_each
-from .public import joined
+from .public import joined, unmasked
 
 _NO_ANSWER = "it is solved, but neither scored nor trained on"
+_UNFILLED = "its story has number0 or the like, and no column Numbers gives that number"
 _ID = re.compile(r"\w*_id|[pqu]id|index|n[or]|num(?:ber)?")
 
 
@@ -60,25 +62,34 @@ class StoryAnswer:
 def read_questions(source: Source, *, answers: bool = False, mark: Mark | None = None) -> Questions:
     """A table with a `question` column and, if `answers` are wanted, an `answer` column."""
     required = ["question", "answer"] if answers else ["question"]
-    table = read_table(source, required=required, optional=["id", "body", "equation"])
+    table = read_table(source, required=required, optional=["id", "body", "equation", "numbers"])
     return questions_in(table, answers=answers, mark=mark)
 
 
 def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Questions:
     """A `body` column, as in SVAMP, goes before the question. `mark` is the decimal mark."""
     table = bare_questions(table, "body" if "body" in table.columns else "question")
+    values: Sequence[Fraction | None] = [None] * len(table.rows)
     if answers:
         table = edited(table, "answer", number_in, "only the number of an answer was used")
-    values = read_numbers(table, "answer", mark=mark) if answers else [None] * len(table.rows)
-    rows, skipped, keys, unsound = [], list(table.report.skipped), set[str](), []
+        values = read_numbers(table, "answer", mark=mark)
+
+    rows: list[Question] = []
+    skipped, keys, unsound = list(table.report.skipped), set[str](), []
     for place, (row, value) in enumerate(zip(table.rows, values, strict=True)):
-        id_, text = row.get("id", str(place)), joined(row.get("body"), row["question"])
+        id_ = row.get("id", str(place))
         key = id_ or f"line-{row.line}"
         while key in keys:
             key += f"-line-{row.line}"
         keys.add(key)
-        equation = None if value is None else _equation(row.get("equation"), value)
-        if value is not None and row.get("equation") and equation is None:
+        try:
+            text, written = _story_and_equation(row)
+        except IndexError:
+            skipped.append(Skipped(row.line, _UNFILLED))
+            rows.append(Question(row.line, id_, key, ""))
+            continue
+        equation = None if value is None else _equation(written, value)
+        if value is not None and written and equation is None:
             unsound.append(row.line)
         rows.append(Question(row.line, id_, key, text, value, equation))
         if answers and not row.problem and not text:
@@ -86,19 +97,36 @@ def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Qu
         elif answers and not row.problem and value is None:
             fault = f"{row['answer'][:40]!r} is not a number" if row["answer"] else "is empty"
             skipped.append(Skipped(row.line, f"its answer {fault}, so {_NO_ANSWER}"))
-    notes = table.report.notes
-    if "id" not in table.columns and (like := next(filter(_ID.fullmatch, table.columns), None)):
-        notes += (f"{like!r} is not taken for the column 'ID', so the rows count from 0.",)
-    if unsound:
-        notes += (
-            f"{len(unsound):,} of its equations are not plain arithmetic that reaches the answer "
-            f"(first on {table.report.unit} {unsound[0]}); there the answer alone is used.",
+
+    notes = (*table.report.notes, *_notes(table, unsound))
+    return Questions(
+        tuple(rows), replace(table.report, skipped=tuple(sorted(skipped)), notes=notes)
+    )
+
+
+def _story_and_equation(row: TableRow) -> tuple[str, str]:
+    """Both with `number0`, `number1`, … filled in from the column `Numbers`, if they have any."""
+    listed = re.findall(r"-?\d*\.?\d+(?:e[-+]?\d+)?", row.get("numbers"))
+    numbers = [number.removesuffix(".0") for number in listed]
+    text = unmasked(joined(row.get("body"), row["question"]), numbers)
+    written = row.get("equation") or row.get("formula")
+    return text, unmasked(written, numbers) if numbers else written
+
+
+def _notes(table: Table, unsound_lines: Sequence[int]) -> Iterator[str]:
+    like_ids = [column for column in table.columns if _ID.fullmatch(column)]
+    if like_ids and "id" not in table.columns:
+        yield f"{like_ids[0]!r} is not taken for the column 'ID', so the rows count from 0."
+    if unsound_lines:
+        yield (
+            f"{len(unsound_lines):,} of its equations are not plain arithmetic that reaches the "
+            f"answer (first on {table.report.unit} {unsound_lines[0]}); there the answer alone is "
+            "used."
         )
-    report = replace(table.report, skipped=tuple(sorted(skipped)), notes=notes)
-    return Questions(tuple(rows), report)
 
 
 def tally(rows: Sequence[Question]) -> str:
+    """How many stories and answers some rows hold, as a sentence."""
     stories = [row for row in rows if row.text]
     answers = sum(row.answer is not None for row in stories)
     return f"Stories: {len(stories):,}. With answers: {answers:,}."
@@ -107,6 +135,7 @@ def tally(rows: Sequence[Question]) -> str:
 def solve_questions(
     rows: Sequence[Question], model: Model, filter: str, progress: Progress = silent
 ) -> list[StoryAnswer]:
+    """An answer for each row, in order."""
     answers = []
     results = solve_each((row.text for row in rows), model, filter)
     for row, result in zip(rows, results, strict=True):
@@ -153,13 +182,16 @@ def details_csv(answers: Iterable[StoryAnswer]) -> str:
 
 
 def answers_csv(answers: Iterable[StoryAnswer], *, submission: bool) -> str:
+    """CSV `ID,answer`."""
     return to_csv(("ID", "answer"), ((a.id, a.rounded(submission=submission)) for a in answers))
 
 
 def _equation(text: str, answer: Fraction) -> Equation | None:
     """The side of `text` that is a calculation, as in `x = 3 + 4` or `3 + 4 = 7`."""
+    calculation = max(text.split("="), key=lambda side: sum(sign in side for sign in "+-*/×÷−"))
+    is_prefix = re.match(r"\s*[-+*/] ", calculation)
     try:
-        equation = parse(max(text.split("="), key=lambda side: sum(s in side for s in "+-*/×÷−")))
+        equation = parse_prefix(calculation) if is_prefix else parse(calculation)
     except InputError:
         return None
     if not all(isinstance(operand, Literal) for operand in operands(equation)):

@@ -13,8 +13,10 @@ from xml.etree import ElementTree
 
 from ...data.registry import locate
 from ...errors import DataError, InputError
-from ..algebra.parsing import parse
-from ..equations import Equation, Literal, Operation, Operator
+from ..algebra.parsing import parse, parse_prefix
+from ..equations import Equation, Operation, Operator
+
+MASKED_NUMBER = re.compile(r"\bnumber(\d{1,3})\b")  # as MAWPS and SVAMP are often distributed
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ SVAMP_SPLITS = {
 
 
 def svamp(split: str) -> list[Problem]:
+    """One of the `SVAMP_SPLITS`, cut from the stories in the order of their ids' digests."""
     problems = sorted(
         read_public_file("stories/SVAMP.json", _svamp), key=lambda problem: digest(problem.id)
     )
@@ -56,6 +59,7 @@ def svamp(split: str) -> list[Problem]:
 
 
 def answers_only(problems: Sequence[Problem]) -> list[Problem]:
+    """The problems without their equations."""
     return [replace(problem, equation=None) for problem in problems]
 
 
@@ -69,6 +73,7 @@ def school_problems() -> list[Problem]:
 
 
 def digest(text: str) -> str:
+    """The SHA-256 of a text, in hexadecimal. It gives an order that nobody chose."""
     return hashlib.sha256(text.encode()).hexdigest()
 
 
@@ -82,8 +87,21 @@ def read_public_file(file: str, reader: Callable[[str], Iterator[Problem]]) -> l
 
 
 def joined(body: str, question: str) -> str:
-    body = body.strip()
-    return f"{body}{'' if body[-1:] in '.,;:!?' else '.'} {question.strip()}".strip()
+    """A story from its two parts. A question that already begins with the body stands alone."""
+    body, question = body.strip(), question.strip()
+    if not body or _letters(question).startswith(_letters(body)):
+        return question or body
+    full_stop = "" if body[-1] in ".,;:!?" else "."
+    return f"{body}{full_stop} {question}".strip()
+
+
+def unmasked(text: str, numbers: Sequence[str]) -> str:
+    """A text with `number0`, `number1`, … filled in. Raises `IndexError` if a number is missing."""
+    return MASKED_NUMBER.sub(lambda found: numbers[int(found[1])], text)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold())) or text
 
 
 def _parsed(text: str) -> Equation | None:
@@ -131,17 +149,8 @@ def _cogcomp(content: str) -> Iterator[Problem]:
 def _mawps(content: str) -> Iterator[Problem]:
     """This file is masked, with prefix equations; its numbers are put back."""
 
-    def prefix(tokens: Iterator[str]) -> Equation:
-        token = next(tokens)
-        if token in ("+", "-", "*", "/"):
-            return Operation(Operator(token), prefix(tokens), prefix(tokens))
-        return Literal(Fraction(token))
-
-    def unmasked(text: str, numbers: list[str]) -> str:
-        return re.sub(r"number(\d+)", lambda found: numbers[int(found[1])], text)
-
     for line, row in enumerate(csv.DictReader(content.splitlines())):
         numbers = row["Numbers"].split()
-        equation = prefix(iter(unmasked(row["Equation"], numbers).split()))
+        equation = parse_prefix(unmasked(row["Equation"], numbers))
         text = unmasked(row["Question"], numbers)
         yield Problem(f"mawps-{line}", text, Fraction(row["Answer"]), equation, "mawps")

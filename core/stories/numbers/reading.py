@@ -159,7 +159,10 @@ def _plain(character: str) -> str:
 
 def _scan(text: str) -> Iterator[Quantity]:
     position, previous_end = 0, -1
-    while match := _PATTERN.search(text, position):
+    while True:
+        match = _PATTERN.search(text, position)
+        if not match:
+            return
         position = match.end()
         if match["label"]:
             continue

@@ -29,6 +29,7 @@ _COLUMNS = (
 )
 _EXTRAS = (
     Column("body", "Body", False, "The start of the story, where the question is apart from it."),
+    Column("numbers", "Numbers", False, "The values of number0, number1, …, if it has those."),
     Column("equation", "Equation", False, "The true equation, such as 34 + 19. It is optional."),
 )
 _KINDS = {"tfidf": "tfidf", "small": "T5 small", "base": "T5 base"}
