@@ -5,11 +5,10 @@ from pathlib import Path
 import click
 
 from .. import subjects
-from ..errors import InputError
 from ..storage import artefacts
 from ..storage.artefacts import ArtefactKind, OwnArtefact
 from .data import data
-from .shared import INPUT_FILE, emit, note
+from .shared import INPUT_FILE, emit, note, write_file
 
 replace_option = click.option(
     "--replace", is_flag=True, help="Replace a set or a model of yours that has the same name."
@@ -41,13 +40,7 @@ def export(name: str, out: Path | None) -> None:
 
     found = _find(ArtefactKind.MODEL, name)
     out = out or Path(found.name + bundles.SUFFIX)
-    content, temporary = bundles.export(found.subject, found.name), Path(f"{out}.part")
-    try:
-        temporary.write_bytes(content)
-        temporary.replace(out)
-    except OSError as error:
-        temporary.unlink(missing_ok=True)
-        raise InputError(f"Could not write {out}: {error.strerror}.") from error
+    write_file(out, bundles.export(found.subject, found.name))
     note(f"Wrote {out}")
 
 

@@ -1,6 +1,7 @@
 """What all commands share: their common options, progress bars and output."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..progress import Progress
+from ..storage import atomic
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -27,15 +29,26 @@ ship_option = click.option(
 
 
 def emit(text: str, out: Path | None = None) -> None:
-    """Write a result, ended by one line break."""
-    text = text if text.endswith("\n") or not text else text + "\n"
+    """Write a result, ended by a line break, to the file `out` or else to standard output."""
+    if text and not text.endswith("\n"):
+        text += "\n"
     if out is None:
         click.echo(text, nl=False)
-        return
+    else:
+        write_file(out, text.encode())
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Write a file that the person named. If that is interrupted, the earlier file is kept."""
     try:
-        out.write_text(text, encoding="utf-8", newline="")
+        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+            path.write_bytes(content)
+        elif path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"Could not write {path}: it is read-only.")
+        else:
+            atomic.write(path.resolve(), content)
     except OSError as error:
-        raise InputError(f"Could not write {out}: {error.strerror}.") from error
+        raise InputError(f"Could not write {path}: {error.strerror}.") from error
 
 
 def emit_json(value: Any, out: Path | None = None) -> None:

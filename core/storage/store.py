@@ -8,7 +8,6 @@ into place last, so a write that dies at any point leaves the earlier artefact w
 import hashlib
 import io
 import json
-import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
@@ -20,7 +19,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from ..errors import ArtefactError, InputError
-from . import workspace
+from . import atomic, workspace
 from .workspace import ROOT as ROOT
 from .workspace import SHIPPED as SHIPPED
 from .workspace import in_checkout, writable_cache
@@ -141,7 +140,7 @@ def save(name: str, manifest: Manifest, files: Mapping[str, bytes], *, ship: boo
         with _lock(name):
             folder.mkdir(parents=True, exist_ok=True)
             for file, content in stored.items():
-                _write(folder / file, content)
+                atomic.write(folder / file, content)
             _clear(folder, keep=stored)
     except OSError as error:
         raise ArtefactError(f"Could not write {folder}: {error.strerror or error}.") from error
@@ -249,18 +248,6 @@ def _lock(name: str) -> FileLock:
     locks = workspace.current().folder / "locks"
     locks.mkdir(parents=True, exist_ok=True)
     return FileLock(locks / f"{fingerprint([name])}.lock")
-
-
-def _write(path: Path, content: bytes) -> None:
-    temporary = path.with_name(path.name + ".part")
-    try:
-        with temporary.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def _clear(folder: Path, keep: Iterable[str]) -> None:

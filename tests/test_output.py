@@ -1,0 +1,40 @@
+"""Where a command's result goes: a file that is never left half written, or standard output."""
+
+import errno
+import os
+
+import pytest
+
+SOLVE = ("solve", "Zoë has 3 × 4 pens and gets 2 more. How many has she?", "--model", "tfidf")
+
+
+@pytest.mark.parametrize(
+    ("interruption", "code"),
+    [(KeyboardInterrupt(), 130), (OSError(errno.ENOSPC, "No space left on device"), 2)],
+)
+def test_an_interrupted_out_keeps_the_file_that_was_there(
+    showwork, tmp_path, monkeypatch, interruption, code
+):
+    def interrupt(descriptor):
+        raise interruption
+
+    out = tmp_path / "answer.txt"
+    out.write_text("earlier")
+    monkeypatch.setattr(os, "fsync", interrupt)
+    assert showwork(*SOLVE, "--out", out).code == code
+    assert (out.read_text(), list(tmp_path.iterdir())) == ("earlier", [out])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links, pipes and file modes")
+def test_out_follows_a_link_keeps_the_mode_and_writes_to_a_pipe(showwork, tmp_path):
+    out, link, pipe = tmp_path / "answer.txt", tmp_path / "link", tmp_path / "pipe"
+    out.touch(mode=0o600)
+    link.symlink_to(out)
+    showwork(*SOLVE, "--out", link)
+    assert link.is_symlink() and out.stat().st_mode & 0o777 == 0o600
+    assert out.read_text(encoding="utf-8") == showwork(*SOLVE).out
+
+    os.mkfifo(pipe)
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        showwork(*SOLVE, "--out", pipe)
+        assert reader.read() == out.read_bytes()
