@@ -2,10 +2,14 @@
 
 import errno
 import os
+import subprocess
+import sys
 
 import pytest
 
-SOLVE = ("solve", "Zoë has 3 × 4 pens and gets 2 more. How many has she?", "--model", "tfidf")
+from core.storage.workspace import ROOT
+
+SOLVE = ("solve", "Xōchitl has 12 pens and gets 2 more. How many has she?", "--model", "tfidf")
 
 
 @pytest.mark.parametrize(
@@ -38,3 +42,12 @@ def test_out_follows_a_link_keeps_the_mode_and_writes_to_a_pipe(showwork, tmp_pa
     with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         showwork(*SOLVE, "--out", pipe)
         assert reader.read() == out.read_bytes()
+
+
+def test_redirected_output_is_utf_8_under_the_default_encoding_of_windows(showwork):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    command = [sys.executable, "-m", "core", *SOLVE]
+    result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True)
+    assert result.returncode == 0
+    assert result.stdout.decode().splitlines() == showwork(*SOLVE).out.splitlines()
+    assert "Xōchitl".encode() in result.stdout

@@ -1,5 +1,6 @@
 """The `showwork` command. Bad input exits with 2 and one line that names the cause."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -43,6 +44,10 @@ for name in (
 
 
 def main() -> None:
+    """Run the command in `sys.argv`, and exit."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows would redirect it as cp1252 or the like
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         sys.exit(cli.main(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
