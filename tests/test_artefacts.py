@@ -1,5 +1,9 @@
 """No run outlives the set or the model behind it, and nothing is replaced unasked."""
 
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from core.errors import InputError
@@ -12,6 +16,7 @@ from core.storage.artefacts import ArtefactKind
 from core.stories import tasks
 from core.stories.datasets import sets
 from core.stories.datasets.batches import read_questions
+from core.stories.models import catalogue
 
 ROWS = read_questions(store.ROOT / "core/stories/datasets/sample.csv", answers=True).rows
 PROBLEM = "problem,answer\nAdd 2 and 5.,{}\n"
@@ -84,3 +89,49 @@ def test_a_named_model_is_replaced_only_when_asked(showwork):
     for kind in ("tfidf", "small"):
         refused = showwork("train", kind, "--name", "own")
         assert refused.code == 2 and "--replace" in refused.err
+
+
+def test_a_second_training_of_one_name_is_refused_while_the_first_runs(showwork, cache):
+    refusals = []
+
+    def train_again(step, *_):
+        if step.startswith("Training"):
+            store.save("checkpoints/stories/own", store.Manifest(""), {})
+            flags = ["--set", "mine", "--name", "OWN", "--replace", "--restart"]
+            command = [sys.executable, "-m", "core", "train", "stories", *flags]
+            refusals.append(subprocess.run(command, cwd=store.ROOT, capture_output=True, text=True))
+            with ThreadPoolExecutor(1) as thread:
+                saving = thread.submit(catalogue.STORE.save, "own", store.Manifest(""), {})
+                assert "being trained" in str(saving.exception())
+            assert store.exists("checkpoints/stories/own")
+
+    tasks.train(JobContext(train_again), dataset="mine", name="own")
+    assert [(r.returncode, "being trained" in r.stderr) for r in refusals] == [(2, True)]
+    assert showwork("train", "stories", "--set", "mine", "--name", "own", "--replace").code == 0
+
+
+def test_what_a_replacement_deletes_is_named_first(showwork, tmp_path, run_page):
+    train = ("train", "stories", "--set", "mine", "--name", "sample-tfidf")
+    assert showwork(*train).code == 0
+    loss = "Replacing it deletes its runs: sample-tfidf.held-out on mine."
+    assert loss in showwork(*train).err
+    assert any("deletes its runs" in caption.value for caption in run_page("your_data").caption)
+    assert loss in showwork(*train, "--replace").err
+
+    file = tmp_path / "mine.csv"
+    file.write_text("question,answer\nAdd 2 and 5.,7\n")
+    evaluate = ("evaluate", "stories", "--file", file, "--model", "tfidf")
+    assert loss in showwork(*evaluate).err and runs() == ["mine/sample-tfidf.held-out"]
+    assert loss in showwork(*evaluate, "--replace").err and runs() == ["mine/tfidf"]
+
+
+def test_a_default_name_is_replaced_unasked_by_the_same_command_alone(showwork):
+    store.save("stories/small-local", store.Manifest("train small --epochs 3"), {})
+    assert "--replace" in showwork("train", "small").err
+    catalogue.STORE.check_free("small-local", "train small --epochs 3")
+
+
+def test_a_new_model_leaves_an_imported_run_of_its_name_alone():
+    store.save("runs/stories/mine/own", store.Manifest(""), {})
+    catalogue.STORE.save("own", store.Manifest(""), {})
+    assert runs() == ["mine/own"]

@@ -39,7 +39,7 @@ def test_out_follows_a_link_keeps_the_mode_and_writes_to_a_pipe(showwork, tmp_pa
     assert out.read_text(encoding="utf-8") == showwork(*SOLVE).out
 
     os.mkfifo(pipe)
-    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         showwork(*SOLVE, "--out", pipe)
         assert reader.read() == out.read_bytes()
 

@@ -27,11 +27,12 @@ def install(bundle: Bundle, name: str | None = None, *, replace: bool = False) -
     models.check_name(name)
     if name != bundle.name and not models.can_rename:
         raise InputError(f"This model keeps its own name, {bundle.name[:60]!r}.")
-    if not replace:
-        models.check_free(name)
-    with _staged(bundle, name):
-        _try_out(bundle, name)
-    models.save(name, bundle.manifest, bundle.files)
+    with models.claim(name):
+        if not replace:
+            models.check_free(name)
+        with _staged(bundle, name):
+            _try_out(bundle, name)
+        models.save(name, bundle.manifest, bundle.files)
     return name
 
 

@@ -1,18 +1,46 @@
 """`model`, and the part of `data` that is about a person's own sets."""
 
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from .. import subjects
 from ..storage import artefacts
 from ..storage.artefacts import ArtefactKind, OwnArtefact
+from ..storage.model_store import ModelStore
+from ..storage.set_store import SetStore
 from .data import data
 from .shared import INPUT_FILE, emit, note, write_file
+
+T = TypeVar("T")
 
 replace_option = click.option(
     "--replace", is_flag=True, help="Replace a set or a model of yours that has the same name."
 )
+
+
+def claim_model(
+    models: ModelStore[Any], name: str, replace: bool, command: str | None = None
+) -> None:
+    """Keep `name` for this command until it ends, and say what `--replace` will delete.
+
+    Without `replace`, a name that is taken is refused, unless the same `command` made its model.
+    """
+    click.get_current_context().with_resource(models.claim(name))
+    if not replace:
+        models.check_free(name, command)
+    elif models.exists(name):
+        note(f"The model {name} will be replaced. {models.loss_on_replacing(name)}".strip())
+
+
+def save_set(sets: SetStore[T], name: str, content: T, file: Path, replace: bool) -> None:
+    """Store a set that was read from `file`. Only with `replace` may it take another's name."""
+    if not replace:
+        sets.check_free(name, content)
+    elif sets.exists(name) and not sets.holds(name, content):
+        note(f"The set {name} will be replaced. {sets.loss_on_replacing(name)}".strip())
+    sets.save(name, content, file.name)
 
 
 @click.group()
@@ -53,7 +81,12 @@ def import_model(file: Path, name: str | None, replace: bool) -> None:
     from .. import bundles
 
     bundle = bundles.read(file)
-    note(f"Imported {bundle.subject}/{bundles.install(bundle, name, replace=replace)}")
+    name = name or bundle.name
+    models = subjects.get(bundle.subject).models
+    models.check_name(name)
+    claim_model(models, name, replace)
+    bundles.install(bundle, name, replace=replace)
+    note(f"Imported {bundle.subject}/{name}")
 
 
 @model.command("remove")

@@ -9,7 +9,7 @@ import click
 
 from ..errors import InputError
 from ..scores import Accuracy
-from .artefacts import replace_option
+from .artefacts import claim_model, replace_option
 from .inspection import causes_and_slices
 from .shared import (
     INPUT_FILE,
@@ -151,9 +151,11 @@ def _order(model: str, name: str | None, replace: bool, ship: bool) -> "Destinat
     from ..stories.models import catalogue
     from ..stories.training.pipeline import Destination
 
-    if name and not (replace or ship):
-        catalogue.STORE.check_free(name)
-    return Destination(name or (model if ship else f"{model}-local"), " ".join(sys.argv[1:]), ship)
+    name = name or (model if ship else f"{model}-local")
+    # These two flags change nothing in the model, so a command is the same without them.
+    command = " ".join(word for word in sys.argv[1:] if word not in ("--replace", "--restart"))
+    claim_model(catalogue.STORE, name, replace or ship, command)
+    return Destination(name, command, ship)
 
 
 def _t5_trainer(model: str, summary: str) -> click.Command:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .artefacts import replace_option
+from .artefacts import claim_model, replace_option, save_set
 from .shared import INPUT_FILE, emit, note, progress_bars
 
 if TYPE_CHECKING:
@@ -43,9 +43,7 @@ def keep_set(file: Path, name: str | None, mark: "Mark | None", replace: bool) -
     questions = read_questions(file, answers=True, mark=mark)
     for message in questions.report.messages(limit=None):
         note(message)
-    if not replace:
-        sets.STORE.check_free(name, questions.rows)
-    sets.STORE.save(name, questions.rows, file.name)
+    save_set(sets.STORE, name, questions.rows, file, replace)
     return name
 
 
@@ -99,8 +97,7 @@ def train_stories(
         raise click.UsageError("Give --file, or the name of a set of yours with --set.")
     name = name or f"{dataset}-{model}"
     catalogue.STORE.check_name(name)
-    if not replace:
-        catalogue.STORE.check_free(name)
+    claim_model(catalogue.STORE, name, replace)
     if restart:
         discard_checkpoints(name)
     with progress_bars() as progress:

@@ -4,7 +4,7 @@ A run cannot be opened without its set, and says nothing about a newer model of 
 a run is deleted with its set or its model.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -71,12 +71,30 @@ def find(kind: ArtefactKind, subject: str | None, name: str) -> OwnArtefact:
     raise InputError(message)
 
 
+def runs_on(subject: str, dataset: str) -> list[OwnArtefact]:
+    """The person's runs on a set."""
+    return [run for run in _runs(subject) if run.dataset == dataset]
+
+
+def runs_by(subject: str, model: str) -> list[OwnArtefact]:
+    """The person's runs that a model made."""
+    return [run for run in _runs(subject) if subjects.get(subject).is_made_with(run, model)]
+
+
+def name_the_runs(runs: Sequence[OwnArtefact]) -> str:
+    """A sentence that names the runs which replacing something would delete, or "" for none."""
+    if not runs:
+        return ""
+    listed = ", ".join(f"{run.label} on {run.dataset}" for run in runs)
+    return f"Replacing it deletes its runs: {listed}."
+
+
 def runs_of(thing: OwnArtefact) -> list[OwnArtefact]:
     """The runs that would be deleted with a set or a model."""
     if thing.kind is ArtefactKind.DATA_SET:
-        return _runs_on(thing.subject, thing.name)
+        return runs_on(thing.subject, thing.name)
     if thing.kind is ArtefactKind.MODEL:
-        return _runs_by(thing.subject, thing.name)
+        return runs_by(thing.subject, thing.name)
     return []
 
 
@@ -88,13 +106,13 @@ def remove(thing: OwnArtefact) -> None:
 
 def remove_runs_on(subject: str, dataset: str) -> None:
     """Delete the person's runs on a set."""
-    for run in _runs_on(subject, dataset):
+    for run in runs_on(subject, dataset):
         store.remove(run.path)
 
 
 def remove_runs_by(subject: str, model: str) -> None:
     """Delete the person's runs that a model made."""
-    for run in _runs_by(subject, model):
+    for run in runs_by(subject, model):
         store.remove(run.path)
 
 
@@ -121,14 +139,6 @@ def _runs(subject: str) -> list[OwnArtefact]:
     for folder, ending in subjects.REGISTRY[subject].other_runs.items():
         found += _in_folder(ArtefactKind.RUN, subject, folder, ending)
     return found
-
-
-def _runs_on(subject: str, dataset: str) -> list[OwnArtefact]:
-    return [run for run in _runs(subject) if run.dataset == dataset]
-
-
-def _runs_by(subject: str, model: str) -> list[OwnArtefact]:
-    return [run for run in _runs(subject) if subjects.get(subject).is_made_with(run, model)]
 
 
 def _in_folder(

@@ -1,11 +1,12 @@
 """A subject's models by name: listing, saving, replacing and caching, for every subject."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from ..errors import InputError
+from ..errors import ArtefactError, InputError
 from ..progress import Progress, silent
 from ..serving import memory
 from . import artefacts, store
@@ -58,13 +59,32 @@ class ModelStore(ArtefactGroup, ABC, Generic[T]):
         """Refuse now, before hours of training, a name that `save` would refuse after them."""
         store.check_writable(self.path(name), ship=ship)
 
-    def check_free(self, name: str) -> None:
-        """Refuse a name under which a model is stored. Commands call this before training."""
+    def check_free(self, name: str, command: str | None = None) -> None:
+        """Refuse a name under which a model is stored. Commands call this before training.
+
+        A `command` that always trains on the same data may replace the model that it made before.
+        """
         self.check_writable(name)
-        if self.exists(name):
-            raise InputError(
-                f"You have a model {name!r} already. Choose a --name, or add --replace."
-            )
+        if self.exists(name) and not self._was_made_by(name, command):
+            message = f"You have a model {name!r} already. Choose a --name, or add --replace."
+            raise InputError(f"{message} {self.loss_on_replacing(name)}".strip())
+
+    def loss_on_replacing(self, name: str) -> str:
+        return artefacts.name_the_runs(artefacts.runs_by(self.subject, name))
+
+    @contextmanager
+    def claim(self, name: str, replaces: str | None = None) -> Iterator[None]:
+        """Keep a name, and its checkpoints, for one training inside a `with` block.
+
+        A job may start long after it was ordered. `replaces` is the name's `identity` at that
+        time, and the job is refused if another model has been stored under the name since.
+        """
+        with store.claim(self.path(name)):
+            if self.exists(name) and replaces not in (None, self.identity(name)):
+                raise InputError(
+                    f"Another model has since been saved as {name}. Train under a new name."
+                )
+            yield
 
     def save(
         self, name: str, manifest: store.Manifest, files: Mapping[str, bytes], *, ship: bool = False
@@ -73,8 +93,16 @@ class ModelStore(ArtefactGroup, ABC, Generic[T]):
 
         If the name held another model, that is replaced, and its runs are deleted.
         """
-        earlier = store.identity(self.path(name))
-        folder = store.save(self.path(name), manifest, files, ship=ship)
-        if store.identity(self.path(name)) != earlier:
-            artefacts.remove_runs_by(self.subject, name)
+        path = self.path(name)
+        with self.claim(name):
+            earlier = store.identity(path) if self.exists(name) else None
+            folder = store.save(path, manifest, files, ship=ship)
+            if earlier not in (None, store.identity(path)):
+                artefacts.remove_runs_by(self.subject, name)
         return folder
+
+    def _was_made_by(self, name: str, command: str | None) -> bool:
+        try:
+            return self.manifest(name).command == command
+        except ArtefactError:
+            return False

@@ -59,6 +59,10 @@ class ArtefactGroup:
         """The command that an error message advises when the artefact is damaged."""
         return "app"
 
+    def loss_on_replacing(self, name: str) -> str:
+        """Sentences that name what would be lost with the artefact, or "" if nothing would."""
+        return ""
+
     def suggest_name(self, label: str) -> str:
         """A usable name from any text: `Año 4 (final)` gives `ano-4-final`.
 

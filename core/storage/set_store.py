@@ -90,10 +90,13 @@ class SetStore(ArtefactGroup, ABC, Generic[T]):
     def check_free(self, name: str, data: T) -> None:
         """Refuse a name under which other data is stored. Commands call this before `save`."""
         if self.exists(name) and not self.holds(name, data):
-            raise InputError(
-                f"You have another set called {name!r}. Name this one with --set, or add "
-                "--replace, which also removes the runs on the other."
+            message = (
+                f"You have another set called {name!r}. Name this one with --set, or add --replace."
             )
+            raise InputError(f"{message} {self.loss_on_replacing(name)}".strip())
+
+    def loss_on_replacing(self, name: str) -> str:
+        return artefacts.name_the_runs(artefacts.runs_on(self.subject, name))
 
     def save(self, name: str, data: T, file: str = "") -> None:
         """Store a set that was read from `file`.

@@ -9,13 +9,14 @@ import hashlib
 import io
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from ..errors import ArtefactError, InputError
@@ -147,6 +148,25 @@ def save(name: str, manifest: Manifest, files: Mapping[str, bytes], *, ship: boo
     return folder
 
 
+@contextmanager
+def claim(name: str) -> Iterator[None]:
+    """Keep `name` for this thread inside a `with` block. Whoever else claims it is refused.
+
+    The system lets go of the claim when its process dies.
+    """
+    with ExitStack() as held:
+        try:
+            held.enter_context(_lock(f"claim {name.lower()}").acquire(blocking=False))
+        except Timeout as error:
+            raise InputError(
+                f"{name.rpartition('/')[2]} is being trained by another job or command. "
+                "Wait for that to end, or choose another name."
+            ) from error
+        except OSError as error:
+            raise ArtefactError(f"Could not write {name}: {error.strerror or error}.") from error
+        yield
+
+
 def remove(name: str) -> None:
     """Delete a local artefact, such as the checkpoint of a finished run."""
     folder = workspace.current().folder / _checked(name)
@@ -247,7 +267,7 @@ def _stored_name(file: str, digest: str) -> str:
 def _lock(name: str) -> FileLock:
     locks = workspace.current().folder / "locks"
     locks.mkdir(parents=True, exist_ok=True)
-    return FileLock(locks / f"{fingerprint([name])}.lock")
+    return FileLock(locks / f"{fingerprint([name])}.lock", is_singleton=True)  # so it can be nested
 
 
 def _clear(folder: Path, keep: Iterable[str]) -> None:

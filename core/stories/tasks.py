@@ -92,66 +92,60 @@ def train(
     from .training.calibration import fit_confidence
     from .training.pipeline import discard_checkpoints
 
-    def check_still_free() -> None:
-        if store.exists(artefact) and replaces not in (None, store.identity(artefact)):
-            raise InputError(
-                f"Another model has since been saved as {name}. Train under a new name."
-            )
-
     catalogue.STORE.check_name(name)
-    artefact = catalogue.STORE.path(name)
-    check_still_free()
-    check_set, problems = artefacts.watch(sets.STORE.path(dataset)), sets.problems(dataset)
-    pupil = learner(kind, plain=plain, epochs=epochs, device=device)
-    parts = tested_parts(problems, held_out, folds)
-    lessons, notes = _lessons(dataset, pupil, work)
-    test = _Test(Recorder(dataset, Filter(filter)))
-    for number, part in enumerate(parts if folds else (), 1):
-        learnt = pupil.fit(f"{name}/fold-{number}-of-{folds}", _without(lessons, part), work)
-        test.sit(learnt.model(name, work), part, f"Testing fold {number} of {folds}", work)
-    taught = _without(lessons, parts[0] if parts and not folds else ())
-    learnt = pupil.fit(name, taught, work)
-    if parts and not folds:
-        test.sit(learnt.model(name, work), parts[0], "Testing on the held-out part", work)
+    with catalogue.STORE.claim(name, replaces):
+        check_set, problems = artefacts.watch(sets.STORE.path(dataset)), sets.problems(dataset)
+        pupil = learner(kind, plain=plain, epochs=epochs, device=device)
+        parts = tested_parts(problems, held_out, folds)
+        lessons, notes = _lessons(dataset, pupil, work)
+        test = _Test(Recorder(dataset, Filter(filter)))
+        for number, part in enumerate(parts if folds else (), 1):
+            learnt = pupil.fit(f"{name}/fold-{number}-of-{folds}", _without(lessons, part), work)
+            test.sit(learnt.model(name, work), part, f"Testing fold {number} of {folds}", work)
+        taught = _without(lessons, parts[0] if parts and not folds else ())
+        learnt = pupil.fit(name, taught, work)
+        if parts and not folds:
+            test.sit(learnt.model(name, work), parts[0], "Testing on the held-out part", work)
 
-    calibration = fit_confidence(test.solved) if len(test.solved) >= MIN_CALIBRATION else []
-    flags = f"--folds {folds}" if folds else f"--held-out {held_out:g}"
-    flags += " --plain" * plain + f" --epochs {epochs}" * bool(epochs) + f" --filter {filter}"
-    command = f"train stories --set {dataset} --model {kind} --name {name} {flags}"
-    label = "out-of-fold" if folds else "held-out"
-    manifest = store.Manifest(
-        command,
-        learnt.settings | {"calibration": calibration or learnt.settings["calibration"]},
-        data={"lessons": examples_fingerprint(taught)},
-        base_model=pupil.base_model,
-        scores={label: str(test.recorder.accuracy)} if parts else {},
-    )
-    wordings = store.pack_json(sorted({wording(made.story.text) for made in taught}))
-    check_still_free()
-    catalogue.STORE.save(name, manifest, learnt.files | {TAUGHT: wordings})
-
-    said = [f"{name} has learnt from {len(taught):,} stories."]
-    if notes:
-        said.append(f"Not learnt from, for want of an equation: {len(notes):,} (see the notes).")
-    links, scores = [PageLink("solver", "Try it in the Solver", {"solver_model": name})], {}
-    if parts:
-        profile = catalogue.profile_from(name, learnt.settings)
-        run = test.recorder.run(name, f"{name}.{label}", command, profile)
-        scores = _scores(run)
-        said.append(
-            "For the scores, each story was solved by a model that had not seen its fold."
-            if folds
-            else f"The scores are on {len(parts[0]):,} others, which were held out."
+        calibration = fit_confidence(test.solved) if len(test.solved) >= MIN_CALIBRATION else []
+        flags = f"--folds {folds}" if folds else f"--held-out {held_out:g}"
+        flags += " --plain" * plain + f" --epochs {epochs}" * bool(epochs) + f" --filter {filter}"
+        command = f"train stories --set {dataset} --model {kind} --name {name} {flags}"
+        label = "out-of-fold" if folds else "held-out"
+        manifest = store.Manifest(
+            command,
+            learnt.settings | {"calibration": calibration or learnt.settings["calibration"]},
+            data={"lessons": examples_fingerprint(taught)},
+            base_model=pupil.base_model,
+            scores={label: str(test.recorder.accuracy)} if parts else {},
         )
-        try:
-            check_set()
-        except InputError:  # the model is still worth its hours of training
-            said.append(f"{dataset} has since been replaced or deleted, so no run is kept on it.")
-        else:
-            save_run(run)
-            links.insert(0, to_errors(run.subject, dataset, run.model))
-    discard_checkpoints(name)
-    return JobResult(" ".join(said), scores, notes, links=links)
+        wordings = store.pack_json(sorted({wording(made.story.text) for made in taught}))
+        catalogue.STORE.save(name, manifest, learnt.files | {TAUGHT: wordings})
+
+        said = [f"{name} has learnt from {len(taught):,} stories."]
+        if notes:
+            said.append(
+                f"Not learnt from, for want of an equation: {len(notes):,} (see the notes)."
+            )
+        links, scores = [PageLink("solver", "Try it in the Solver", {"solver_model": name})], {}
+        if parts:
+            profile = catalogue.profile_from(name, learnt.settings)
+            run = test.recorder.run(name, f"{name}.{label}", command, profile)
+            scores = _scores(run)
+            said.append(
+                "For the scores, each story was solved by a model that had not seen its fold."
+                if folds
+                else f"The scores are on {len(parts[0]):,} others, which were held out."
+            )
+            try:
+                check_set()
+            except InputError:  # the model is still worth its hours of training
+                said.append(f"{dataset} has since been replaced or deleted, so no run is kept.")
+            else:
+                save_run(run)
+                links.insert(0, to_errors(run.subject, dataset, run.model))
+        discard_checkpoints(name)
+        return JobResult(" ".join(said), scores, notes, links=links)
 
 
 def contamination(model: str, problems: Sequence[Problem]) -> str:

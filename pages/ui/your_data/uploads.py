@@ -216,6 +216,9 @@ def name_box(
 def agrees_to_replace(group: ArtefactGroup, name: str, *, key: str) -> bool:
     """The tick is for what the name holds now, so it is asked for again after each change."""
     asked = f"Replace the {text.literal(name)} that I have already"
+    loss = group.loss_on_replacing(name)
+    if loss:
+        st.caption(f":material/warning: {text.literal(loss)}")
     return st.checkbox(asked, key=f"{key}.{group.identity(name)}")
 
 
