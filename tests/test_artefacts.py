@@ -13,6 +13,7 @@ from core.programs.datasets import sets as problem_sets
 from core.programs.datasets.files import read_sheet
 from core.storage import artefacts, store
 from core.storage.artefacts import ArtefactKind
+from core.storage.runs import load_run
 from core.stories import tasks
 from core.stories.datasets import sets
 from core.stories.datasets.batches import read_questions
@@ -135,3 +136,22 @@ def test_a_new_model_leaves_an_imported_run_of_its_name_alone():
     store.save("runs/stories/mine/own", store.Manifest(""), {})
     catalogue.STORE.save("own", store.Manifest(""), {})
     assert runs() == ["mine/own"]
+
+
+def test_solving_with_another_filter_keeps_the_earlier_run(showwork):
+    tasks.train(JobContext(), dataset="mine", name="own", held_out=0)
+
+    def solve(filter):
+        (link,) = tasks.solve(JobContext(), dataset="mine", model="own", filter=filter).links
+        return link.query["run"]
+
+    labels = [solve(filter) for filter in ("integer", "none", "integer", "none")]
+    assert labels == ["own", "own.filter-none"] * 2
+    filters = [load_run("stories", "mine", label).manifest.settings["filter"] for label in labels]
+    assert filters == ["integer", "none"] * 2
+    showwork("evaluate", "stories", "--set", "mine", "--model", "own")
+    assert runs() == ["mine/own", "mine/own.filter-auto", "mine/own.filter-none"]
+    assert showwork("inspect", "stories", "mine", "own.filter-none").code == 0
+    assert showwork("compare", "stories", "mine", "own", "own.filter-none").code == 0
+    showwork("model", "remove", "own")
+    assert runs() == []

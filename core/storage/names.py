@@ -9,7 +9,7 @@ from ..errors import InputError
 from . import store
 
 _NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,58}[A-Za-z0-9])?")
-_RUN_ENDING = re.compile(r"(?:\.(?:local|float32|held-out|out-of-fold|behaviour))+$")
+_RUN_ENDING = re.compile(r"(?:\.(?:local|float32|held-out|out-of-fold|behaviour|filter-[a-z]+))+$")
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")  # no folder on Windows
 
 

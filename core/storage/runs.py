@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from ..errors import ArtefactError
 from ..scores import Accuracy
 from . import store
 
@@ -40,10 +41,17 @@ def run_name(subject: str, dataset: str, model: str) -> str:
 
 
 def save_run(run: Run, *, ship: bool = False) -> Path:
-    """Store a run. Without `ship`, one that repeats a shipped run is kept as `MODEL.local`."""
+    """Store a run, and return its folder. The folder's name is the run's label.
+
+    The label is the model's name, with an ending wherever that would replace another run:
+    `MODEL.local` beside a shipped run, and `MODEL.filter-NAME` beside one with another filter.
+    """
     name = run_name(run.subject, run.dataset, run.model)
-    if not ship and (store.SHIPPED / name / store.MANIFEST).is_file():
-        name += ".local"
+    if not ship:
+        if (store.SHIPPED / name / store.MANIFEST).is_file():
+            name += ".local"
+        if _has_another_filter(name, run):
+            name += f".filter-{run.manifest.settings['filter']}"
     files = {
         "items.parquet": store.pack_table(run.items),
         "candidates.parquet": store.pack_table(run.candidates),
@@ -55,3 +63,14 @@ def load_run(subject: str, dataset: str, model: str) -> Run:
     artefact = store.load(run_name(subject, dataset, model), rebuild=f"evaluate {subject}")
     items, candidates = artefact.table("items.parquet"), artefact.table("candidates.parquet")
     return Run(subject, dataset, model, artefact.manifest, items, candidates)
+
+
+def _has_another_filter(name: str, run: Run) -> bool:
+    """Whether a run is stored as `name` whose answers were not filtered as those of `run` were."""
+    if "filter" not in run.manifest.settings:
+        return False
+    try:
+        earlier = store.describe(name, rebuild="")
+    except ArtefactError:
+        return False
+    return bool(earlier.settings.get("filter") != run.manifest.settings["filter"])

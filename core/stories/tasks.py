@@ -57,14 +57,14 @@ def solve(work: JobContext, *, dataset: str, model: str, filter: str = "auto") -
     command = f"evaluate stories --model {model} --set {dataset} --filter {filter}"
     check_inputs()
     run = recorder.run(model, model, command, loaded.profile)
-    save_run(run)
+    label = save_run(run).name
     said.append(contamination(model, list(known.values())))
     return JobResult(
         " ".join(said).strip(),
         _scores(run),
         notes,
         files,
-        [to_errors(run.subject, dataset, run.model)],
+        [to_errors(run.subject, dataset, label)],
     )
 
 
