@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.inspection import notes
 from core.inspection.views import CaseView
+from core.storage import notes
 from pages.ui import navigation, text
 from pages.ui.inspection import filters, listing, note_editor, overview, picker, request, rules
 

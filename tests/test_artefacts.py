@@ -11,8 +11,9 @@ from core.jobs import JobContext
 from core.programs import tasks as problem_tasks
 from core.programs.datasets import sets as problem_sets
 from core.programs.datasets.files import read_sheet
-from core.storage import artefacts, store
+from core.storage import artefacts, notes, store
 from core.storage.artefacts import ArtefactKind
+from core.storage.notes import CaseKey, Note
 from core.storage.runs import load_run
 from core.stories import tasks
 from core.stories.datasets import sets
@@ -155,3 +156,35 @@ def test_solving_with_another_filter_keeps_the_earlier_run(showwork):
     assert showwork("compare", "stories", "mine", "own", "own.filter-none").code == 0
     showwork("model", "remove", "own")
     assert runs() == []
+
+
+def stories(*texts):
+    rows = "".join(f"{text},7\n" for text in texts)
+    return read_questions(("a.csv", f"question,answer\n{rows}".encode()), answers=True).rows
+
+
+def test_notes_follow_their_stories_when_a_set_is_replaced_or_deleted():
+    def noted():
+        own = notes.on_set(notes.load(), "stories", "quiz")
+        return {p.text: own[p.id].text for p in sets.problems("quiz") if p.id in own}
+
+    first, second, third = "Add 2 and 5.", "Add 3 and 4.", "Add 1 and 6."
+    sets.STORE.save("quiz", stories(first, second))
+    for problem, text in zip(sets.problems("quiz"), ("easy", "hard"), strict=True):
+        notes.put(CaseKey("stories", "quiz", problem.id), Note(text=text))
+    assert "Its notes (2)" in sets.STORE.loss_on_replacing("quiz")
+
+    sets.STORE.save("quiz", stories(second, third))
+    assert noted() == {second: "hard"}
+    assert all(text.encode() in notes.write(notes.load()) for text in (first, "easy"))
+    artefacts.remove(artefacts.find(ArtefactKind.DATA_SET, "stories", "quiz"))
+    sets.STORE.save("quiz", stories(third))
+    assert noted() == {}
+    sets.STORE.save("quiz", stories(third, first, second))
+    assert noted() == {first: "easy", second: "hard"} and len(notes.load()) == 2
+
+
+def test_notes_that_were_imported_before_their_set_stay_on_it():
+    notes.merge({CaseKey("stories", "quiz", "0"): Note(text="easy")})
+    sets.STORE.save("quiz", stories("Add 2 and 5."))
+    assert notes.on_set(notes.load(), "stories", "quiz") == {"0": Note(text="easy")}

@@ -54,10 +54,11 @@ def inspect(
     worksheet: Path | None,
 ) -> None:
     """Show where a recorded run fails, and why. Without a MODEL, list the runs."""
-    from ..inspection import catalogue, notes, report
+    from ..inspection import catalogue, report
     from ..inspection import worksheet as sheets
     from ..inspection.slices import Selection, accuracy
     from ..inspection.views import CaseView
+    from ..storage import notes
 
     if not (subject and dataset and model):
         if slices or search or cause or csv or worksheet:

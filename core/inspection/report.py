@@ -6,10 +6,10 @@ import pandas as pd
 
 from ..data.exports import to_csv
 from ..scores import Accuracy
+from ..storage.notes import Note
 from . import slices
 from .cases import Cases
 from .comparison import Cell
-from .notes import Note
 
 _ANSWERS = ("answer", "prediction", "new_prediction", "first", "second")
 

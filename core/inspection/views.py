@@ -6,8 +6,8 @@ from functools import cached_property
 
 import pandas as pd
 
+from ..storage.notes import Note
 from .cases import Cases, Facet
-from .notes import Note
 from .rules import BROKEN, FIXED, Judgement, Marks
 from .slices import Selection
 

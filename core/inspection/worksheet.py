@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from html import escape
 
 from .. import subjects
+from ..storage.notes import Note
 from . import catalogue
 from .cases import Cases
-from .notes import Note
 from .working import Working
 
 _STYLE = """

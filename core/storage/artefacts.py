@@ -11,7 +11,7 @@ from enum import StrEnum
 
 from .. import subjects
 from ..errors import InputError
-from . import store, workspace
+from . import notes, store, workspace
 from .names import model_of
 
 
@@ -100,8 +100,13 @@ def runs_of(thing: OwnArtefact) -> list[OwnArtefact]:
 
 def remove(thing: OwnArtefact) -> None:
     """Delete an artefact, with the runs that depend on it."""
-    for each in (*runs_of(thing), thing):
-        store.remove(each.path)
+    for run in runs_of(thing):
+        store.remove(run.path)
+    if thing.kind is ArtefactKind.DATA_SET:
+        with notes.following_their_questions(thing.subject, thing.name):
+            store.remove(thing.path)
+    else:
+        store.remove(thing.path)
 
 
 def remove_runs_on(subject: str, dataset: str) -> None:

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from ..errors import ArtefactError, InputError
 from ..serving import memory
-from . import artefacts, store
+from . import artefacts, notes, store
 from .names import ArtefactGroup
 
 T = TypeVar("T")
@@ -96,7 +96,14 @@ class SetStore(ArtefactGroup, ABC, Generic[T]):
             raise InputError(f"{message} {self.loss_on_replacing(name)}".strip())
 
     def loss_on_replacing(self, name: str) -> str:
-        return artefacts.name_the_runs(artefacts.runs_on(self.subject, name))
+        loss = artefacts.name_the_runs(artefacts.runs_on(self.subject, name))
+        noted = notes.count_on_set(self.subject, name)
+        if noted:
+            loss += (
+                f" Its notes ({noted}) stay with their questions. A note whose question is gone "
+                "is kept in the export of your notes."
+            )
+        return loss.strip()
 
     def save(self, name: str, data: T, file: str = "") -> None:
         """Store a set that was read from `file`.
@@ -104,12 +111,13 @@ class SetStore(ArtefactGroup, ABC, Generic[T]):
         If the name held other data, that is replaced, and the runs on it are deleted.
         """
         self.check_name(name)
-        manifest = self.describe(name, data, file)
-        is_same = self._has_fingerprints(name, manifest)
-        if is_same:  # the set keeps its identity, and any damaged file of it is written again
-            manifest = store.describe(self.path(name), rebuild="")
-        store.save(self.path(name), manifest, self.pack(data))
-        if not is_same:
+        path, manifest = self.path(name), self.describe(name, data, file)
+        if self._has_fingerprints(name, manifest):
+            # The set keeps its manifest, and so its identity. A damaged file is written again.
+            store.save(path, store.describe(path, rebuild=""), self.pack(data))
+            return
+        with notes.following_their_questions(self.subject, name):
+            store.save(path, manifest, self.pack(data))
             artefacts.remove_runs_on(self.subject, name)
 
     def _has_fingerprints(self, name: str, manifest: store.Manifest) -> bool:

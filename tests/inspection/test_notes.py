@@ -6,9 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 from core.errors import InputError
-from core.inspection import notes
-from core.inspection.notes import CaseKey, Note, NotesImport
-from core.storage import workspace
+from core.storage import notes, workspace
+from core.storage.notes import CaseKey, Note, NotesImport
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "notes-1.json"
 HERE, THERE = CaseKey("stories", "examples", "change-10"), CaseKey("bitext", "test", "7")

@@ -9,12 +9,12 @@ import pytest
 from core.errors import InputError
 from core.inspection import catalogue, load_cases, report, slices
 from core.inspection.cases import Cases, Facet, tabulate
-from core.inspection.notes import Note
 from core.inspection.slices import Selection
 from core.inspection.views import CaseView
 from core.inspection.working import Working
 from core.inspection.worksheet import WorksheetHeading, worksheet
 from core.storage import store
+from core.storage.notes import Note
 from core.storage.runs import CANDIDATE_COLUMNS, Run
 
 AWKWARD = "=Pay $5 or $x$ coins; 2*3*4 <b>now</b> [a](b) corazón"

@@ -1,6 +1,7 @@
 import pytest
 
-from core.inspection import catalogue, notes
+from core.inspection import catalogue
+from core.storage import notes
 
 
 def listed(app):

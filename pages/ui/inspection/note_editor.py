@@ -4,11 +4,12 @@ import streamlit as st
 
 from core.data.exports import for_download
 from core.errors import ShowWorkError
-from core.inspection import notes, report
+from core.inspection import report
 from core.inspection.catalogue import RunKey
-from core.inspection.notes import CaseKey, Note, Notes
 from core.inspection.views import NOTED, CaseView
 from core.inspection.worksheet import WorksheetHeading, worksheet
+from core.storage import notes
+from core.storage.notes import CaseKey, Note, Notes
 
 from .. import address, text
 

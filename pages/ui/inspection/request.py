@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from core.inspection.cases import Cases
-from core.inspection.notes import Note
 from core.inspection.rules import DecisionRule
 from core.inspection.views import ALL, WRONG, CaseView
+from core.storage.notes import Note
 
 from .. import address
 from .filters import warn

@@ -1,16 +1,19 @@
 """A person's tags and notes on cases, kept in the store and exchanged as a JSON file.
 
-A note belongs to a case of a set, not to a run, so it shows beside every model's answer.
+A note belongs to a case of a set, not to a run, so it shows beside every model's answer. When the
+set is replaced or deleted, the note follows its question: see `following_their_questions`.
 """
 
 import json
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..errors import InputError
-from ..storage import store
+from .. import subjects
+from ..errors import ArtefactError, InputError, ShowWorkError
+from . import store
 
 FORMAT = "showwork-notes"
 FORMAT_VERSION = 1
@@ -87,6 +90,52 @@ def merge(incoming: Notes) -> NotesImport:
     return NotesImport(added, len(joined) - added - unchanged, unchanged)
 
 
+def count_on_set(subject: str, dataset: str) -> int:
+    """How many cases of a set have a note."""
+    return len(on_set(_load_if_readable(), subject, dataset))
+
+
+@contextmanager
+def following_their_questions(subject: str, dataset: str) -> Iterator[None]:
+    """Keep each note with its question while a `with` block saves or deletes a set.
+
+    Ids such as row numbers mean other questions in the new set. So a note moves to the case that
+    has its question. If there is none, it is set aside with the question as its id: it is still
+    exported, and it returns when a set of this name has that question again.
+    """
+    aside = f"{dataset} (set aside)"
+
+    def is_affected(place: CaseKey) -> bool:
+        return place.subject == subject and place.set in (dataset, aside)
+
+    if not any(map(is_affected, _load_if_readable())):
+        yield
+        return
+    before = _questions(subject, dataset)
+    is_new = not subjects.get(subject).sets.exists(dataset)  # its notes were imported ahead of it
+    yield
+    after = _questions(subject, dataset)
+    id_of_question = {question: id for id, question in after.items()}
+
+    def new_place(place: CaseKey) -> CaseKey:
+        if place.set == aside:
+            question = place.id
+        else:
+            question = before.get(place.id, place.id)
+            if is_new or after.get(place.id) == question:
+                return place
+        if question in id_of_question:
+            return CaseKey(subject, dataset, id_of_question[question])
+        return CaseKey(subject, aside, question)
+
+    with _writing:
+        moved: dict[CaseKey, Note] = {}
+        for place, note in load().items():
+            target = new_place(place) if is_affected(place) else place
+            moved[target] = moved.get(target, Note()).merged(note)
+        _save(moved)
+
+
 def write(notes: Notes) -> bytes:
     listed = [
         place._asdict() | {"tags": note.tags, "text": note.text}
@@ -118,6 +167,22 @@ def read(content: bytes, name: str) -> dict[CaseKey, Note]:
         if note:
             notes[place] = notes.get(place, Note()).merged(note)
     return notes
+
+
+def _load_if_readable() -> dict[CaseKey, Note]:
+    try:
+        return load()
+    except ArtefactError:  # damaged notes must not stop a person from working with their sets
+        return {}
+
+
+def _questions(subject: str, dataset: str) -> dict[str, str]:
+    """The question of each case by its id, or nothing if the set cannot be read."""
+    try:
+        questions = subjects.get(subject).answer_key(dataset).questions
+    except ShowWorkError:
+        return {}
+    return {id: cells[0] for id, cells in questions.items()}
 
 
 def _entry(entry: Any, name: str) -> tuple[CaseKey, Note]:
