@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.ui import address, navigation, text
-from pages.ui.inspection import behaviour, picker
-from pages.ui.stories import inputs
+from pages.ui import controls, navigation, text
+from pages.ui.stories import behaviour, inputs
+from pages.ui.stories.views import BehaviourView
 
 navigation.open_page(
     "Behaviour",
@@ -12,16 +12,16 @@ navigation.open_page(
     "question should leave its answer alone, and new numbers should move it. An answer that "
     "survives the loss of the question did not need the question.",
 )
+view = BehaviourView.read()
 
-VIEWS = {"recorded": "Recorded tests", "story": "One story"}
+PARTS = {"recorded": "Recorded tests", "story": "One story"}
 
-if "story" in st.query_params and "view" not in st.query_params:
-    address.put(view="story")
 with text.stop_on_error():
     with st.container(horizontal=True, gap="medium"):
-        view = picker.segments("View", VIEWS, "view", resets=("set", "change", "show", "case"))
-        model = inputs.model_picker()
-    if view == "story":
-        behaviour.typed(model)
+        usual = "recorded" if view.story is None else "story"
+        part = controls.segments(view, "view", "View", PARTS, usual)
+        model = inputs.model_picker(view)
+    if part == "story":
+        behaviour.typed(view.assume(view="story"), model)
     else:
-        behaviour.recorded(model)
+        behaviour.recorded(view, model)

@@ -10,7 +10,8 @@ from core.bitext.corpus.files import lexicon_tsv
 from core.bitext.datasets.elotl import is_axolotl
 from core.bitext.lexicon.entries import LexiconEntry, WordError
 from core.data.exports import for_download
-from pages.ui import address, guessing, navigation
+from pages.ui import guessing, navigation
+from pages.ui import old_address as address
 from pages.ui.bitext import choices, drawing, entries, explanations, loaders
 from pages.ui.text import literal, stop_on_error
 

@@ -6,7 +6,8 @@ from core.charts.programs import candidate_table
 from core.programs.datasets.problems import MathQAProblem, ProblemSplit
 from core.programs.solution import ProgramModel, ProgramSolution
 from core.programs.solver import Solver, index
-from pages.ui import address, datasets, guessing, navigation, text
+from pages.ui import datasets, guessing, navigation, text
+from pages.ui import old_address as address
 from pages.ui.programs import drawing, picker
 
 navigation.open_page(

@@ -5,7 +5,8 @@ import streamlit as st
 from core import bitext
 from core.bitext.datasets import sets
 from core.bitext.models.minilm import MiniLM, download
-from pages.ui import address, datasets, guessing, navigation
+from pages.ui import datasets, guessing, navigation
+from pages.ui import old_address as address
 from pages.ui.bitext import alignments, cases, choices, drawing, loaders, views, weights
 from pages.ui.progress import progress_bar
 from pages.ui.text import literal, stop_on_error

@@ -7,7 +7,8 @@ from core.bitext.alignment import align_all
 from core.bitext.datasets import limits
 from core.bitext.datasets.elotl import is_axolotl
 from core.charts import palette
-from pages.ui import address, navigation
+from pages.ui import navigation
+from pages.ui import old_address as address
 from pages.ui.bitext import alignments, choices, drawing, loaders
 from pages.ui.tables import table
 from pages.ui.text import Span, highlight, literal, show, stop_on_error

@@ -2,66 +2,41 @@
 
 import streamlit as st
 
-from core.stories.datasets.public import Problem
-from core.stories.filters import KEEPS, Filter
+from core.stories.filters import Filter
 from core.stories.models import catalogue
 from core.stories.models.recorded import opening_example
-from pages.ui import guessing, navigation, text
-from pages.ui.stories import drawing, inputs, working
+from pages.ui import controls, guessing, navigation, text
+from pages.ui.stories import drawing, inputs, questioning, working
+from pages.ui.stories.views import SolverView
 
 navigation.open_page(
     "Solver",
     "A small language model reads a word problem with its numbers hidden, and proposes ten "
     "equations. Exact arithmetic works out each one, and a filter picks the answer.",
 )
-
-
-def use_example(problem: Problem) -> None:
-    st.session_state["story"] = problem.text
-    working.forget_what_ifs()
-
+view = SolverView.read()
 
 left, right = st.columns([3, 2], gap="medium")
-with left, text.stop_on_error():
-    typed = st.text_area(
-        "Word problem",
-        opening_example().text,
-        height=150,
-        key="story",
-        bind="query-params",
-        on_change=working.forget_what_ifs,
-    )
-    st.button("Solve", type="primary", icon=":material/calculate:")  # leaving the box sends it
-    headline = st.empty()
 with right, text.stop_on_error():
-    inputs.example_picker(use_example)
+    inputs.example_picker(view, "story")
     with st.container(horizontal=True):
-        name = inputs.model_picker()
-        choice = st.selectbox(
-            "Filter",
-            [option.value for option in Filter],
-            key="filter",
-            bind="query-params",
-            width=120,
-            help="Which values can be the answer.\n- **auto**: chosen to suit the story.\n"
-            + "\n".join(f"- **{option}**: {keeps}." for option, keeps in KEEPS.items()),
-        )
-    rival = st.selectbox(
-        "Compare with another model",
-        catalogue.STORE.names(),
-        index=None,
-        placeholder="None",
-        key="versus",
-        bind="query-params",
+        name = inputs.model_picker(view, lambda new: working.model_changes(view, name, new))
+        controls.select(view, "filter", "Filter", list(Filter), width=120, help=inputs.FILTERS_HELP)
+    rival = controls.select_or_none(
+        view, "versus", "Compare with another model", catalogue.STORE.names(), placeholder="None"
     )
+with left, text.stop_on_error():
+    typed = inputs.story_box(view, "story", opening_example().text)
+    controls.button(view, "Solve", type="primary", icon=":material/calculate:")
+    headline = st.empty()
 
 with text.stop_on_error():
     profile = catalogue.profile(name)
     story = profile.mask(typed)
     read, masked = st.columns(2, gap="medium")
     with st.expander("Correct or ignore a number", icon=":material/edit:"):
-        changes = working.corrections(story)
-    story = profile.mask(typed, changes)
+        corrections = working.corrections(view, story)
+    story = profile.mask(typed, corrections)
     with read:
         st.header("1. Find the numbers", anchor=False)
         drawing.show_story(story)
@@ -75,8 +50,9 @@ with text.stop_on_error():
     st.header("3. Propose equations, and filter them", anchor=False)
     if guessing.hides(story, "Which equation would you write, and what is its value?"):
         st.stop()
-    names = dict.fromkeys(filter(None, (name, rival)))
-    solutions = [working.solution(story, each, Filter(choice)) for each in names]
+    solutions = [working.solution(view, story, name)]
+    if rival and rival != name:
+        solutions.append(working.solution(view, story, rival))
     rule, compared = solutions[0].rule, len(solutions) > 1
     with headline:
         working.headline(solutions[0])
@@ -101,18 +77,11 @@ with text.stop_on_error():
             working.answer(solution, named=compared)
 
     st.header("Question the model", anchor=False)
-    own, tree, attention = st.tabs(
-        ["Try my equation", "Search tree", "Attention"],
-        key="look",
-        on_change="rerun",
-        bind="query-params",
-    )
-    if own.open:
-        with own:
-            working.own_equation(solutions[0])
-    elif tree.open:
-        with tree:
-            working.tree(working.solution(story, name, Filter(choice), with_tree=True))
-    else:
-        with attention:
-            working.attention(solutions[0])
+    look, tab = controls.tabs(view, "look", ["Try my equation", "Search tree", "Attention"])
+    with tab:
+        if look == "Try my equation":
+            questioning.own_equation(view, solutions[0])
+        elif look == "Search tree":
+            questioning.tree(view, working.solution(view, story, name, with_tree=True))
+        else:
+            questioning.attention(view, solutions[0])

@@ -4,7 +4,8 @@ import streamlit as st
 
 from core.errors import ArtefactError
 from core.programs.workbench import storage
-from pages.ui import address, navigation, text
+from pages.ui import navigation, text
+from pages.ui import old_address as address
 from pages.ui.programs import modes, picker, review
 
 navigation.open_page(

@@ -7,7 +7,8 @@ import streamlit as st
 
 from core import subjects
 from core.errors import ShowWorkError
-from pages.ui import address, navigation, text
+from pages.ui import navigation, text
+from pages.ui import old_address as address
 from pages.ui.your_data import artefacts, jobs
 
 # A subject has a tab if it has a module that draws one. What it stores is listed either way.

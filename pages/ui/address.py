@@ -1,116 +1,188 @@
-"""State in the page's address, for where `bind="query-params"` does not do.
+"""A page's state: one frozen dataclass, read from the address and written back to it.
 
-A bound widget puts its whole label in the address, and a chart's selection cannot be bound at all.
+    @dataclass(frozen=True)
+    class PoemView(View):
+        poem: str | None = None                    # ?poem=…  None stands for the page's own choice
+        line: int = belongs_to("poem", default=1)  # &line=3  back to 1 when the poem changes
+
+    view = PoemView.read()
+    poem = controls.select(view, "poem", "Poem", titles)
+    controls.button(view, "Next line", {"line": view.line + 1})
+
+A page draws from its view alone, and a control does nothing but call `view.update`. Widgets are set
+from the view on every run and remember nothing. So a link, Back and a reload all show the same.
+
+A field is text, a whole number, a truth value or a `StrEnum`, with or without `| None`. It can also
+be a `tuple[str, ...]` (`slice=a&slice=b`) or a `Mapping[int, …]` (`n0=5&n1=7`). A field that would
+be a Python keyword ends in `_`, which the address leaves out.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, TypeVar
+import string
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Any, Self, TypeVar, get_args, get_origin, get_type_hints
 
 import streamlit as st
 
+from . import guessing
 from .text import literal
 
 T = TypeVar("T")
+Changes = Mapping[str, object]
+"""New values, by the names of their parameters. None stands for the default."""
+
+# The address as the server last knew it. A change starts from this, and not from the address that
+# the browser sends, which lags behind when a person types in a box and at once clicks elsewhere.
+_LATEST = "address.latest"
 
 
-def put(**parameters: object) -> None:
-    """Change the address. None removes a parameter, and a list repeats it."""
-    for name, value in parameters.items():
-        wanted = [str(each) for each in (value if isinstance(value, list | tuple) else [value])]
-        if value is None or not wanted:
-            st.query_params.pop(name, None)
-        elif st.query_params.get_all(name) != wanted:
-            st.query_params[name] = wanted
+def belongs_to(*owners: str, default: Any = None) -> Any:
+    """Declare a field that goes back to its default when any of the fields `owners` changes."""
+    return field(default_factory=lambda: default, metadata={"owners": owners})
 
 
-def get(name: str, options: Sequence[T], default: T | None = None) -> T:
-    """The option that the address names. If it names none, `default` or else the first.
+@dataclass(frozen=True)
+class View:
+    """What a page shows. Each page has a subclass, with a field for each of its parameters."""
 
-    A value that is not among the options is dropped from the address, with a warning.
-    """
-    asked = st.query_params.get(name)
-    for option in options if asked is not None else ():
-        if str(option) == asked:
-            return option
-    if asked is not None:
-        put(**{name: None})
-        st.warning(
-            f"The link asks for {literal(f'{name} “{asked[:60]}”')}, which is not here. "
-            "The default is shown instead.",
-            icon=":material/link_off:",
-        )
-    return options[0] if default is None else default
+    @classmethod
+    def read(cls) -> Self:
+        """The view in the address. A value of the wrong type gives a warning, and the default."""
+        names = [name for name in st.query_params if name != guessing.PARAMETER]
+        st.session_state[_LATEST] = {name: st.query_params.get_all(name) for name in names}
+        return cls._from_latest()
+
+    def update(self, **changes: object) -> Self:
+        """Write new values to the address, as one step of the browser's history.
+
+        Fields that belong to a changed field are dropped, unless they are given too. Returns the
+        new view.
+        """
+        changed = self.assume(**changes)
+        st.query_params.from_dict(st.session_state[_LATEST])
+        return changed
+
+    def assume(self, **changes: object) -> Self:
+        """Like `update`, but the address shows the new values only with the next change."""
+        latest: dict[str, list[str]] = st.session_state[_LATEST]
+        written = {name.rstrip("_"): self._written(name, new) for name, new in changes.items()}
+        changed = [name for name, texts in written.items() if texts != latest.get(name, [])]
+        dropped = self._dependants({self._field_of(name) for name in changed})
+        kept = {name: latest[name] for name in latest if self._field_of(name) not in dropped}
+        st.session_state[_LATEST] = {
+            name: texts for name, texts in (kept | written).items() if texts
+        }
+        return self._from_latest()
+
+    def pick(self, name: str, options: Collection[T], default: T | None = None) -> T:
+        """The one of `options` that the parameter `name` asks for.
+
+        If it asks for none, this is `default`, or else the first option. If it asks for something
+        else, there is a warning too.
+        """
+        asked = self.value(name)
+        if asked is not None:
+            for option in options:
+                if str(option) == str(asked):
+                    return option
+            self.reject(name)
+        return next(iter(options)) if default is None else default
+
+    def value(self, name: str) -> Any:
+        """The value of the parameter `name`, for code that serves more than one kind of view."""
+        field_name = self._field_of(name)
+        found = getattr(self, field_name)
+        if isinstance(found, Mapping):
+            return found.get(int(name.removeprefix(field_name)))
+        return found
+
+    def bind(
+        self,
+        name: str,
+        shown: object,
+        *,
+        key: str | None = None,
+        changes: Callable[[Any], Changes] | None = None,
+    ) -> dict[str, Any]:
+        """The arguments that make any Streamlit widget show `shown` and change the field `name`.
+
+        `changes` turns the widget's new value into changes, where it is not simply the new value
+        of `name`. `key` is the widget's key, which is `name` unless it is given.
+        """
+        widget = key or name
+
+        def on_change() -> None:
+            new = st.session_state[widget]
+            self.update(**(changes(new) if changes else {name: new}))
+
+        st.session_state[widget] = shown
+        return {"key": widget, "on_change": on_change}
+
+    @staticmethod
+    def reject(name: str, advice: str = "The default is shown instead.") -> None:
+        """Warn, once, that the parameter `name` cannot be followed. The next change drops it."""
+        asked = st.session_state[_LATEST].pop(name, None)
+        if asked:
+            warn(f"The link asks for {name} “{asked[-1][:60]}”, which is not here. {advice}")
+
+    @classmethod
+    def _from_latest(cls) -> Self:
+        values: dict[str, Any] = {}
+        for name, texts in list(st.session_state[_LATEST].items()):
+            field_name = cls._field_of(name)
+            kind = _types(cls).get(field_name)
+            try:
+                if get_origin(kind) is tuple:
+                    values[field_name] = tuple(texts)
+                elif get_origin(kind) is Mapping:
+                    index = int(name.removeprefix(field_name))
+                    values.setdefault(field_name, {})[index] = _parse(get_args(kind)[1], texts[-1])
+                elif kind is not None:  # other parameters are left alone
+                    values[field_name] = _parse(kind, texts[-1])
+            except ValueError:
+                cls.reject(name)
+        return cls(**values)
+
+    @classmethod
+    def _field_of(cls, name: str) -> str:
+        """The field that holds a parameter: `n` for `n0`, and `from_` for `from`."""
+        stem = name.rstrip(string.digits)
+        if get_origin(_types(cls).get(stem)) is Mapping:
+            return stem
+        return f"{name}_" if f"{name}_" in _types(cls) else name
+
+    @classmethod
+    def _written(cls, name: str, value: object) -> list[str]:
+        """A value as the address holds it. A default is left out."""
+        default = cls().value(name)
+        if value is None or value == default:
+            return []
+        if isinstance(value, list | tuple):
+            return [str(each) for each in value]
+        return [str(value).lower() if isinstance(value, bool) else str(value)]
+
+    @classmethod
+    def _dependants(cls, owners: set[str]) -> set[str]:
+        """The fields that belong to `owners`, those that belong to these, and so on."""
+        found = {each.name for each in fields(cls) if owners & set(each.metadata.get("owners", ()))}
+        return found | cls._dependants(found) if found else found
 
 
-def following(name: str, value: object, resets: Collection[str] = ()) -> dict[str, Any]:
-    """The arguments that make any widget show `value`, and put each change in the parameter `name`.
-
-    A change also drops the parameters in `resets`.
-    """
-    return _following(f"address.{name}", value, lambda new: {**dict.fromkeys(resets), name: new})
+def warn(message: str) -> None:
+    """Say in plain text that the address asks for something that is not here."""
+    st.warning(literal(message), icon=":material/link_off:")
 
 
-def select(
-    label: str,
-    options: Sequence[T],
-    describe: Callable[[T], str] = str,
-    *,
-    name: str,
-    default: T | None = None,
-    resets: Collection[str] = (),
-    help: str | None = None,
-    width: int | None = None,
-) -> T:
-    """A select box whose option is the parameter `name`."""
-    value = get(name, options, default)
-    labels = [describe(option) for option in options]
-    follows = _following(
-        f"address.{name}.{hash(tuple(labels))}",  # a browser knows an option by its label
-        options.index(value),
-        lambda place: {**dict.fromkeys(resets), name: options[place]},
-    )
-    st.selectbox(
-        label,
-        range(len(options)),
-        format_func=labels.__getitem__,
-        help=help,
-        width=width or "stretch",
-        **follows,
-    )
-    return value
+@cache
+def _types(view: type) -> dict[str, Any]:
+    return get_type_hints(view)
 
 
-def buttons(
-    label: str,
-    options: Mapping[str, str],
-    value: str | None = None,
-    *,
-    name: str,
-    resets: Collection[str] = (),
-    help: str | None = None,
-) -> str:
-    """A row of buttons, from what the address holds to a plain label. `value` overrides that."""
-    value = value or get(name, list(options))
-    st.segmented_control(
-        label,
-        list(options),
-        format_func=lambda option: literal(options[option]),
-        required=True,
-        help=help,
-        **following(name, value, resets),
-    )
-    return value
-
-
-def text(label: str, default: str, *, name: str, resets: Collection[str] = (), **style: Any) -> str:
-    """A text box. With a `height` it takes several lines."""
-    value = st.query_params.get(name, default)
-    box = st.text_area if "height" in style else st.text_input
-    box(label, **following(name, value, resets), **style)
-    return value
-
-
-def _following(key: str, shown: object, change: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
-    """The address alone holds the state: the widget is set from it on every run."""
-    st.session_state[key] = shown
-    return {"key": key, "on_change": lambda: put(**change(st.session_state[key]))}
+def _parse(kind: Any, text: str) -> Any:
+    """`text` as a value of the type `kind`. Raises `ValueError` if it is none."""
+    if get_args(kind):  # `int | None`
+        kind = get_args(kind)[0]
+    if kind is bool:
+        return bool(["false", "true"].index(text.lower()))
+    return kind(text)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.data.registry import DATA_SETS
 from core.errors import ShowWorkError
+from core.inspection import catalogue
 
 from .progress import progress_bar
 from .text import literal, show_error
@@ -37,3 +38,10 @@ def credit(name: str) -> None:
     """A caption with the authors and licence of a data set, for wherever its text is shown."""
     data_set = DATA_SETS[name]
     st.caption(literal(f"{data_set.title}: {data_set.credit}. Licence: {data_set.licence}."))
+
+
+def credit_set(subject: str, name: str) -> None:
+    """A caption that says whose text the set `name` of a subject holds, unless it is your own."""
+    line = catalogue.credit(subject, name)
+    if line:
+        st.caption(literal(line))

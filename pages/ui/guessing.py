@@ -1,18 +1,23 @@
-"""The "Guess first" switch, which keeps each answer back until it is asked for."""
+"""The "Guess first" switch, which keeps each answer back until it is asked for.
+
+The switch is in the address of every page. What has been revealed is not, so that a link which a
+teacher passes on gives nothing away.
+"""
 
 from collections import deque
 from collections.abc import Hashable
 
 import streamlit as st
 
-_SWITCH = "guess"
+PARAMETER = "guess"
 _REVEALED = "guessing.revealed"
 
 
 def switch() -> None:
+    """Draw the switch. Streamlit carries a bound widget of the sidebar from page to page."""
     st.sidebar.toggle(
         "Guess first",
-        key=_SWITCH,
+        key=PARAMETER,
         bind="query-params",
         persist_state="session",
         on_change=_revealed().clear,
@@ -21,14 +26,20 @@ def switch() -> None:
 
 
 def is_on() -> bool:
-    return bool(st.session_state.get(_SWITCH))
+    """Whether answers are to be guessed."""
+    return bool(st.session_state.get(PARAMETER))
+
+
+def is_hidden(case: Hashable) -> bool:
+    """Whether the answer to `case` is still to be guessed."""
+    return is_on() and hash(case) not in _revealed()
 
 
 def hides(case: Hashable, prompt: str = "What do you think the answer is?") -> bool:
     """Whether the answer to `case` is still hidden. If it is, draw the button that reveals it."""
-    mark = hash(case)
-    if not is_on() or mark in _revealed():
+    if not is_hidden(case):
         return False
+    mark = hash(case)
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f":material/visibility_off: **Guess first.** {prompt}")
         st.button(

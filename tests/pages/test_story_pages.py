@@ -99,7 +99,7 @@ def test_guess_first_hides_the_answer_until_it_is_revealed(run_page, no_hub, pag
 
 def test_a_tight_host_picks_small(run_page, no_hub, monkeypatch):
     monkeypatch.setenv("SHOWWORK_MODEL", "small")
-    assert run_page("solver").session_state["solver_model"] == "small"
+    assert run_page("solver").button_group[0].value == "small"
     monkeypatch.setenv("SHOWWORK_MODEL", "tiny")
     assert "must be one of" in run_page("solver").error[0].value
 

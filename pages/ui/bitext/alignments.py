@@ -12,7 +12,8 @@ from core.bitext.models.base import Signal
 from core.bitext.models.subword import Subword
 from core.charts import bitext as charts
 
-from .. import address, navigation
+from .. import navigation
+from .. import old_address as address
 from ..tables import table
 from ..text import literal
 from . import entries, loaders

@@ -16,7 +16,8 @@ from core.bitext.datasets.elotl import is_axolotl
 from core.bitext.models.base import RetrievalModel
 from core.storage.runs import Run
 
-from .. import address, datasets, guessing
+from .. import datasets, guessing
+from .. import old_address as address
 from ..text import literal
 from . import alignments, drawing, loaders
 

@@ -9,7 +9,7 @@ from core.bitext.corpus.pairs import UNSTATED
 from core.bitext.models import catalogue
 from core.bitext.models.catalogue import ModelSummary
 
-from .. import address
+from .. import old_address as address
 
 LEXICAL = ("subword", "classic")
 """The kinds of model that know which word translates which."""

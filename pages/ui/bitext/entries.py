@@ -9,7 +9,7 @@ from core.bitext import Corpus, Lexicon, Side
 from core.bitext.lexicon.entries import Form, LexiconEntry, SupportingPair, Translation
 from core.charts import palette
 
-from .. import address
+from .. import old_address as address
 from ..tables import table
 from ..text import Span, literal, marked
 from . import drawing

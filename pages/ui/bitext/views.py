@@ -15,7 +15,7 @@ from core.bitext.ranking import RankedSentence, RankingOutcome, SentenceRanking,
 from core.charts import bitext as charts
 from core.charts import palette
 
-from .. import address
+from .. import old_address as address
 from ..tables import table
 from ..text import Span, highlight, literal, mark, show
 from . import alignments, drawing

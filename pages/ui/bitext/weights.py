@@ -10,7 +10,7 @@ from core.bitext.models.base import RetrievalModel
 from core.charts import bitext as charts
 from core.scores import Accuracy
 
-from .. import address
+from .. import old_address as address
 from ..text import literal
 from .cases import OF_QUERY, ScoredBenchmark
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from .. import address
+from .. import old_address as address
 
 Columns = Mapping[str, tuple[str, int | None]]  # by name, a title and a width in pixels
 

@@ -11,7 +11,8 @@ from core.inspection.calibration import BINS, calibrate
 from core.inspection.cases import Cases
 from core.inspection.comparison import GROUPS, Cell, RunComparison
 
-from .. import address, guessing, navigation, text
+from .. import guessing, navigation, text
+from .. import old_address as address
 from . import case, clicks, filters
 
 _INTERVAL = "The 95% interval: where the accuracy on many more such cases would probably lie."

@@ -7,7 +7,7 @@ import streamlit as st
 from core.inspection.cases import Facet
 from core.inspection.slices import Selection, titles
 
-from .. import address
+from .. import old_address as address
 from ..text import literal
 
 _SEARCH, _SLICES = "filters.search", "filters.slices"

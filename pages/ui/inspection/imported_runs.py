@@ -13,7 +13,8 @@ from core.storage import store, workspace
 from core.storage.names import ArtefactGroup
 from core.storage.runs import Run, save_run
 
-from .. import address, text
+from .. import old_address as address
+from .. import text
 from ..your_data import uploads
 
 _COLUMNS = (

@@ -5,7 +5,8 @@ import streamlit as st
 
 from core.inspection.views import WRONG, CaseView
 
-from .. import address, guessing
+from .. import guessing
+from .. import old_address as address
 from ..text import literal
 from . import case, clicks, filters, picker, request
 

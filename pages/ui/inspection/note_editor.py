@@ -11,7 +11,8 @@ from core.inspection.worksheet import WorksheetHeading, worksheet
 from core.storage import notes
 from core.storage.notes import CaseKey, Note, Notes
 
-from .. import address, text
+from .. import old_address as address
+from .. import text
 
 SUGGESTED_TAGS = ("for class", "label is wrong", "unclear wording")
 _FAILURE, _IMPORT, _UPLOADS = "notes.failure", "notes.import", "notes.uploads"

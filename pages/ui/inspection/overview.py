@@ -9,7 +9,8 @@ from core.inspection import slices
 from core.inspection.cases import Facet
 from core.inspection.views import CaseView
 
-from .. import address, guessing
+from .. import guessing
+from .. import old_address as address
 from ..text import literal
 from . import clicks, filters
 

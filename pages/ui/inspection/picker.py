@@ -9,7 +9,8 @@ from core.inspection import catalogue
 from core.inspection.cases import Cases
 from core.inspection.catalogue import RunKey
 
-from .. import address, datasets, text
+from .. import datasets, text
+from .. import old_address as address
 
 
 def pick_set(resets: Sequence[str] = ()) -> list[RunKey]:

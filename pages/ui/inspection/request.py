@@ -11,7 +11,7 @@ from core.inspection.rules import DecisionRule
 from core.inspection.views import ALL, WRONG, CaseView
 from core.storage.notes import Note
 
-from .. import address
+from .. import old_address as address
 from .filters import warn
 
 OF_RULE = ("beams", "filter", "tolerance", "weights")

@@ -9,7 +9,7 @@ from core.inspection import slices
 from core.inspection.rules import BROKEN, FIXED, DecisionRule, Judgement
 from core.inspection.views import CaseView
 
-from .. import address
+from .. import old_address as address
 from ..text import literal
 from . import filters, request
 

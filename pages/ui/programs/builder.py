@@ -11,7 +11,8 @@ from core.programs.operations import OPERATIONS, Category
 from core.programs.solver import Solver
 from core.programs.workbench.drafts import Draft, operations_for
 
-from .. import address, text
+from .. import old_address as address
+from .. import text
 from . import drawing
 
 

@@ -11,7 +11,8 @@ from core.programs.workbench import storage
 from core.programs.workbench.annotations import PASS_MARK, AnnotationWork, UnsolvableReason
 from core.programs.workbench.drafts import NEAR_DUPLICATE, Draft, known_problems
 
-from .. import address, guessing, text
+from .. import guessing, text
+from .. import old_address as address
 from . import builder, drawing, picker
 
 WORKED_EXAMPLE = {"problem": "examples-0", "steps": "add(n0,n2)|multiply(n1,const_0_2778)"}

@@ -7,7 +7,8 @@ import streamlit as st
 from core.programs.datasets import sets
 from core.programs.datasets.problems import MathQAProblem, ProblemSplit, containing
 
-from .. import address, datasets, text
+from .. import datasets, text
+from .. import old_address as address
 
 SAMPLE = "A florist buys a van for $6,400 and later sells it for $7,200. What is her gain percent?"
 LISTED = 50  # a select box is sent whole at every rerun

@@ -17,6 +17,7 @@ from .. import text
 
 
 def show_story(story: Story) -> None:
+    """The story as typed, with its numbers marked."""
     spans = (
         text.Span(q.start, q.end, palette.series(i), f"n{i}", f"n{i} = {exact(q.value)}")
         for i, q in enumerate(story.quantities)
@@ -25,12 +26,14 @@ def show_story(story: Story) -> None:
 
 
 def show_masked(story: Story) -> None:
-    found = re.finditer(r"\bn(\d+)\b", story.prompt)
-    text.highlight(story.prompt, (text.Span(*m.span(), palette.series(int(m[1]))) for m in found))
+    """The story as the model reads it, with placeholders for its numbers."""
+    placeholders = re.finditer(r"\bn(\d+)\b", story.prompt)
+    spans = [text.Span(*found.span(), palette.series(int(found[1]))) for found in placeholders]
+    text.highlight(story.prompt, spans)
 
 
 def equation_html(equation: Equation, numbers: Sequence[Fraction] | None = None) -> str:
-    """Each number in the colour that it has in the story."""
+    """HTML for an equation, with `numbers` or else with placeholders, each in its colour."""
 
     def part(symbol: str) -> str:
         shown = written_symbol(symbol, numbers)
@@ -40,6 +43,7 @@ def equation_html(equation: Equation, numbers: Sequence[Fraction] | None = None)
 
 
 def bar_html(probability: float) -> str:
+    """HTML for a probability: a bar, which a phone leaves out, and a percentage."""
     fill = f"{palette.ACCENT} {probability:.1%},{palette.tint(palette.NEUTRAL)} 0"
     return (
         '<span class="spare" style="display:inline-block;width:3.2em;height:.55em;'

@@ -1,54 +1,60 @@
 """Choosing a story and a model, and getting that model."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from core.errors import ModelUnavailableError
 from core.stories import load_model
 from core.stories.datasets import public
-from core.stories.datasets.public import Problem
+from core.stories.filters import KEEPS
+from core.stories.masking import MAX_CHARACTERS
 from core.stories.models import catalogue
 from core.stories.models.proposals import Model
 
-from .. import address, loading, text
+from .. import controls, loading, text
+from ..address import View
 
 
-def example_picker(on_pick: Callable[[Problem], None]) -> None:
-    examples = {problem.id: problem for problem in public.examples()}
+def _bullets(meanings: Mapping[Any, str]) -> str:
+    return "\n".join(f"- **{name}**: {meaning}." for name, meaning in meanings.items())
 
-    def pick() -> None:
-        if chosen := st.session_state["stories.example"]:
-            st.session_state["stories.example"] = None
-            on_pick(examples[chosen])
 
+MODELS_HELP = _bullets(catalogue.SHIPPED)
+FILTERS_HELP = "Which values can be the answer.\n" + _bullets(
+    {"auto": "chosen to suit the story", **KEEPS}
+)
+
+
+def story_box(view: View, name: str, opening: str) -> str:
+    """The story in the field `name`, which is `opening` until another is typed."""
+    return controls.text(view, name, "Word problem", opening, limit=MAX_CHARACTERS, height=150)
+
+
+def example_picker(view: View, name: str) -> None:
+    """A list of the built-in stories. Choosing one puts it in the field `name`."""
+    texts = {problem.id: problem.text for problem in public.examples()}
     st.selectbox(
         "Or pick an example",
-        examples,
+        texts,
         index=None,
-        format_func=lambda name: f"{name}: {examples[name].text}",
-        placeholder=f"Search {len(examples)} model-written stories",
-        key="stories.example",
-        on_change=pick,
+        format_func=lambda id: f"{id}: {texts[id]}",
+        placeholder=f"Search {len(texts)} model-written stories",
+        **view.bind(name, None, key="example", changes=lambda id: {name: texts.get(id)}),
     )
 
 
-def model_picker() -> str:
-    names = catalogue.STORE.names()
-    address.get("solver_model", names)  # warns of a link to another person's model
-    return st.segmented_control(
-        "Model",
-        names,
-        default=catalogue.default_model(),
-        required=True,
-        key="solver_model",
-        bind="query-params",
-        help="\n".join(f"- **{name}**: {about}." for name, about in catalogue.SHIPPED.items()),
+def model_picker(view: View, changes: controls.Translate = None) -> str:
+    """The name of the model in the field `solver_model`."""
+    names, default = catalogue.STORE.names(), catalogue.default_model()
+    return controls.segments(
+        view, "solver_model", "Model", names, default, changes=changes, help=MODELS_HELP
     )
 
 
-def model(name: str) -> Model:
+def model(view: View, name: str) -> Model:
     """The loaded model. If its weights cannot be had, the page ends with an offer of another."""
     try:
         if catalogue.is_quick(name):
@@ -57,9 +63,8 @@ def model(name: str) -> Model:
     except ModelUnavailableError as error:
         text.show_error(error)
         other = "tfidf" if name == catalogue.default_model() else catalogue.default_model()
-        st.button(f"Use {other}", type="primary", on_click=_use, args=[other])
+        changes: dict[str, object] = {"solver_model": other}
+        if hasattr(view, "versus"):
+            changes["versus"] = None
+        controls.button(view, f"Use {other}", changes, type="primary")
         st.stop()
-
-
-def _use(name: str) -> None:
-    st.session_state.update(solver_model=name, versus=None)

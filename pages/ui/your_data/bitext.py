@@ -18,7 +18,8 @@ from core.errors import InputError
 from core.serving import memory
 from core.storage import workspace
 
-from .. import address, tables, text
+from .. import old_address as address
+from .. import tables, text
 from ..bitext import choices, drawing
 from . import jobs, uploads
 from .uploads import Column

@@ -18,7 +18,8 @@ from core.stories.filters import KEEPS, Filter
 from core.stories.models import catalogue
 from core.stories.training import learners
 
-from .. import address, text
+from .. import old_address as address
+from .. import text
 from . import jobs, uploads
 from .uploads import Column
 

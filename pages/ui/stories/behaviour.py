@@ -2,85 +2,97 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
-from operator import attrgetter
 
 import pandas as pd
 import streamlit as st
 
 from core.charts import behaviour as charts
 from core.charts import palette
-from core.inspection.catalogue import RunKey
 from core.stories import mask
 from core.stories.behaviour import recordings
 from core.stories.behaviour.changes import Change, edits
 from core.stories.behaviour.checks import Attempt, BehaviourCheck, CheckOutcome, check_story
 from core.stories.datasets import sets
 from core.stories.models import catalogue
+from core.stories.models.proposals import Model
 from core.stories.numbers.notation import percent, readable
 
-from .. import address, guessing, navigation, text
-from ..stories import drawing, inputs
-from . import clicks, picker
+from .. import clicks, controls, datasets, guessing, navigation, text
+from ..address import Changes
+from . import drawing, inputs
+from .views import BehaviourView
 
-_SHOWN: Mapping[str, tuple[str, Callable[[CheckOutcome], bool]]] = {
+_GROUPS: Mapping[str, tuple[str, Callable[[CheckOutcome], bool]]] = {
     "faults": ("Faults", lambda outcome: outcome.is_fault),
     "expected": ("As expected", lambda outcome: outcome is CheckOutcome.AS_EXPECTED),
     "skipped": ("Does not apply", lambda outcome: outcome is CheckOutcome.NOT_APPLICABLE),
     "all": ("All stories", lambda outcome: True),
 }
-_TYPED = "behaviour.typed"
 
 
-def recorded(model: str) -> None:
+def recorded(view: BehaviourView, model: str) -> None:
+    """The recorded tests of a set: the faults of all models, and one model's stories."""
     found = recordings.recorded()
     if len(found) > 1:
-        dataset = address.select("Stories", list(found), name="set", resets=["case"], width=300)
+        dataset = controls.select(view, "set", "Stories", list(found), width=300)
     else:
-        dataset = address.get("set", list(found))
-    change = address.get("change", list(Change), Change.ASIDE)
-    _chart([recordings.load(dataset, name) for name in found[dataset]], change, model)
+        dataset = view.pick("set", list(found))
+    _chart(view, [recordings.load(dataset, name) for name in found[dataset]], model)
     if model not in found[dataset]:
         command = f"showwork evaluate behaviour --model {model} --set {dataset}"
         st.info(f"This model has no recording here. Test it on one story, or run `{command}`.")
         return
 
     recording = recordings.load(dataset, model)
-    checks = recording.checks(change)
-    groups = {
-        key: {name: check for name, check in checks.items() if belongs(check.outcome)}
-        for key, (_, belongs) in _SHOWN.items()
-    }
-    titles = {key: f"{_SHOWN[key][0]} ({len(group)})" for key, group in groups.items()}
-    usual = "faults" if groups["faults"] and not guessing.is_on() else "all"
+    checks = recording.checks(view.change)
     left, right = st.columns(2)
     with left:
-        label, resets = attrgetter("label"), ["case", "show"]
-        address.select("Change", list(Change), label, name="change", default=change, resets=resets)
+        controls.select(view, "change", "Change", {change: change.label for change in Change})
     with right:
-        shown = address.select(
-            "Show", list(titles), titles.__getitem__, name="show", default=usual, resets=["case"]
-        )
-    st.markdown(f"{change.expectation} {text.literal(recording.sentence(change))}", width=820)
-    if not (listed := groups[shown]):
+        listed = _group_choice(view, checks)
+    st.markdown(
+        f"{view.change.expectation} {text.literal(recording.sentence(view.change))}", width=820
+    )
+    if not listed:
         st.info("No story is in this group.")
         return
-    case = address.get("case", list(checks), next(iter(listed)))
-    _table(listed, case)
+    case = view.pick("case", checks, next(iter(listed)))
+    _table(view, listed, case)
     st.caption("Click a row to open its story below.")
     st.subheader(text.literal(f"Story {case}"), anchor=False)
     _pair(checks[case], model, recording.manifest.settings["filter"])
     if dataset in sets.SETS:
-        picker.credit(RunKey("stories", dataset, model))
+        datasets.credit_set("stories", dataset)
 
 
-def typed(model: str) -> None:
+def _group_choice(
+    view: BehaviourView, checks: Mapping[str, BehaviourCheck]
+) -> Mapping[str, BehaviourCheck]:
+    """The checks to list. A list of faults would say of each story that its answer changes."""
+    if guessing.is_on():
+        st.caption("With **Guess first** on, all stories are listed, whatever their outcome.")
+        return checks
+    groups, titles = {}, {}
+    for key, (title, belongs) in _GROUPS.items():
+        groups[key] = {id: check for id, check in checks.items() if belongs(check.outcome)}
+        titles[key] = f"{title} ({len(groups[key])})"
+    usual = "faults" if groups["faults"] else "all"
+    return groups[controls.select(view, "show", "Show", titles, usual)]
+
+
+def typed(view: BehaviourView, model: str) -> None:
+    """One story and its five changes, each with the model's answer."""
     left, right = st.columns([3, 2], gap="large")
     opening = recordings.load("examples", catalogue.DEFAULT).showcase()[0].before.text
-    story = left.text_area("Word problem", opening, height=120, key="story", bind="query-params")
-    left.button("Test it", type="primary", icon=":material/science:")  # leaving the box sends it
+    with left:
+        story = inputs.story_box(view, "story", opening)
+        controls.button(view, "Test it", type="primary", icon=":material/science:")
     with right:
-        inputs.example_picker(lambda problem: st.session_state.update(story=problem.text))
-    checks = _checks(story, model)
+        inputs.example_picker(view, "story")
+    checks = recordings.recorded_checks(story, model)
+    if not checks:
+        mask(story)  # a story that cannot be read is refused before a model is loaded
+        checks = _checks(story, catalogue.STORE.identity(model), inputs.model(view, model))
     hidden = guessing.hides((story, model), "What is the answer, and which changes will upset it?")
     if not hidden:
         st.subheader("As typed", anchor=False)
@@ -98,31 +110,24 @@ def typed(model: str) -> None:
                 st.caption(_expectation(check))
 
 
-def _checks(story: str, model: str) -> Sequence[BehaviourCheck]:
-    if checks := recordings.recorded_checks(story, model):
-        return checks
-    mask(story)  # a story that cannot be read is refused before a model is loaded
-    key = story, catalogue.STORE.identity(model)
-    if st.session_state.get(_TYPED, (None,))[0] != key:
-        loaded = inputs.model(model)
-        with st.spinner("Solving the story and its changes"):
-            st.session_state[_TYPED] = key, check_story(story, loaded)
-    return list(st.session_state[_TYPED][1])
+@st.cache_resource(max_entries=24, show_spinner="Solving the story and its changes")
+def _checks(story: str, model_key: str, _model: Model) -> Sequence[BehaviourCheck]:
+    return check_story(story, _model)
 
 
-def _chart(recorded: Sequence[recordings.Recording], change: Change, model: str) -> None:
-    def follow(point: Mapping[str, str]) -> None:
-        address.put(change=point["change"], show=None, case=None)
-        st.session_state["solver_model"] = point["model"]
+def _chart(view: BehaviourView, recorded: Sequence[recordings.Recording], model: str) -> None:
+    def changes(point: Mapping[str, str]) -> Changes:
+        bar = {"change": point["change"], "solver_model": point["model"]}
+        return {**bar, "show": None, "case": None}
 
-    clicks.chart(charts.faults(recorded, change, model), follow, key="behaviour.chart")
+    clicks.chart(view, charts.faults(recorded, view.change, model), changes, key="faults")
     st.caption(
         "A *fault* is an answer that did not do what the change calls for; shorter is better. Thin "
         "lines are 95% intervals. Click a bar to see its stories."
     )
 
 
-def _table(listed: Mapping[str, BehaviourCheck], opened: str) -> None:
+def _table(view: BehaviourView, listed: Mapping[str, BehaviourCheck], opened: str) -> None:
     rows = [
         {
             "id": id,
@@ -135,7 +140,7 @@ def _table(listed: Mapping[str, BehaviourCheck], opened: str) -> None:
     ]
     told = () if guessing.is_on() else ("before", "after", "outcome")
     columns = {"id": ("ID", None), **{name: (name.title(), None) for name in told}}
-    clicks.cases(pd.DataFrame(rows), {**columns, "text": ("Story", 700)}, opened)
+    clicks.cases(view, pd.DataFrame(rows), {**columns, "text": ("Story", 700)}, opened)
 
 
 def _pair(check: BehaviourCheck, model: str, filter: str) -> None:

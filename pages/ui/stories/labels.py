@@ -1,0 +1,169 @@
+"""The two tabs of the Weak labels page."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from zlib import crc32
+
+import streamlit as st
+
+from core.charts import stories as charts
+from core.scores import Accuracy
+from core.serving import memory
+from core.stories import Story, mask
+from core.stories.datasets import public
+from core.stories.equations import Equation
+from core.stories.labels import matching_equations
+from core.stories.models import catalogue
+from core.stories.models.proposals import Model
+from core.stories.models.recorded import recorded_probabilities
+from core.stories.numbers.notation import exact, written
+from core.stories.numbers.reading import read_number
+from core.stories.training import ambiguity
+
+from .. import controls, datasets, guessing, tour
+from ..progress import progress_bar
+from ..tables import table
+from . import drawing, inputs
+from .views import WeakLabelsView
+
+MOST_SHOWN = 100
+EXAMPLES, SVAMP = "Built-in examples", "SVAMP training"
+
+
+def of_story(view: WeakLabelsView) -> None:
+    """Every short equation that reaches one story's answer, and which of them is picked."""
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        typed = inputs.story_box(view, "labelled", tour.story(tour.SPURIOUS_LABEL).text)
+    with right:
+        inputs.example_picker(view, "labelled")
+        known = {problem.text: exact(problem.answer) for problem in public.examples()}
+        with st.container(horizontal=True):
+            answer = controls.text(view, "answer", "Its answer", known.get(typed, ""), width=130)
+            name = inputs.model_picker(view)
+    story = mask(typed)
+    drawing.show_story(story)
+    if not answer.strip():
+        st.info("Type this story's answer, to see the equations that reach it.")
+        return
+    value = read_number(answer)
+    equations = _matches(repr(story), value, story)
+    if not equations:
+        st.warning(f"No short equation reaches {exact(value)}, so this story would get no label.")
+        return
+
+    count = f"{len(equations):,} equations reach" if len(equations) > 1 else "One equation reaches"
+    st.header(f"{count} {exact(value)}", anchor=False)
+    st.markdown(
+        "The **rule** picks the simplest: fewest numbers, then no repeats, then alphabetical "
+        "order. The **model** has read the words. Its share among the matches is how much each "
+        "would count in training."
+    )
+    if len(equations) > MOST_SHOWN:
+        st.caption(f"Only the {MOST_SHOWN} simplest are shown and weighed.")
+        equations = equations[:MOST_SHOWN]
+    status, slot = st.container(), st.empty()
+    with slot:  # the search needs no model, so its result need not wait for one
+        _unpicked(story, equations)
+    if guessing.hides((story, value), "Which of these equations tells the story?"):
+        return
+    probabilities = recorded_probabilities(story, name, equations)
+    if probabilities is None:
+        with status:
+            model, model_key = inputs.model(view, name), catalogue.STORE.identity(name)
+            probabilities = _probabilities(repr(story), value, model_key, story, equations, model)
+    else:
+        st.caption("From the model's recorded run, where an equation outside its ten beams has 0.")
+    with slot:
+        _picked(story, ambiguity.weigh(equations, probabilities))
+    drawing.explain_signs(story, equations)
+    st.caption(
+        "Equivalent equations count once. The search covers up to three numbers; only if that "
+        "finds nothing does it try implied constants, remainders and four numbers."
+    )
+
+
+def of_set(view: WeakLabelsView) -> None:
+    """How ambiguous the answers of a whole data set are, and where the rule picks wrongly."""
+    name = controls.segments(view, "stories", "Stories", [EXAMPLES, SVAMP])
+    if name == SVAMP:
+        if not datasets.offer_download("svamp"):
+            return
+        datasets.credit("svamp")
+    labelled = _labelled(name)
+    ambiguous = Accuracy.of(len(item.matches) > 1 for item in labelled)
+    first, second, third = st.columns(3, border=True)
+    first.metric("Stories", len(labelled))
+    second.metric("With more than one match", f"{ambiguous.value:.0%}")
+    third.metric(
+        "The rule picks the true equation", f"{ambiguity.rule_accuracy(labelled).value:.0%}"
+    )
+    shapes, counts = st.columns(2, gap="large")
+    shapes.subheader("Equation shapes", anchor=False)
+    shapes.altair_chart(charts.label_shapes(labelled))
+    counts.subheader("How ambiguous the labels are", anchor=False)
+    counts.altair_chart(charts.label_ambiguity(labelled))
+
+    st.subheader("Where the rule goes wrong", anchor=False)
+    mistakes = [_mistake(item) for item in labelled if not item.rule_is_right]
+    if guessing.hides(("weak labels", name), "Which equation does each of these stories tell?"):
+        mistakes = [{"Story": row["Story"]} for row in mistakes]
+    st.dataframe(mistakes)
+
+
+@st.cache_resource(max_entries=24, show_spinner="Trying equations")
+def _matches(story_key: str, answer: Fraction, _story: Story) -> Sequence[Equation]:
+    return matching_equations(_story, answer)
+
+
+@st.cache_resource(max_entries=24, show_spinner="Weighing the equations")
+def _probabilities(
+    story_key: str,
+    answer: Fraction,
+    model_key: str,
+    _story: Story,
+    _equations: Sequence[Equation],
+    _model: Model,
+) -> list[float]:
+    return _model.probabilities(_story, _equations)
+
+
+def _labelled(name: str) -> list[ambiguity.Labelled]:
+    def search() -> list[ambiguity.Labelled]:
+        problems = public.svamp("train") if name == SVAMP else public.examples()
+        return ambiguity.label_all(problems, progress)
+
+    with progress_bar() as progress:
+        return memory.keep(("labels", name), search, megabytes=5)
+
+
+def _unpicked(story: Story, equations: Sequence[Equation]) -> None:
+    """The equations in an order that says nothing: the rule's own order would name its pick."""
+    rows = [
+        [drawing.equation_html(equation), drawing.equation_html(equation, story.numbers)]
+        for equation in sorted(equations, key=lambda equation: crc32(str(equation).encode()))
+    ]
+    table(["Equation, in no order", "With the numbers"], rows)
+
+
+def _picked(story: Story, matches: Sequence[ambiguity.WeakLabel]) -> None:
+    best = ambiguity.preferred(matches)
+    rows = []
+    for match in matches:
+        pickers = {"the rule": match is matches[0], "the model": match is best}
+        rows.append(
+            [
+                drawing.equation_html(match.equation),
+                drawing.equation_html(match.equation, story.numbers),
+                drawing.bar_html(match.weight) if best else "",
+                " and ".join(who for who, picks in pickers.items() if picks),
+            ]
+        )
+    header = ["Equation", "With the numbers", "The model's share", "Picked by"]
+    table(header, rows, chosen=matches.index(best) if best else None, spare=[0])
+
+
+def _mistake(item: ambiguity.Labelled) -> dict[str, str]:
+    label = written(item.matches[0], item.story.numbers) if item.matches else "none"
+    truth = written(item.problem.equation) if item.problem.equation else ""
+    return {"The rule's label": label, "True equation": truth, "Story": item.problem.text}

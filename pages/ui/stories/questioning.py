@@ -1,0 +1,93 @@
+"""The Solver page's three ways to question a model."""
+
+import streamlit as st
+
+from core.charts import stories as charts
+from core.errors import InputError
+from core.serving import typed_text
+from core.stories import Beam, Solution
+from core.stories.diagnosis.own_equation import try_equation
+from core.stories.numbers.notation import readable, written
+
+from .. import controls, text
+from ..tables import table
+from . import drawing, inputs
+from .views import SolverView
+
+
+def own_equation(view: SolverView, solution: Solution) -> None:
+    """A box for the person's own equation, and how the model rates it."""
+    typed = controls.text(
+        view,
+        "equation",
+        "Your equation",
+        limit=typed_text.EQUATION,
+        placeholder="With the story's numbers or with n0, n1, …",
+        help="Use + - * / and brackets; // to divide and round down, /^ to round up, % for "
+        "the remainder and ^ for a power; also pi, sqrt( ), gcd( , ) and lcm( , ).",
+        width=520,
+    )
+    if not typed.strip():
+        st.caption("Type the equation that you think is right, and see how the model rates it.")
+        return
+    try:
+        trial = try_equation(typed, solution, inputs.model(view, solution.model))
+    except InputError as error:
+        text.show_error(error)
+        return
+    lines: list[tuple[str, Beam | None, int | None]] = [
+        ("Yours", trial.beam, trial.rank),
+        ("The solver's", solution.chosen, solution.rank),
+    ]
+    table(
+        ["", "Equation", "Value", "The model's probability", "Place"],
+        (
+            [
+                whose,
+                drawing.equation_html(line.equation, solution.story.numbers),
+                readable(line.value),
+                drawing.bar_html(line.model_probability),
+                "not among the beams" if rank is None else f"beam {rank + 1}",
+            ]
+            for whose, line, rank in lines
+            if line
+        ),
+    )
+    st.info(trial.explanation, icon=":material/troubleshoot:")
+
+
+def tree(view: SolverView, solution: Solution) -> None:
+    """The beam search as a tree."""
+    if not solution.branches:
+        st.caption("This model does not search: it scores a fixed list of equations all at once.")
+        return
+    st.caption(
+        "The model writes one symbol at a time, from left to right, and keeps the ten likeliest "
+        "branches open. Thicker lines are likelier, ■ ends an equation, and grey branches were "
+        "pruned unfinished. Point at a symbol for its probability."
+    )
+    pruned = controls.slider(view, "pruned", "Pruned branches to show", range(31), 5, width=260)
+    st.altair_chart(charts.search_tree(solution, pruned))
+
+
+def attention(view: SolverView, solution: Solution) -> None:
+    """Which words the model looked at while it wrote one of the beams."""
+    if not solution.beams:
+        return
+    numbers = solution.story.numbers
+    labels = {
+        place: f"{written(beam.equation)}   ({written(beam.equation, numbers)})"
+        for place, beam in enumerate(solution.beams, 1)
+    }
+    place = controls.select(view, "beam", "Beam", labels, (solution.rank or 0) + 1, width=420)
+    equation = solution.beams[place - 1].equation
+    found = inputs.model(view, solution.model).attention(solution.story, equation)
+    if found:
+        st.altair_chart(charts.attention_map(found))
+        st.caption(
+            "Each row shows the words that the model looked at as it wrote that symbol, averaged "
+            "over the heads of the decoder's upper layers. Attention hints at a reason and does "
+            "not prove one."
+        )
+    else:
+        st.caption("This model has no attention: it counts words, wherever they stand.")
