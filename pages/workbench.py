@@ -4,26 +4,24 @@ import streamlit as st
 
 from core.errors import ArtefactError
 from core.programs.workbench import storage
-from pages.ui import navigation, text
-from pages.ui import old_address as address
-from pages.ui.programs import modes, picker, review
+from core.serving import typed_text
+from pages.ui import controls, navigation, text
+from pages.ui.programs import annotate, practise, review
+from pages.ui.programs.views import WorkbenchMode, WorkbenchView
 
 navigation.open_page(
     "Workbench",
     "Write a program as MathQA's annotators did: pick an operation, then its arguments, and see "
     "each value at once. It is accepted when it uses the problem's numbers and reaches the answer.",
 )
+view = WorkbenchView.read()
 
 MODES = {
-    "annotate": ("Annotate", modes.annotate),
-    "practise": ("Practise", modes.practise),
-    "review": ("Review and files", review.review),
+    WorkbenchMode.ANNOTATE: "Annotate",
+    WorkbenchMode.PRACTISE: "Practise",
+    WorkbenchMode.REVIEW: "Review and files",
 }
 
-is_bare = not {"problem", "mode", "steps"} & set(st.query_params)
-if is_bare and "workbench.opened" not in st.session_state:
-    address.put(**modes.WORKED_EXAMPLE)
-st.session_state["workbench.opened"] = True
 try:
     work = storage.load()
 except ArtefactError as error:
@@ -31,26 +29,24 @@ except ArtefactError as error:
     st.button("Discard the stored work, and start again", on_click=storage.discard)
     st.stop()
 
-
-def change_mode() -> None:
-    left_behind = dict.fromkeys(("problem", "text", "options", "find"))
-    picker.move(mode=st.session_state["workbench.mode"], **left_behind)
-
-
-mode = st.session_state["workbench.mode"] = address.get("mode", list(MODES))
 left, right = st.columns([4, 1], gap="medium")
-left.segmented_control(
-    "Mode",
-    list(MODES),
-    format_func=lambda name: MODES[name][0],
-    required=True,
-    key="workbench.mode",
-    on_change=change_mode,
-)
-name = right.text_input(
-    "Your name",
-    key="workbench.name",
-    persist_state="session",
-    help="It signs your programs and your votes.",
-)
-MODES[mode][1](work, name)
+with left:
+    mode = controls.segments(
+        view, "mode", "Mode", MODES, changes=lambda new: practise.mode_changes(view, new)
+    )
+with right:  # a name is not part of the view: whoever follows a link signs with their own
+    name = controls.text_box(
+        "Your name",
+        typed_text.NAME,
+        key="workbench.name",
+        persist_state="session",
+        help="It signs your programs and your votes.",
+    )
+controls.require_length(name, typed_text.NAME)
+
+if mode is WorkbenchMode.ANNOTATE:
+    annotate.draw(view, work, name)
+elif mode is WorkbenchMode.PRACTISE:
+    practise.draw(view, work)
+else:
+    review.draw(view, work, name)

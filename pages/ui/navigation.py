@@ -84,8 +84,9 @@ def open_page(title: str, summary: str = "") -> None:
         st.markdown(summary, width=820)
 
 
-def link(name: str, label: str | None = None, **query: str) -> None:
+def link(name: str, label: str | None = None, **query: str | None) -> None:
     """A link to the page `name`, opened with `query` in its address. `label` is Markdown."""
     entry = ENTRIES[name]
     page = entry.page()
-    st.page_link(page, label=label or entry.title, icon=page.icon, query_params=query)
+    given = {parameter: value for parameter, value in query.items() if value is not None}
+    st.page_link(page, label=label or entry.title, icon=page.icon, query_params=given)

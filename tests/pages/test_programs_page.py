@@ -57,10 +57,10 @@ def test_a_problem_that_is_not_here_is_never_replaced_by_another(run_page, probl
 
 def test_search_and_next_move_the_address(run_page):
     app = run_page("programs", problem="examples-0", rank="3")
-    click(app.text_input(key="mathqa.find").set_value("TRAM long").run(), "Next")
+    click(app.text_input(key="find").set_value("TRAM long").run(), "Next")
     assert app.query_params["problem"] in ("examples-12", ["examples-12"])
     assert "rank" not in app.query_params
-    assert "kiln" in html(app.text_input(key="mathqa.find").set_value("#1").run())
+    assert "kiln" in html(app.text_input(key="find").set_value("#1").run())
 
 
 def test_guess_first_hides_every_answer(run_page):

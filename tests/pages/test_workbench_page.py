@@ -3,18 +3,15 @@ import pytest
 from core.programs.workbench import storage
 from core.programs.workbench.annotations import AnnotationStatus
 from core.storage import workspace
+from tests.pages.driving import button, control
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
 
 
-def button(app, label):
-    return next(b for b in app.button if b.label.startswith(label))
-
-
 def add_step(app, operation, *arguments):
-    app.selectbox(key="workbench.operation").set_value(operation).run()
+    control(app, "Operation").set_value(operation).run()
     for i, argument in enumerate(arguments):
-        app.selectbox(key=f"workbench.argument.{i}").set_value(argument)
+        control(app, "Argument", i).set_value(argument).run()
     button(app.run(), "Add step").click().run()
 
 
@@ -32,7 +29,7 @@ def test_finish_the_example_extend_it_and_validate(run_page):
     button(app, "Extend to the 2").click().run()
     assert statuses() == [AnnotationStatus.AWAITING_VOTES] * 3
 
-    app.button_group(key="workbench.mode").set_value("review").run()
+    control(app, "Mode").set_value("review").run()
     for name in ("first", "second"):
         app.text_input(key="workbench.name").set_value(name).run()
         button(app, "Accept").click().run()
@@ -41,8 +38,8 @@ def test_finish_the_example_extend_it_and_validate(run_page):
 
 def test_a_step_without_a_value_cannot_be_added(run_page):
     app = run_page("workbench", problem="examples-0", steps="subtract(n0,n0)")
-    app.selectbox(key="workbench.operation").set_value("divide").run()
-    app.selectbox(key="workbench.argument.1").set_value("#0").run()
+    control(app, "Operation").set_value("divide").run()
+    control(app, "Argument", 1).set_value("#0").run()
     assert button(app, "Add step").disabled
     assert "divides by zero" in app.error[0].value
 
@@ -50,9 +47,7 @@ def test_a_step_without_a_value_cannot_be_added(run_page):
 def test_a_typed_problem_is_checked_against_a_typed_answer(run_page):
     app = run_page("workbench", problem="typed", text="Add 2 and 5.", steps="add(n0,n1)")
     assert button(app, "Submit").disabled
-    assert not button(
-        app.text_input(key="workbench.answer").set_value("7").run(), "Submit"
-    ).disabled
+    assert not button(app.text_input(key="answer").set_value("7").run(), "Submit").disabled
 
 
 def test_a_problem_is_set_aside(run_page):
@@ -83,7 +78,7 @@ def test_work_outlives_a_reload_until_it_is_cleared(run_page):
 def test_one_visitors_work_is_not_anothers(run_page, monkeypatch):
     monkeypatch.setenv("SHOWWORK_PUBLIC", "1")
     button(first := run_page("workbench"), "Set this problem aside").click().run()
-    assert first.button_group(key="workbench.mode").set_value("review").run().dataframe
+    assert control(first, "Mode").set_value("review").run().dataframe
     assert not run_page("workbench", mode="review").dataframe
 
 

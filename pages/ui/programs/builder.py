@@ -1,4 +1,4 @@
-"""The step builder. The program so far lives in the page's address, as `steps`."""
+"""The step builder: an operation and its arguments are added to the program so far."""
 
 import streamlit as st
 
@@ -11,17 +11,13 @@ from core.programs.operations import OPERATIONS, Category
 from core.programs.solver import Solver
 from core.programs.workbench.drafts import Draft, operations_for
 
-from .. import old_address as address
-from .. import text
+from .. import controls, text
 from . import drawing
+from .views import WorkbenchView
 
 
-def keep(draft: Draft) -> None:
-    address.put(steps=draft.program)
-
-
-def current(problem: MathQAProblem) -> Draft:
-    written = st.query_params.get("steps", "")
+def current(problem: MathQAProblem, written: str | None) -> Draft:
+    """The draft whose program is `written`. If that cannot be read, an error and an empty draft."""
     try:
         return Draft(problem, parse(written) if written else None)
     except InputError as error:
@@ -29,16 +25,18 @@ def current(problem: MathQAProblem) -> Draft:
         return Draft(problem)
 
 
-def build(draft: Draft) -> Category:
-    """Draw the controls beside the program so far. Returns the category that is in force."""
-    controls, so_far = st.columns(2, border=True)
-    with controls:
+def build(view: WorkbenchView, name: str, draft: Draft) -> Category:
+    """Draw the controls beside the program in the field `name`. Returns the category in force."""
+    next_step, so_far = st.columns(2, border=True)
+    with next_step:
         st.markdown(f"**Next step, #{len(draft.steps)}**")
-        category = _next_step(draft)
+        category, step = _step_choice(view, draft)
+        _step_buttons(view, name, draft, step)
         st.caption(drawing.NOTATION)
     with so_far:
         st.markdown("**Your program**")
-        if working := draft.working:
+        working = draft.working
+        if working:
             if working.error:
                 text.show_error(working.error)
             drawing.draw_steps(working)
@@ -48,62 +46,63 @@ def build(draft: Draft) -> Category:
     return category
 
 
-def _next_step(draft: Draft) -> Category:
+def _step_choice(view: WorkbenchView, draft: Draft) -> tuple[Category, ProgramStep]:
     with text.stop_on_error():
         extracted = Solver().extractor.categorise(draft.problem.reading).category
     left, right = st.columns([2, 3])
     with left:
-        category = address.select(
+        category = controls.select(
+            view,
+            "category",
             "Category",
             list(Category),
-            name="category",
-            default=draft.problem.category or extracted,
+            draft.problem.category or extracted,
             help="It decides which operations and constants are offered. `other` offers them all.",
         )
-    offered = [operation.name for operation in operations_for(category)]
-    operation = OPERATIONS[right.selectbox("Operation", offered, key="workbench.operation")]
+    with right:
+        offered = [operation.name for operation in operations_for(category)]
+        operation = OPERATIONS[controls.select(view, "operation", "Operation", offered)]
     hint = f"{operation.explain()}: {operation.formula}"
     st.caption(f"`{operation.signature}` gives {text.literal(hint)}")
 
-    valid = draft.arguments(category)
-    columns = st.columns(len(operation.arguments))
-    arguments = [
-        column.selectbox(
-            f"Argument {role}",
-            list(valid),
-            index=min(i, len(valid) - 1),
-            format_func=lambda name: f"{name} = {show(valid[name])}",
-            key=f"workbench.argument.{i}",
-        )
-        for i, (column, role) in enumerate(zip(columns, operation.arguments, strict=True))
-    ]
+    valid = {name: f"{name} = {show(value)}" for name, value in draft.arguments(category).items()}
+    arguments = []
+    for place, column in enumerate(st.columns(len(operation.arguments))):
+        label = f"Argument {operation.arguments[place]}"
+        default = list(valid)[min(place, len(valid) - 1)]
+        with column:
+            arguments.append(controls.select(view, f"argument{place}", label, valid, default))
+    return category, ProgramStep(operation.name, tuple(arguments))
+
+
+def _step_buttons(view: WorkbenchView, name: str, draft: Draft, step: ProgramStep) -> None:
+    """What `step` would give, and the buttons that change the program."""
     try:
-        longer = draft.extended(ProgramStep(operation.name, tuple(arguments)))
+        longer = draft.extended(step)
     except InputError as error:
         longer = draft
         if draft.value is not None or not draft.steps:  # else an earlier step fails, and says so
             text.show_error(error)
-    if longer is not draft and (working := longer.working):
+    working = longer.working
+    if longer is not draft and working:
         result = working.results[-1]
         text.show(f"{result.in_words} = {show(result.value)}", size=1.15)
     with st.container(horizontal=True):
-        st.button(
+        controls.button(
+            view,
             "Add step",
+            {name: longer.program},
             type="primary",
             icon=":material/add:",
             disabled=longer is draft,
-            on_click=keep,
-            args=[longer],
         )
-        empty = not draft.steps
-        st.button(
-            "Undo", icon=":material/undo:", disabled=empty, on_click=keep, args=[draft.undone()]
-        )
-        st.button("Clear", disabled=empty, on_click=keep, args=[Draft(draft.problem)])
-    return category
+        undone = {name: draft.undone().program}
+        controls.button(view, "Undo", undone, icon=":material/undo:", disabled=not draft.steps)
+        controls.button(view, "Clear", {name: None}, disabled=not draft.steps)
 
 
 def draw_checks(draft: Draft) -> None:
+    """The acceptance checks, each with a tick or a cross."""
     lines = (
         f"{':green[✓]' if check.passed else ':red[✗]'} {text.literal(check.text)}"
         for check in draft.checks

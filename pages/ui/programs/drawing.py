@@ -12,13 +12,14 @@ from core.programs.datasets import sets
 from core.programs.datasets.problems import MathQAProblem, ProblemSplit
 from core.programs.diagnosis.divergence import compare
 from core.programs.executor import Trace
+from core.programs.models.catalogue import LOCAL
 from core.programs.options import TOLERANCE
 from core.programs.solution import ProgramModel
 from core.programs.solver import index
 
 from .. import datasets, tables, text
 
-MODELS = {
+_MODELS = {
     ProgramModel.COMBINED: "Ranks the programs of the other three together. The best choice.",
     ProgramModel.SEQ2PROG: (
         "A small network that writes programs symbol by symbol (Amini et al., 2019)."
@@ -29,11 +30,19 @@ MODELS = {
 NOTATION = "**n0** is the text's first number, **#0** the first step's value, **const_2** just 2."
 
 
+def about_model(name: str) -> str:
+    """A sentence on one of the models that can be chosen."""
+    about = _MODELS[ProgramModel(name.removesuffix(LOCAL))]
+    return f"{about} It uses the parts that you brought." if name.endswith(LOCAL) else about
+
+
 def credit(problem: MathQAProblem) -> None:
+    """A caption that says whose problem this is."""
     name = sets.name_of(problem.id)
+    source = sets.STORE.download(name)
     if name == ProblemSplit.EXAMPLES:
         st.caption("A model-written example, with a model-written gold program.")
-    elif source := sets.STORE.download(name):
+    elif source:
         datasets.credit(source)
 
 
@@ -80,7 +89,7 @@ def draw_steps(working: Trace, differs: int | None = None) -> None:
 
 
 def draw_graph(working: Trace, numbers: Sequence[Value], differs: int | None = None) -> None:
-    """Its toolbar saves it as an image."""
+    """The steps as a graph, with the step `differs` marked. Its toolbar saves it as an image."""
     with st.container(horizontal_alignment="center"):
         alt = "The steps as a graph, from the text's numbers down to the answer"
         st.mermaid_chart(dataflow(working, numbers, differs), width="content", alt=alt)
@@ -112,7 +121,8 @@ def draw_working(working: Trace, problem: MathQAProblem, title: str) -> None:
 
 def flag_gold(problem: MathQAProblem) -> None:
     """Warn when the gold program misses its own answer."""
-    if (gold := problem.gold) is None or problem.answer is None or problem.gold_is_sound:
+    gold = problem.gold
+    if gold is None or problem.answer is None or problem.gold_is_sound:
         return
     gives = "fails" if gold.value is None else f"gives {show(gold.value)}"
     loose_fit = problem.options and problem.gold_is_nearest

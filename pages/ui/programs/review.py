@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from core.data.files import Report, Upload
@@ -10,12 +11,14 @@ from core.errors import ShowWorkError
 from core.programs.workbench import storage
 from core.programs.workbench.annotations import Annotation, AnnotationStatus, AnnotationWork
 
-from .. import text
+from .. import clicks, guessing, text
 from ..your_data import uploads
 from . import builder, drawing
+from .views import WorkbenchView
 
 
-def review(work: AnnotationWork, name: str) -> None:
+def draw(view: WorkbenchView, work: AnnotationWork, name: str) -> None:
+    """The work so far, with its files and votes. `name` signs a vote."""
     st.markdown(
         "Your work is saved as you go. To validate as a group, each person imports one file, "
         "votes and exports; then import all their files here. A program stands when two of three "
@@ -24,49 +27,50 @@ def review(work: AnnotationWork, name: str) -> None:
     )
     if _import():
         work = storage.load()
-    if not (annotations := work.annotations):
+    annotations = work.annotations
+    if not annotations:
         st.info("Nothing yet. Submit a program under **Annotate**, or import a file.")
         return
     st.header("The work", anchor=False)
-    statuses = [annotation.status for annotation in annotations]
     st.caption(" · ".join(work.tally))
-    rows = [
-        {
-            "Status": f"{status}: {a.reason}" if a.reason else status.value,
-            "For": sum(a.votes.values()),
-            "Against": len(a.votes) - sum(a.votes.values()),
-            "By": a.annotator,
-            "Program": str(a.program or ""),
-            "Problem": a.problem.text,
-        }
-        for a, status in zip(annotations, statuses, strict=True)
-    ]
-    selection = st.dataframe(
-        rows,
-        hide_index=True,
-        height=min(len(rows), 7) * 35 + 38,
-        on_select="rerun",
-        selection_mode="single-row-required",
-        key=f"workbench.table.{len(rows)}",
-    ).selection
+    places = range(1, len(annotations) + 1)
+    place = view.pick("row", places)
+    rows = pd.DataFrame(_row(annotation) for annotation in annotations)
+    if guessing.is_on():
+        rows = rows[["By", "Problem"]]
+    clicks.table(view, "row", rows, places, place)
     with st.container(horizontal=True):
-        for label, only in (
-            ("Export all", list(AnnotationStatus)),
-            ("Export what stands", [AnnotationStatus.STANDS]),
-        ):
-            st.download_button(
-                label,
-                partial(work.export, only),
-                "mathqa-work.json" if len(only) > 1 else "mathqa-validated.json",
-                "application/json",
-                icon=":material/download:",
-                disabled=not set(only) & set(statuses),
-            )
+        _export("Export all", work, list(AnnotationStatus), "mathqa-work.json")
+        _export("Export what stands", work, [AnnotationStatus.STANDS], "mathqa-validated.json")
         with st.popover("Clear the work", icon=":material/delete:"):
             st.markdown("All the rows and their votes will be gone for good. Export them first.")
             if st.button("Clear it", type="primary"):
+                view.update(row=None, queue=None)
                 _change(AnnotationWork.clear)
-    _validate(name, annotations[next(iter(selection.rows), 0)])
+    _validate(view, name, annotations[place - 1])
+
+
+def _row(annotation: Annotation) -> dict[str, object]:
+    status, accepting = annotation.status, sum(annotation.votes.values())
+    return {
+        "Status": f"{status}: {annotation.reason}" if annotation.reason else status.value,
+        "For": accepting,
+        "Against": len(annotation.votes) - accepting,
+        "By": annotation.annotator,
+        "Program": str(annotation.program or ""),
+        "Problem": annotation.problem.text,
+    }
+
+
+def _export(label: str, work: AnnotationWork, only: list[AnnotationStatus], file: str) -> None:
+    st.download_button(
+        label,
+        partial(work.export, only),
+        file,
+        "application/json",
+        icon=":material/download:",
+        disabled=not any(annotation.status in only for annotation in work.annotations),
+    )
 
 
 def _change(action: Callable[[AnnotationWork], None]) -> None:
@@ -98,8 +102,13 @@ def _merge(file: Upload) -> Report:
         return stored.merge(file)
 
 
-def _validate(name: str, annotation: Annotation) -> None:
+def _validate(view: WorkbenchView, name: str, annotation: Annotation) -> None:
     st.header("Validate the selected row", anchor=False)
+    unanswered = st.empty()
+    if guessing.hides(annotation.problem.key, "Work it out before you judge this program."):
+        with unanswered.container(border=True):
+            drawing.draw_problem(annotation.problem, reveal=False)
+        return
     problem, program = st.columns(2, border=True)
     with problem:
         drawing.draw_problem(annotation.problem)
@@ -109,7 +118,8 @@ def _validate(name: str, annotation: Annotation) -> None:
         )
         text.show("; ".join(votes) or "No votes yet.", muted=True)
     with program:
-        if working := annotation.draft.working:
+        working = annotation.draft.working
+        if working:
             drawing.draw_steps(working)
             builder.draw_checks(annotation.draft)
         else:
@@ -119,12 +129,10 @@ def _validate(name: str, annotation: Annotation) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, icon, accept in (("Accept", "thumb_up", True), ("Reject", "thumb_down", False)):
             if st.button(label, icon=f":material/{icon}:", disabled=closed, key=f"{label}.{row}"):
-                _change(
-                    partial(
-                        AnnotationWork.vote, annotation=annotation, validator=name, accept=accept
-                    )
-                )
+                vote = partial(AnnotationWork.vote, annotation=annotation, validator=name)
+                _change(partial(vote, accept=accept))
         if st.button("Remove from the work", type="tertiary", key=f"remove.{row}"):
+            view.update(row=None, queue=None)
             _change(partial(AnnotationWork.remove, annotation=annotation))
         if not name.strip():
             st.caption("Give your name, above, to vote.")

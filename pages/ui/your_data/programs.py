@@ -8,9 +8,10 @@ from core.data.exports import to_csv
 from core.data.files import Upload
 from core.errors import InputError
 from core.programs import tasks
-from core.programs.datasets import files, sets
+from core.programs.datasets import files, lookup, sets
 from core.programs.datasets.layouts import Layout, option_columns
 from core.programs.datasets.problems import ProblemSplit
+from core.programs.models import catalogue
 from core.programs.solution import ProgramModel
 from core.storage import workspace
 
@@ -44,12 +45,10 @@ def draw() -> None:
                 same=lambda name: sets.STORE.holds(name, sheet),
             )
         with st.container(width=280):
-            model = ProgramModel(
-                st.selectbox("Model", [m.value for m in ProgramModel], key=f"{KEY}.model")
-            )
-            st.caption(drawing.MODELS[model])
+            model = st.selectbox("Model", catalogue.STORE.model_names(), key=f"{KEY}.model")
+            st.caption(drawing.about_model(model))
     ready = jobs.within_limit(len(sheet.problems), workspace.current().limits.problems, "problems")
-    if model is ProgramModel.NEIGHBOURS and not ProblemSplit.TRAIN.available:
+    if model == ProgramModel.NEIGHBOURS and not ProblemSplit.TRAIN.available:
         ready &= datasets.offer_download("mathqa", "This model needs its training problems.")
     with st.container(horizontal=True, vertical_alignment="center"):
         solve = st.button(
@@ -64,11 +63,12 @@ def draw() -> None:
         sets.STORE.save(name, sheet)
     if name and solve:
         title = f"Solve {name} with {model}"
-        jobs.start(tasks.solve, title, {"dataset": name, "model": model.value})
+        jobs.start(tasks.solve, title, {"dataset": name, "model": model})
     if name and sets.STORE.holds(name, sheet):
+        first = lookup.opening(name)
         with st.container(horizontal=True):
-            navigation.link("programs", "Open the set in Programs", problem=name)
-            navigation.link("workbench", "Open the set in the Workbench", problem=name)
+            navigation.link("programs", "Open the set in Programs", problem=first)
+            navigation.link("workbench", "Open the set in the Workbench", problem=first)
 
 
 def _read(file: Upload) -> files.ProblemFile | None:

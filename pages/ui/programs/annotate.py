@@ -1,0 +1,143 @@
+"""The Workbench's main mode: writing a program, checking it, and extending it to others."""
+
+import streamlit as st
+
+from core.programs.arithmetic import show
+from core.programs.datasets.answer_keys import with_answer
+from core.programs.datasets.problems import MathQAProblem
+from core.programs.operations import Category
+from core.programs.solver import indexes
+from core.programs.workbench import storage
+from core.programs.workbench.annotations import PASS_MARK, AnnotationWork, UnsolvableReason
+from core.programs.workbench.drafts import NEAR_DUPLICATE, Draft
+
+from .. import clicks, controls, guessing, text
+from . import builder, drawing, picker
+from .views import WorkbenchView
+
+_NEWS = "workbench.news"
+WORKED_EXAMPLE = {"problem": "examples-0", "steps": "add(n0,n2)|multiply(n1,const_0_2778)"}
+_REASONS = {
+    UnsolvableReason.NO_WORDS: "No words: it is only a formula",
+    UnsolvableReason.SEQUENCE: "A sequence to continue",
+    UnsolvableReason.NEEDS_OPTIONS: "It cannot be solved without its options",
+    UnsolvableReason.NON_NUMERIC: "Its answer is not a number",
+    UnsolvableReason.DUPLICATE: "A duplicate of another problem",
+}
+
+
+def draw(view: WorkbenchView, work: AnnotationWork, name: str) -> None:
+    """A problem, the step builder and the acceptance checks. `name` signs what is submitted."""
+    if view.problem is None and view.steps is None and view.queue is None:
+        view = view.assume(**WORKED_EXAMPLE)
+    problem = _from_queue(view, work) or picker.pick(view)
+    with text.stop_on_error():
+        case, given = problem.key, problem.answer is not None
+        if not given:
+            problem = _with_answer(view, problem)
+    shown = st.container(border=True)
+    draft = builder.current(problem, view.steps)
+    category = builder.build(view, "steps", draft)
+    hidden = given and guessing.hides(case, "Write your program, then see whether it is accepted.")
+    with shown:
+        drawing.draw_problem(problem, reveal=not hidden)
+        drawing.credit(problem)
+    if hidden:
+        return
+
+    st.header("Acceptance checks", anchor=False)
+    builder.draw_checks(draft)
+    if not work.in_good_standing:
+        st.warning(
+            f"Your practice score is below {PASS_MARK:.0%}, so this work goes back into the queue."
+        )
+    with st.container(horizontal=True):
+        if st.button("Submit program", type="primary", disabled=not draft.accepted):
+            with text.stop_on_error(), storage.changing() as stored:
+                stored.submit(draft, name, category)
+            _saved(view, "The program is saved.")
+        with st.popover("Mark as unsolvable"):
+            reason = st.radio("Reason", list(_REASONS), format_func=_REASONS.__getitem__)
+            if st.button("Set this problem aside"):
+                with text.stop_on_error(), storage.changing() as stored:
+                    stored.set_aside(problem, reason, name)
+                _saved(view, "The problem is set aside.")
+    news = st.session_state.pop(_NEWS, None)
+    if news:
+        st.success(f"{news} See and export your work under **Review and files**.")
+    _extend(view, name, draft, category)
+
+
+def _from_queue(view: WorkbenchView, work: AnnotationWork) -> MathQAProblem | None:
+    """The queue's controls, if there is a queue. Returns its problem, if it is being worked on."""
+    queue = work.queue
+    if not queue:
+        if view.queue is not None:
+            view.reject("queue", "Your queue is empty.")
+        return None
+    st.toggle(
+        f"Work through your queue ({len(queue):,} left)",
+        help="Imported problems without a program, and programs written below the pass mark.",
+        **view.bind(
+            "queue",
+            view.queue is not None,
+            key="in_queue",
+            changes=lambda is_on: {"queue": 1 if is_on else None},
+        ),
+    )
+    if view.queue is None:
+        return None
+    place = view.pick("queue", range(1, len(queue) + 1))
+    st.number_input("Place in the queue", 1, len(queue), width=200, **view.bind("queue", place))
+    return queue[place - 1]
+
+
+def _saved(view: WorkbenchView, news: str) -> None:
+    """Redraw with `news`. In the queue, the next problem moves up into the place of this one."""
+    st.session_state[_NEWS] = news
+    if view.queue is not None:
+        place = min(view.queue, len(storage.load().queue)) or None
+        view.update(queue=place, steps=None, answer=None, category=None, operation=None)
+    st.rerun()
+
+
+def _with_answer(view: WorkbenchView, problem: MathQAProblem) -> MathQAProblem:
+    """The checks need the correct answer, which not every problem brings."""
+    hint = "An option's letter" if problem.options else "A number"
+    given = controls.text(view, "answer", "Correct answer", placeholder=hint, width=250)
+    answered = with_answer(problem, given)
+    if given.strip() and not answered.answer:
+        st.warning("That is none of the options." if problem.options else "That is not a number.")
+    return answered
+
+
+def _extend(view: WorkbenchView, name: str, draft: Draft, category: Category) -> None:
+    st.header("Near-duplicates", anchor=False)
+    st.caption(
+        f"An accepted program extends to problems within {NEAR_DUPLICATE} words of this one, once "
+        "their numbers are left aside, if it passes their checks too. They are looked for in your "
+        "set or the examples, and in MathQA's training set if that is downloaded."
+    )
+    if not draft.accepted:
+        return
+    drawing.load_index()
+    others = [other for index in indexes(draft.problem) for other in draft.near_duplicates(index)]
+    if not others:
+        st.markdown("None was found.")
+        return
+    rows = [
+        {
+            "Checks": "✓ pass" if other.accepted else "✗ fail",
+            "Value": "fails" if other.value is None else show(other.value),
+            "Answer": other.problem.answer.text if other.problem.answer else "",
+            "Problem": other.problem.text,
+        }
+        for other in others
+    ]
+    st.dataframe(rows, hide_index=True, height=clicks.height(len(rows)))
+    passing = [other for other in others if other.accepted]
+    if st.button(f"Extend to the {len(passing)} that pass", disabled=not passing):
+        with text.stop_on_error(), storage.changing() as stored:
+            for each in (draft, *passing):
+                stored.submit(each, name, category)
+        _saved(view, f"The program is saved for this problem and {len(passing)} more.")
