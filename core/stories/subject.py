@@ -61,7 +61,7 @@ class StorySubject(Subject):
         if model in self.models.names():
             query["solver_model"] = model
         if cases.replay:
-            query["filter"] = cases.replay.recorded.filter
+            query["filter"] = cases.replay.recorded["filter"]
         return PageLink("solver", "Open in the Solver", query)
 
     def run_link(self, dataset: str, run: str) -> PageLink:

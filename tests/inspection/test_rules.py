@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from core.bitext.evaluation import rejudge
+from core.errors import InputError
 from core.inspection import catalogue
 from core.inspection.catalogue import RunKey
-from core.inspection.rules import DecisionRule
+from core.inspection.settings import read_rule, write_rule
 from core.programs.diagnosis.rules import ProgramReplay
 from core.storage import store
 from core.storage.runs import CANDIDATE_COLUMNS, Run
@@ -32,10 +33,10 @@ def test_another_filter_agrees_with_the_solver(choice, beams):
         )
         right.append(is_right(solution.answer, problem.answer))
         reachable += any(is_right(beam.value, problem.answer) for beam in solution.beams)
-    rule = DecisionRule(beams, choice.value)
+    rule = {"beams": str(beams or 10), "filter": choice.value}
     judged = cases.replay.judge(rule)
     assert list(judged.correct) == right
-    assert judged.scores(np.ones(len(right), bool), rule)[1].right == reachable
+    assert judged.scores(np.ones(len(right), bool))[1].right == reachable
     names = {(False, True): "fixed", (True, False): "broken"}
     changes = [names.get(pair, "") for pair in zip(cases.table["correct"], right, strict=True)]
     assert list(judged.applied(cases.table)["change"]) == changes
@@ -44,7 +45,7 @@ def test_another_filter_agrees_with_the_solver(choice, beams):
 @pytest.mark.parametrize("weights", [(1, 0, 0, 0), (0.5, 1, 2, 0.1), (0, 0, 1, 0), (0, 0, 0, 0)])
 def test_other_weights_agree_with_the_retrieval_code(weights):
     cases = catalogue.load(RunKey("bitext", "test", "classic"))
-    rule = DecisionRule(weights=dict(zip(cases.replay.recorded.weights, weights, strict=True)))
+    rule = {"weights": weights}
     assert list(cases.replay.judge(rule).correct) == list(rejudge(cases.run, weights)["correct"])
 
 
@@ -54,6 +55,22 @@ def test_a_trimmed_pool_says_that_it_is_an_upper_bound():
         for s in ("test", "test-pool")
     }
     assert "upper bound" in limits["test-pool"] and "upper bound" not in limits["test"]
+
+
+@pytest.mark.parametrize(
+    ("key", "written", "bad"),
+    [
+        (("stories", "examples", "small"), {"filter": "none", "beams": "3"}, {"beams": "11"}),
+        (("bitext", "test", "classic"), {"weights": "1,0,0.5,2"}, {"weights": "1,nan,0,0"}),
+    ],
+)
+def test_a_rule_is_read_and_written_through_the_settings_alone(key, written, bad):
+    replay = catalogue.load(RunKey(*key)).replay
+    assert write_rule(replay.settings, read_rule(replay.settings, written)) == written
+    assert write_rule(replay.settings, replay.recorded) == {}
+    for wrong in (bad, {"tolerance": "1"}):
+        with pytest.raises(InputError, match=next(iter(wrong))):
+            read_rule(replay.settings, wrong)
 
 
 def replay(model, prediction, programs):
@@ -73,10 +90,10 @@ def replay(model, prediction, programs):
 def test_a_wider_tolerance_lets_in_a_loose_match():
     made = replay("seq2prog", "b", [(-0.1, 103.0, "matches no option"), (-9.0, 200.0, "chosen")])
     rules = [
-        DecisionRule(tolerance=0.01),
-        DecisionRule(tolerance=0.05),
-        DecisionRule(tolerance=None),
-        DecisionRule(1, tolerance=0.01),
+        {"tolerance": "1"},
+        {"tolerance": "5"},
+        {"tolerance": "any"},
+        {"tolerance": "1", "beams": "1"},
     ]
     assert [made.judge(rule).prediction[0] for rule in rules] == ["b", "a", "a", "a"]
 
@@ -93,4 +110,4 @@ def test_fewer_programs_change_a_vote():
 def test_a_choice_that_rests_on_trimmed_programs_stands_and_is_owned_up_to():
     made = replay("combined", "b", [(1.0, 100.0, "outranked"), (0.9, 200.0, "chosen")])
     assert made.judge(made.recorded).prediction[0] == "b" and "For 1 of the" in made.limits
-    assert made.judge(DecisionRule(2)).prediction[0] == "a"
+    assert made.judge({"tolerance": "any", "beams": "2"}).prediction[0] == "a"

@@ -18,7 +18,8 @@ from ...inspection.cases import (
     in_run_order,
     tabulate,
 )
-from ...inspection.rules import DecisionRule, Judgement, at
+from ...inspection.rules import Judgement, RuleReplay, at
+from ...inspection.settings import DecisionRule, SignalWeight, WeightsSetting
 from ...inspection.working import CandidateRow, Working
 from ...storage.runs import Run
 from ..datasets.benchmarks import CHOICES, Benchmark
@@ -92,13 +93,14 @@ def examine(run: Run, task: Benchmark) -> Cases:
     return Cases(run, table, causes, facets, explain, replay, task.corpus.languages[0])
 
 
-class WeightReplay:
-    has_later = False
-
+class WeightReplay(RuleReplay):
     def __init__(self, run: Run, task: Benchmark) -> None:
         self._record = record = RecordedSignals(run)
         grid, rows = record.grid, run.candidates
-        self.recorded = DecisionRule(weights=dict(run.manifest.settings["weights"]))
+        weights = run.manifest.settings["weights"]
+        each = (SignalWeight(s.key, s.title, s.meaning, weights[s.key]) for s in signals_of(run))
+        title = "A candidate's score is the sum of its signals, each times its weight."
+        self.settings = [WeightsSetting("weights", title, tuple(each))]
         self.depth = min(CHOICES, task.options.shape[1])
         self._signals, self._right = record.signals, record.answers
         self._tied = at(grid.of(rows["verdict"] == SentenceVerdict.TIED, False), self._right)
@@ -123,18 +125,18 @@ class WeightReplay:
         reachable = ahead[:, None] < np.arange(1, self.depth + 1)
         ks = tuple(str(k + 1) for k in range(self.depth))
         prediction = at(self._sentences, np.where(same, 0, winner))
-        return Judgement(prediction, correct, ks, np.tile(correct[:, None], self.depth), reachable)
+        return Judgement(rule, prediction, ks, np.tile(correct[:, None], self.depth), reachable)
 
     def diagnose(self, run: Run) -> NDArray[np.intp]:
         """(cases,) 0 for no known words, 1 for a tie, else 2 + the signal that cost the most."""
-        weights = np.array(list(self.recorded.weights.values()))
+        weights = np.array(self.recorded["weights"])
         lead = (self._signals[:, 0] - at(self._signals, self._right)) * weights
         blind = run.items["outcome"].to_numpy() == RankingOutcome.NO_EVIDENCE
         return np.select([blind, self._tied], [0, 1], 2 + lead.argmax(axis=1))
 
     def _ranked(self, rule: DecisionRule) -> tuple[NDArray[Any], NDArray[Any]]:
         """Each case's winner, and how many rivals score at least as well as its right one."""
-        scores = self._record.scores([rule.weights[key] for key in self.recorded.weights])
+        scores = self._record.scores(rule["weights"])
         return winners(scores), rivals_ahead(scores, self._right)
 
 

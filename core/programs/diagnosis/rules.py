@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...inspection.rules import CandidateGrid, DecisionRule, Judgement, at, column_of
+from ...inspection.rules import CandidateGrid, Judgement, RuleReplay, at, column_of, first_ks
+from ...inspection.settings import ALL_BEAMS, ChoiceSetting, DecisionRule, beams_setting
 from ...storage.names import model_of
 from ...storage.runs import Run
 from ..models.ranking import match_cost, score_scale
@@ -21,9 +22,19 @@ Array = NDArray[Any]
 _NUDGE = 1e-6
 
 
-class ProgramReplay:
-    has_later = True
+def tolerance_setting(default: float | None) -> ChoiceSetting:
+    """The choice of a tolerance, in per cent. A `default` of None allows any distance."""
+    choices = {each: f"{each}%" for each in ("0.01", "0.1", "0.5", "1", "2", "5", "10")}
+    return ChoiceSetting(
+        "tolerance",
+        "Tolerance: how near to an option a value must be",
+        choices | {"any": "any"},
+        "any" if default is None else f"{default * 100:g}",
+        is_scale=True,
+    )
 
+
+class ProgramReplay(RuleReplay):
     def __init__(self, run: Run, answers: Array, names: Array) -> None:
         """`answers` (cases,) counts options from 0, and `names` (cases, options) shows them."""
         items, rows, settings, grid = (
@@ -35,7 +46,6 @@ class ProgramReplay:
         letters = {letter: k for k, letter in enumerate(ascii_lowercase)}
         self._answers, self._names, self.depth = answers, names, int(settings["recorded"])
         self._votes = run.model.startswith(ProgramModel.COMBINED)
-        self.recorded = DecisionRule(tolerance=None if self._votes else settings["tolerance"])
         self._picked = items["prediction"].map(letters).fillna(-1).to_numpy(int)
         self._targets = option_values(run)
         self._rank = grid.of(rows["rank"], np.iinfo(np.int16).max)
@@ -55,20 +65,23 @@ class ProgramReplay:
         self._error = np.where(self._option < 0, np.inf, np.where(close, inside, outside))
         self._start = self._head_start()
         self.limits = self._limits()
+        self._ks = (*first_ks(min(self.depth, self._rank.shape[1])), ALL_BEAMS)
+        tolerance = tolerance_setting(None if self._votes else settings["tolerance"])
+        self.settings = tolerance, beams_setting(self._ks)
 
     def judge(self, rule: DecisionRule) -> Judgement:
-        near = self._error <= (1e9 if rule.tolerance is None else rule.tolerance)
-        picks = self._by_vote(near) if self._votes else self._by_merit(rule.tolerance, near)
+        tolerance = None if rule["tolerance"] == "any" else float(rule["tolerance"]) / 100
+        near = self._error <= (1e9 if tolerance is None else tolerance)
+        picks = self._by_vote(near) if self._votes else self._by_merit(tolerance, near)
         picks = np.where(picks < 0, self._picked[:, None], picks)  # nothing to go by: as guessed
         correct_at = picks == self._answers[:, None]
         hits = self._option == self._answers[:, None]
-        hits &= self._error <= (rule.tolerance or self._edge)
+        hits &= self._error <= (tolerance or self._edge)
         reachable = self._at_each_k(np.logical_or.accumulate(hits, axis=1))
         reachable |= np.logical_or.accumulate(correct_at, axis=1)
-        ks = (*(str(k + 1) for k in range(picks.shape[1] - 1)), "all")
-        column = column_of(rule, ks)
+        column = column_of(rule, self._ks)
         names = np.where(picks[:, column] < 0, "none", at(self._names, picks[:, column]))
-        return Judgement(names, correct_at[:, column], ks, correct_at, reachable)
+        return Judgement(rule, names, self._ks, correct_at, reachable)
 
     def _at_each_k(self, running: Array) -> Array:
         return np.concatenate([running[:, : self.depth], running[:, -1:]], axis=1)

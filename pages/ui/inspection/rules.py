@@ -1,12 +1,13 @@
 """Trying another decision rule on the recorded candidates."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
 from core.charts import inspection as drawings
 from core.inspection import slices
-from core.inspection.rules import BROKEN, FIXED, DecisionRule, Judgement
+from core.inspection.rules import BROKEN, FIXED, Judgement
+from core.inspection.settings import ChoiceSetting, DecisionRule, WeightsSetting
 from core.inspection.views import CaseView
 
 from .. import old_address as address
@@ -33,7 +34,11 @@ def panel(view: CaseView, rule: DecisionRule) -> None:
     with box:
         controls, results = st.columns([2, 3], gap="large")
         with controls:
-            _controls(view, rule, replay.recorded)
+            for setting in replay.settings:
+                if isinstance(setting, ChoiceSetting):
+                    _choice(setting, rule[setting.key])
+                else:
+                    _weights(setting, rule[setting.key])
             st.button(
                 "Back to the recorded rule",
                 icon=":material/undo:",
@@ -43,7 +48,7 @@ def panel(view: CaseView, rule: DecisionRule) -> None:
             )
         with results:
             if len(view.selected):
-                _results(view, rule, view.judgement or replay.judge(rule))
+                _results(view, view.judgement or replay.judge(rule))
         st.caption(
             f"**What the record cannot tell.** {literal(replay.limits)} The causes and slices "
             "above stay those of the recorded rule. Tuning on a test set flatters the score."
@@ -57,79 +62,40 @@ def _change(**parameters: object) -> None:
         filters.narrow(show=None)
 
 
-def _controls(view: CaseView, rule: DecisionRule, recorded: DecisionRule) -> None:
-    if recorded.weights:
-        _weights(view, rule, recorded)
-        return
-    if recorded.filter:
-        key = f"keep.{rule.filter}"
-
-        def keep() -> None:
-            _change(
-                filter=None if st.session_state[key] == recorded.filter else st.session_state[key]
-            )
-
-        st.selectbox(
-            "Filter: which values may be the answer",
-            list(request.FILTERS),
-            list(request.FILTERS).index(rule.filter),
-            request.FILTERS.__getitem__,
-            key=key,
-            on_change=keep,
-        )
-    else:
-        _slider(
-            "Tolerance: how near to an option a value must be",
-            "tolerance",
-            request.TOLERANCES,
-            (request.percent(rule.tolerance), request.percent(recorded.tolerance)),
-            lambda value: value if value == "any" else f"{value}%",
-        )
-    choices = request.beam_choices(view.cases)
-    label = "Beams: how many candidates are considered"
-    _slider(label, "beams", choices, (str(rule.beams or choices[-1]), choices[-1]))
-
-
-def _slider(
-    label: str,
-    name: str,
-    choices: Sequence[str],
-    now_and_recorded: tuple[str, str],
-    describe: Callable[[str], str] = str,
-) -> None:
-    value, recorded = now_and_recorded
-    key = f"errors.{name}"
+def _choice(setting: ChoiceSetting, value: str) -> None:
+    key = f"errors.{setting.key}" if setting.is_scale else f"keep.{value}"
     st.session_state[key] = value
 
     def moved() -> None:
-        _change(**{name: None if st.session_state[key] == recorded else st.session_state[key]})
+        chosen = st.session_state[key]
+        _change(**{setting.key: None if chosen == setting.default else chosen})
 
-    if len(choices) > 1:
-        st.select_slider(label, choices, format_func=describe, key=key, on_change=moved)
+    choices, label = list(setting.choices), setting.choices.__getitem__
+    if not setting.is_scale:
+        st.selectbox(setting.title, choices, format_func=label, key=key, on_change=moved)
+    elif len(choices) > 1:
+        st.select_slider(setting.title, choices, format_func=label, key=key, on_change=moved)
 
 
-def _weights(view: CaseView, rule: DecisionRule, recorded: DecisionRule) -> None:
-    from core.bitext.diagnosis.causes import signals_of
-
+def _weights(setting: WeightsSetting, values: Sequence[float]) -> None:
     def moved() -> None:
-        weights = {name: st.session_state[f"weight.{name}"] for name in recorded.weights}
-        written = ",".join(f"{weight:g}" for weight in weights.values())
-        _change(weights=None if weights == recorded.weights else written)
+        weights = tuple(st.session_state[f"weight.{each.key}"] for each in setting.weights)
+        _change(**{setting.key: None if weights == setting.default else setting.write(weights)})
 
-    st.caption("A candidate's score is the sum of its signals, each times its weight.")
+    st.caption(setting.title)
     columns = st.columns(2)
-    for place, signal in enumerate(signals_of(view.cases.run)):
-        key, weight = f"weight.{signal.key}", float(rule.weights[signal.key])
+    for place, signal in enumerate(setting.weights):
+        key, weight = f"weight.{signal.key}", float(values[place])
         st.session_state[key] = weight
-        top = max(2.0, float(round(2 * recorded.weights[signal.key])), weight)
+        top = max(2.0, float(round(2 * signal.default)), weight)
         columns[place % 2].slider(
             signal.title, 0.0, top, step=0.01, key=key, on_change=moved, help=signal.meaning
         )
 
 
-def _results(view: CaseView, rule: DecisionRule, judgement: Judgement) -> None:
+def _results(view: CaseView, judgement: Judgement) -> None:
     before, curve = slices.accuracy(view.selected), judgement.curve(view.mask)
-    after, reachable = judgement.scores(view.mask, rule)
+    after, reachable = judgement.scores(view.mask)
     low, high = after.interval
     with st.container(horizontal=True, gap="large"):
         st.metric(
@@ -140,7 +106,7 @@ def _results(view: CaseView, rule: DecisionRule, judgement: Judgement) -> None:
             width="content",
         )
         st.metric(
-            f"Best reachable at k = {rule.beams or judgement.ks[-1]}",
+            f"Best reachable at k = {judgement.k}",
             f"{reachable.value:.1%}",
             help="The accuracy of a perfect choice among the first k candidates.",
             width="content",
