@@ -1,5 +1,6 @@
 """The `inspect` command: the causes and slices of a stored run, and exports of its cases."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,10 +11,20 @@ from ..subjects import REGISTRY
 from .shared import emit, note
 
 if TYPE_CHECKING:
+    from ..inspection.cases import Cases
+    from ..inspection.rules import Judgement
     from ..storage.runs import Run
 
 SUBJECT = click.Choice(list(REGISTRY))
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+
+def assignments(texts: Sequence[str]) -> dict[str, str]:
+    """The values of a repeated option of the form KEY=VALUE, by their keys."""
+    for text in texts:
+        if "=" not in text:
+            raise click.UsageError(f"Write {text!r} as a name, an equals sign and a value.")
+    return dict(text.split("=", 1) for text in texts)
 
 
 def causes_and_slices(run: "Run") -> str:
@@ -35,10 +46,16 @@ def causes_and_slices(run: "Run") -> str:
 @click.option("--cause", default="", help="Export only the wrong answers with this cause.")
 @click.option(
     "--show",
-    type=click.Choice(["wrong", "right", "all"]),
+    type=click.Choice(["wrong", "right", "all", "fixed", "broken"]),
     default="wrong",
     show_default=True,
-    help="Which cases to export.",
+    help="Which cases to export. The last two need --rule.",
+)
+@click.option(
+    "--rule",
+    multiple=True,
+    metavar="SETTING=VALUE",
+    help="Try another decision rule, as in filter=none; repeatable.",
 )
 @click.option("--csv", type=_OUTPUT, help="Write the cases to this CSV file.")
 @click.option("--worksheet", type=_OUTPUT, help="Write the cases to this HTML worksheet.")
@@ -50,6 +67,7 @@ def inspect(
     search: str,
     cause: str,
     show: str,
+    rule: tuple[str, ...],
     csv: Path | None,
     worksheet: Path | None,
 ) -> None:
@@ -61,30 +79,60 @@ def inspect(
     from ..storage import notes
 
     if not (subject and dataset and model):
-        if slices or search or cause or csv or worksheet:
+        if slices or search or cause or rule or csv or worksheet:
             raise InputError("Name one run, as SUBJECT SET MODEL. `inspect` alone lists them.")
-        subjects = [subject] if subject else REGISTRY
-        keys = [k for s in subjects for k in catalogue.runs(s) if dataset in (None, k.dataset)]
-        if not keys:
-            raise InputError(f"There is no run on {dataset!r}. `inspect {subject}` lists them.")
-        emit("\n".join(f"{key.subject} {key.dataset} {key.model}" for key in keys))
+        _list_runs(subject, dataset)
         return
     cases = catalogue.load(catalogue.RunKey(subject, dataset, model))
-    if cause and cause not in (known := [each.key for each in cases.causes]):
-        raise InputError(f"This run has no cause {cause!r}. Choose from {', '.join(known)}.")
+    causes = [each.key for each in cases.causes]
+    if cause and cause not in causes:
+        raise InputError(f"This run has no cause {cause!r}. Choose from {', '.join(causes)}.")
     if cause and show != "wrong":
         raise InputError("Only wrong answers have a cause; drop --cause or --show.")
-    own = notes.on_set(notes.load(), subject, dataset)
-    view = CaseView(cases, Selection.parse(cases.facets, list(slices), search), cause, notes=own)
+    view = CaseView(
+        cases,
+        Selection.parse(cases.facets, list(slices), search),
+        cause,
+        notes=notes.on_set(notes.load(), subject, dataset),
+        judgement=_judge(cases, rule),
+    )
+    if show not in view.lists:
+        raise InputError(f"--show {show} needs a --rule that differs from the recorded one.")
     emit(f"{model} on {dataset}: {accuracy(view.selected)}")
+    if view.judgement:
+        score, _ = view.judgement.scores(view.mask)
+        fixed, broken = len(view.lists["fixed"]), len(view.lists["broken"])
+        emit(f"With {view.changed_rule}: {score}; {fixed:,} fixed, {broken:,} broken")
     emit(report.summary(cases, view.selected))
     rows = view.lists[show]
     if csv:
-        emit("\ufeff" + report.csv(cases, rows, own), csv)  # the mark lets Excel read accents
+        emit("\ufeff" + report.csv(cases, rows, view.notes), csv)  # so that Excel reads accents
     if worksheet:
-        emit(sheets.worksheet(cases, rows.index, own, sheets.WorksheetHeading.of(cases)), worksheet)
+        emit(sheets.worksheet(view, rows.index, sheets.WorksheetHeading.of(cases)), worksheet)
     for path in filter(None, (csv, worksheet)):
         note(f"Wrote {len(rows):,} cases to {path}")
+
+
+def _list_runs(subject: str | None, dataset: str | None) -> None:
+    from ..inspection import catalogue
+
+    names = [subject] if subject else REGISTRY
+    keys = [key for name in names for key in catalogue.runs(name) if dataset in (None, key.dataset)]
+    if not keys:
+        raise InputError(f"There is no run on {dataset!r}. `inspect {subject}` lists them.")
+    emit("\n".join(f"{key.subject} {key.dataset} {key.model}" for key in keys))
+
+
+def _judge(cases: "Cases", written: Sequence[str]) -> "Judgement | None":
+    """What the `--rule` makes of the cases, unless it is the recorded rule."""
+    from ..inspection.settings import read_rule
+
+    if not written:
+        return None
+    if cases.replay is None:
+        raise InputError("This run has no candidates, so its decision rule cannot be changed.")
+    rule = read_rule(cases.replay.settings, assignments(written))
+    return None if rule == cases.replay.recorded else cases.replay.judge(rule)
 
 
 COMMANDS = [inspect]

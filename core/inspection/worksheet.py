@@ -1,15 +1,17 @@
 """Cases as one HTML file for a class, answers folded away. It has no script and loads nothing."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from html import escape
 
 from .. import subjects
 from ..storage.notes import Note
 from . import catalogue
 from .cases import Cases
-from .working import Working
+from .views import CaseView
+from .working import CandidateRow, Working
 
+_FIRST_CANDIDATES = 3
 _STYLE = """
 :root { color-scheme: light dark }
 body { font: 1.05rem/1.55 system-ui, sans-serif }
@@ -42,16 +44,19 @@ class WorksheetHeading:
 
     @classmethod
     def of(cls, cases: Cases) -> "WorksheetHeading":
+        """The heading for a worksheet of these cases."""
         run = cases.run
         topic = subjects.get(run.subject).worksheet_topic(cases)
         source = f"The set is “{catalogue.set_title(run.subject, run.dataset)}”."
         return cls(f"Worksheet: {topic}", f"{source} {catalogue.credit(run.subject, run.dataset)}")
 
 
-def worksheet(
-    cases: Cases, ids: Iterable[str], notes: Mapping[str, Note], heading: WorksheetHeading
-) -> str:
-    body = "\n".join(_case(cases, id, notes.get(id, Note())) for id in ids)
+def worksheet(view: CaseView, ids: Iterable[str], heading: WorksheetHeading) -> str:
+    """The HTML of a worksheet with the cases `ids`, under the view's rule and with its notes."""
+    body = "\n".join(_case(view, id) for id in ids)
+    rule = ""
+    if view.changed_rule:
+        rule = f" Its decision rule was changed to <b>{escape(view.changed_rule)}</b>."
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -63,7 +68,7 @@ def worksheet(
 <body>
 <h1>{escape(heading.title)}</h1>
 <p>Work out each answer, and guess how a model might go wrong. Then unfold the answer to see what
-the model <b>{escape(cases.run.model)}</b> did. Folded answers are not printed.</p>
+the model <b>{escape(view.cases.run.model)}</b> did.{rule} Folded answers are not printed.</p>
 <ol>
 {body}
 </ol>
@@ -73,40 +78,64 @@ the model <b>{escape(cases.run.model)}</b> did. Folded answers are not printed.<
 """
 
 
-def _case(cases: Cases, id: str, note: Note) -> str:
-    working, cause = cases.working(id), cases.cause(id)
-    facts = {
-        "The answer": working.answer,
-        f"The model ({'wrong' if cause else 'right'})": working.prediction,
-        "The cause": f"{cause.title}. {cause.meaning} {working.detail}".strip() if cause else "",
-        **{each.title: "\n" + "\n".join(each.steps) for each in working.derivations},
-        "Tags": ", ".join(note.tags),
-        "Note": note.text,
-    }
-    options = "".join(f'<li dir="auto">{escape(option)}</li>' for option in working.options)
+def _case(view: CaseView, id: str) -> str:
+    working, cause = view.cases.working(id), view.cases.cause(id)
+    note = view.notes.get(id, Note())
+    facts, who = {"The answer": working.answer}, "The model"
+    if view.judgement:
+        place = view.table.index.get_loc(id)
+        verdict = "right" if view.judgement.correct[place] else "wrong"
+        facts[f"The model ({verdict})"] = view.table.at[id, "new_prediction"]
+        who = "Before the rule was changed"
+        chosen = None if view.judgement.chosen is None else view.judgement.chosen[place]
+        working = _under_changed_rule(working, chosen)
+    facts[f"{who} ({'wrong' if cause else 'right'})"] = working.prediction
+    if cause:
+        title = "The cause of that" if view.judgement else "The cause"
+        facts[title] = f"{cause.title}. {cause.meaning} {working.detail}".strip()
+    for derivation in working.derivations:
+        facts[derivation.title] = "\n" + "\n".join(derivation.steps)
+    facts |= {"Tags": ", ".join(note.tags), "Note": note.text}
+
+    question = f'<p class="typed" dir="auto">{escape(working.question)}</p>'
+    if working.options:
+        options = "".join(f'<li dir="auto">{escape(option)}</li>' for option in working.options)
+        question += f'<ul class="options">{options}</ul>'
     lines = "".join(
         f'<p class="typed"><b>{escape(label)}:</b> {escape(fact)}</p>'
         for label, fact in facts.items()
         if fact
     )
     return (
-        f'<li class="case"><p class="typed" dir="auto">{escape(working.question)}</p>'
-        + (f'<ul class="options">{options}</ul>' if options else "")
-        + '<p class="blank">Your answer:</p><details><summary>Answer and working</summary>'
-        + f"{lines}{_candidates(working)}<small>Case {escape(id)}</small></details></li>"
+        f'<li class="case">{question}<p class="blank">Your answer:</p>'
+        "<details><summary>Answer and working</summary>"
+        f"{lines}{_candidates(working)}<small>Case {escape(id)}</small></details></li>"
     )
+
+
+def _under_changed_rule(working: Working, chosen: int | None) -> Working:
+    """Mark the candidate that the changed rule chooses, and say what is still as recorded."""
+    if chosen is None:
+        legend = f"{working.legend} This table is from before the rule was changed."
+        return replace(working, legend=legend)
+    rows = tuple(replace(row, chosen=row.rank == chosen) for row in working.rows)
+    legend = f"{working.legend} “Chosen” follows the changed rule; the rest is from before."
+    return replace(working, rows=rows, legend=legend)
 
 
 def _candidates(working: Working) -> str:
-    def line(tag: str, cells: Iterable[str]) -> str:
-        return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+    rows = working.telling_rows(_FIRST_CANDIDATES)
+    if not rows:
+        return ""
+    head = _table_row("th", ("Rank", "", *working.header))
+    body = "".join(_table_row("td", (str(row.rank + 1), _marks(row), *row.cells)) for row in rows)
+    return f'<div class="scroll"><table>{head}{body}</table></div><p>{escape(working.legend)}</p>'
 
-    rows = "".join(
-        line(
-            "td",
-            (str(r.rank + 1), ", ".join(["chosen"] * r.chosen + ["right"] * r.right), *r.cells),
-        )
-        for r in working.telling_rows(3)
-    )
-    head, legend = line("th", ("Rank", "", *working.header)), escape(working.legend)
-    return f'<div class="scroll"><table>{head}{rows}</table></div><p>{legend}</p>' if rows else ""
+
+def _marks(row: CandidateRow) -> str:
+    marks = {"chosen": row.chosen, "right": row.right}
+    return ", ".join(word for word, applies in marks.items() if applies)
+
+
+def _table_row(tag: str, cells: Iterable[str]) -> str:
+    return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"

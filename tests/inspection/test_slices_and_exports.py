@@ -87,9 +87,8 @@ def test_csv_keeps_text_as_text_and_numbers_as_numbers(cases):
 
 
 def test_a_worksheet_is_self_contained_and_folds_answers_away(cases):
-    page = worksheet(
-        cases, ["0", "1"], {"0": Note((), "<i>SECRET")}, WorksheetHeading("<T>", "credit")
-    )
+    view = CaseView(cases, notes={"0": Note((), "<i>SECRET")})
+    page = worksheet(view, ["0", "1"], WorksheetHeading("<T>", "credit"))
     assert page.count("<details>") == 2 and "&lt;b&gt;now&lt;/b&gt;" in page and "<i>" not in page
     assert "SECRET" not in re.sub(r"<details>.*?</details>", "", page, flags=re.S)
     assert not re.search(r"<script|<link|<T>|src=|href=|url\(", page)
@@ -105,6 +104,16 @@ def test_inspect_exports_what_it_counts(showwork, cache, tmp_path):
     counted = int(re.search(r"\(wrong-operation\) +(\d+)", result.out)[1])
     assert len(rows) == counted == sheet.read_text("utf-8").count("<details>") > 0
     assert {(row["size"], row["cause"]) for row in rows} == {("2 numbers", "wrong-operation")}
+
+
+def test_a_worksheet_follows_a_changed_rule(showwork, cache, tmp_path):
+    sheet = tmp_path / "broken.html"
+    changed = "--rule", "beams=1", "--show", "broken", "--worksheet", sheet
+    result = showwork("inspect", "stories", "examples", "small", *changed)
+    broken, page = int(re.search(r"(\d+) broken", result.out)[1]), sheet.read_text("utf-8")
+    assert "changed to <b>beams=1</b>" in page and "The model (right)" not in page
+    assert page.count("The model (wrong)") == page.count("changed (right)") == broken > 0
+    assert page.count("<td>1</td><td>chosen</td>") == broken
 
 
 def test_inspect_lists_the_runs(showwork, cache):

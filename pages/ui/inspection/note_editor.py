@@ -81,7 +81,7 @@ def exports(view: CaseView, show: str, everything: Notes) -> None:
         )
         st.download_button(
             f"{listed} as a worksheet",
-            lambda: worksheet(cases, rows.index, view.notes, heading).encode(errors="replace"),
+            lambda: worksheet(view, rows.index, heading).encode(errors="replace"),
             f"{stem}.html",
             "text/html",
             icon=":material/school:",
