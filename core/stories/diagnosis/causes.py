@@ -99,7 +99,8 @@ _NAMES |= dict.fromkeys(("/", "//", "/^", "%"), "division")
 def examine(run: Run, problems: Sequence[Problem]) -> Cases:
     by_id = {problem.id: _usable(problem) for problem in problems}
     listed = in_run_order(run, by_id)
-    check_current(run, run.dataset, store.fingerprint(problem.text for problem in listed))
+    # A run on a held-out part has the fingerprint of the whole set too.
+    check_current(run, run.dataset, store.fingerprint(problem.text for problem in problems))
     language = _language_of(run)
     stories = [story_of(problem, for_syllabus=language.covers_syllabus) for problem in listed]
     story_by_id = {problem.id: story for problem, story in zip(listed, stories, strict=True)}
