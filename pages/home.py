@@ -5,19 +5,20 @@ from html import escape
 import streamlit as st
 
 from core.data.credits import credits
-from pages.ui import navigation, tour
+from pages.ui import guessing, navigation, tour
 from pages.ui.tables import table
 
 navigation.open_page(
     "Show Your Work",
     "Small language models that show every step behind their answer. Each **model proposes** "
     "several candidates, **exact code** works them out, and a **plain rule** picks one. So you can "
-    "see why an answer is right, and where a wrong one went astray.",
+    "see why an answer is right, and where a wrong one went wrong.",
 )
 
 st.header("A two-minute tour", anchor=False)
-stops = list(enumerate(tour.stops(), 1))
-for row in (stops[:3], stops[3:]):
+stops = [stop.without_answer() if guessing.is_on() else stop for stop in tour.stops()]
+numbered = list(enumerate(stops, 1))
+for row in (numbered[:3], numbered[3:]):
     for column, (number, stop) in zip(st.columns(3, border=True), row, strict=True):
         with column, st.container(height="stretch", vertical_alignment="distribute"):
             with st.container(gap="xsmall"):

@@ -3,13 +3,11 @@
 from importlib import import_module
 from importlib.util import find_spec
 
-import streamlit as st
-
 from core import subjects
 from core.errors import ShowWorkError
-from pages.ui import navigation, text
-from pages.ui import old_address as address
+from pages.ui import controls, navigation, text
 from pages.ui.your_data import artefacts, jobs
+from pages.ui.your_data.views import YourDataView
 
 # A subject has a tab if it has a module that draws one. What it stores is listed either way.
 TABS = {
@@ -25,24 +23,14 @@ navigation.open_page(
     "model on it, inspect the errors and download the results. Your models, sets and runs are "
     "under **Saved**.",
 )
+view = YourDataView.read()
 
-tab = address.get("subject", list(TABS))
-st.session_state["yours.tab"] = tab
-st.segmented_control(
-    "Kind of data",
-    TABS,
-    format_func=TABS.__getitem__,
-    required=True,
-    key="yours.tab",
-    on_change=lambda: address.put(subject=st.session_state["yours.tab"], set=None),
-    label_visibility="collapsed",
-)
-
+tab = controls.segments(view, "subject", "Kind of data", TABS, label_visibility="collapsed")
 if tab == "saved":
     artefacts.draw()
 else:
     try:
-        import_module(f"pages.ui.your_data.{tab}").draw()
+        import_module(f"pages.ui.your_data.{tab}").draw(view)
     except ShowWorkError as error:  # the jobs below must stay within reach
         text.show_error(error)
-    jobs.panel(tab)
+    jobs.panel(view, tab)

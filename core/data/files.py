@@ -39,6 +39,13 @@ class Upload:
         """The end of its name in lower case, such as ".csv". A last ".gz" does not count."""
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
+    @property
+    def megabytes_when_read(self) -> float:
+        """About how much memory the file takes as a table. Compressed files grow the most."""
+        is_compressed = self.content.startswith((b"PK\x03\x04", b"\x1f\x8b", b"PAR1"))
+        growth = 40 if is_compressed else 8  # xlsx, gzip and Parquet; or plain text
+        return growth * len(self.content) / 1e6
+
     @cached_property
     def digest(self) -> str:
         """A fingerprint of its name and content."""

@@ -2,7 +2,8 @@
 
 from ..errors import InputError
 
-NAME = 60  # of a person, a language, a tag, a set or a model
+LANGUAGE = 40
+NAME = 60  # of a person, a tag, a set or a model
 LINE = 200  # a word, a number or a search
 EQUATION = 500
 SENTENCE = 2_000

@@ -22,9 +22,11 @@ class MenuEntry:
 
     @property
     def path(self) -> Path:
+        """The page's file."""
         return _HERE.parent / f"{self.name}.py"
 
     def page(self) -> st.Page:
+        """The page as Streamlit's menu and links take it."""
         return st.Page(
             self.path,
             title=self.title,

@@ -32,12 +32,12 @@ def table(
     """
 
     def line(cells: Sequence[str], tag: str, style: str) -> str:
-        aligned = ["" if text is None or k in text else _FIGURE for k in range(len(cells))]
-        inner = "".join(
-            f'<{tag} class="{"spare" * (k in spare)}" '
-            f'style="padding:.35em .5em;text-align:left;{style};{aligned[k]}">{cell}</{tag}>'
-            for k, cell in enumerate(cells)
-        )
+        inner = ""
+        for place, cell in enumerate(cells):
+            is_figure = text is not None and place not in text
+            css = f"padding:.35em .5em;text-align:left;{style};{_FIGURE if is_figure else ''}"
+            kind = "spare" if place in spare else ""
+            inner += f'<{tag} class="{kind}" style="{css}">{cell}</{tag}>'
         return f'<tr style="{_RULE}">{inner}</tr>'
 
     body = "".join(

@@ -40,6 +40,17 @@ def literal(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", joined)
 
 
+def counted(number: int, noun: str) -> str:
+    """A number with its noun, as in "1 case" and "1,200 cases"."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def shorten(text: str, length: int = 110) -> str:
+    """The start of `text` on one line, with … if there is more. For labels and previews."""
+    text = " ".join(text[: 2 * length].split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
 def mark(text: str, colour: str = palette.ACCENT, label: str = "", tooltip: str = "") -> str:
     """HTML for one highlighted piece of text. The letters keep the theme's colour."""
     style = (
@@ -75,8 +86,12 @@ def show(text: str, *, size: float = 1.0, muted: bool = False) -> None:
 
 def show_error(error: ShowWorkError) -> None:
     """Draw an error's message as it is, with any command that it advises set as code."""
-    pieces = _COMMAND.split(str(error))  # prose, command, prose, …
-    body = " ".join(f"`{p}`" if i % 2 else literal(p) for i, p in enumerate(pieces) if p)
+    pieces = []
+    for place, piece in enumerate(_COMMAND.split(str(error))):  # prose, command, prose, …
+        is_command = place % 2 == 1
+        if piece:
+            pieces.append(f"`{piece}`" if is_command else literal(piece))
+    body = " ".join(pieces)
     st.error(re.sub(r"` (?=[.,;])", "`", body), icon=":material/error:")
 
 

@@ -22,13 +22,15 @@ _LOADS = "yours.loads"  # counts the models loaded, so that each gets an empty f
 
 
 def draw() -> None:
+    """The Saved tab: a box for a model file, and everything that the person has stored."""
     st.subheader("Load a model file", anchor=False)
     _loading()
     things = [thing for subject in subjects.REGISTRY for thing in artefacts.listing(subject)]
     if not things:
         st.info("Nothing is saved yet. What you upload and train will be listed here.")
     for kind, heading in _HEADINGS.items():
-        if of_kind := [thing for thing in things if thing.kind is kind]:
+        of_kind = [thing for thing in things if thing.kind is kind]
+        if of_kind:
             st.subheader(heading, anchor=False)
             with st.container(border=True, gap="xsmall"):
                 for thing in of_kind:
@@ -42,7 +44,8 @@ def _loading() -> None:
         key=f"yours.model.{loads}",
         help="It holds numbers and lists, and no code. It is tried out before it is kept.",
     )
-    if loaded := st.session_state.pop(f"{_LOADS}.last", None):
+    loaded = st.session_state.pop(f"{_LOADS}.last", None)
+    if loaded:
         st.success(loaded)
     if file is None:
         return
@@ -50,10 +53,8 @@ def _loading() -> None:
         bundle = bundles.read(file)
         st.caption(f"A model for: {subjects.REGISTRY[bundle.subject].data_title}.")
         name = _name(bundle, uploads.digest(file))
-        if (
-            st.button("Load it", type="primary", icon=":material/upload:", disabled=not name)
-            and name
-        ):
+        pressed = st.button("Load it", type="primary", icon=":material/upload:", disabled=not name)
+        if pressed and name:
             with st.spinner("Trying it out"):
                 bundles.install(bundle, name, replace=True)
             use = subjects.get(bundle.subject).models.how_to_use
@@ -99,10 +100,10 @@ def _row(thing: OwnArtefact) -> None:
 
 @st.dialog("Delete this?")
 def _confirm(thing: OwnArtefact, name: str) -> None:
-    runs = len(artefacts.runs_of(thing))
-    noun = "run" if runs == 1 else "runs"
-    also = f", with its {runs} recorded {noun}" if runs else ""
-    st.markdown(f"The {thing.kind} **{name}** will be gone for good{also}.")
+    st.markdown(f"The {thing.kind} **{name}** will be gone for good.")
+    runs = [f"{run.label} on {run.dataset}" for run in artefacts.runs_of(thing)]
+    if runs:
+        st.markdown(f"So will its recorded runs: {text.literal(', '.join(runs))}.")
     with st.container(horizontal=True):
         if st.button("Delete it", type="primary"):
             artefacts.remove(thing)

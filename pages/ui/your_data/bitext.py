@@ -15,14 +15,14 @@ from core.bitext.datasets.own_sets import PairSet
 from core.data.files import Report, Upload
 from core.data.tables import MissingColumnError
 from core.errors import InputError
-from core.serving import memory
+from core.serving import memory, typed_text
 from core.storage import workspace
 
-from .. import old_address as address
-from .. import tables, text
+from .. import controls, tables, text
 from ..bitext import choices, drawing
 from . import jobs, uploads
 from .uploads import Column
+from .views import YourDataView
 
 _KEY = "yours.bitext"
 _SOURCES = {
@@ -43,15 +43,14 @@ _SPELLINGS = {
 }
 
 
-def draw() -> None:
+def draw(view: YourDataView) -> None:
+    """Bring parallel text from one of several sources, then train on it."""
     st.subheader("1. Bring translated sentences", anchor=False)
-    source = address.buttons(
-        "From",
-        _SOURCES | ({"saved": "A saved set"} if own_sets.STORE.own_names() else {}),
-        name="from",
-    )
+    saved = own_sets.STORE.own_names()
+    sources = {**_SOURCES, "saved": "A saved set"} if saved else _SOURCES
+    source = controls.segments(view, "from", "From", sources)
     if source == "saved":
-        name = st.selectbox("Set", own_sets.STORE.own_names(), key=f"{_KEY}.saved", width=280)
+        name = controls.select(view, "set", "Set", saved, width=280)
         read: tuple[PairSet, str] | None = own_sets.STORE.load(name), name
     elif source in elotl.OTHERS:
         read = _elotl(source), source
@@ -74,7 +73,7 @@ def _train(own: PairSet, suggested: str) -> None:
     key = f"{_KEY}.{suggested}.{own.training.fingerprint}"
     with st.container(horizontal=True):
         first, second = (
-            st.text_input(label, name, key=f"{key}.{label}.{name}", width=170).strip()
+            _line(label, typed_text.LANGUAGE, name, key=f"{key}.{label}.{name}", width=170)
             for label, name in zip(
                 ("Query language", "Other language"), own.training.languages, strict=True
             )
@@ -90,7 +89,7 @@ def _train(own: PairSet, suggested: str) -> None:
             "the like, in the query language. `classic` always ignores case and accents.",
             width=260,
         )
-        name = st.text_input("Name of this set", suggested, key=f"{key}.name", width=200).strip()
+        name = _line("Name of this set", typed_text.NAME, suggested, key=f"{key}.name", width=200)
     kinds = st.pills(
         "Models",
         choices.LEXICAL,
@@ -121,12 +120,18 @@ def _train(own: PairSet, suggested: str) -> None:
     )
 
 
+def _line(label: str, limit: int, default: str, *, key: str, width: int) -> str:
+    typed = controls.text_box(label, limit, value=default, key=key, width=width)
+    typed_text.check(typed, limit)
+    return typed.strip()
+
+
 def _one_file() -> tuple[PairSet, str] | None:
     file = uploads.file_box(
         "A table with a column for each language, or lines of `source ||| target`",
         key=f"{_KEY}.file",
         sample=_sample(),
-        help="CSV, TSV, xlsx, JSON, JSON Lines or plain text, in any script.",
+        help=f"{uploads.TABLES} TMX and plain text work too, in any script.",
     )
     assert file  # the sample, if nothing else
 
@@ -191,7 +196,7 @@ def _divided(
     if preview:
         roles = zip(corpus.languages, ("queries", "translations"), strict=True)
         rows = [
-            [str(pair.line), *(drawing.prose(escape(drawing.shorten(pair.text(s)))) for s in Side)]
+            [str(pair.line), *(drawing.prose(escape(text.shorten(pair.text(s)))) for s in Side)]
             for pair in corpus.pairs[: uploads.SHOWN_ROWS]
         ]
         header = [report.unit.title(), *(text.mark(name, label=role) for name, role in roles)]

@@ -14,7 +14,8 @@ from core.jobs import Job, JobState
 from core.jobs.work import Task
 from core.storage import workspace
 
-from .. import navigation, tables, text
+from .. import controls, navigation, tables, text
+from .views import YourDataView
 
 SHOWN = 4
 _NEW = "yours.jobs.new"
@@ -67,21 +68,22 @@ def heavy_is_off(what: str) -> bool:
     return is_off
 
 
-def panel(subject: str) -> None:
+def panel(view: YourDataView, subject: str) -> None:
     """The person's jobs of one subject. It redraws itself each second while any is going."""
     found = _listing(subject)
     if not found:
         return
     st.subheader("Jobs", anchor=False)
-    if active := [job.id for job in found if job.active]:
+    active = [job.id for job in found if job.active]
+    if active:
         st.fragment(_follow, run_every=1)(subject, active)
     ended = [job for job in found if not job.active]
-    everything = st.session_state.get("yours.jobs.all")
-    for job in ended if everything else ended[:SHOWN]:
+    for job in ended if view.all_jobs else ended[:SHOWN]:
         _card(job)
     if len(ended) > SHOWN:
-        st.toggle(f"Show all {len(ended)} jobs", key="yours.jobs.all")
-    if new := st.session_state.pop(_NEW, None):  # its card may lie below the window
+        controls.toggle(view, "all_jobs", f"Show all {len(ended)} jobs")
+    new = st.session_state.pop(_NEW, None)
+    if new:  # its card may lie below the window
         card = f"document.querySelector('.st-key-job-{new}')"
         scroll = f"{card}?.scrollIntoView({{behavior: 'smooth', block: 'center'}})"
         st.html(f"<script>setTimeout(() => {scroll}, 300)</script>", unsafe_allow_javascript=True)
@@ -116,9 +118,10 @@ def _card(job: Job) -> None:
             text.show_error(ShowWorkError(job.message))
         else:
             cause = "Its process ended" if job.state is JobState.INTERRUPTED else "You stopped it"
-            place = f" ({text.literal(job.step)}: {job.done:,} of {job.total:,})" * bool(job.total)
+            if job.total:
+                cause += f" ({text.literal(job.step)}: {job.done:,} of {job.total:,})"
             how = "goes on from the last checkpoint" if job.curve else "starts it again"
-            st.caption(f"{cause}{place}. Resume {how}.")
+            st.caption(f"{cause}. Resume {how}.")
         if len(job.curve) > 1:
             st.vega_lite_chart(loss_curve(job.curve), key=f"curve.{job.id}")
 
@@ -148,7 +151,7 @@ def _status(job: Job) -> str:
         return "Stopping…"
     if job.state is JobState.WAITING:
         ahead = jobs.ahead_of(job)
-        return f"Waiting behind {ahead} other job{'s' * (ahead > 1)}" if ahead else "Starting"
+        return f"Waiting behind {text.counted(ahead, 'other job')}" if ahead else "Starting"
     parts = [text.literal(job.step)]
     if job.total > 1:
         parts.append(f"{job.done:,} of {job.total:,}")
@@ -172,7 +175,7 @@ def _outcome(job: Job) -> None:
             if link.page in navigation.ENTRIES:
                 navigation.link(link.page, text.literal(link.label), **link.query)
     if job.note_count:
-        with st.expander(f"{job.note_count:,} note{'s' * (job.note_count > 1)}"):
+        with st.expander(text.counted(job.note_count, "note")):
             text.show("\n".join(job.notes), size=0.9)
             if job.note_count > len(job.notes):
                 _download(job, "Download them all", "notes.txt", job.all_notes)

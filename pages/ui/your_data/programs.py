@@ -19,18 +19,21 @@ from .. import datasets, navigation
 from ..programs import drawing
 from . import jobs, uploads
 from .uploads import Column
+from .views import YourDataView
 
 KEY = "yours.programs"
 
 
-def draw() -> None:
+def draw(view: YourDataView) -> None:
+    """Bring problems, then solve them or keep them as a set."""
     st.markdown(
         "Bring MathQA's or AQuA's JSON, or a table with a problem in each row. Options may stand "
         "in one column or in several. With answers, you can inspect the model's errors too.",
         width=820,
     )
-    file = uploads.file_box("Problems: JSON, CSV, TSV or xlsx", key=f"{KEY}.file", sample=_sample())
-    if file is None or (sheet := _read(file)) is None:
+    file = uploads.file_box("Problems", key=f"{KEY}.file", sample=_sample(), help=uploads.TABLES)
+    sheet = _read(file) if file else None
+    if file is None or sheet is None:
         return
     uploads.report(sheet.report, key=KEY, summary=sheet.summary)
 
@@ -76,13 +79,22 @@ def _read(file: Upload) -> files.ProblemFile | None:
     columns = (
         Column("question", "Problem"),
         Column(named.options, "Options", False, "All in one cell: `a) 12, b) 15` or `12; 15`."),
-        Column(named.answer, "Answer", False, "A letter, an option's text, or a number."),
-        Column(named.program, "Gold program", False, "A known solution, such as `add(n0,n1)`."),
+        Column(
+            named.answer,
+            "Answer",
+            False,
+            "A letter, an option's text, or a number.",
+            is_answer=True,
+        ),
+        Column(named.program, "Gold program", False, "Such as `add(n0,n1)`.", is_answer=True),
         Column("id", "ID", False, "It is copied to the answers."),
     )
-    if (table := uploads.choose_columns(file, columns, key=KEY)) is None:
+    table = uploads.choose_columns(file, columns, key=KEY)
+    if table is None:
         return None
-    spare, spread = [c for c in table.columns if c not in {each.name for each in columns}], []
+    taken = {column.name for column in columns}
+    spare = [name for name in table.columns if name not in taken]
+    spread = []
     if named.options not in table.columns and len(spare) > 1:
         spread = st.multiselect(
             "Or options in columns of their own, in the order a, b, c, …",

@@ -14,49 +14,68 @@ from core.storage import workspace
 from core.stories import tasks
 from core.stories.datasets import sets
 from core.stories.datasets.batches import Question, Questions, questions_in, tally
-from core.stories.filters import KEEPS, Filter
+from core.stories.filters import Filter
 from core.stories.models import catalogue
 from core.stories.training import learners
 
-from .. import old_address as address
-from .. import text
+from .. import controls, text
+from ..stories import inputs
 from . import jobs, uploads
 from .uploads import Column
+from .views import YourDataView
 
 _COLUMNS = (
     Column("question", "Question"),
-    Column("answer", "Answer", False, "With answers, the stories are scored and can be learnt."),
+    Column(
+        "answer",
+        "Answer",
+        False,
+        "With answers, the stories are scored and can be learnt.",
+        is_answer=True,
+    ),
     Column("id", "ID", False, "Copied into the submission. Without it, rows count from 0."),
 )
 _EXTRAS = (
     Column("body", "Body", False, "The start of the story, where the question is apart from it."),
     Column("numbers", "Numbers", False, "The values of number0, number1, …, if it has those."),
-    Column("equation", "Equation", False, "The true equation, such as 34 + 19. It is optional."),
+    Column(
+        "equation",
+        "Equation",
+        False,
+        "The true equation, such as 34 + 19. It is optional.",
+        is_answer=True,
+    ),
 )
 _KINDS = {"tfidf": "tfidf", "small": "T5 small", "base": "T5 base"}
 _TESTS = ("A held-out part", "Folds", "No test")
 
 
-def draw() -> None:
+def draw(view: YourDataView) -> None:
+    """Bring stories or choose a kept set, then start a job on them."""
     st.subheader("1. Bring stories", anchor=False)
     kept, name = sets.STORE.own_names(), None
     file = uploads.file_box(
         "A table with `question` and `answer` (a contest's train.csv), or with `ID` and "
         "`question` (its test_ready.csv)",
         key="yours.stories.file",
-        help="CSV, TSV, xlsx, JSON or JSON Lines, or plain text with one story a line.",
+        help=f"{uploads.TABLES} XML as in ASDiv, and text with one story a line, work too.",
     )
     if file is None:
-        if kept or "set" in st.query_params:
+        if kept or view.set:
             label = "Or go on with a set that you brought before"
-            name = address.select(label, [None, *kept], _set_label, name="set", width=320)
+            name = controls.select_or_none(
+                view, "set", label, kept, placeholder="No, use the sample", width=320
+            )
         file = _sample()
         if not name:
             uploads.offer_sample(file, key="yours.stories.file")
     if name:
         rows = sets.STORE.load(name)
         st.caption(tally(rows))
-    elif read := _read(file):
+    else:
+        read = _read(file)
+        if read is None:
+            return
         rows = read.rows
         name = uploads.name_box(
             "Name of this set",
@@ -65,8 +84,6 @@ def draw() -> None:
             key="yours.stories.name",
             same=lambda name: sets.STORE.holds(name, rows),
         )
-    else:
-        return
 
     st.subheader("2. Solve them, or learn from them", anchor=False)
     solving, training = st.columns(2, border=True)
@@ -82,10 +99,6 @@ def draw() -> None:
         elif to_train:
             title = f"Train {to_train['name']} on {name}"
             jobs.start(tasks.train, title, {"dataset": name, **to_train})
-
-
-def _set_label(name: str | None) -> str:
-    return name or "No, use the sample"
 
 
 @cache
@@ -134,7 +147,7 @@ def _solving(rows: Sequence[Question], name: str | None) -> dict[str, Any] | Non
             names,
             index=names.index(catalogue.default_model()),
             key="yours.stories.model",
-            help="\n".join(f"- **{name}**: {about}." for name, about in catalogue.SHIPPED.items()),
+            help=inputs.MODELS_HELP,
         )
         choice = _filter("solve")
     limits = workspace.current().limits
@@ -165,7 +178,10 @@ def _training(rows: Sequence[Question], name: str | None) -> dict[str, Any] | No
     )
     if kind != "tfidf" and jobs.heavy_is_off("Fine-tuning a T5"):
         return None
-    plan = {"kind": kind, **(_t5_settings(kind) if kind != "tfidf" else {}), **_test_settings()}
+    plan: dict[str, Any] = {"kind": kind}
+    if kind != "tfidf":
+        plan |= _t5_settings(kind)
+    plan |= _test_settings()
     model = uploads.name_box(
         "Name of the new model", catalogue.STORE, f"{name or 'my'}-{kind}", key="yours.stories.new"
     )
@@ -194,7 +210,7 @@ def _t5_settings(kind: str) -> dict[str, Any]:
             200,
             learners.PLAIN_EPOCHS if plain else learners.FURTHER_EPOCHS,
             key=f"yours.stories.epochs.{plain}",
-            help="Passes over the stories.",
+            help="Passes over the stories, from 1 to 200.",
         )
     return {"plain": plain, "epochs": epochs}
 
@@ -219,10 +235,5 @@ def _test_settings() -> dict[str, Any]:
 
 
 def _filter(key: str) -> str:
-    keeps = "\n".join(f"- **{name}**: {kept}." for name, kept in KEEPS.items())
-    return st.selectbox(
-        "Filter",
-        [choice.value for choice in Filter],
-        key=f"yours.stories.filter.{key}",
-        help=f"Which values can be an answer.\n- **auto**: decided by each question.\n{keeps}",
-    )
+    choices = [choice.value for choice in Filter]
+    return st.selectbox("Filter", choices, key=f"yours.stories.{key}", help=inputs.FILTERS_HELP)

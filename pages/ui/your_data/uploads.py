@@ -13,15 +13,21 @@ from core.data.files import Report, Upload
 from core.data.previews import preview, relabel
 from core.data.tables import Table
 from core.errors import ShowWorkError
-from core.serving import memory
+from core.serving import memory, typed_text
 from core.storage import store, workspace
 from core.storage.names import ArtefactGroup
 
-from .. import tables, text
+from .. import controls, guessing, tables, text
 
 T = TypeVar("T")
 
-SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_SKIPS = 5, 8, 50
+SHOWN_ROWS = 5
+SHOWN_COLUMNS = 8  # beside those that are chosen
+SHOWN_SKIPS = 50
+TABLES = (
+    "CSV, TSV, a Markdown table, xlsx, JSON, JSON Lines or Parquet. Each may be packed with gzip."
+)
+_FIRST_ROW = {"Detect it": None, "Column names": True, "Data": False}  # is it a header?
 _ENCODINGS = {
     "Detect it": None,
     "UTF-8": "utf-8",
@@ -50,6 +56,7 @@ class Column:
     label: str
     required: bool = True
     help: str | None = None
+    is_answer: bool = False  # "Guess first" keeps it out of the preview
 
 
 def file_box(
@@ -75,6 +82,7 @@ def files_box(label: str, *, key: str, help: str | None = None) -> list[Upload]:
 
 
 def offer_sample(sample: Upload, *, key: str) -> None:
+    """Say that `sample` stands in for a file, and offer it as a template."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("No file yet, so a small model-written sample stands in.", width="content")
         st.download_button(
@@ -95,7 +103,7 @@ def digest(*files: Upload) -> str:
 
 def remembered(files: Sequence[Upload], settings: Hashable, read: Callable[[], T]) -> T:
     """What `read` makes of `files`, kept between reruns. `settings` is all else it depends on."""
-    megabytes = 1 + sum(len(f.content) * (40 if f.suffix == ".xlsx" else 8) for f in files) / 1e6
+    megabytes = 1 + sum(file.megabytes_when_read for file in files)
     key = "upload", digest(*files), settings, workspace.current().limits
     return memory.keep(key, read, megabytes)
 
@@ -114,9 +122,8 @@ def choose_columns(
     required = tuple(column.name for column in columns if column.required)
     optional = tuple(column.name for column in (*columns, *extras) if not column.required)
     rows, pickers = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
-    header, encoding = st.session_state.get(f"{key}.header"), st.session_state.get(f"{key}.coding")
-    how = {"Detect it": None, "Column names": True, "Data": False}
-    header, encoding = how.get(header or ""), _ENCODINGS.get(encoding or "")
+    header = _FIRST_ROW.get(st.session_state.get(f"{key}.header", ""))
+    encoding = _ENCODINGS.get(st.session_state.get(f"{key}.coding", ""))
     key_of_reading = (required, optional, header, encoding)
     choices: dict[str, str | None] = {}
     try:
@@ -140,8 +147,9 @@ def choose_columns(
                 width=170,
             )
         with rows:
-            _draw_rows(seen.table, {choices[c.name]: c.label for c in columns})
-        if missing := [c.label for c in columns if c.required and not choices[c.name]]:
+            _draw_rows(seen.table, {choices[column.name]: column for column in columns})
+        missing = [each.label for each in columns if each.required and not choices[each.name]]
+        if missing:
             st.info(f"Say which column is the **{missing[0]}**.", icon=":material/view_column:")
             return None
         settings = (key_of_reading, tuple(choices.items()))
@@ -152,7 +160,7 @@ def choose_columns(
         return None
     finally:
         with pickers.popover("Read it differently", icon=":material/tune:"):
-            st.radio("The first row holds", how, key=f"{key}.header", horizontal=True)
+            st.radio("The first row holds", _FIRST_ROW, key=f"{key}.header", horizontal=True)
             st.selectbox("Encoding", _ENCODINGS, key=f"{key}.coding")
 
 
@@ -161,13 +169,12 @@ def report(found: Report, *, key: str, summary: str = "") -> None:
     count = len(found.skipped)
     if not count:
         st.caption(f":green[:material/check_circle:] {text.literal(summary)} Nothing was skipped.")
-    if notes := [text.literal(f"{found.name}: {note}") for note in found.notes]:
+    notes = [text.literal(f"{found.name}: {note}") for note in found.notes]
+    if notes:
         st.caption("  \n".join(f":material/info: {note}" for note in notes))
     if not count:
         return
-    title = (
-        f"{text.literal(summary)} Import report: {count:,} {found.unit}{'s' * (count > 1)} skipped"
-    )
+    title = f"{text.literal(summary)} Import report: {text.counted(count, found.unit)} skipped"
     with st.expander(title.strip(), expanded=count <= 5, icon=":material/warning:"):
         shown = [(str(skip.line), escape(skip.reason)) for skip in found.skipped[:SHOWN_SKIPS]]
         with st.container(height=300 if count > 8 else "content", border=False):
@@ -202,7 +209,8 @@ def name_box(
     Replacing one of the person's own must be ticked, unless `same(name)` says that it would not
     change.
     """
-    name = st.text_input(label, default, key=f"{key}.{default}", width=280).strip()
+    box = f"{key}.{default}"
+    name = controls.text_box(label, typed_text.NAME, value=default, key=box, width=280).strip()
     try:
         group.check_name(name)
         if group.exists(name) and not same(name):
@@ -230,21 +238,29 @@ def _report_csv(found: Report) -> bytes:
 def _place(columns: Sequence[str], found: str | None, required: bool) -> int | None:
     if found is None:
         return None if required else 0
-    return columns.index(found) + (not required)
+    return columns.index(found) if required else columns.index(found) + 1  # after "(none)"
 
 
-def _draw_rows(table: Table, roles: dict[str | None, str]) -> None:
-    spare = [column for column in table.columns if column not in roles][:SHOWN_COLUMNS]
-    shown = [column for column in table.columns if column in roles or column in spare]
+def _draw_rows(table: Table, roles: dict[str | None, Column]) -> None:
+    spare = [name for name in table.columns if name not in roles][:SHOWN_COLUMNS]
+    shown = [name for name in table.columns if name in roles or name in spare]
+
+    def cell(name: str, content: str) -> str:
+        if guessing.is_on() and name in roles and roles[name].is_answer:
+            return "<i>hidden</i>"
+        return escape(text.shorten(content, 160))
+
     header = [_heading(name, roles.get(name)) for name in shown]
     rows = [
-        [str(row.line), *(escape(row[c][:160] + "…" * (len(row[c]) > 160)) for c in shown)]
+        [str(row.line), *(cell(name, row[name]) for name in shown)]
         for row in table.rows[:SHOWN_ROWS]
     ]
     tables.table([table.report.unit.title(), *header], rows, text=range(1, len(shown) + 1))
 
 
-def _heading(column: str, role: str | None) -> str:
+def _heading(name: str, role: Column | None) -> str:
     if role is None:
-        return escape(column)
-    return text.mark(role) + (f" {escape(column)}" if role.lower() != column else "")
+        return escape(name)
+    if role.label.lower() == name:
+        return text.mark(role.label)
+    return f"{text.mark(role.label)} {escape(name)}"
