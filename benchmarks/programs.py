@@ -24,6 +24,7 @@ from .timing import measure, print_table
 
 
 def torch_scoring(solver: Solver, problems: tuple[MathQAProblem, ...]) -> Callable[[], object]:
+    """The peer: each call scores the next problem's 100 programs in torch, in one pass."""
     import torch
 
     from core.programs.training.networks import with_categories
@@ -36,11 +37,11 @@ def torch_scoring(solver: Solver, problems: tuple[MathQAProblem, ...]) -> Callab
         found = solver.propose(problem.reading, [ProgramModel.SEQ2PROG])[ProgramModel.SEQ2PROG]
         programs = ((*(vocabulary.symbol_ids[s] for s in p.program.symbols), 0) for p in found)
         batches.append([ProgramExample(words, len(problem.reading.numbers), p) for p in programs])
-    turn = cycle(batches)
+    in_turn = cycle(batches)
 
     @torch.inference_mode()
     def score() -> object:
-        batch = next(turn)
+        batch = next(in_turn)
         memory = network.encoder(torch.tensor([batch[0].words])).expand(len(batch), -1, -1)
         return summed_loss(network, batch, memory, torch.zeros(memory.shape[:2]))
 
@@ -48,6 +49,7 @@ def torch_scoring(solver: Solver, problems: tuple[MathQAProblem, ...]) -> Callab
 
 
 def main() -> None:
+    """Time each model and the peer, and print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--problems", type=int, default=300, help="the size of the sample")
     parser.add_argument("--whole", action="store_true", help="solve the whole test set")
@@ -64,8 +66,8 @@ def main() -> None:
     )
 
     def one_at_a_time(model: ProgramModel) -> Callable[[], object]:
-        turn = cycle(some)
-        return lambda: solver.solve(next(turn), model)
+        in_turn = cycle(some)
+        return lambda: solver.solve(next(in_turn), model)
 
     models = [
         m for m in ProgramModel if m is not ProgramModel.NEIGHBOURS or ProblemSplit.TRAIN.available

@@ -44,7 +44,8 @@ def dataflow(working: Trace, numbers: Sequence[Value], differs: int | None = Non
             colour = palette.ACCENT
         lines.append(_node(f"s{k}", title, value, colour))
         roles = OPERATIONS[step.operation].arguments
-        roles = ("1st", "2nd") if roles == ("a", "b") else roles
+        if roles == ("a", "b"):
+            roles = ("1st", "2nd")
         for i, argument in enumerate(step.arguments):
             source = argument.replace("#", "s")
             if argument[0] != "#" and argument not in given:
@@ -57,6 +58,7 @@ def dataflow(working: Trace, numbers: Sequence[Value], differs: int | None = Non
 
 
 def _node(name: str, title: str, value: str, colour: str, dashed: bool = False) -> str:
+    """The Mermaid lines of one box, which is filled with a pale tint of `colour`."""
     pale = "".join(f"{round(255 - (255 - c) * 0.18):02X}" for c in bytes.fromhex(colour[1:]))
     look = f"fill:#{pale},stroke:{colour},stroke-width:1.6px,color:{_INK}"
     dashes = ",stroke-dasharray:4 3" if dashed else ""
@@ -65,6 +67,7 @@ def _node(name: str, title: str, value: str, colour: str, dashed: bool = False) 
 
 
 def candidate_table(solution: ProgramSolution) -> pd.DataFrame:
+    """A row for each of a solution's programs, best first."""
     table = pd.DataFrame(
         {
             "Rank": rank,

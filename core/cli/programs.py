@@ -40,7 +40,8 @@ class _ManyNumbers(click.Command):
     """Lets `--numbers` take all the values that follow it, negative ones too."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        spread, listing = [], False
+        spread = []  # the arguments, with a --numbers of its own for each number
+        listing = False  # whether a list of numbers has begun
         for arg in args:
             if listing and not arg.startswith("--") and arg != "-h" and "(" not in arg:
                 spread += [f"--numbers={number}" for number in arg.split()]

@@ -12,8 +12,8 @@ Value = Fraction | float
 MAX_DIGITS = 300  # every value lies between 1e-300 and 1e300 in size, or is zero
 _LARGEST = 10**MAX_DIGITS
 _EXACT_BITS = 4096  # a fraction with a longer denominator goes on as a float
-_TOO_LARGE = f"the result is larger than 1e{MAX_DIGITS}"
-_TOO_SMALL = f"the result is closer to zero than 1e-{MAX_DIGITS}"
+TOO_LARGE = f"the result is larger than 1e{MAX_DIGITS}"
+TOO_SMALL = f"the result is closer to zero than 1e-{MAX_DIGITS}"
 
 
 class Undefined(ArithmeticError):
@@ -26,12 +26,13 @@ def size(x: Value) -> Value:
 
 
 def bounded(x: Value) -> Value:
+    """Return `x`, or raise `Undefined` if it is too large or too close to zero."""
     if isinstance(x, Fraction) and max(abs(x.numerator), x.denominator) < _LARGEST:
         return x
     if not size(x) <= _LARGEST:
-        raise Undefined(_TOO_LARGE)
+        raise Undefined(TOO_LARGE)
     if x and size(x) < 10.0**-MAX_DIGITS:
-        raise Undefined(_TOO_SMALL)
+        raise Undefined(TOO_SMALL)
     return float(x) if isinstance(x, Fraction) and x.denominator.bit_length() > _EXACT_BITS else x
 
 
@@ -43,6 +44,7 @@ def exact(x: Value) -> Fraction:
 
 
 def count(x: Value) -> int:
+    """`x` as an int. Raises `Undefined` unless it is a whole number from 0 up."""
     whole = exact(x)
     if whole.denominator != 1 or whole < 0:
         raise Undefined(f"it needs a whole number from 0 up, and got {show(x)}")
@@ -50,6 +52,7 @@ def count(x: Value) -> int:
 
 
 def root(x: Value, degree: int = 2) -> Value:
+    """The real root of `x`: a fraction if it is rational, and else a float."""
     if x < 0:
         if degree % 2 == 0:
             raise Undefined(f"{show(x)} is negative, and has no real root")
@@ -64,10 +67,12 @@ def root(x: Value, degree: int = 2) -> Value:
 
 
 def power(base: Value, exponent: Value) -> Value:
-    if base and abs(digits := math.log10(size(base)) * exponent) > MAX_DIGITS + 1:
-        raise Undefined(_TOO_LARGE if digits > 0 else _TOO_SMALL)
+    """`base` to the power of `exponent`. A result that is out of bounds is never computed."""
+    digits = math.log10(size(base)) * exponent if base else 0
+    if abs(digits) > MAX_DIGITS + 1:
+        raise Undefined(TOO_LARGE if digits > 0 else TOO_SMALL)
     top, bottom = exact(exponent).as_integer_ratio()
-    if 1 < bottom < 100:
+    if 1 < bottom < 100:  # x^(2/3) is the square of the cube root, and may be exact
         base = root(base, bottom)
     elif bottom > 1:
         if base < 0:
@@ -81,6 +86,7 @@ def power(base: Value, exponent: Value) -> Value:
 
 
 def logarithm(x: Value) -> Value:
+    """The logarithm of `x` to base 2, which is exact for a power of 2."""
     if x <= 0:
         raise Undefined(f"{show(x)} is not above zero, and has no logarithm")
     result = math.log2(x)
@@ -88,40 +94,53 @@ def logarithm(x: Value) -> Value:
 
 
 def permutations(n: Value, k: Value) -> Fraction:
+    """The number of ways to line up `k` of `n` things."""
     total, taken = count(n), count(k)
     if MAX_DIGITS < taken <= total:  # at least taken!, which is beyond the bound
-        raise Undefined(_TOO_LARGE)
+        raise Undefined(TOO_LARGE)
     return Fraction(math.perm(total, taken) if taken <= total else 0)
 
 
+def factorial(n: Value) -> Fraction:
+    """The product of the whole numbers from 1 to `n`."""
+    return permutations(n, n)
+
+
 def combinations(n: Value, k: Value) -> Fraction:
+    """The number of ways to choose `k` of `n` things."""
     total, taken = count(n), count(k)
-    if (fewer := min(taken, total - taken)) < 0:
+    fewer = min(taken, total - taken)
+    if fewer < 0:
         return Fraction(0)
     if fewer and fewer * math.log10(total / fewer) > MAX_DIGITS:  # a lower bound of the digits
-        raise Undefined(_TOO_LARGE)
+        raise Undefined(TOO_LARGE)
     return Fraction(math.comb(total, fewer))
 
 
 def gcd(a: Value, b: Value) -> Fraction:
+    """The greatest common divisor, of fractions too."""
     (p, q), (r, s) = exact(a).as_integer_ratio(), exact(b).as_integer_ratio()
     return Fraction(math.gcd(p, r), math.lcm(q, s))
 
 
 def lcm(a: Value, b: Value) -> Fraction:
+    """The least common multiple, of fractions too."""
     (p, q), (r, s) = exact(a).as_integer_ratio(), exact(b).as_integer_ratio()
     return Fraction(math.lcm(p, r), math.gcd(q, s))
 
 
 def floor(x: Value) -> Fraction:
+    """`x` rounded down."""
     return Fraction(math.floor(exact(x)))
 
 
 def nearest_whole(x: Value) -> Fraction:
+    """`x` rounded, with halves away from zero."""
     return floor(x + Fraction(1, 2)) if x >= 0 else -nearest_whole(-x)
 
 
 def heron(a: Value, b: Value, c: Value) -> Value:
+    """The area of a triangle with these sides, by Heron's formula."""
     s = (a + b + c) / 2
     if min(s - a, s - b, s - c) < 0:
         raise Undefined("no triangle has these three sides")
@@ -134,13 +153,17 @@ def rate(x: Value) -> Value:
 
 
 def show(x: Value) -> str:
-    """For people: whole numbers in full up to 15 digits, others to about six figures."""
+    """`x` for people: a whole number in full up to 15 digits, others to about six figures."""
     if size(x) < 1e15 and x == int(x):
         return str(int(x))
-    return f"{float(x):.2f}".rstrip("0").rstrip(".") if 1e4 <= size(x) < 1e15 else f"{float(x):.6g}"
+    if 1e4 <= size(x) < 1e15:
+        return f"{float(x):.2f}".rstrip("0").rstrip(".")
+    return f"{float(x):.6g}"
 
 
 def written(x: Value) -> str:
-    """Exactly, so that it has the same value when it is read again."""
-    decimals = (text for text in (show(x), repr(float(x))) if "e" not in text)
-    return next((text for text in decimals if Fraction(text) == x), str(Fraction(x)))
+    """`x` as text that has exactly the same value when it is read again."""
+    for decimal in (show(x), repr(float(x))):
+        if "e" not in decimal and Fraction(decimal) == x:
+            return decimal
+    return str(Fraction(x))

@@ -23,10 +23,11 @@ from .datasets.problems import MathQAProblem, ProblemSplit, data_fingerprint
 from .language import fixed_value, parse
 from .models.beam_cache import proposals_for
 from .models.catalogue import LOCAL
+from .models.threads import in_parallel
 from .operations import Category
 from .options import TOLERANCE
 from .solution import ProgramModel, ProgramSolution, ProgramVerdict, Proposals
-from .solver import NETWORKS, Solver, beams_for, in_parallel, index, sources
+from .solver import NETWORKS, Solver, beams_for, index, sources
 
 RECORDED = 20  # the best candidates; also the chosen one, and the best for each option
 _CANDIDATE_COLUMNS = (*CANDIDATE_COLUMNS, "value", "option")
@@ -46,7 +47,11 @@ def evaluate(
     progress: Progress = silent,
     observe: Callable[[MathQAProblem, ProgramSolution], None] = lambda problem, solution: None,
 ) -> list[Run]:
-    """A run for each model, on the problems that have an answer. Each network decodes once."""
+    """A run for each model, on those problems of the set `name` that have an answer.
+
+    Each network decodes once, however many models use it. `limit` keeps the first problems only,
+    and `observe` is called with each solution.
+    """
     built_in = name in list(ProblemSplit)
     problems = [problem for problem in sets.problems(name) if built_in or problem.answer][:limit]
     if not problems:
@@ -76,13 +81,16 @@ def evaluate(
         data = {"model": solver.fingerprint(model), str(name): data_fingerprint(problems)}
         if ProgramModel.NEIGHBOURS in sources(model):
             data["train"] = data_fingerprint(sets.problems(ProblemSplit.TRAIN))
+        command, label = f"evaluate programs --set {name} --model {model}", model.value
+        if solver.local:
+            command += " --local"
+            label += LOCAL
         manifest = store.Manifest(
-            f"evaluate programs --set {name} --model {model}" + " --local" * solver.local,
+            command,
             {"beams": beams, "tolerance": TOLERANCE, "recorded": RECORDED},
             data=data,
             scores={key: round(score.value, 4) for key, score in summary(table).items()},
         )
-        label = model.value + ".local" * solver.local
         runs.append(Run("programs", str(name), label, manifest, table, listed))
     return runs
 
@@ -146,12 +154,13 @@ def _numbers_agree(problem: MathQAProblem, annotated: str) -> bool:
         written = {fixed_value(s) for s in parse(annotated).symbols if s[0].isdigit()}
     except InputError:
         return False
-    numbers = {f"n{k}": number for k, number in enumerate(problem.reading.numbers)}
-    symbols = problem.program.symbols if problem.program else ()
-    return written == {numbers.get(s) for s in symbols if s[0] == "n" and s[1].isdigit()}
+    numbers = dict(enumerate(problem.reading.numbers))
+    named = problem.program.numbers_named if problem.program else []
+    return written == {numbers.get(k) for k in named}
 
 
 def _facts(problem: MathQAProblem) -> dict[str, Any]:
+    """The columns of a problem's row that are the same for every model."""
     wording = None
     if ProblemSplit.TRAIN.available:
         wording = "seen" if problem.reading.wording in index().wordings else "new"
@@ -160,7 +169,7 @@ def _facts(problem: MathQAProblem) -> dict[str, Any]:
         "answer": problem.correct or problem.written_answer,
         "category": problem.category and problem.category.value,
         "wording": wording,
-        "gold_steps": len(problem.program.steps) if problem.program else 0,
+        "gold_steps": problem.gold_steps,
         "gold_sound": problem.gold_is_sound,
         **{f"option_{option.letter}": _number(option.value) for option in problem.options},
     }
@@ -169,6 +178,7 @@ def _facts(problem: MathQAProblem) -> dict[str, Any]:
 def _outcome(
     solver: Solver, problem: MathQAProblem, solution: ProgramSolution, proposals: Proposals
 ) -> dict[str, Any]:
+    """The columns of a problem's row that say how one model did."""
     row: dict[str, Any] = {
         "prediction": solution.prediction,
         "correct": solution.solves(problem),
@@ -179,28 +189,26 @@ def _outcome(
         "failed": sum(c.verdict is ProgramVerdict.FAILED for c in solution.candidates),
     }
     if solution.model is ProgramModel.COMBINED:
-        value = solver.decide(
-            replace(problem, written_options=""), ProgramModel.COMBINED, proposals
-        ).value
-        shipped = solver.decide(problem, ProgramModel.COMBINED, {m: proposals[m] for m in NETWORKS})
-        row["correct_without_training_set"] = shipped.solves(problem)
+        without_options = replace(problem, written_options="")
+        value = solver.decide(without_options, solution.model, proposals).value
+        from_networks = {model: proposals[model] for model in NETWORKS}
+        without_neighbours = solver.decide(problem, solution.model, from_networks)
+        row["correct_without_training_set"] = without_neighbours.solves(problem)
     else:
         value = solution.candidates[0].value if solution.candidates else None
     return row | {"correct_without_options": problem.is_reached(value)}
 
 
 def _candidates(problem: MathQAProblem, solution: ProgramSolution) -> list[dict[str, Any]]:
+    """The rows of those candidates that a run keeps."""
     rows, matched = [], set()
     for rank, candidate in enumerate(solution.candidates):
         match = candidate.match
         letter = match.option.letter if match and match.close else None
         if problem.written_answer and problem.is_reached(candidate.value):
             letter = "the answer"
-        if (
-            rank < RECORDED
-            or candidate.verdict is ProgramVerdict.CHOSEN
-            or (letter and letter not in matched)
-        ):
+        is_best_for_option = letter and letter not in matched
+        if rank < RECORDED or candidate.verdict is ProgramVerdict.CHOSEN or is_best_for_option:
             matched.add(letter)
             rows.append(
                 {
@@ -222,5 +230,6 @@ def _number(value: Value | None) -> float:
 
 
 def _compact(rows: list[dict[str, Any]], columns: Sequence[str] | None = None) -> pd.DataFrame:
+    """The rows as a table, with small integers."""
     table = pd.DataFrame(rows, columns=columns)
     return table.astype(dict.fromkeys(table.select_dtypes("int64"), "int16"))

@@ -16,6 +16,8 @@ from .arithmetic import Value
 
 
 class Category(StrEnum):
+    """MathQA's six kinds of problem. Each operation belongs to one of them."""
+
     GENERAL = "general"
     GAIN = "gain"
     PHYSICS = "physics"
@@ -23,9 +25,16 @@ class Category(StrEnum):
     PROBABILITY = "probability"
     OTHER = "other"
 
+    @property
+    def position(self) -> int:
+        """Its place in this list, from 0. That is also the number of its decoder."""
+        return list(Category).index(self)
+
 
 @dataclass(frozen=True)
 class OperationDefinition:
+    """One operation: how it is written, explained and computed."""
+
     name: str
     category: Category
     arguments: tuple[str, ...]
@@ -35,6 +44,7 @@ class OperationDefinition:
 
     @property
     def signature(self) -> str:
+        """Such as `add(a, b)`."""
         return f"{self.name}({', '.join(self.arguments)})"
 
     def explain(self, *shown: str) -> str:
@@ -55,7 +65,7 @@ _TABLE: dict[Category, list[tuple[str, str, str, Any]]] = {
         ("power(a, b)", "a ^ b", "{a} to the power of {b}", calc.power),
         ("sqrt(x)", "√x", "the square root of {x}", calc.root),
         ("log(x)", "log₂ x", "the logarithm of {x} to base 2", calc.logarithm),
-        ("factorial(n)", "n!", "the product of 1 to {n}", lambda n: calc.permutations(n, n)),
+        ("factorial(n)", "n!", "the product of 1 to {n}", calc.factorial),
         ("gcd(a, b)", "gcd(a, b)", "the greatest common divisor of {a} and {b}", calc.gcd),
         ("lcm(a, b)", "lcm(a, b)", "the least common multiple of {a} and {b}", calc.lcm),
         ("max(a, b)", "max(a, b)", "the larger of {a} and {b}", max),

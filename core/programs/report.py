@@ -7,14 +7,18 @@ from .arithmetic import Value, show
 from .executor import Trace
 from .solution import ProgramCandidate, ProgramSolution
 
+_NO_TRACE: dict[str, Any] = {"program": None, "steps": [], "value": None, "working": []}
+
 
 def json_number(value: Value | None) -> int | float | None:
+    """A value for JSON: an int if it is an exact whole number, and else a float."""
     if isinstance(value, Fraction) and value.denominator == 1:
         return value.numerator
     return None if value is None else float(value)
 
 
 def trace_json(trace: Trace) -> dict[str, Any]:
+    """A program and the value of each step, as `program run --json` prints them."""
     return {
         "program": str(trace.program),
         "steps": [json_number(result.value) for result in trace.results],
@@ -27,6 +31,7 @@ def trace_json(trace: Trace) -> dict[str, Any]:
 
 
 def trace_text(trace: Trace) -> str:
+    """A line for each step: the step, its value, and what it does in words."""
     return aligned(
         [
             [f"#{k}", str(r.step), f"= {show(r.value)}", r.in_words]
@@ -37,7 +42,8 @@ def trace_text(trace: Trace) -> str:
 
 def reached(candidate: ProgramCandidate) -> str:
     """The option that a candidate reaches, such as `b`, `b (0.4% off)` or `nearest b`."""
-    if (match := candidate.match) is None:
+    match = candidate.match
+    if match is None:
         return ""
     if not match.close:
         return f"nearest {match.option.letter}"
@@ -46,6 +52,7 @@ def reached(candidate: ProgramCandidate) -> str:
 
 
 def solution_json(solution: ProgramSolution) -> dict[str, Any]:
+    """A solution with all its candidates, as `program solve --json` prints it."""
     chosen, found = solution.chosen, solution.categorisation
     return {
         "model": solution.model,
@@ -78,10 +85,8 @@ def solution_json(solution: ProgramSolution) -> dict[str, Any]:
     }
 
 
-_NO_TRACE: dict[str, Any] = {"program": None, "steps": [], "value": None, "working": []}
-
-
 def solution_text(solution: ProgramSolution, top: int) -> str:
+    """A solution for the terminal, with its `top` best programs and the chosen one."""
     found, chosen = solution.categorisation, solution.chosen
     numbers = ", ".join(f"n{k} = {show(n)}" for k, n in enumerate(solution.reading.numbers))
     hits = ", ".join(f"“{ngram}”" for ngram in found.hits.get(found.category, ()))
@@ -108,5 +113,6 @@ def solution_text(solution: ProgramSolution, top: int) -> str:
 
 
 def aligned(rows: list[list[str]]) -> str:
+    """Rows of cells as lines of text, with the columns lined up."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

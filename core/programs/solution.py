@@ -15,6 +15,8 @@ from .text import Reading
 
 
 class ProgramModel(StrEnum):
+    """The four ways of solving a problem."""
+
     COMBINED = "combined"
     SEQ2PROG = "seq2prog"
     SEQ2PROG_CAT = "seq2prog-cat"
@@ -22,6 +24,8 @@ class ProgramModel(StrEnum):
 
 
 class ProgramVerdict(StrEnum):
+    """What became of a candidate."""
+
     CHOSEN = "chosen"
     AGREES = "agrees"  # it reaches the chosen answer too
     OUTRANKED = "outranked"
@@ -43,19 +47,23 @@ Proposals = Mapping[ProgramModel, list[ProposedProgram]]
 
 @dataclass(frozen=True)
 class ProgramCandidate:
+    """A proposed program after it has been executed and ranked."""
+
     program: Program
     sources: tuple[ProgramModel, ...]
-    score: float | None  # None when it failed
-    share: float  # of the weight of all candidates
-    value: Value | None
-    error: str | None  # why it has no value
-    match: OptionMatch | None
     verdict: ProgramVerdict
+    error: str | None = None  # why it failed. It then has no score, value or match
+    score: float | None = None
+    share: float = 0.0  # of the weight of all candidates
+    value: Value | None = None
+    match: OptionMatch | None = None
     signals: Mapping[str, float] = field(default_factory=dict)  # the parts of a combined score
 
 
 @dataclass(frozen=True)
 class ProgramSolution:
+    """A model's answer to one problem, with every candidate that it weighed."""
+
     model: ProgramModel
     reading: Reading
     options: tuple[Option, ...]
@@ -68,10 +76,12 @@ class ProgramSolution:
 
     @property
     def chosen(self) -> ProgramCandidate | None:
+        """The candidate that gives the answer, if any does."""
         return next((c for c in self.candidates if c.verdict is ProgramVerdict.CHOSEN), None)
 
     @property
     def value(self) -> Value | None:
+        """The chosen candidate's value."""
         return self.chosen.value if self.chosen else None
 
     @property
@@ -92,9 +102,11 @@ class ProgramSolution:
         return self.option.letter if self.option else self.decimal
 
     def solves(self, problem: MathQAProblem) -> bool:
-        return (
-            self.option.letter == problem.correct if self.option else problem.is_reached(self.value)
-        )
+        """Whether this is the right answer to `problem`."""
+        if self.option:
+            return self.option.letter == problem.correct
+        return problem.is_reached(self.value)
 
     def working(self, candidate: ProgramCandidate) -> Trace:
+        """A candidate's steps, run on the problem's numbers."""
         return trace(candidate.program, self.reading.numbers)

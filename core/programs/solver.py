@@ -1,11 +1,13 @@
-"""From a problem to its solution: propose programs, execute them, and choose."""
+"""From a problem to its solution, in three steps.
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
+1. One or more models propose programs (`Solver.propose`).
+2. Every program is executed, and its value is matched to an option (`models/pool.py`).
+3. A rule or a learnt ranker chooses among them (`models/ranking.py`).
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from typing import cast
 
 from ..errors import InputError
 from ..serving import memory
@@ -20,7 +22,6 @@ from .models.pool import PooledProgram, pool
 from .models.ranking import ProgramRanking, Ranker, outcome
 from .models.seq2prog import Seq2Prog
 from .models.vocabulary import MAX_NUMBERS
-from .operations import Category
 from .options import TOLERANCE, Option
 from .solution import (
     ProgramCandidate,
@@ -36,11 +37,9 @@ BEAMS = 100
 AQUA_BEAMS = 200
 MAX_BEAMS = 1000
 LOW_CONFIDENCE = 0.4
+MAX_UNKNOWN_WORDS = 0.4  # as a share of a problem's words
 NETWORKS = (ProgramModel.SEQ2PROG, ProgramModel.SEQ2PROG_CAT)
 SHIPPED_ONLY = "MathQA's training set is not downloaded, so only the shipped models are used."
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -71,23 +70,27 @@ class Solver:
         return tuple(catalogue.STORE.identity(self._name(part)) for part in catalogue.PARTS)
 
     def artefact(self, part: str) -> store.Artefact:
+        """The stored files of the part that this solver uses, such as "ranker"."""
         return catalogue.STORE.artefact(self._name(part))
 
     def fingerprint(self, model: ProgramModel) -> str:
-        """Of all the trained parts that the model's choice depends on."""
+        """A digest of all the trained parts that the model's choice depends on."""
         return store.fingerprint(
             self.artefact(part).fingerprint for part in catalogue.PARTS_OF[model]
         )
 
     @property
     def extractor(self) -> CategoryExtractor:
+        """The part that finds a problem's category."""
         return cast(CategoryExtractor, self._part("categories"))
 
     @property
     def ranker(self) -> Ranker:
+        """The part that weighs the candidates of `combined`."""
         return cast(Ranker, self._part("ranker"))
 
     def network(self, model: ProgramModel) -> Seq2Prog:
+        """The network of `seq2prog` or of `seq2prog-cat`."""
         return cast(Seq2Prog, self._part(model))
 
     def solve(
@@ -96,12 +99,14 @@ class Solver:
         model: ProgramModel = ProgramModel.COMBINED,
         beams: int | None = None,
     ) -> ProgramSolution:
+        """Solve one problem with `model`. By default the beam is as wide as in the paper."""
         width = beams_for(problem) if beams is None else beams
         return self.decide(problem, model, self.propose(problem.reading, sources(model), width))
 
     def propose(
         self, reading: Reading, models: Sequence[ProgramModel], beams: int = BEAMS
     ) -> Proposals:
+        """Up to `beams` programs from each of `models`, best first. Nothing is executed yet."""
         if not 1 <= beams <= MAX_BEAMS:
             raise InputError(f"The number of beams must be from 1 to {MAX_BEAMS}, not {beams}.")
         proposals: dict[ProgramModel, list[ProposedProgram]] = {}
@@ -110,7 +115,7 @@ class Solver:
                 found = index().search(reading, beams)
                 proposals[model] = [ProposedProgram(n.program, n.similarity, n) for n in found]
             elif model is ProgramModel.SEQ2PROG_CAT:
-                decoder = list(Category).index(self.extractor.categorise(reading).category)
+                decoder = self.extractor.categorise(reading).category.position
                 proposals[model] = beam_search(self.network(model), reading, beams, decoder)
             else:
                 proposals[model] = beam_search(self.network(model), reading, beams)
@@ -119,33 +124,38 @@ class Solver:
     def decide(
         self, problem: MathQAProblem, model: ProgramModel, proposals: Proposals
     ) -> ProgramSolution:
-        """Choose among proposals already made; a single model takes only its own."""
+        """Execute the proposals and choose among them. A single model takes only its own."""
         reading, options = problem.reading, problem.options
         if model is not ProgramModel.COMBINED:
             proposals = {model: proposals[model]}
-        entries = pool(proposals, reading, options)
-        valued = [entry for entry in entries if entry.value is not None]
+        pooled = pool(proposals, reading, options)
+        executed = [each for each in pooled if each.value is not None]
         candidates: list[ProgramCandidate] = []
+        # If no program has a value, the answer stays a blind guess.
         option, confidence, guess = ranking.fallback(options), 0.0, bool(options)
-        if valued:
+        if executed:
             if model is ProgramModel.COMBINED:
-                ranked = self.ranker.rank(valued, reading, options)
+                ranked = self.ranker.rank(executed, reading, options)
             else:
-                ranked = ranking.by_rule(valued, model, options)
-            candidates, option = _candidates(valued, ranked), ranked.option
-            match = None if ranked.chosen is None else valued[ranked.chosen].match
+                ranked = ranking.by_rule(executed, model, options)
+            candidates, option = _candidates(executed, ranked), ranked.option
+            match = None if ranked.chosen is None else executed[ranked.chosen].match
             guess = bool(options) and not (match and match.close)
             confidence = min(1.0, float(ranked.confidence))
-        candidates += [_failure(entry) for entry in entries if entry.value is None]
+        candidates += [
+            ProgramCandidate(each.program, tuple(each.proposals), ProgramVerdict.FAILED, each.error)
+            for each in pooled
+            if each.value is None
+        ]
 
         notes = [*reading.notes, *self._doubts(reading, options, model)]
         if model is ProgramModel.COMBINED and ProgramModel.NEIGHBOURS not in proposals:
             notes.append(SHIPPED_ONLY)
-        if not valued:
+        if not executed:
             notes.append("None of the programs can be run on these numbers.")
         if guess:
-            notes.append(_guess_note(valued))
-        elif valued and confidence < LOW_CONFIDENCE:
+            notes.append(_guess_note(executed))
+        elif executed and confidence < LOW_CONFIDENCE:
             notes.append("Low confidence: the programs disagree, so check the steps.")
         categorisation = self.extractor.categorise(reading)
         return ProgramSolution(
@@ -170,7 +180,7 @@ class Solver:
             yield f"The networks can use only the first {MAX_NUMBERS} numbers of a text."
         known = self.network(ProgramModel.SEQ2PROG).vocabulary.word_ids
         words = [word for word in reading.masked if word.isalpha()]
-        if sum(word not in known for word in words) > 0.4 * len(words):
+        if sum(word not in known for word in words) > MAX_UNKNOWN_WORDS * len(words):
             yield "Many of these words are unknown to the models, which read English only."
         if options and all(option.value is None for option in options):
             yield "No option could be read as a number."
@@ -194,7 +204,8 @@ def indexes(problem: MathQAProblem) -> list[NeighbourIndex]:
 def beams_for(problem: MathQAProblem) -> int:
     """As in the paper, a problem in AQuA's form, a list of `A)…`, `B)…`, gets a wider beam."""
     options = problem.written_options
-    return AQUA_BEAMS if isinstance(options, tuple) and "".join(options)[:2] == "A)" else BEAMS
+    is_aqua = isinstance(options, tuple) and "".join(options).startswith("A)")
+    return AQUA_BEAMS if is_aqua else BEAMS
 
 
 def solve(
@@ -203,7 +214,7 @@ def solve(
     model: str = ProgramModel.COMBINED,
     beams: int = BEAMS,
 ) -> ProgramSolution:
-    """Solve a problem in ordinary English, with or without options."""
+    """Solve a problem in ordinary English, with or without options, by the model of that name."""
     problem = MathQAProblem(text, options if isinstance(options, str) else tuple(options))
     solver, chosen = load(model)
     return solver.solve(problem, chosen, beams)
@@ -229,64 +240,36 @@ def sources(model: ProgramModel) -> tuple[ProgramModel, ...]:
     return (*NETWORKS, ProgramModel.NEIGHBOURS) if ProblemSplit.TRAIN.available else NETWORKS
 
 
-def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """`map`, on two threads where there are two cores; NumPy's products then run side by side."""
-    from threadpoolctl import threadpool_limits
-
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    context = copy_context()  # it says whose parts the threads must load
-
-    def work_in_context(item: T) -> R:
-        return context.copy().run(work, item)
-
-    with threadpool_limits(1), ThreadPoolExecutor(min(2, cores or 1)) as threads:
-        for start in range(0, len(items), 64):  # so that results do not pile up
-            yield from threads.map(work_in_context, items[start : start + 64])
-
-
-def _candidates(entries: Sequence[PooledProgram], ranked: ProgramRanking) -> list[ProgramCandidate]:
-    answer = None if ranked.chosen is None else outcome(entries[ranked.chosen])
+def _candidates(pooled: Sequence[PooledProgram], ranked: ProgramRanking) -> list[ProgramCandidate]:
+    """The executed programs, best first, each with its verdict."""
+    answer = None if ranked.chosen is None else outcome(pooled[ranked.chosen])
     candidates = []
-    for i in sorted(range(len(entries)), key=lambda i: -ranked.scores[i]):
-        entry = entries[i]
+    for i in sorted(range(len(pooled)), key=lambda i: -ranked.scores[i]):
+        each = pooled[i]
         if i == ranked.chosen:
             verdict = ProgramVerdict.CHOSEN
-        elif entry.match and not entry.match.close:
+        elif each.match and not each.match.close:
             verdict = ProgramVerdict.NO_MATCH
+        elif outcome(each) == answer:
+            verdict = ProgramVerdict.AGREES
         else:
-            verdict = (
-                ProgramVerdict.AGREES if outcome(entry) == answer else ProgramVerdict.OUTRANKED
-            )
+            verdict = ProgramVerdict.OUTRANKED
         candidates.append(
             ProgramCandidate(
-                entry.program,
-                tuple(entry.proposals),
-                float(ranked.scores[i]),
-                float(ranked.shares[i]),
-                entry.value,
-                None,
-                entry.match,
-                verdict,
-                ranked.parts[i] if ranked.parts else {},
+                each.program,
+                sources=tuple(each.proposals),
+                verdict=verdict,
+                score=float(ranked.scores[i]),
+                share=float(ranked.shares[i]),
+                value=each.value,
+                match=each.match,
+                signals=ranked.parts[i] if ranked.parts else {},
             )
         )
     return candidates
 
 
-def _failure(entry: PooledProgram) -> ProgramCandidate:
-    return ProgramCandidate(
-        entry.program,
-        tuple(entry.proposals),
-        None,
-        0.0,
-        None,
-        entry.error,
-        None,
-        ProgramVerdict.FAILED,
-    )
-
-
-def _guess_note(entries: Sequence[PooledProgram]) -> str:
-    matched = any(entry.match and entry.match.close for entry in entries)
+def _guess_note(pooled: Sequence[PooledProgram]) -> str:
+    matched = any(each.match and each.match.close for each in pooled)
     which = "Only unlikely programs come" if matched else "No program comes"
     return f"{which} within {TOLERANCE:.0%} of an option, so this pick is a guess."

@@ -25,7 +25,9 @@ def solve(work: jobs.JobContext, *, dataset: str, model: str) -> jobs.JobResult:
         sets.STORE.path(dataset), *map(catalogue.STORE.path, own_parts)
     )
     sheet = sets.STORE.load(dataset)
-    problems, known, scores = sheet.problems, dict[str, ProblemAnswer](), {}
+    problems = sheet.problems
+    known: dict[str, ProblemAnswer] = {}
+    scores = {}
     first = {"problem": problems[0].id}
     links = [
         PageLink("programs", "Step through them", first | {"model": model}),

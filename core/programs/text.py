@@ -15,6 +15,7 @@ from sys import intern
 from ..errors import InputError
 from .arithmetic import MAX_DIGITS
 from .models.vocabulary import MAX_NUMBERS
+from .notation.characters import SUPERSCRIPT, SUPERSCRIPTS, in_ascii_digits, with_slashes
 
 MAX_WORDS = 500
 MAX_CHARACTERS = 5_000
@@ -23,7 +24,7 @@ _NUMBER = re.compile(r"[0-9]+(?:,[0-9]+)*(?:\.[0-9]+)?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d_¼-¾²³¹]+|_+|\S")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3}(?:\.[0-9]+)?")
 _SIGNS = str.maketrans("’‘–−—×∗÷⁄“”", "''---**//\"\"")
-SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_EXPONENT = re.compile(rf"(?<=[\d)]){SUPERSCRIPT}+")
 _UNITS = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -34,16 +35,20 @@ _SPELLED = re.compile(rf"\b{_CARDINAL}(?:[ -]{_SCALE}(?: and(?= {_CARDINAL}))?|[
 
 @dataclass(frozen=True)
 class Reading:
+    """A problem as the models read it: its tokens, and which of them are numbers."""
+
     tokens: tuple[str, ...]
     positions: tuple[int, ...]  # of each number among the tokens
     notes: tuple[str, ...] = ()  # choices that a person might have made otherwise
 
     @cached_property
     def numbers(self) -> tuple[Fraction, ...]:
+        """The values of n0, n1, …"""
         return tuple(Fraction(self.tokens[i].replace(",", "")) for i in self.positions)
 
     @property
     def text(self) -> str:
+        """The tokens, with a space between them."""
         return " ".join(self.tokens)
 
     @property
@@ -66,10 +71,12 @@ class Reading:
 
 
 def without_numbers(text: str) -> str:
+    """The text with `N` in place of each number."""
     return _NUMBER.sub("N", text)
 
 
 def read(text: str) -> Reading:
+    """Tokenise a problem and find its numbers. Raises `InputError` if it is empty or too long."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The problem has {len(text):,} characters; {MAX_CHARACTERS:,} fit.")
     notes: list[str] = []
@@ -85,34 +92,31 @@ def read(text: str) -> Reading:
 
 
 def _is_tokenised(text: str) -> bool:
+    """Whether a text is in the data set's form already."""
     tokens = text.split()
     return (
         text == text.lower()
         and tokens == _TOKEN.findall(text)
-        and any(token in ".,?:" for token in tokens)
+        and any(token in (".", ",", "?", ":") for token in tokens)
         and all(token.count(",") < 2 for token in tokens)
     )
 
 
-def in_ascii_digits(text: str) -> str:
-    """With full-width forms, and the digits of other scripts, as plain ones."""
-    text = re.sub(r"[\uff01-\uff5e]", lambda m: unicodedata.normalize("NFKC", m[0]), text)
-    return re.sub(r"[^\D0-9]", lambda m: str(int(m[0])), text)
-
-
 def _tokenise(text: str, notes: list[str]) -> list[str]:
+    """Split ordinary English into MathQA's tokens. Doubtful choices are added to `notes`."""
     text = in_ascii_digits(unicodedata.normalize("NFC", text).lower())
-    text = re.sub(r"[\u200b-\u200d\ufeff\xad]", "", text)
-    text = re.sub(r"(?<=\d)[\u202f\u2009\xa0](?=\d{3}\b)", "", text)
-    text = re.sub(r"[¼-¾⅐-⅞]", lambda m: f" {unicodedata.normalize('NFKC', m[0])} ", text)
-    text = re.sub(r"(?<=[\d)])[⁰¹²³⁴-⁹]+", lambda m: f"^{m[0].translate(SUPERSCRIPTS)} ", text)
-    text = re.sub(r"(?<![\w.)])\.(?=\d)", "0.", text).replace("⁄", "/")
+    text = re.sub(r"[\u200b-\u200d\ufeff\xad]", "", text)  # invisible characters
+    text = re.sub(r"(?<=\d)[\u202f\u2009\xa0](?=\d{3}\b)", "", text)  # the space in 250 000
+    text = with_slashes(text, " {} ")
+    text = _EXPONENT.sub(lambda match: f"^{match[0].translate(SUPERSCRIPTS)} ", text)
+    text = re.sub(r"(?<![\w.)])\.(?=\d)", "0.", text)  # .80 is 0.80
+    # The data set writes quotation marks as `` and '', and splits "don't" and "cannot".
     text = re.sub(r'(?<!\S)"(?=\S)', "``", text).replace('"', "''")
     text = re.sub(r"(?<=[a-z])n't\b", " n't", text).replace("cannot", "can not")
-    text = _NUMBER.sub(lambda m: _commas(m, notes), text)
+    text = _NUMBER.sub(lambda match: _commas(match, notes), text)
     # The models know small number words, and have constants for them.
     smallest = 13 if re.search(r"\d", text) else 2
-    text = _SPELLED.sub(lambda m: _in_digits(m[0], smallest, notes), text)
+    text = _SPELLED.sub(lambda match: _in_digits(match[0], smallest, notes), text)
     return _TOKEN.findall(text)
 
 
@@ -130,6 +134,7 @@ def _commas(match: re.Match[str], notes: list[str]) -> str:
 
 
 def _in_digits(words: str, smallest: int, notes: list[str]) -> str:
+    """Number words as digits, unless their value is below `smallest`."""
     from text_to_num import text2num  # type: ignore[import-untyped, unused-ignore]
 
     try:

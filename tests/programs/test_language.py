@@ -1,4 +1,5 @@
 import math
+import random
 from fractions import Fraction
 
 import pytest
@@ -8,6 +9,7 @@ from core.programs import ProgramError, execute, parse
 from core.programs.diagnosis.divergence import compare
 from core.programs.executor import trace
 from core.programs.language import MAX_STEPS, read_number
+from core.programs.models.calculator import Calculator
 from core.programs.operations import OPERATIONS
 
 
@@ -135,3 +137,33 @@ def test_every_operation_is_bounded_on_extreme_arguments():
                 assert result is None or (
                     isinstance(result, Fraction | float) and abs(result) <= 1e301
                 )
+
+
+def random_program(rng):
+    arguments = ["n0", "n1", "n2", "n3", "n4", "const_2", "const_pi", "-3/4"]
+    common, steps = ["add", "multiply", "subtract", "divide", "max", "choose", "combination"], []
+    for k in range(rng.randint(1, 5)):
+        name = rng.choice(common if rng.random() < 0.6 else list(OPERATIONS))
+        steps.append(
+            f"{name}({','.join(rng.choice(arguments) for _ in OPERATIONS[name].arguments)})"
+        )
+        arguments += [f"#{k}"] * 4
+    return parse("|".join(steps))
+
+
+def test_the_calculator_agrees_with_the_plain_executor():
+    rng, numbers = random.Random(0), [Fraction(n) for n in (12, 0, "2.5", 700)]
+    calculator, reasons, ran = Calculator(numbers), set(), set()  # one for all, as in the solver
+    for program in (random_program(rng) for _ in range(3000)):
+        plain = trace(program, numbers)
+        if plain.error:
+            with pytest.raises(ProgramError) as refusal:
+                calculator.expressions(program)
+            assert str(refusal.value) == str(plain.error)
+            reasons.add(plain.error.reason[:12])
+        else:
+            values = [calculator.values[id] for id in calculator.expressions(program)]
+            assert values == pytest.approx([result.value for result in plain.results], rel=1e-12)
+            ran.update(step.operation for step in program.steps)
+    assert ran == set(OPERATIONS)
+    assert {"it divides b", "there is no ", "the result i"} <= reasons

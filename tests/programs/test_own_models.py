@@ -13,7 +13,8 @@ from core.programs.datasets.files import read_sheet
 from core.programs.datasets.problems import ProblemSplit
 from core.programs.evaluation import would_replace_own_run
 from core.programs.models import catalogue
-from core.programs.solver import in_parallel, load
+from core.programs.models.threads import in_parallel
+from core.programs.solver import load
 from core.programs.subject import SUBJECT
 from core.storage import runs, store, workspace
 

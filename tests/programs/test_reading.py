@@ -6,7 +6,8 @@ from fractions import Fraction
 import pytest
 
 from core.errors import InputError
-from core.programs.options import nearest, option_value, read_options
+from core.programs.notation.option_values import option_value
+from core.programs.options import nearest, read_options
 from core.programs.text import read
 
 

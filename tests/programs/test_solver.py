@@ -16,7 +16,7 @@ from core.programs.solution import ProgramModel, ProgramVerdict, ProposedProgram
 from core.programs.solver import Solver
 from core.programs.text import read
 from core.programs.training.ngrams import fit_extractor
-from core.programs.training.ranker import Lists, fit_weights
+from core.programs.training.ranker import RankingData, fit_weights
 from core.serving import memory
 from core.storage import store
 
@@ -87,7 +87,7 @@ def test_without_a_match_the_pick_is_called_a_guess():
 
 
 def test_the_ranker_learns_the_signal_that_tells():
-    rng, lists = np.random.default_rng(0), Lists()
+    rng, lists = np.random.default_rng(0), RankingData()
     for _ in range(200):
         rows = rng.normal(size=(5, len(NAMES))).astype(np.float32)
         lists.signals.append(rows)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...errors import InputError
-from ..options import Option, nearest, option_value
+from ..notation.option_values import option_value
+from ..options import Option, nearest
 from .problems import MathQAProblem
 
 _LETTER = re.compile(r"(?:option )?\(?([a-z])(?: ?[).:](?:\s.*|\d.*)?)?", re.DOTALL)
@@ -13,42 +14,51 @@ _LETTER = re.compile(r"(?:option )?\(?([a-z])(?: ?[).:](?:\s.*|\d.*)?)?", re.DOT
 
 def with_answer(problem: MathQAProblem, given: str) -> MathQAProblem:
     """The problem with its answer, if `given` names an option or, without options, is a number."""
-    if not (options := problem.options):
+    if not problem.options:
         is_number = option_value(given) is not None
         return replace(problem, correct=None, written_answer=given if is_number else "")
-    option = _named(given, options)
+    option = _named(given, problem.options)
     return replace(problem, correct=option.letter if option else None)
 
 
 def _named(given: str, options: Sequence[Option]) -> Option | None:
-    if not (given := given.strip().lower()):
+    """The option that `given` names: by its letter, else by its text, else by its value."""
+    given = given.strip().lower()
+    if not given:
         return None
-    letter = match[1] if (match := _LETTER.fullmatch(given)) else ""
-    named = [o for o in options if o.letter == letter]
-    if named := named or [o for o in options if o.text.lower() == given]:
+    lettered = _LETTER.fullmatch(given)
+    named = [option for option in options if lettered and option.letter == lettered[1]]
+    named += [option for option in options if option.text.lower() == given]
+    if named:
         return named[0]
     value = option_value(given)
-    found = None if value is None else nearest(value, options)
-    sure = found and (found.error < 1e-9 or (found.close and found.matches == 1))
-    return found.option if found and sure else None
+    match = None if value is None else nearest(value, options)
+    if match and (match.error < 1e-9 or (match.close and match.matches == 1)):
+        return match.option
+    return None
 
 
 def first_position(
     name: str, problems: Sequence[MathQAProblem], given: Sequence[str]
 ) -> int | None:
-    """0 or 1, when the answers are the options' places and not their values."""
+    """If the answers `given` are the options' places, the number of the first place: 0 or 1.
+
+    Returns None if they are not places. Raises `InputError` if the file `name` allows both counts.
+    """
     filled = [text for text in given if text]
     if not filled or not all(re.fullmatch("1?[0-9]", text) for text in filled):
         return None
     pairs = [(problem.options, text) for problem, text in zip(problems, given, strict=True) if text]
     if any(int(text) > len(options) for options, text in pairs):
         return None
-    if 2 * sum(_named(text, options) is None for options, text in pairs) <= len(pairs):
+    read_as_values = sum(_named(text, options) is not None for options, text in pairs)
+    if read_as_values >= len(pairs) / 2:
         return None
-    from_zero, from_one = "0" in filled, any(int(text) == len(own) for own, text in pairs)
+    from_zero = "0" in filled
+    from_one = any(int(text) == len(options) for options, text in pairs)
     if from_zero == from_one:
         raise InputError(
             f"The answers of {name} seem to be the options' places, but do not show whether they "
             "count from 0 or from 1. Write them as letters."
         )
-    return int(from_one)
+    return 1 if from_one else 0

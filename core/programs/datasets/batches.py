@@ -9,8 +9,9 @@ from ...errors import InputError
 from ...progress import Progress, silent
 from ...scores import Accuracy
 from ..models.ranking import fallback
+from ..models.threads import in_parallel
 from ..solution import ProgramModel, ProgramSolution
-from ..solver import SHIPPED_ONLY, Solver, beams_for, in_parallel, sources
+from ..solver import SHIPPED_ONLY, Solver, beams_for, sources
 from .files import ProblemFile, ProblemRow
 from .problems import MathQAProblem, ProblemSplit
 
@@ -19,6 +20,8 @@ COLUMNS = ("ID", "answer", "value", "program", "confidence", "right", "note")
 
 @dataclass(frozen=True)
 class ProblemAnswer:
+    """One row of an answer sheet."""
+
     text: str  # an option's letter; without options, a number; empty when there is none
     value: str = ""
     program: str = ""
@@ -29,7 +32,11 @@ class ProblemAnswer:
 
     @classmethod
     def of(cls, problem: MathQAProblem, solution: ProgramSolution) -> "ProblemAnswer":
+        """The row for a problem that has been solved."""
         chosen = solution.chosen
+        note = "" if chosen else "no program could be run"
+        if solution.guess:
+            note = "a guess"
         return cls(
             solution.prediction,
             solution.decimal,
@@ -37,7 +44,7 @@ class ProblemAnswer:
             round(solution.confidence, 3),
             solution.solves(problem) if problem.answer else None,
             solution.guess,
-            "a guess" if solution.guess else "" if chosen else "no program could be run",
+            note,
         )
 
 
@@ -51,18 +58,23 @@ class ProblemAnswers:
 
     @property
     def summary(self) -> str:
+        """How many rows were answered, guessed and right."""
         given = sum(bool(answer.text) for answer in self.answers)
         parts = [f"Answered {given:,} of {len(self.answers):,} rows."]
-        if guesses := sum(answer.guess for answer in self.answers):
+        guesses = sum(answer.guess for answer in self.answers)
+        if guesses:
             parts.append(f"Guesses, where no likely program matched an option: {guesses:,}.")
-        if (score := Accuracy.of(a.right for a in self.answers if a.right is not None)).total:
+        score = Accuracy.of(answer.right for answer in self.answers if answer.right is not None)
+        if score.total:
             parts.append(f"Right: {score.right:,} of the {score.total:,} that have an answer.")
         return " ".join(parts)
 
     def lines(self) -> str:
+        """The bare answers, one on each line."""
         return "".join(f"{answer.text}\n" for answer in self.answers)
 
     def csv(self) -> str:
+        """The answers as a table with the `COLUMNS`."""
         marks = {True: "yes", False: "no", None: ""}
         rows = (
             [label, a.text, a.value, a.program, a.confidence, marks[a.right], a.note]
@@ -79,7 +91,7 @@ def answer_sheet(
     progress: Progress = silent,
     known: Mapping[str, ProblemAnswer] | None = None,
 ) -> ProblemAnswers:
-    """`known` holds, by id, the answers that have been worked out already."""
+    """Answer every row of `sheet`. `known` holds, by id, the answers worked out already."""
     found, problems = dict(known or {}), sheet.problems
     # Proposals depend on the wording alone, so problems that differ only in numbers share them.
     groups: dict[tuple[tuple[str, ...], int], list[MathQAProblem]] = defaultdict(list)
@@ -95,16 +107,13 @@ def answer_sheet(
         found |= answered
         progress("Solving", len(found), len(problems))
     answers = [_blind(item) if item.trouble else found[item.problem.id] for item in sheet.items]
-    notes = (
-        [SHIPPED_ONLY]
-        if model is ProgramModel.COMBINED and not ProblemSplit.TRAIN.available
-        else []
-    )
-    notes += [
-        f"Problem {item.label} is {'' if answer.text else 'left blank: '}{answer.note}."
-        for item, answer in zip(sheet.items, answers, strict=True)
-        if item.trouble
-    ]
+    notes = []
+    if model is ProgramModel.COMBINED and not ProblemSplit.TRAIN.available:
+        notes.append(SHIPPED_ONLY)
+    for item, given in zip(sheet.items, answers, strict=True):
+        if item.trouble:
+            outcome = given.note if given.text else f"left blank: {given.note}"
+            notes.append(f"Problem {item.label} is {outcome}.")
     return ProblemAnswers([item.label for item in sheet.items], answers, notes)
 
 

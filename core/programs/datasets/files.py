@@ -21,8 +21,10 @@ from ...data.worksheets import bare_questions
 from ...errors import InputError
 from ...storage.store import fingerprint
 from ..arithmetic import written
+from ..notation.option_lists import split_options
+from ..notation.option_values import option_value
 from ..operations import Category
-from ..options import MAX_CHARACTERS, option_value, split_options
+from ..options import MAX_CHARACTERS
 from .answer_keys import first_position, with_answer
 from .layouts import HEADINGS, Layout
 from .problems import MathQAProblem
@@ -45,6 +47,8 @@ class ProblemRow:
 
 @dataclass(frozen=True)
 class ProblemFile:
+    """Every row of a file, and the report on reading it."""
+
     items: tuple[ProblemRow, ...]
     report: Report
 
@@ -60,6 +64,7 @@ class ProblemFile:
 
     @cached_property
     def summary(self) -> str:
+        """How many problems there are, and how many have options and answers."""
         problems = self.problems
         options = sum(any(problem.written_options) for problem in problems)
         answers = sum(bool(problem.correct or problem.written_answer) for problem in problems)
@@ -77,16 +82,21 @@ def _fingerprint_text(row: ProblemRow) -> str:
 
 
 def open_table(source: Source) -> Table:
+    """Read a file as a table that has a column of problems."""
     return read_table(source, required=["question"], optional=("id", *HEADINGS))
 
 
 def read_sheet(source: Source) -> ProblemFile:
+    """Read a file of problems, finding its columns by their headings."""
     table = open_table(source)
     return sheet_of(table, Layout.of(table))
 
 
 def sheet_of(table: Table, layout: Layout) -> ProblemFile:
-    """An item for each row, checked. Its problem's id is its place, from 0."""
+    """Check each row of a table, and make it a problem whose id is its place, from 0.
+
+    Raises `InputError` if no row can be solved.
+    """
     check_limit(table.report.name, len(table.rows), MAX_PROBLEMS, "problems")
     if not {layout.program, layout.nested} & set(table.columns):  # a program counts every number
         table = bare_questions(table)
@@ -97,7 +107,9 @@ def sheet_of(table: Table, layout: Layout) -> ProblemFile:
     for k, row in enumerate(table.rows):
         problem = replace(problem_in(row, str(k), layout), correct=None)
         if layout.spread or table.separator == ";":
-            problem = replace(problem, written_options=_pointed_options(problem.written_options))
+            problem = replace(
+                problem, written_options=_options_with_points(problem.written_options)
+            )
         trouble = row.problem or _trouble(problem)
         if trouble and not row.problem:
             skipped.append(Skipped(row.line, trouble))
@@ -106,30 +118,33 @@ def sheet_of(table: Table, layout: Layout) -> ProblemFile:
         first = f"{report.unit.title()} {table.rows[0].line}: {items[0].trouble}"
         raise InputError(f"No row of {report.name} holds a problem that can be solved. {first}.")
 
-    notes = _mark(items, table, layout.answer)
+    notes = _add_answers(items, table, layout.answer)
     skipped = sorted([*report.skipped, *skipped])
     return ProblemFile(
         tuple(items), replace(report, skipped=tuple(skipped), notes=(*report.notes, *notes))
     )
 
 
-def _mark(items: list[ProblemRow], table: Table, column: str) -> list[str]:
+def _add_answers(items: list[ProblemRow], table: Table, column: str) -> list[str]:
     """Give each item its answer. Returns notes on what had to be assumed or left unused."""
     rows = {k: row for k, row in enumerate(table.rows) if not items[k].trouble}
-    given, notes, unused = [_pointed(row.get(column)) for row in rows.values()], [], []
+    given = [_with_point(row.get(column)) for row in rows.values()]
+    notes, unused = [], []
     start = first_position(table.report.name, [items[k].problem for k in rows], given)
     if start is not None:
         notes.append(f"its answers were read as the options' places, counted from {start}.")
         given = [ascii_lowercase[int(text) - start] if text else "" for text in given]
     for (k, row), text in zip(rows.items(), given, strict=True):
-        problem, place = with_answer(items[k].problem, text), f"{table.report.unit} {row.line}"
+        problem = with_answer(items[k].problem, text)
+        place = f"{table.report.unit} {row.line}"
         items[k] = replace(items[k], problem=problem)
         if text and not problem.answer:
             why = "none of its options" if problem.options else "not a number"
             unused.append(f"{place}: the answer {text[:40]!r} is {why}, so it is not used.")
         if problem.formula and not problem.program:
             unused.append(f"{place}: the program cannot be read, so it is not used.")
-    if (more := len(unused) - _NOTES_SHOWN) > 0:
+    more = len(unused) - _NOTES_SHOWN
+    if more > 0:
         unused[_NOTES_SHOWN:] = [f"{more:,} more answers or programs are not used."]
     return notes + unused
 
@@ -176,14 +191,19 @@ def _with_decimal_points(table: Table, columns: Sequence[str]) -> Table:
     return replace(table, rows=tuple(rows))
 
 
-def _pointed(text: str) -> str:
+def _with_point(text: str) -> str:
     """`12,5 km` as `12.5 km`."""
-    return f"{m[1]}.{m[2]}" if (m := _DECIMAL_COMMA.fullmatch(text)) else text
+    match = _DECIMAL_COMMA.fullmatch(text)
+    return f"{match[1]}.{match[2]}" if match else text
 
 
-def _pointed_options(options: str | tuple[str, ...]) -> str | tuple[str, ...]:
-    texts = tuple(split_options(options)) if sum(map(len, options)) <= MAX_CHARACTERS else ()
-    return options if (pointed := tuple(map(_pointed, texts))) == texts else pointed
+def _options_with_points(options: str | tuple[str, ...]) -> str | tuple[str, ...]:
+    """The options with decimal points; exactly as written, if none has a decimal comma."""
+    if sum(map(len, options)) > MAX_CHARACTERS:  # `read_options` refuses them
+        return options
+    texts = split_options(options)
+    pointed = [_with_point(text) for text in texts]
+    return options if pointed == texts else tuple(pointed)
 
 
 def _listed(cell: str) -> str | tuple[str, ...]:
@@ -199,6 +219,7 @@ def _listed(cell: str) -> str | tuple[str, ...]:
 
 
 def _trouble(problem: MathQAProblem) -> str:
+    """Why a problem cannot be solved, or "" if it can."""
     if not problem.text:
         return "it has no problem text"
     try:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import count, takewhile
 from string import ascii_lowercase
 
 from ...data.tables import Table
@@ -15,7 +16,7 @@ _ONE_OPTION = re.compile(r"(?:(?:option|choice|answer)s?_?)?([a-z])|(?:option|ch
 
 @dataclass(frozen=True)
 class Layout:
-    """The table need not have the columns named."""
+    """The names of the columns to read. The table need not have them all."""
 
     options: str = "options"
     answer: str = "answer"
@@ -25,6 +26,8 @@ class Layout:
 
     @classmethod
     def of(cls, table: Table) -> "Layout":
+        """The layout that a table's headings suggest."""
+
         def first(names: tuple[str, ...], otherwise: str) -> str:
             return next((name for name in names if name in table.columns), otherwise)
 
@@ -40,9 +43,12 @@ class Layout:
 
 def option_columns(table: Table) -> tuple[str, ...]:
     """Columns called `A`, `B`, … or `Option 1`, `Option 2`, …, in that order."""
-    found = filter(None, map(_ONE_OPTION.fullmatch, table.columns))
-    places = {int(m[2]) if m[2] else ascii_lowercase.index(m[1]) + 1: m[0] for m in found}
-    start, columns = 0 if 0 in places else 1, list[str]()
-    while start + len(columns) in places:
-        columns.append(places[start + len(columns)])
-    return tuple(columns) if len(columns) > 1 else ()
+    by_place = {}
+    for column in table.columns:
+        match = _ONE_OPTION.fullmatch(column)
+        if match:
+            letter, number = match.groups()
+            by_place[int(number) if number else ascii_lowercase.index(letter) + 1] = column
+    places = takewhile(lambda place: place in by_place, count(0 if 0 in by_place else 1))
+    columns = tuple(by_place[place] for place in places)
+    return columns if len(columns) > 1 else ()

@@ -14,16 +14,9 @@ from ...storage.store import fingerprint
 from ..arithmetic import Value
 from ..executor import Trace, trace
 from ..language import Program, parse
+from ..notation.option_values import option_value
 from ..operations import Category
-from ..options import (
-    TOLERANCE,
-    Option,
-    OptionMatch,
-    nearest,
-    option_value,
-    read_options,
-    relative_error,
-)
+from ..options import TOLERANCE, Option, OptionMatch, nearest, read_options, relative_error
 from ..text import Reading, read
 
 # Problems come in tens of thousands and are shared, so none of them keeps what is read from it.
@@ -33,6 +26,8 @@ _parse = lru_cache(maxsize=1024)(parse)
 
 
 class ProblemSplit(StrEnum):
+    """The built-in sets of problems."""
+
     EXAMPLES = "examples"  # model-written, and always there
     TRAIN = "train"
     DEV = "dev"
@@ -43,17 +38,16 @@ class ProblemSplit(StrEnum):
 
     @property
     def path(self) -> Path:
+        """The set's file. Raises `DataError` if it is not downloaded."""
         if self is ProblemSplit.EXAMPLES:
             return Path(__file__).with_name("examples.json")
         stem = "challenge_test" if self is ProblemSplit.CHALLENGE else self
-        return locate(f"mathqa/{stem}.{'jsonl' if self.is_aqua else 'json'}")
-
-    @property
-    def is_aqua(self) -> bool:
-        return self.startswith("aqua")
+        suffix = "jsonl" if self.startswith("aqua") else "json"
+        return locate(f"mathqa/{stem}.{suffix}")
 
     @property
     def available(self) -> bool:
+        """Whether the set is on this machine."""
         try:
             return self.path.is_file()
         except DataError:
@@ -87,17 +81,28 @@ class MathQAProblem:
 
     @classmethod
     def unpack(cls, id: str, row: Mapping[str, Any]) -> "MathQAProblem":
+        """The reverse of `packed`."""
         options = row["options"] if isinstance(row["options"], str) else tuple(row["options"])
         category = Category(row["category"]) if row["category"] else None
-        known = row["correct"], row["program"], category, id, row["rationale"], row["answer"]
-        return cls(row["text"], options, *known)
+        return cls(
+            row["text"],
+            options,
+            correct=row["correct"],
+            formula=row["program"],
+            category=category,
+            id=id,
+            rationale=row["rationale"],
+            written_answer=row["answer"],
+        )
 
     @property
     def reading(self) -> Reading:
+        """The text's tokens and numbers. Raises `InputError` if it cannot be read."""
         return _read(self.text)
 
     @property
     def options(self) -> tuple[Option, ...]:
+        """The options with their values. Raises `InputError` if they cannot be read."""
         return _read_options(self.written_options)
 
     @property
@@ -122,17 +127,28 @@ class MathQAProblem:
 
     @property
     def gold(self) -> Trace | None:
+        """The gold program, run on the problem's numbers."""
         return trace(self.program, self.reading.numbers) if self.program else None
 
     @property
     def gold_match(self) -> OptionMatch | None:
         """The option nearest to the gold program's value."""
-        gold, options = self.gold, self.options or [*filter(None, [self.answer])]
-        return None if gold is None or gold.value is None else nearest(gold.value, options)
+        gold = self.gold
+        if gold is None or gold.value is None:
+            return None
+        if not self.options and self.answer:
+            return nearest(gold.value, [self.answer])
+        return nearest(gold.value, self.options)
 
     @property
     def gold_is_nearest(self) -> bool:
+        """Whether the correct option is at least the nearest to the gold program's value."""
         return self.is_answer(self.gold_match)
+
+    @property
+    def gold_steps(self) -> int:
+        """The length of the gold program, or 0 if there is none."""
+        return len(self.program.steps) if self.program else 0
 
     @property
     def gold_is_sound(self) -> bool:
@@ -154,7 +170,8 @@ class MathQAProblem:
 
 def containing(problems: Sequence[MathQAProblem], query: str) -> Sequence[MathQAProblem]:
     """The problems that have all the words of `query`, or for `#12` the one of that number."""
-    if number := re.fullmatch(r"\s*#\s*(\d+)\s*", query):
+    number = re.fullmatch(r"\s*#\s*(\d+)\s*", query)
+    if number:
         return [problem for problem in problems if problem.id.endswith(f"-{number[1]}")]
     for word in query.lower().split():
         problems = [problem for problem in problems if word in problem.text.lower()]
@@ -162,6 +179,7 @@ def containing(problems: Sequence[MathQAProblem], query: str) -> Sequence[MathQA
 
 
 def data_fingerprint(problems: Sequence[MathQAProblem]) -> str:
+    """A digest of the problems. Stored runs hold it, so its text must not change."""
     return fingerprint(
         f"{p.text}{p.written_options}{p.correct}{p.formula}{p.written_answer}" for p in problems
     )

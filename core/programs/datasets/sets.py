@@ -98,8 +98,10 @@ def _read(name: str, path: Path) -> tuple[MathQAProblem, ...]:
 def _pieces(file: Upload) -> Iterator[Upload]:
     """MathQA's list as shorter ones. Parsed whole, the training set takes 100 MB for a moment."""
     start, opening = 0, b""
-    is_list = file.content[:100].lstrip().startswith(b"[")
-    while is_list and (gap := _BETWEEN_RECORDS.search(file.content, start + _PIECE)):
-        yield replace(file, content=opening + file.content[start : gap.start()] + b"]")
-        start, opening = gap.end(), b"["
+    if file.content[:100].lstrip().startswith(b"["):
+        gap = _BETWEEN_RECORDS.search(file.content, _PIECE)
+        while gap:
+            yield replace(file, content=opening + file.content[start : gap.start()] + b"]")
+            start, opening = gap.end(), b"["
+            gap = _BETWEEN_RECORDS.search(file.content, start + _PIECE)
     yield replace(file, content=opening + file.content[start:])

@@ -1,7 +1,8 @@
 """MathQA: the stage that lost each wrong answer, and the slices."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 
 import numpy as np
@@ -75,9 +76,9 @@ OPERATION = Cause(
     "A right program lost to one with other operations.",
 )
 CAUSES = (
-    *(LABEL, MISREAD, UNREACHABLE, GOLD, CATEGORY, FAILED),
-    *(UNMATCHED, UNPROPOSED, FILTERED, NUMBERS, OPERATION),
-)
+    LABEL, MISREAD, UNREACHABLE, GOLD, CATEGORY, FAILED,
+    UNMATCHED, UNPROPOSED, FILTERED, NUMBERS, OPERATION,
+)  # fmt: skip
 LENGTH = Facet(
     "length",
     "Program length",
@@ -106,28 +107,17 @@ FACETS = (
 
 
 def examine(run: Run, problems: Sequence[MathQAProblem]) -> Cases:
+    """Join a run to its set's `problems`, and find the cause of each wrong answer."""
     by_id = {problem.id: problem for problem in problems}
     listed, items = in_run_order(run, by_id), run.items
     check_current(run, run.dataset, data_fingerprint(listed))
-    worked = "option" in run.candidates and "guess" in items
-    wrong = items[~items["correct"]]
-    if worked:
-        rows = run.candidates[run.candidates["id"].isin(wrong["id"])]
-        telling = (rows["rank"] == 0) | ~rows["verdict"].isin(
-            [ProgramVerdict.NO_MATCH, ProgramVerdict.FAILED]
-        )
-        candidates = defaultdict(list)
-        for row in rows[telling].to_dict("records"):
-            candidates[row["id"]].append(row)
-        found = {
-            item["id"]: diagnose(by_id[item["id"]], item, candidates[item["id"]], run.model)
-            for item in wrong.to_dict("records")
-        }
-        facts = zip(items["gold_steps"].tolist(), items["gold_sound"].tolist(), strict=True)
-        golds = list(facts)
+    has_programs = "option" in run.candidates and "guess" in items
+    if has_programs:
+        found = _diagnose_all(run, by_id)
+        golds = list(zip(items["gold_steps"].tolist(), items["gold_sound"].tolist(), strict=True))
     else:
-        found = dict.fromkeys(wrong["id"], (NO_WORKING, ""))
-        golds = [(len(p.program.steps) if p.program else 0, p.gold_is_sound) for p in listed]
+        found = dict.fromkeys(items["id"][~items["correct"]], (NO_WORKING, ""))
+        golds = [(problem.gold_steps, problem.gold_is_sound) for problem in listed]
     names = _option_names(run, listed)
     predictions = dict(zip(items["id"].tolist(), items["prediction"].tolist(), strict=True))
     columns = {
@@ -141,7 +131,7 @@ def examine(run: Run, problems: Sequence[MathQAProblem]) -> Cases:
         "topic": () if any(p.category for p in listed) else items.get("predicted_category", ()),
         "length": banded((steps or np.nan for steps, _ in golds), (2, 4, 6, 9), LENGTH),
         "wording": items.get("wording", ()),
-        "gold": ["" if not steps else "sound" if sound else "misses" for steps, sound in golds],
+        "gold": [_soundness(steps, is_sound) for steps, is_sound in golds],
     }
 
     def explain(id: str) -> Working:
@@ -149,7 +139,7 @@ def examine(run: Run, problems: Sequence[MathQAProblem]) -> Cases:
         return program_working(by_id[id], candidates_of(run, id), predictions[id], detail)
 
     table, facets = tabulate(run, columns, FACETS)
-    if not worked:
+    if not has_programs:
         return Cases(run, table, (NO_WORKING,), facets, explain)
     answers = np.array([ascii_lowercase.find(p.correct or "?") for p in listed])
     lettered = all(p.correct for p in listed)  # without options there is no tolerance to change
@@ -158,10 +148,34 @@ def examine(run: Run, problems: Sequence[MathQAProblem]) -> Cases:
     return Cases(run, table, CAUSES, facets, explain, replay)
 
 
+def _diagnose_all(run: Run, problems: Mapping[str, MathQAProblem]) -> dict[str, tuple[Cause, str]]:
+    """The diagnosis of each wrong answer, by its problem's id."""
+    wrong = run.items[~run.items["correct"]]
+    rows = run.candidates[run.candidates["id"].isin(wrong["id"])]
+    # Only the best program, and those that match an option, bear on the cause.
+    unmatched = rows["verdict"].isin([ProgramVerdict.NO_MATCH, ProgramVerdict.FAILED])
+    candidates = defaultdict(list)
+    for row in rows[(rows["rank"] == 0) | ~unmatched].to_dict("records"):
+        candidates[row["id"]].append(row)
+    return {
+        item["id"]: diagnose(problems[item["id"]], item, candidates[item["id"]], run.model)
+        for item in wrong.to_dict("records")
+    }
+
+
+def _soundness(gold_steps: int, is_sound: bool) -> str:
+    if gold_steps == 0:
+        return ""
+    return "sound" if is_sound else "misses"
+
+
 def diagnose(
     problem: MathQAProblem, item: Record, rows: Sequence[Record], model: str
 ) -> tuple[Cause, str]:
-    """The first stage at which a wrong answer was lost, and a sentence on how."""
+    """The first stage at which a wrong answer was lost, and a sentence on how.
+
+    `item` is the problem's row of the run by `model`, and `rows` are its candidates, best first.
+    """
     answer, picked = problem.correct or "", item["prediction"]
     target = item.get(f"option_{answer}", np.nan)
     if problem.written_answer and problem.answer:
@@ -173,14 +187,15 @@ def diagnose(
             count = len(problem.reading.numbers)
         except InputError as error:
             return MISREAD, str(error)
-        symbols = problem.program.symbols if problem.program else ()
-        absent = [s for s in symbols if s[0] == "n" and s[1:].isdigit() and int(s[1:]) >= count]
+        named = problem.program.numbers_named if problem.program else []
+        absent = [f"n{k}" for k in named if k >= count]
         if absent or not count:
             uses = f", and the gold program uses {absent[0]}" if absent else ""
             return MISREAD, f"Numbers read from the text: {count}{uses}."
     if np.isnan(target):
         return UNREACHABLE, ""
-    if not item["gold_sound"] and (gold := problem.gold):
+    gold = None if item["gold_sound"] else problem.gold
+    if gold:
         gives = "fails" if gold.value is None else f"gives {show(gold.value)}"
         return GOLD, f"It {gives}, and the correct answer is read as {show(target)}."
     right = next((row for row in rows if row["correct"] and row["option"] == answer), None)
@@ -191,19 +206,13 @@ def diagnose(
         same = _operations(right["label"]) == _operations(chosen["label"])
         detail = f"Program {right['rank'] + 1} was right, and program {chosen['rank'] + 1} won."
         return NUMBERS if same else OPERATION, detail
-    if (
-        rows
-        and answer
-        and rows[0]["option"] == answer
-        and not model.startswith(ProgramModel.COMBINED)
-    ):
+    best_is_nearest = answer and rows and rows[0]["option"] == answer
+    if best_is_nearest and not model.startswith(ProgramModel.COMBINED):
         return FILTERED, f"It gives {show(rows[0]['value'])}, and the option is {show(target)}."
-    switches = model.startswith((ProgramModel.SEQ2PROG_CAT, ProgramModel.COMBINED))
-    if switches and problem.category and problem.category != item["predicted_category"]:
-        return (
-            CATEGORY,
-            f"It is {problem.category}, and was taken for {item['predicted_category']}.",
-        )
+    uses_categories = model.startswith((ProgramModel.SEQ2PROG_CAT, ProgramModel.COMBINED))
+    if uses_categories and problem.category and problem.category != item["predicted_category"]:
+        detail = f"It is {problem.category}, and was taken for {item['predicted_category']}."
+        return CATEGORY, detail
     if 2 * item["failed"] > item["candidates"]:
         return FAILED, f"{item['failed']} of {item['candidates']} programs failed."
     matching = (ProgramVerdict.AGREES, ProgramVerdict.OUTRANKED)
@@ -224,10 +233,11 @@ def _option_names(run: Run, problems: Sequence[MathQAProblem]) -> list[list[str]
     else:
         options = (problem.options for problem in problems)
         numbers = [[np.nan if o.target is None else o.target for o in own] for own in options]
-    return [
-        [k if x != x else f"{k}) {x:.7g}" for k, x in zip(ascii_lowercase, own, strict=False)]
-        for own in numbers
-    ]
+    return [list(map(_option_name, ascii_lowercase, own)) for own in numbers]
+
+
+def _option_name(letter: str, value: float) -> str:
+    return letter if math.isnan(value) else f"{letter}) {value:.7g}"
 
 
 def _name(letter: str, names: Sequence[str]) -> str:

@@ -19,6 +19,7 @@ Record = Mapping[str, Any]
 def program_working(
     problem: MathQAProblem, rows: Sequence[Record], prediction: str, detail: str
 ) -> Working:
+    """What the Errors page shows of a problem, whose recorded candidates are `rows`."""
     try:
         reading = problem.reading
     except InputError:
@@ -43,8 +44,11 @@ def program_working(
     solved = prediction == problem.correct or (chosen and chosen.right)
     right = next((row for row in listed if row.right and not solved), None)
     programs = {"The model's program": chosen, "Its best right program": right}
-    traces = {t: trace(parse(r.cells[0]), reading.numbers) for t, r in programs.items() if r}
-    if gold := problem.gold:
+    traces = {
+        title: trace(parse(row.cells[0]), reading.numbers) for title, row in programs.items() if row
+    }
+    gold = problem.gold
+    if gold:
         traces["The gold program"] = gold
     return Working(
         reading.text,
@@ -60,6 +64,6 @@ def program_working(
     )
 
 
-def _steps(run: Trace) -> tuple[str, ...]:
-    lines = [f"{result.in_words} = {show(result.value)}" for result in run.results]
-    return (*lines, str(run.error)) if run.error else tuple(lines)
+def _steps(working: Trace) -> tuple[str, ...]:
+    lines = [f"{result.in_words} = {show(result.value)}" for result in working.results]
+    return (*lines, str(working.error)) if working.error else tuple(lines)

@@ -8,7 +8,8 @@ from ...storage import store
 from ..datasets.problems import MathQAProblem
 from ..language import from_symbols
 from ..solution import ProgramModel, Proposals, ProposedProgram
-from ..solver import NETWORKS, Solver, in_parallel
+from ..solver import NETWORKS, Solver
+from .threads import in_parallel
 
 
 def proposals_for(
@@ -18,10 +19,12 @@ def proposals_for(
     beams: int,
     progress: Progress = silent,
 ) -> Iterator[Proposals]:
-    kept = {m: _beams(solver, problems, m, beams, progress) for m in models if m in NETWORKS}
-    others = [model for model in models if model not in kept]
+    """Each problem's proposals from `models`. A network's beams come from the cache if they can."""
+    networks = [model for model in models if model in NETWORKS]
+    others = [model for model in models if model not in NETWORKS]
+    cached = {model: _beams(solver, problems, model, beams, progress) for model in networks}
     for i, problem in enumerate(problems):
-        decoded = {model: _unpacked(kept[model][i]) for model in kept}
+        decoded = {model: _unpacked(cached[model][i]) for model in networks}
         yield {**decoded, **solver.propose(problem.reading, others, beams)}
 
 

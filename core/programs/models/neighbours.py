@@ -41,12 +41,15 @@ class Family:
     @cached_property
     def _shares(self) -> tuple[float, float]:
         checked = self.problems[:_CHECKED]
-        right = [match for p in checked if (match := p.gold_match) and p.is_answer(match)]
+        matches = [(problem, problem.gold_match) for problem in checked]
+        right = [match for problem, match in matches if match and problem.is_answer(match)]
         return sum(match.close for match in right) / len(checked), len(right) / len(checked)
 
 
 @dataclass(frozen=True)
 class Neighbour:
+    """A family of training problems that is similar to a new problem."""
+
     family: Family
     similarity: float
     same_wording: bool
@@ -54,10 +57,13 @@ class Neighbour:
 
     @property
     def problem(self) -> MathQAProblem:
+        """The problem that stands for the family."""
         return self.family.problems[0]
 
 
 class NeighbourIndex:
+    """The TF-IDF vectors of a set's problems, with one vector for each family."""
+
     def __init__(self, problems: Sequence[MathQAProblem]) -> None:
         from scipy.sparse import csc_array
 
@@ -69,18 +75,21 @@ class NeighbourIndex:
         terms = [self._terms_of(family.words) for family in self.families]
         sizes = [len(each) for each in terms]
         self._terms, counts = np.unique(np.concatenate(terms), return_counts=True)
+        # A term weighs more, the fewer families have it: its inverse document frequency.
         self._idf = np.log((1 + len(terms)) / (1 + counts)) + 1
         rows = np.concatenate([np.searchsorted(self._terms, t) for t in terms], dtype=np.int32)
         del terms  # the peak of memory is what limits a small host
         starts = np.cumsum([0, *sizes], dtype=np.int32)
         entries = self._idf[rows]
-        entries /= np.repeat(np.sqrt(np.add.reduceat(entries**2, starts[:-1])), sizes)
+        lengths = np.sqrt(np.add.reduceat(entries**2, starts[:-1]))
+        entries /= np.repeat(lengths, sizes)  # so that a dot product is a cosine
         self._vectors = csc_array((entries, rows, starts)).tocsr()  # (terms, families)
 
     def _terms_of(self, words: Sequence[str]) -> NDArray[np.int64]:
         """A number for each distinct word and pair of words."""
         ids = [self._word_ids.get(word, 0) for word in words]
-        return np.array([*{*ids, *((a + 1) << 32 | b for a, b in pairwise(ids))}])
+        pairs = [(first + 1) * 2**32 + second for first, second in pairwise(ids)]
+        return np.array(list({*ids, *pairs}))
 
     def within(self, wording: Sequence[str], edits: int) -> list[MathQAProblem]:
         """The problems whose wording is at most `edits` words of edit distance away."""
@@ -93,16 +102,18 @@ class NeighbourIndex:
         ]
 
     def search(self, reading: Reading, count: int) -> list[Neighbour]:
+        """The `count` families that are most similar to a problem, the nearest first."""
         words, found = reading.wording, []
         terms = self._terms_of(words)
         rows = np.searchsorted(self._terms, terms).clip(max=len(self._terms) - 1)
-        rows = rows[self._terms[rows] == terms]
+        rows = rows[self._terms[rows] == terms]  # the terms that the index knows
         unseen = (len(terms) - len(rows)) * self._idf.max() ** 2  # they count as the rarest
         query = self._idf[rows] / np.sqrt((self._idf[rows] ** 2).sum() + unseen)
         similarity = query @ self._vectors[rows]
         for row in np.argsort(-similarity.round(5), kind="stable")[:count]:
             family = self.families[row]
-            if program := family.problems[0].program:
+            program = family.problems[0].program
+            if program:
                 program = carried_over(program, family.words, words)
                 closeness = min(1.0, float(similarity[row]))
                 found.append(Neighbour(family, closeness, family.words == words, program))

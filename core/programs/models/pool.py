@@ -4,30 +4,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..arithmetic import Value
-from ..executor import Calculator
 from ..language import Program, ProgramError
 from ..options import Option, OptionMatch, nearest
 from ..solution import ProgramModel, Proposals, ProposedProgram
 from ..text import Reading
+from .calculator import Calculator
 
 
 @dataclass
 class PooledProgram:
+    """All the proposals that compute one expression. `program` is the shortest of them."""
+
     program: Program
-    value: Value | None
-    error: str | None
-    match: OptionMatch | None
-    passing: Sequence[Value] = ()  # the values of the steps before the last
+    value: Value | None = None
+    match: OptionMatch | None = None
+    earlier_values: Sequence[Value] = ()  # of the steps before the last
+    error: str | None = None  # why it has no value
     proposals: dict[ProgramModel, list[ProposedProgram]] = field(default_factory=dict)  # best first
-    ranks: dict[ProgramModel, int] = field(
-        default_factory=dict
-    )  # among that model's entries, from 0
+    ranks: dict[ProgramModel, int] = field(default_factory=dict)  # in each model's list, from 0
 
 
 def pool(proposals: Proposals, reading: Reading, options: Sequence[Option]) -> list[PooledProgram]:
-    """An entry for each distinct expression, in the order in which they were first proposed."""
+    """Execute the proposals. Returns each distinct expression once, in the order proposed."""
     calculator = Calculator(reading.numbers)
-    entries: dict[int | Program, PooledProgram] = {}
+    pooled: dict[int | Program, PooledProgram] = {}  # by expression; a failed one by its program
     for model, listed in proposals.items():
         rank = 0
         for proposal in listed:
@@ -35,18 +35,18 @@ def pool(proposals: Proposals, reading: Reading, options: Sequence[Option]) -> l
             try:
                 *earlier, expression = calculator.expressions(program)
             except ProgramError as error:
-                entry = entries.setdefault(program, PooledProgram(program, None, str(error), None))
+                entry = pooled.setdefault(program, PooledProgram(program, error=str(error)))
             else:
-                if expression not in entries:
+                if expression not in pooled:
                     value = calculator.values[expression]
-                    passing = [calculator.values[e] for e in earlier]
+                    earlier_values = [calculator.values[each] for each in earlier]
                     match = nearest(value, options)
-                    entries[expression] = PooledProgram(program, value, None, match, passing)
-                entry = entries[expression]
+                    pooled[expression] = PooledProgram(program, value, match, earlier_values)
+                entry = pooled[expression]
                 if len(program.steps) < len(entry.program.steps):
                     entry.program = program
             entry.proposals.setdefault(model, []).append(proposal)
             if model not in entry.ranks:
                 entry.ranks[model] = rank
                 rank += 1
-    return list(entries.values())
+    return list(pooled.values())

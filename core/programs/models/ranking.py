@@ -9,7 +9,7 @@ into shares. An answer's weight is the sum of the shares that lead to it.
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,12 +28,14 @@ _GROUP_STARTS = np.cumsum([0, *map(len, GROUPS.values())])[:-1]
 
 @dataclass(frozen=True)
 class ProgramRanking:
+    """How a model ranks the executed programs, and the answer that follows from it."""
+
     scores: NDArray[np.float64]  # of the entries, all of which have a value
     shares: NDArray[np.float64]
     chosen: int | None  # None when the option is a blind guess
     option: Option | None
     confidence: float
-    parts: Sequence[Mapping[str, float]] = field(default_factory=list)
+    parts: Sequence[Mapping[str, float]] = ()  # of each score, by group of signals
 
 
 def outcome(entry: PooledProgram) -> Hashable:
@@ -43,7 +45,9 @@ def outcome(entry: PooledProgram) -> Hashable:
 
 def fallback(options: Sequence[Option]) -> Option | None:
     """The guess when there is nothing to go by."""
-    return next((o for o in options if o.is_none_of_these), options[0]) if options else None
+    if not options:
+        return None
+    return next((option for option in options if option.is_none_of_these), options[0])
 
 
 def score_scale(model: str) -> int:
@@ -87,14 +91,18 @@ def setting(neighbours: bool, options: bool) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
+    """The learnt weights of `combined`: one for each signal, in each setting."""
+
     weights: Mapping[str, NDArray[np.float64]]  # by setting, in the order of NAMES
 
     @classmethod
     def unpack(cls, artefact: store.Artefact) -> "Ranker":
+        """The reverse of `pack`."""
         saved = artefact.json("weights.json")
         return cls({key: np.array([saved[key][name] for name in NAMES]) for key in saved})
 
     def pack(self) -> dict[str, bytes]:
+        """The weights as a file, by its name."""
         named = {
             k: dict(zip(NAMES, w.round(5).tolist(), strict=True)) for k, w in self.weights.items()
         }
@@ -103,19 +111,24 @@ class Ranker:
     def rank(
         self, entries: Sequence[PooledProgram], reading: Reading, options: Sequence[Option]
     ) -> ProgramRanking:
+        """Score the executed programs, and pick the answer with the largest total share."""
         usable = options if entries[0].match else ()
         neighbours = any(ProgramModel.NEIGHBOURS in entry.proposals for entry in entries)
+        # 1. A score is a weighted sum of signals. Each option has a row too, for a guess at it.
         terms = signals(entries, reading, usable) * self.weights[setting(neighbours, bool(usable))]
         scores = terms.sum(axis=1)
         shares = _softmax(scores)
+        # 2. Add up the shares that lead to each answer.
         outcomes = [*map(outcome, entries), *(option.letter for option in usable)]
         totals: dict[Hashable, float] = defaultdict(float)
         for answer, share in zip(outcomes, shares.tolist(), strict=True):
             totals[answer] += share
+        # 3. The heaviest answer wins, and the best program that leads to it is the chosen one.
         best = max(totals, key=totals.__getitem__)
         behind = [i for i in range(len(entries)) if outcomes[i] == best]
         chosen = max(behind, key=scores.__getitem__, default=None)
         option = next((o for o in usable if o.letter == best), fallback(options))
+        # The last group is that of guesses, which is zero for every program.
         grouped = np.add.reduceat(terms[: len(entries)], _GROUP_STARTS, axis=1)[:, :-1]
         parts = [dict(zip(GROUPS, row, strict=False)) for row in grouped.tolist()]
         return ProgramRanking(scores, shares, chosen, option, totals[best], parts)

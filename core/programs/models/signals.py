@@ -16,33 +16,36 @@ from ..solution import ProgramModel
 from ..text import Reading
 from .pool import PooledProgram
 
+# The names of the signals, by group. The function for a group returns its values in this order.
+# fmt: off
 _NETWORK = (
-    *("proposed", "log probability", "probability", "log rank"),
-    *("log probability on new wording", "probability on new wording"),
+    "proposed", "log probability", "probability", "log rank",
+    "log probability on new wording", "probability on new wording",
 )
 GROUPS = {
     ProgramModel.SEQ2PROG.value: _NETWORK,
     ProgramModel.SEQ2PROG_CAT.value: _NETWORK,
     ProgramModel.NEIGHBOURS.value: (
-        *("proposed", "similarity", "similarity cubed", "behind the nearest", "log rank"),
-        *("log votes", "same wording", "sound", "sound and similar", "nearest and similar"),
-        *("loose and similar", "loose and same wording"),
+        "proposed", "similarity", "similarity cubed", "behind the nearest", "log rank",
+        "log votes", "same wording", "sound", "sound and similar", "nearest and similar",
+        "loose and similar", "loose and same wording",
     ),
     "shape": (
-        *("numbers used", "all numbers used", "no number used", "log steps", "idle steps"),
-        *("whole", "two decimals", "negative", "zero or one", "a number of the text"),
+        "numbers used", "all numbers used", "no number used", "log steps", "idle steps",
+        "whole", "two decimals", "negative", "zero or one", "a number of the text",
     ),
     "match": (
-        *("exact", "within 0.1%", "within 1%", "within 5%", "error", "log error"),
-        *("digits matched", "matches several", "outside the options", "exact and sound"),
-        *("missed but sound", "rounds to the option"),
+        "exact", "within 0.1%", "within 1%", "within 5%", "error", "log error",
+        "digits matched", "matches several", "outside the options", "exact and sound",
+        "missed but sound", "rounds to the option",
     ),
     "option": ("smallest", "largest", "like the others", "a number of the text"),
     "guess": (
-        *("any option", "none of these", "no number", "digits of a leading value"),
-        *("opposite or inverse of one", "a step of a leading program"),
+        "any option", "none of these", "no number", "digits of a leading value",
+        "opposite or inverse of one", "a step of a leading program",
     ),
 }
+# fmt: on
 NAMES = tuple(f"{group}: {name}" for group, names in GROUPS.items() for name in names)
 NEED_OPTIONS = slice(NAMES.index("match: exact"), None)
 _FLOOR = -16.0  # the log probability of a program that is not in the beam
@@ -79,52 +82,77 @@ def signals(
 
 
 def _network(entry: PooledProgram, model: ProgramModel, novelty: float) -> Row:
+    """A network's belief in a program. `novelty` is 0 if the training set has the wording."""
     if model not in entry.proposals:
         return _NOTHING[model]
     probability = sum(math.exp(max(p.score, _FLOOR)) for p in entry.proposals[model])
-    height, rank = math.log(probability) - _FLOOR, math.log1p(entry.ranks[model])
-    return 1, height, probability, rank, height * novelty, probability * novelty
+    log_probability, rank = math.log(probability) - _FLOOR, math.log1p(entry.ranks[model])
+    return 1, log_probability, probability, rank, log_probability * novelty, probability * novelty
 
 
 def _neighbours(entry: PooledProgram, nearest: float) -> Row:
+    """The support of training problems. `nearest` is the best similarity of any of them."""
     found = [p.neighbour for p in entry.proposals.get(ProgramModel.NEIGHBOURS, ()) if p.neighbour]
     if not found:
         return _NOTHING[ProgramModel.NEIGHBOURS]
     best, family = found[0], found[0].family
-    near, loose = best.similarity**3, family.nearest - family.sound
+    cubed, loose = best.similarity**3, family.nearest - family.sound
     return (
-        *(1, best.similarity, near, nearest - best.similarity),
+        1,  # proposed
+        best.similarity,
+        cubed,
+        nearest - best.similarity,  # behind the nearest
         math.log1p(entry.ranks[ProgramModel.NEIGHBOURS]),
-        math.log(sum(math.sqrt(len(n.family.problems)) for n in found)),
-        *(best.same_wording, family.sound, family.sound * near, family.nearest * near),
-        *(loose * best.similarity, loose * best.same_wording),
+        math.log(sum(math.sqrt(len(each.family.problems)) for each in found)),  # log votes
+        best.same_wording,
+        family.sound,
+        family.sound * cubed,
+        family.nearest * cubed,
+        loose * best.similarity,
+        loose if best.same_wording else 0,
     )
 
 
 def _shape(entry: PooledProgram, numbers: set[float], count: int) -> Row:
-    program, x = entry.program, float(entry.value or 0)
+    """How a program and its value look. The text has `count` numbers."""
+    program, value = entry.program, float(entry.value or 0)
     used = len(program.numbers_used)
     return (
-        *(used / max(count, 1), used == count, used == 0),
-        *(math.log(len(program.steps)), len(program.live) < len(program.steps)),
-        *(x.is_integer(), abs(x * 100 - round(x * 100)) < 1e-6, x < 0, x in (0, 1), x in numbers),
+        used / max(count, 1),
+        used == count,
+        used == 0,
+        math.log(len(program.steps)),
+        len(program.live) < len(program.steps),  # idle steps
+        value.is_integer(),
+        abs(value * 100 - round(value * 100)) < 1e-6,  # two decimals
+        value < 0,
+        value in (0, 1),
+        value in numbers,
     )
 
 
 def _match(entry: PooledProgram, targets: Sequence[float]) -> Row:
-    if (match := entry.match) is None:
+    """How near a program's value comes to an option. `targets` are the options' values."""
+    match = entry.match
+    if match is None:
         return _NOTHING["match"]
-    error, x, target = match.error, float(entry.value or 0), match.option.target or 0.0
+    error, value, target = match.error, float(entry.value or 0), match.option.target or 0.0
     first = next(iter(entry.proposals.get(ProgramModel.NEIGHBOURS, ())), None)
     trust = first.neighbour.family.sound * first.score**3 if first and first.neighbour else 0
-    # A value such as 1234.5 rarely meets an option by chance; 20 often does.
-    digits = len(_digits(target)) if error < 1e-3 else 0
     return (
-        *(error < 1e-9, error < 1e-3, match.close, error < 0.05),
-        *(min(error, 1), math.log(max(error, 1e-4)), digits, match.matches > 1),
-        not match.close and not min(targets) <= x <= max(targets),
-        *(trust * (error < 1e-3), trust * (not match.close)),
-        error < 0.05 and any(round(x, places) == target for places in range(3)),
+        error < 1e-9,
+        error < 1e-3,
+        match.close,
+        error < 0.05,
+        min(error, 1),
+        math.log(max(error, 1e-4)),
+        # A value such as 1234.5 rarely meets an option by chance; 20 often does.
+        len(_digits(target)) if error < 1e-3 else 0,
+        match.matches > 1,
+        not match.close and not min(targets) <= value <= max(targets),  # outside the options
+        trust if error < 1e-3 else 0,  # exact and sound
+        0 if match.close else trust,  # missed but sound
+        error < 0.05 and any(round(value, places) == target for places in range(3)),
     )
 
 
@@ -140,18 +168,23 @@ def _option(
 
 
 def _guess(option: Option, leading: Sequence[PooledProgram]) -> Row:
+    """The reasons to pick an option that no program matches."""
     if option.value is None:
         return 1, option.is_none_of_these, 1, 0, 0, 0
     target = float(option.value)
     missed = [entry for entry in leading if entry.match and not entry.match.close]
-    values = [x for entry in missed if (x := float(entry.value or 0))]
+    values = [float(entry.value) for entry in missed if entry.value]
+    earlier_values = (float(x) for entry in missed for x in entry.earlier_values)
     return (
-        *(1, 0, 0),
+        1,  # any option
+        0,  # none of these
+        0,  # no number
         any(_digits(x, 3) == _digits(target, 3) for x in values),
         any(relative_error(y, target) < 1e-3 for x in values for y in (-x, 1 / x)),
-        any(relative_error(float(x), target) < 1e-3 for entry in missed for x in entry.passing),
+        any(relative_error(x, target) < 1e-3 for x in earlier_values),
     )
 
 
 def _digits(x: float, figures: int = 5) -> str:
+    """The first significant digits of `x`, without zeros at the end."""
     return f"{abs(x):.{figures - 1}e}".partition("e")[0].replace(".", "").rstrip("0")

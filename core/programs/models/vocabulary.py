@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 UNKNOWN = "<unk>"
-END = "<end>"  # symbol 0; it also starts the decoder off
+END = "<end>"  # it also starts the decoder off
+END_ID = 0
 MAX_STEPS = 24  # the longest program that a network writes
 MAX_NUMBERS = 24  # a network can name n0 to n23
 
@@ -28,16 +29,19 @@ class ProgramVocabulary:
 
     @cached_property
     def symbols(self) -> tuple[str, ...]:
+        """All that a decoder can write, in the order of its outputs."""
         numbers = (f"n{k}" for k in range(MAX_NUMBERS))
         results = (f"#{k}" for k in range(MAX_STEPS))
         return (END, *self.operations, *self.constants, *numbers, *results)
 
     @cached_property
     def symbol_ids(self) -> dict[str, int]:
+        """Each symbol's place in `symbols`."""
         return {symbol: i for i, symbol in enumerate(self.symbols)}
 
     @cached_property
     def word_ids(self) -> dict[str, int]:
+        """Each word's place in `words`."""
         return {word: i for i, word in enumerate(self.words)}
 
     @cached_property
@@ -49,18 +53,21 @@ class ProgramVocabulary:
     def allowed(self) -> NDArray[np.bool_]:
         """The grammar: (numbers in the text, steps finished, argument wanted?, symbol)."""
         table = np.zeros((MAX_NUMBERS + 1, MAX_STEPS + 1, 2, len(self.symbols)), dtype=bool)
-        constant, number = 1 + len(self.operations), self.symbol_ids["n0"]
-        result = self.symbol_ids["#0"]
-        table[:, 1:, 0, 0] = True
-        table[:, :MAX_STEPS, 0, 1:constant] = True
-        table[:, :, 1, constant:number] = True
-        for count in range(MAX_NUMBERS + 1):
-            table[count, :, 1, number : number + count] = True
-        for finished in range(MAX_STEPS + 1):
-            table[:, finished, 1, result : result + finished] = True
+        # The symbols lie in this order: the end, operations, constants, numbers, results.
+        first_constant = 1 + len(self.operations)
+        first_number, first_result = self.symbol_ids["n0"], self.symbol_ids["#0"]
+        between_steps, in_step = table[:, :, 0], table[:, :, 1]
+        between_steps[:, 1:, END_ID] = True  # a program may end once it has a step
+        between_steps[:, :MAX_STEPS, 1:first_constant] = True  # or begin another step
+        in_step[:, :, first_constant:first_number] = True  # an argument is a constant,
+        for count in range(MAX_NUMBERS + 1):  # or a number that the text has,
+            in_step[count, :, first_number : first_number + count] = True
+        for finished in range(MAX_STEPS + 1):  # or the result of a finished step
+            in_step[:, finished, first_result : first_result + finished] = True
         return table
 
     def encode(self, words: Sequence[str]) -> list[int]:
+        """The ids of a text's words. An unknown word is 0."""
         return [self.word_ids.get(word, 0) for word in words] or [0]
 
 

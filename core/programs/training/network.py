@@ -27,6 +27,8 @@ def _drop(x: Tensor, training: bool) -> Tensor:
 
 
 class Seq2ProgEncoder(nn.Module):
+    """Reads the text in both directions, and gives each word a vector."""
+
     def __init__(self, words: int) -> None:
         super().__init__()
         self.embedding = nn.Embedding(words, HIDDEN)
@@ -42,6 +44,8 @@ class Seq2ProgEncoder(nn.Module):
 
 
 class Seq2ProgDecoder(nn.Module):
+    """Predicts a program's next symbol, while it attends to the text."""
+
     def __init__(self, vocabulary: ProgramVocabulary) -> None:
         super().__init__()
         symbols, operations = len(vocabulary.symbols), 1 + len(vocabulary.operations)
@@ -72,6 +76,8 @@ class Seq2ProgDecoder(nn.Module):
 
 
 class Seq2ProgNetwork(nn.Module):
+    """One encoder, with one decoder or with one for each category."""
+
     def __init__(self, vocabulary: ProgramVocabulary, decoders: int = 1) -> None:
         super().__init__()
         self.vocabulary = vocabulary
@@ -79,4 +85,5 @@ class Seq2ProgNetwork(nn.Module):
         self.decoders = nn.ModuleList(Seq2ProgDecoder(vocabulary) for _ in range(decoders))
 
     def export(self) -> Seq2Prog:
+        """The same weights for answering, which needs no torch."""
         return Seq2Prog(self.vocabulary, {k: w.numpy() for k, w in self.state_dict().items()})

@@ -24,6 +24,7 @@ SETTINGS = {
 
 
 def fresh_network(problems: Sequence[MathQAProblem], seed: int = 0) -> Seq2ProgNetwork:
+    """An untrained network, whose vocabulary is that of the `problems` and their gold programs."""
     symbols = sorted({symbol for p in problems if p.program for symbol in p.program.symbols})
     vocabulary = ProgramVocabulary(
         frequent_words(p.reading.masked for p in problems),
@@ -61,12 +62,9 @@ def make_examples(
         absent = {f"n{k}" for k in range(numbers, MAX_NUMBERS)}
         if all(s in vocabulary.symbol_ids and s not in absent for s in program.symbols):
             symbols = tuple(vocabulary.symbol_ids[s] for s in (*program.symbols, END))
-            decoder = (
-                list(Category).index(extractor.categorise(reading).category) if extractor else 0
-            )
-            examples.append(
-                ProgramExample(tuple(vocabulary.encode(reading.masked)), numbers, symbols, decoder)
-            )
+            words = tuple(vocabulary.encode(reading.masked))
+            decoder = extractor.categorise(reading).category.position if extractor else 0
+            examples.append(ProgramExample(words, numbers, symbols, decoder))
     return examples
 
 
@@ -84,7 +82,6 @@ def fit_network(
     checkpoint = f"checkpoints/programs-{run}"
     if restart:
         store.remove(checkpoint)
-    teacher_forcing.descend(
-        network, teacher_forcing.thin(examples), epochs, checkpoint, seed, progress
-    )
+    examples = teacher_forcing.subsample(examples)
+    teacher_forcing.train(network, examples, epochs, checkpoint, seed, progress)
     return checkpoint

@@ -23,10 +23,8 @@ from .ranker import RIDGE, fit_ranker
 
 def train_categories(ship: bool) -> Path:
     _check("categories", ship)
-    dev, extractor = (
-        sets.problems(ProblemSplit.DEV),
-        ngrams.fit_extractor(sets.problems(ProblemSplit.TRAIN)),
-    )
+    dev = sets.problems(ProblemSplit.DEV)
+    extractor = ngrams.fit_extractor(sets.problems(ProblemSplit.TRAIN))
     agreement = Accuracy.of(extractor.categorise(p.reading).category is p.category for p in dev)
     manifest = store.Manifest(
         _command("categories", ship),

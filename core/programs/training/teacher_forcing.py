@@ -1,5 +1,6 @@
 """Teacher-forced training of the networks, with checkpoints.
 
+Teacher forcing gives the decoder the gold program so far, and asks it for the next symbol.
 A batch holds texts of exactly one length, so the encoder needs neither padding nor packing.
 """
 
@@ -29,6 +30,8 @@ _COMMAND = "train seq2prog --restart"
 
 @dataclass(frozen=True)
 class ProgramExample:
+    """One training example, as ids. `numbers` is how many numbers the text has."""
+
     words: tuple[int, ...]
     numbers: int
     symbols: tuple[int, ...]  # the program, and then the end symbol
@@ -42,9 +45,10 @@ class ProgramExample:
         )
 
 
-def thin(examples: Iterable[ProgramExample]) -> list[ProgramExample]:
+def subsample(examples: Iterable[ProgramExample]) -> list[ProgramExample]:
     """Keep √n of n identical examples: most of MathQA is one text with other numbers."""
-    return [e for e, n in Counter(examples).items() for _ in range(round(math.sqrt(n)))]
+    counts = Counter(examples)
+    return [example for example, n in counts.items() for _ in range(round(math.sqrt(n)))]
 
 
 def batches(
@@ -74,6 +78,7 @@ def summed_loss(
     target = torch.tensor([e.symbols + (_IGNORED,) * (width - len(e.symbols)) for e in batch])
     symbols = target.clamp(min=0)  # (programs, symbols)
     is_argument = symbols > len(vocabulary.operations)
+    # The grammar needs to know, at each symbol, how many steps are finished.
     begun = ((symbols > 0) & ~is_argument).cumsum(dim=1)
     finished = begun - (symbols > 0).long()
     numbers = torch.tensor([e.numbers for e in batch])[:, None]
@@ -88,23 +93,24 @@ class _BatchEncoder:
 
     def __init__(self, network: Seq2ProgNetwork, frozen: bool) -> None:
         self.encoder, self.frozen = network.encoder, frozen
-        self.kept: dict[tuple[int, ...], Tensor] = {}
+        self.memories: dict[tuple[int, ...], Tensor] = {}
 
     def __call__(self, batch: Sequence[ProgramExample]) -> tuple[Tensor, Tensor]:
         if not self.frozen:
             words = torch.tensor([e.words for e in batch])
-            words = words * (torch.rand(words.shape) > WORD_DROPOUT)
+            dropped = torch.rand(words.shape) <= WORD_DROPOUT
+            words = words.masked_fill(dropped, 0)  # 0 is the unknown word
             return self.encoder(words), torch.zeros(words.shape)
         with torch.no_grad():
             for e in batch:
-                if e.words not in self.kept:
-                    self.kept[e.words] = self.encoder.eval()(torch.tensor([e.words]))[0]
-        memory = pad_sequence([self.kept[e.words] for e in batch], batch_first=True)
+                if e.words not in self.memories:
+                    self.memories[e.words] = self.encoder.eval()(torch.tensor([e.words]))[0]
+        memory = pad_sequence([self.memories[e.words] for e in batch], batch_first=True)
         lengths = torch.tensor([len(e.words) for e in batch])[:, None]
         return memory, torch.where(torch.arange(memory.shape[1]) < lengths, 0.0, -math.inf)
 
 
-def descend(
+def train(
     network: Seq2ProgNetwork,
     examples: Sequence[ProgramExample],
     epochs: int,
@@ -119,7 +125,7 @@ def descend(
     """
     torch.set_flush_denormal(True)
     frozen = len(network.decoders) > 1
-    read = _BatchEncoder(network, frozen)
+    encode = _BatchEncoder(network, frozen)
     optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE, (0.9, 0.99), fused=True)
     first = _resume(checkpoint, network, optimiser) if store.exists(checkpoint) else 0
     saved = time.monotonic()
@@ -128,10 +134,10 @@ def descend(
         torch.manual_seed(seed * 1000 + epoch)
         plan = batches(examples, seed * 1000 + epoch, same_length=not frozen)
         for i, batch in enumerate(plan):
-            left = 1 - (epoch + i / len(plan)) / epochs
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(1.0, 4 * left)
+            share_left = 1 - (epoch + i / len(plan)) / epochs
+            optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(1.0, 4 * share_left)
             optimiser.zero_grad()
-            loss = summed_loss(network, batch, *read(batch))
+            loss = summed_loss(network, batch, *encode(batch))
             torch.autograd.backward(loss / BATCH)
             nn.utils.clip_grad_norm_(network.parameters(), 10.0, foreach=True)
             optimiser.step()
@@ -153,6 +159,7 @@ def _save(
 
 
 def _resume(checkpoint: str, network: Seq2ProgNetwork, optimiser: torch.optim.Adam) -> int:
+    """Load a checkpoint into the network and the optimiser. Returns the epochs that are done."""
     tensors = load(store.load(checkpoint, rebuild=_COMMAND).files["state.safetensors"])
     for name, parameter in network.named_parameters():
         parameter.data.copy_(tensors[name])

@@ -6,6 +6,7 @@ JSON, with a few fields added.
 """
 
 import json
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,7 @@ from .drafts import Draft
 
 FORMAT_VERSION = 1
 PASS_MARK = 0.8
+PANEL = 3  # validators. Two thirds of them must accept a program, also when more have voted
 
 
 class UnsolvableReason(StrEnum):
@@ -41,6 +43,8 @@ class UnsolvableReason(StrEnum):
 
 
 class AnnotationStatus(StrEnum):
+    """Where an annotation stands, on its way from the queue to the validators' decision."""
+
     QUEUED = "in the queue"  # no program yet, or one written below the pass mark
     UNSOLVABLE = "unsolvable"
     FAILS_CHECKS = "fails the checks"  # only an imported program can
@@ -51,6 +55,8 @@ class AnnotationStatus(StrEnum):
 
 @dataclass(frozen=True)
 class Annotation:
+    """A problem with a program, or with a reason to set it aside, or so far with neither."""
+
     problem: MathQAProblem
     program: Program | None = None
     reason: UnsolvableReason | None = None
@@ -60,27 +66,34 @@ class Annotation:
 
     @cached_property
     def key(self) -> tuple[object, ...]:
+        """The same for the same work on the same problem, whoever did it."""
         return self.problem.key, self.program, self.reason
 
     @property
     def draft(self) -> Draft:
+        """The program as a draft, which can be run and checked."""
         return Draft(self.problem, self.program)
 
     @cached_property
     def status(self) -> AnnotationStatus:
+        """What follows from the program, its annotator's score and the votes."""
         if self.reason:
             return AnnotationStatus.UNSOLVABLE
         if self.program is None or (self.score is not None and self.score < PASS_MARK):
             return AnnotationStatus.QUEUED
         if not self.draft.accepted:
             return AnnotationStatus.FAILS_CHECKS
-        accepting, panel = sum(self.votes.values()), max(3, len(self.votes))
-        if 3 * accepting >= 2 * panel:
+        panel = max(PANEL, len(self.votes))
+        needed = math.ceil(2 * panel / 3)
+        accepting, still_to_vote = sum(self.votes.values()), panel - len(self.votes)
+        if accepting >= needed:
             return AnnotationStatus.STANDS
-        undecided = accepting + panel - len(self.votes) >= 2 * panel / 3
-        return AnnotationStatus.AWAITING_VOTES if undecided else AnnotationStatus.REJECTED
+        if accepting + still_to_vote >= needed:
+            return AnnotationStatus.AWAITING_VOTES
+        return AnnotationStatus.REJECTED
 
     def record(self) -> dict[str, Any]:
+        """As an entry of MathQA's JSON, with the added fields that apply."""
         problem, program, reading = self.problem, self.program, self.problem.reading
         record = {
             "Problem": reading.text,
@@ -104,6 +117,8 @@ class Annotation:
 
 
 class AnnotationWork:
+    """All of one person's annotations, and their marks in practice."""
+
     def __init__(
         self, annotations: Iterable[Annotation] = (), marks: Mapping[str, bool] | None = None
     ) -> None:
@@ -113,10 +128,12 @@ class AnnotationWork:
 
     @property
     def annotations(self) -> list[Annotation]:
+        """In the order in which they were added."""
         return list(self._annotations.values())
 
     @property
     def queue(self) -> list[MathQAProblem]:
+        """The problems that still need a program."""
         return [a.problem for a in self.annotations if a.status is AnnotationStatus.QUEUED]
 
     @property
@@ -127,40 +144,51 @@ class AnnotationWork:
 
     @property
     def score(self) -> Accuracy:
+        """The share of practice problems that were right at the first attempt."""
         return Accuracy.of(self.marks.values())
 
     @property
     def in_good_standing(self) -> bool:
+        """Whether new programs go to the validators, and not back into the queue."""
         return not self.marks or self.score.value >= PASS_MARK
 
     def practise(self, draft: Draft) -> bool:
+        """Mark an attempt at a known problem. Returns whether the first attempt was right."""
         return self.marks.setdefault(draft.problem.id, draft.accepted)
 
     def submit(self, draft: Draft, annotator: str, category: Category) -> None:
-        if failed := [check.text for check in draft.checks if not check.passed]:
+        """Add a program. Raises `InputError` unless it passes the checks."""
+        failed = [check.text for check in draft.checks if not check.passed]
+        if failed:
             raise InputError(f"The program is not accepted. This check fails: {failed[0]}.")
         score = self.score.value if self.marks else None
         problem = replace(draft.problem, category=category)
         self._write(Annotation(problem, draft.program, None, annotator.strip(), score))
 
     def set_aside(self, problem: MathQAProblem, reason: UnsolvableReason, annotator: str) -> None:
+        """Record that a problem cannot be solved by a program."""
         self._write(Annotation(problem, None, reason, annotator.strip()))
 
     def vote(self, annotation: Annotation, validator: str, accept: bool) -> None:
+        """Record a validator's vote, in place of any earlier vote of theirs."""
         if not validator.strip():
             raise InputError("A vote needs the validator's name.")
-        if (current := self._annotations.get(annotation.key)) is None:
+        current = self._annotations.get(annotation.key)
+        if current is None:
             raise InputError("This program is no longer in the work.")
         votes = {**current.votes, validator.strip(): accept}
         self._annotations[current.key] = replace(current, votes=votes)
 
     def remove(self, annotation: Annotation) -> None:
+        """Delete one annotation with its votes."""
         self._annotations.pop(annotation.key, None)
 
     def clear(self) -> None:
+        """Delete all annotations. The practice marks stay."""
         self._annotations.clear()
 
     def restart_practice(self) -> None:
+        """Forget the practice marks."""
         self.marks.clear()
 
     def _write(self, annotation: Annotation) -> None:
@@ -170,6 +198,7 @@ class AnnotationWork:
         self._annotations[annotation.key] = replace(annotation, votes=earlier.votes)
 
     def export(self, only: Iterable[AnnotationStatus] = tuple(AnnotationStatus)) -> str:
+        """The annotations whose status is among `only`, as JSON."""
         wanted = set(only)
         records = [a.record() for a in self.annotations if a.status in wanted]
         return json.dumps(records, ensure_ascii=False, indent=1)
@@ -179,8 +208,8 @@ class AnnotationWork:
         table = open_table(source)
         name, unit = table.report.name, table.report.unit
         check_limit(name, len(table.rows), self._limit, "problems to annotate")
-        versions = {row.get("format_version") for row in table.rows}
-        if newer := versions - {"", str(FORMAT_VERSION)}:
+        newer = {row.get("format_version") for row in table.rows} - {"", str(FORMAT_VERSION)}
+        if newer:
             raise InputError(
                 f"{name} has format {max(newer)[:20]}, and this release reads up to "
                 f"{FORMAT_VERSION}; a newer release opens it."
@@ -215,12 +244,15 @@ class AnnotationWork:
 
 
 def _annotation(problem: MathQAProblem, row: TableRow) -> Annotation:
-    votes, score = _value(row.get("votes") or "{}"), _value(row.get("annotator_score") or "null")
+    """The annotation in a row of an exported file. Raises `InputError` if a field is wrong."""
+    votes = _value(row.get("votes") or "{}")
+    score = _value(row.get("annotator_score") or "null")
     if not isinstance(votes, dict) or not all(isinstance(v, bool) for v in votes.values()):
         raise InputError("its 'votes' must give true or false for each validator's name")
     if score is not None and not (isinstance(score, int | float) and 0 <= score <= 1):
         raise InputError("its 'annotator_score' must be a number from 0 to 1")
-    if (reason := row.get("unsolvable")) and reason not in list(UnsolvableReason):
+    reason = row.get("unsolvable")
+    if reason and reason not in list(UnsolvableReason):
         raise InputError(f"its 'unsolvable' must be one of: {', '.join(UnsolvableReason)}")
     problem = replace(problem, text=row.get("as_typed") or problem.text)
     why = UnsolvableReason(reason) if reason else None

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from ..arithmetic import Value, show
 from ..datasets import sets
 from ..datasets.problems import MathQAProblem, ProblemSplit
-from ..executor import Trace, trace
-from ..language import Program, ProgramStep, fixed_value, parse
+from ..executor import Trace, constant, trace
+from ..language import Program, ProgramStep, parse
 from ..models.neighbours import NeighbourIndex, carried_over
 from ..operations import OPERATIONS, SYNONYMS, Category, OperationDefinition
 from ..options import TOLERANCE
@@ -33,6 +33,7 @@ def _within(category: Category) -> set[Category]:
 
 
 def operations_for(category: Category) -> list[OperationDefinition]:
+    """The operations that the Workbench offers for a problem of this category."""
     offered = _within(category)
     return [o for o in OPERATIONS.values() if o.category in offered and o.name not in SYNONYMS]
 
@@ -46,63 +47,77 @@ def known_problems(wanted: Callable[[str], bool]) -> Iterator[MathQAProblem]:
 
 @dataclass(frozen=True)
 class DraftCheck:
+    """One condition for accepting a program, and whether it is met."""
+
     passed: bool
     text: str
 
 
 @dataclass(frozen=True)
 class Draft:
+    """A problem, and the program that is being written for it."""
+
     problem: MathQAProblem
     program: Program | None = None  # None before the first step
 
     @property
     def steps(self) -> tuple[ProgramStep, ...]:
+        """The steps so far."""
         return self.program.steps if self.program else ()
 
     @property
     def working(self) -> Trace | None:
+        """The steps so far, run on the problem's numbers."""
         return trace(self.program, self.problem.reading.numbers) if self.program else None
 
     @property
     def value(self) -> Value | None:
-        return working.value if (working := self.working) else None
+        """The value of the last step, if it has one."""
+        working = self.working
+        return working.value if working else None
 
     def arguments(self, category: Category) -> dict[str, Value]:
         """What the next step may take: the text's numbers, earlier results, and constants."""
         valid: dict[str, Value] = {f"n{k}": n for k, n in enumerate(self.problem.reading.numbers)}
-        if working := self.working:
+        working = self.working
+        if working:
             valid |= {f"#{k}": result.value for k, result in enumerate(working.results)}
-        names = (n for c in _CONSTANTS if c in _within(category) for n in _CONSTANTS[c].split())
-        return valid | {f"const_{name}": fixed_value(f"const_{name}") or 0.0 for name in names}
+        for owner, names in _CONSTANTS.items():
+            if owner in _within(category):
+                constants = [f"const_{name}" for name in names.split()]
+                valid |= {name: constant(name, count=0) for name in constants}
+        return valid
 
     def extended(self, step: ProgramStep) -> "Draft":
         """With one more step. Raises `ProgramError` when that step has no value."""
         draft = Draft(self.problem, parse("|".join(map(str, (*self.steps, step)))))
-        if (working := draft.working) and working.error:
+        working = draft.working
+        if working and working.error:
             raise working.error
         return draft
 
     def undone(self) -> "Draft":
+        """Without the last step."""
         return Draft(self.problem, Program(self.steps[:-1]) if len(self.steps) > 1 else None)
 
     @property
     def checks(self) -> tuple[DraftCheck, DraftCheck]:
+        """The paper's two conditions for accepting a program."""
         answer = self.problem.answer
         if answer is None or answer.value is None:
             target = "the correct answer, once that is given as a number"
         else:
             target = f"the correct answer, {show(answer.value)}"
+        uses_number = bool(self.program and self.program.numbers_used)
+        reaches_answer = self.problem.is_reached(self.value)
         return (
-            DraftCheck(
-                bool(self.program and self.program.numbers_used), "Uses a number of the problem"
-            ),
-            DraftCheck(
-                self.problem.is_reached(self.value), f"Ends within {TOLERANCE:.0%} of {target}"
-            ),
+            DraftCheck(uses_number, "Uses a number of the problem"),
+            DraftCheck(reaches_answer, f"Ends within {TOLERANCE:.0%} of {target}"),
         )
 
     @property
     def accepted(self) -> bool:
+        """Whether the program passes both checks."""
         return all(check.passed for check in self.checks)
 
     def near_duplicates(self, index: NeighbourIndex) -> list["Draft"]:

@@ -23,7 +23,7 @@ def load() -> AnnotationWork:
     if not store.exists(ARTEFACT):
         return AnnotationWork()
     size = store.describe(ARTEFACT, rebuild="app").settings["annotations"]
-    return _kept(_read, size)
+    return _cached(_read, size)
 
 
 @contextmanager
@@ -31,12 +31,13 @@ def changing() -> Iterator[AnnotationWork]:
     """A copy of the work, which is stored if the block ends without an error."""
     with _writing:
         stored = load()
-        yield (work := AnnotationWork(stored.annotations, stored.marks))
+        work = AnnotationWork(stored.annotations, stored.marks)
+        yield work
         annotations = [_packed(annotation) for annotation in work.annotations]
         content = store.pack_json({"annotations": annotations, "marks": work.marks})
         manifest = store.Manifest("app", {"annotations": len(annotations)})
         store.save(ARTEFACT, manifest, {_FILE: content})
-        _kept(lambda: work, len(annotations))
+        _cached(lambda: work, len(annotations))
 
 
 def discard() -> None:
@@ -45,7 +46,7 @@ def discard() -> None:
         store.remove(ARTEFACT)
 
 
-def _kept(read: Callable[[], AnnotationWork], annotations: int) -> AnnotationWork:
+def _cached(read: Callable[[], AnnotationWork], annotations: int) -> AnnotationWork:
     return memory.keep(store.identity(ARTEFACT), read, 0.1 + annotations / 400)
 
 

@@ -1,0 +1,1 @@
+"""How people write options and numbers, and how that writing is read."""

@@ -1,0 +1,24 @@
+"""Unusual characters in numbers, as the plain ones that the readers expect."""
+
+import re
+import unicodedata
+
+SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+SUPERSCRIPT = "[⁰¹²³⁴-⁹]"
+_FULL_WIDTH = re.compile(r"[\uff01-\uff5e]")
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+_FRACTION = re.compile(r"[¼-¾⅐-⅞]")
+
+
+def in_ascii_digits(text: str) -> str:
+    """The text with full-width forms, and the digits of other scripts, as plain ones."""
+    text = _FULL_WIDTH.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text)
+
+
+def with_slashes(text: str, template: str) -> str:
+    """The text with each fraction such as `½` written as `1/2`, and put into `template`."""
+    text = _FRACTION.sub(
+        lambda match: template.format(unicodedata.normalize("NFKC", match[0])), text
+    )
+    return text.replace("⁄", "/")
