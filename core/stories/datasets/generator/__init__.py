@@ -1,5 +1,9 @@
-"""A seeded generator of arithmetic stories, from the model-written scenes in `scenes/`."""
+"""Seeded generators of stories, from model-written scenes.
+
+`generate` tells stories of everyday arithmetic. `generate_syllabus` covers the whole syllabus.
+"""
 
 from .stories import generate
+from .syllabus.stories import generate_syllabus
 
-__all__ = ["generate"]
+__all__ = ["generate", "generate_syllabus"]

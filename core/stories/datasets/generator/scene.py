@@ -52,7 +52,7 @@ def scenes() -> list[Scene]:
     for name in ("words", "adding", "multiplying", "measuring"):
         for line in (folder / f"{name}.txt").read_text(encoding="utf-8").splitlines():
             if line.startswith("@"):
-                _add_words(line, found[-1].words if found else shared)
+                add_words(line, found[-1].words if found else shared)
             elif line.startswith("=="):
                 _, kind, weight, *flags = line.split()
                 found.append(Scene(kind, int(weight), frozenset(flags), dict(shared)))
@@ -63,7 +63,8 @@ def scenes() -> list[Scene]:
     return found
 
 
-def _add_words(line: str, words: WordLists) -> None:
+def add_words(line: str, words: WordLists) -> None:
+    """Read one `@name = …` line into `words`."""
     name, _, entries = line[1:].partition(" = ")
     words[name] = [
         row
