@@ -24,7 +24,7 @@ def stories_of(topic, words, count=12):
         for line in scene.marked("?")
         if scene.topic == topic and any(re.search(words, text) for text in line.alternatives)
     ]
-    told = (tell(*rng.choice(questions), rng) for _ in range(600))
+    told = (tell(*rng.choice(questions), rng) for _ in range(3000))
     found = list(islice((p for p in told if p and re.search(words, p.text)), count))
     assert len(found) == count
     return [(mask(problem.text).numbers, problem) for problem in found]
@@ -55,7 +55,8 @@ def test_every_question_of_every_scene_gives_a_story_with_one_label():
 
 
 def test_a_sale_price_comes_back_from_the_original_price():
-    for (paid, rate), problem in stories_of("shopping", r"discount\. What was the"):
+    for numbers, problem in stories_of("shopping", r"discount\. What was the"):
+        paid, rate = numbers[-2:]
         assert problem.answer * (100 - rate) == paid * 100
 
 
@@ -79,7 +80,7 @@ def test_unit_conversions_agree_with_the_units_definitions():
         "kilograms": 1000, "kg": 1000, "grams": 1, "g": 1,
     }  # fmt: skip
     checked = 0
-    for numbers, problem in stories_of("units", "^Convert [^ ]+ [^ ]+ ", count=40):
+    for numbers, problem in stories_of("units", r"^Convert \S+ \S+ \S*to", count=60):
         units = re.match(r"Convert \S+ (\w+) (?:to|into) (\w+)\.", problem.text)
         if units and set(units.groups()) <= sizes.keys():
             factor = Fraction(sizes[units[1]], sizes[units[2]])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from .phrasing import VALUE_SLOT
 
 _NOUN_PHRASE = re.compile(r"(?:the|its|his|her|this|last|(?:[A-Z]\w* )?\S+'s) ")
+_LINKING_WORD = re.compile(r"then|later|after|next|finally|first|now|that|of |also|in addition")
 _COMMANDS = ("find", "find", "find", "calculate", "work out", "determine")
 
 
@@ -59,8 +60,7 @@ def _is_simple(clause: str) -> bool:
 
 
 def _can_follow_if(clause: str) -> bool:
-    openings = ("then", "later", "after", "next", "finally", "now", "so ", "but ", "that ", "of ")
-    return not clause.startswith(openings) and ". " not in clause and ":" not in clause
+    return not _LINKING_WORD.match(clause) and ". " not in clause and ":" not in clause
 
 
 def _asked(asking: str, condition: str, rng: random.Random) -> str:

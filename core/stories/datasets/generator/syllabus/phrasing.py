@@ -2,7 +2,8 @@
 
 [a|b|]       one of these, drawn each time
 <had~has>    by the story's tense
-{item}       a row of a word list, kept all through the story; {item2} is another row
+{item}       a row of a word list, kept with its choices all through the story;
+                 {item2} is another row
 {item.1}     that row's second field
 @  @@        in a row of {step3}: 3 and 2. So a row can hold its own quantities and its own
              piece of a formula, and rows can be chained or nested
@@ -43,6 +44,7 @@ class Phrasing:
         self.words, self.rng = words, rng
         self.is_past = rng.random() < 0.5
         self.rows: dict[str, list[str]] = {}
+        self.taken: set[tuple[str, int]] = set()  # each list's rows that are in use
         for number, role in enumerate("DCBA", 1):
             gender = rng.choice(("she", "he"))
             self.rows[role] = self._row(f"{gender}name", str(number))
@@ -55,8 +57,7 @@ class Phrasing:
         while text != earlier:
             earlier = text
             text = re.sub(r"<([^<>~]*)~([^<>]*)>", lambda m: m[1 if self.is_past else 2], text)
-            while _CHOICE.search(text):
-                text = _CHOICE.sub(lambda m: self.rng.choice(m[1].split("|")), text)
+            text = self._chosen(text)
             text = _LIST_SLOT.sub(lambda m: self._row(m[1], m[2])[int(m[3] or 0)], text)
         return " ".join(text.split())
 
@@ -70,25 +71,32 @@ class Phrasing:
         text = re.sub(r"\b([Aa]) (?=(?!uni|use|eu|one)[aeiou]|hour|8|1[18]\b)", _an, text)
         text = re.sub(r"\b([Aa]n? [\d.,]+) (dollar|euro)s\b", r"\1-\2", text)
         text = re.sub(r"(?<![\d.,/])\b(1 (?:hour|minute|year|day|week|pound|cup))s\b", r"\1", text)
-        text = re.sub(r" (?=[,.?](?!\d))", "", " ".join(text.split())).replace("m..", "m.")
+        text = re.sub(r" (?=[,.?](?!\d))", "", " ".join(text.split())).replace("..", ".")
         text = re.sub(r"(?:^|(?<!\.m)[.?!] )[a-z]", lambda m: m[0].upper(), text)
         return text.replace("%", " per cent") if self.rng.random() < 0.06 else text
+
+    def _chosen(self, text: str) -> str:
+        while _CHOICE.search(text):
+            text = _CHOICE.sub(lambda m: self.rng.choice(m[1].split("|")), text)
+        return text
 
     def _row(self, name: str, number: str) -> list[str]:
         slot = name + number
         if slot not in self.rows:
             rows = self.words[name]
-            taken = [row for key, row in self.rows.items() if key.rstrip("0123456789") == name]
-            row = self.rng.choice([row for row in rows if row not in taken] or rows)
+            places = range(len(rows))
+            place = self.rng.choice([p for p in places if (name, p) not in self.taken] or places)
+            self.taken.add((name, place))
             previous = str(int(number or 1) - 1)
-            self.rows[slot] = [text.replace("@@", previous).replace("@", number) for text in row]
+            numbered = (text.replace("@@", previous).replace("@", number) for text in rows[place])
+            self.rows[slot] = [self._chosen(text) for text in numbered]
         return self.rows[slot]
 
     def _name_or_pronoun(self, slot: re.Match[str]) -> str:
         before, name = slot.string[: slot.start()], self.rows["A"][0]
         is_known = name in before or "{S}" in before
         is_alone = not any(self.rows[role][0] in before for role in "BCD")
-        if is_known and is_alone and self.rng.random() < 0.85:
+        if is_known and is_alone and self.rng.random() < 0.9:
             return self.rows["his" if slot[1] else "he"][0]
         return name + (slot[1] or "")
 

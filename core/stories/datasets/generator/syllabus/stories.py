@@ -13,11 +13,12 @@ from itertools import count
 
 from .....errors import InputError
 from ....algebra.solutions import labels_from_steps
-from ....equations import Call, Equation, Literal, Placeholder, evaluate, operands, placeholders
+from ....equations import Equation, Literal, evaluate, operands, operations, placeholders
 from ....grammar import SYLLABUS_LANGUAGE, Grammar
 from ....masking import mask
 from ...public import Problem
 from .composing import Clause, exercise
+from .naturalness import is_natural
 from .phrasing import Phrasing
 from .relations import Derivation, Relations, filled, has_two_decimals_at_most
 from .scene import PhraseLine, SyllabusScene, syllabus_scenes
@@ -129,10 +130,8 @@ def _draft(
         text = phrasing.expand("{aside}") + text.removeprefix("{S}")
     told = Clause(text).names
     derivation = relations.derive(asked, told)
-    if len(operands(derivation.equation)) < (3 if scene.topic == "chain" else 2):
-        is_a_root = isinstance(derivation.equation, Call)
-        if not is_a_root:
-            return None
+    if len(list(operations(derivation.equation))) < (2 if scene.topic == "chain" else 1):
+        return None
     return _Draft(text, asked, told, derivation)
 
 
@@ -174,7 +173,7 @@ def _with_values(draft: _Draft, relations: Relations, rng: random.Random) -> Pro
         if len(set(stated) - constants) < len(stated):
             continue
         answer = evaluate(draft.derivation.equation, stated)
-        if answer is None or _has_a_cancelling_number(draft.derivation.equation, stated):
+        if answer is None or not is_natural(draft.derivation.equation, stated, scene):
             continue
         if abs(answer - values[draft.asked]) > TOLERANCE:
             raise SceneError(f"The formulas of {scene.source} disagree about {draft.asked}.")
@@ -187,17 +186,6 @@ def _with_values(draft: _Draft, relations: Relations, rng: random.Random) -> Pro
         if problem:
             return replace(problem, kind=scene.topic)
     return None
-
-
-def _has_a_cancelling_number(equation: Equation, stated: list[Fraction]) -> bool:
-    """Such as 17 in `17 + 4 - 17`, which no pupil would write."""
-    value = evaluate(equation, stated)
-    for index in placeholders(equation):
-        changed = [*stated[:index], stated[index] * 3 + 1, *stated[index + 1 :]]
-        is_repeated = operands(equation).count(Placeholder(index)) > 1
-        if is_repeated and evaluate(equation, changed) == value:
-            return True
-    return False
 
 
 def _labelled(text: str, equation: Equation, stated: list[Fraction]) -> Problem | None:
