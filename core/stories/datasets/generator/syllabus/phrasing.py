@@ -71,8 +71,9 @@ class Phrasing:
         text = re.sub(r"\b([Aa]) (?=(?!uni|use|eu|one)[aeiou]|hour|8|1[18]\b)", _an, text)
         text = re.sub(r"\b([Aa]n? [\d.,]+) (dollar|euro)s\b", r"\1-\2", text)
         text = re.sub(r"(?<![\d.,/])\b(1 (?:hour|minute|year|day|week|pound|cup))s\b", r"\1", text)
-        text = re.sub(r" (?=[,.?](?!\d))", "", " ".join(text.split())).replace("..", ".")
-        text = re.sub(r"(?:^|(?<!\.m)[.?!] )[a-z]", lambda m: m[0].upper(), text)
+        text = re.sub(r" (?=[,.?](?!\d))", "", " ".join(text.split()))
+        text = re.sub(r"(?:^|(?<!\.[am])[.?!] )[a-z]", lambda m: m[0].upper(), text)
+        text = re.sub(r"[.,]\.", ".", text).replace(",?", "?")
         return text.replace("%", " per cent") if self.rng.random() < 0.06 else text
 
     def _chosen(self, text: str) -> str:

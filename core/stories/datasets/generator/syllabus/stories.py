@@ -13,7 +13,7 @@ from itertools import count
 
 from .....errors import InputError
 from ....algebra.solutions import labels_from_steps
-from ....equations import Equation, Literal, evaluate, operands, operations, placeholders
+from ....equations import Equation, Literal, evaluate, operands, operations
 from ....grammar import SYLLABUS_LANGUAGE, Grammar
 from ....masking import mask
 from ...public import Problem
@@ -189,7 +189,7 @@ def _with_values(draft: _Draft, relations: Relations, rng: random.Random) -> Pro
 
 
 def _labelled(text: str, equation: Equation, stated: list[Fraction]) -> Problem | None:
-    """The problem, if each stated value is read once, and its only label uses the right ones."""
+    """The problem, if each stated value is read once, and its only label is the equation."""
     try:
         story = mask(text)
     except InputError:
@@ -201,8 +201,11 @@ def _labelled(text: str, equation: Equation, stated: list[Fraction]) -> Problem 
     value = evaluate(literal, ())
     if len(labels) != 1 or value is None or evaluate(labels[0], story.numbers) != value:
         return None
-    used = {story.numbers[index] for index in placeholders(labels[0])}
-    if used.intersection(stated) != {stated[index] for index in placeholders(equation)}:
+
+    # A label can be right by chance, as when it takes the 2 of "doubles" for 1 ÷ 1/2.
+    others = {number: number + 2 * place + 1 for place, number in enumerate(stated)}
+    renumbered = [others.get(number, number) for number in story.numbers]
+    if evaluate(labels[0], renumbered) != evaluate(equation, list(others.values())):
         return None
     answer = story.finish(labels[0], value)
     return Problem("", text, answer, literal) if answer else None
