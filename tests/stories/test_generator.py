@@ -12,7 +12,7 @@ from core.stories.datasets.generator.syllabus.stories import TOPIC_PERCENTAGES, 
 from core.stories.equations import evaluate
 from core.stories.grammar import SYLLABUS_LANGUAGE
 from core.stories.masking import mask
-from core.stories.training.examples import lesson
+from core.stories.training.examples import training_example
 
 
 def stories_of(topic, words, count=12):
@@ -47,7 +47,7 @@ def test_every_question_of_every_scene_gives_a_story_with_one_label():
             problem = next(filter(None, (tell(scene, question, rng) for _ in range(8))), None)
             assert problem, (scene.source, question.name)
             assert not re.search(r"[#@{}\[\]<>|~]", problem.text), problem.text
-            example = lesson(problem, SYLLABUS_LANGUAGE)
+            example = training_example(problem, SYLLABUS_LANGUAGE)
             assert example and len(example.labels) == 1, problem.text
             assert evaluate(example.labels[0], example.story.numbers) == evaluate(
                 problem.equation, ()

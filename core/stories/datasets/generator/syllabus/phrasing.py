@@ -26,6 +26,9 @@ VALUE_SLOT = re.compile(r"(#[/:*]?|\$)([a-z]+\d*)")
 _LIST_SLOT = re.compile(r"\{(?!S\}|the\})([A-Za-z]+)(\d*)(?:\.(\d))?\}")
 _CHOICE = re.compile(r"\[([^\[\]]*)\]")
 _FRACTION_OF = re.compile(r"(?<!\d )(?<!\d)\d/\d(?= (?:of|as|full)\b)")
+_FRACTION_OF_UNITS = re.compile(
+    r"(?<!\d )\b(\d/\d+) (cup|pound|yard|mile|gallon|hour|litre|\w*met(?:er|re)|kilogram)s\b"
+)
 _PRONOUNS = {"she": ("she", "her", "her"), "he": ("he", "his", "him")}
 _FRACTION_WORDS = {
     "1/2": "half",
@@ -64,6 +67,7 @@ class Phrasing:
     def finish(self, text: str, values: Mapping[str, Fraction]) -> str:
         """A whole story as it is printed: with values, pronouns, articles and capital letters."""
         text = VALUE_SLOT.sub(lambda m: self._written(m[1], values[m[2]]), text)
+        text = _FRACTION_OF_UNITS.sub(self.rng.choice((r"\1 \2", r"\1 of a \2")), text)
         if self.rng.random() < 0.45:
             text = _FRACTION_OF.sub(lambda m: _FRACTION_WORDS.get(m[0], m[0]), text)
         text = re.sub(r"\{S\}('s)?", self._name_or_pronoun, text)

@@ -126,8 +126,10 @@ def _draft(
     for instruction in scene.marked(">"):
         if instruction.name in ("", asked):
             text += " " + _clause(instruction, phrasing, rng).text
-    if text.startswith("{S} ") and scene.topic != "number-puzzle" and rng.random() < 0.12:
+    if text.startswith("{S} ") and scene.topic != "number-puzzle" and rng.random() < 0.2:
         text = phrasing.expand("{aside}") + text.removeprefix("{S}")
+    elif rng.random() < 0.04:
+        text = phrasing.expand("{numbering}") + " " + text
     told = Clause(text).names
     derivation = relations.derive(asked, told)
     if len(list(operations(derivation.equation))) < (2 if scene.topic == "chain" else 1):
