@@ -69,7 +69,7 @@ def test_two_numbers_have_their_sum_and_difference():
 def test_a_hypotenuse_agrees_with_the_standard_library():
     for numbers, problem in stories_of("perimeter-area", "How long is the ladder"):
         exact = float(evaluate(problem.equation, ()))
-        assert exact == pytest.approx(math.hypot(*numbers))
+        assert exact == pytest.approx(math.hypot(*numbers[-2:]))
 
 
 def test_unit_conversions_agree_with_the_units_definitions():
