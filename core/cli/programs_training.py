@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..errors import InputError
-from .artefacts import replace_option
+from .artefacts import replace_option, save_set
 from .inspection import causes_and_slices
 from .programs import MODELS, load_model, local_option, model_choice, read_file
 from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
@@ -93,10 +93,7 @@ def evaluate_programs(
         raise InputError("--ship records whole runs of the shipped models on a built-in set.")
     store.check_writable("runs/programs", ship=ship)
     if file:
-        sheet = read_file(file)
-        if not replace:
-            sets.STORE.check_free(name, sheet)
-        sets.STORE.save(name, sheet)
+        save_set(sets.STORE, name, read_file(file), file, replace)
     if not models and not ProblemSplit.TRAIN.available:
         chosen = [pair for pair in chosen if pair[1] is not ProgramModel.NEIGHBOURS]
         note(SHIPPED_ONLY)
