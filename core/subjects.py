@@ -39,6 +39,7 @@ class Registration:
     other_runs: Mapping[str, str] = field(default_factory=dict)
     """Results other than runs that belong to a set and a model, and are listed and deleted with the
     runs. For each folder of the store that holds them, the ending that marks their names."""
+    set_option: str = "--set"  # how its `evaluate` command is told the set
 
 
 REGISTRY = {
@@ -46,7 +47,7 @@ REGISTRY = {
         ".stories", "Word problems", "Word problems", {"behaviour": ".behaviour"}
     ),
     "programs": Registration(".programs", "MathQA", "MathQA problems"),
-    "bitext": Registration(".bitext", "Nahuatl", "Parallel text"),
+    "bitext": Registration(".bitext", "Nahuatl", "Parallel text", set_option="--on"),
 }
 
 

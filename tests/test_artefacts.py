@@ -1,12 +1,13 @@
 """No run outlives the set or the model behind it, and nothing is replaced unasked."""
 
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core.errors import InputError
+from core.errors import ArtefactError, InputError
 from core.jobs import JobContext
 from core.programs import tasks as problem_tasks
 from core.programs.datasets import sets as problem_sets
@@ -188,3 +189,41 @@ def test_notes_that_were_imported_before_their_set_stay_on_it():
     notes.merge({CaseKey("stories", "quiz", "0"): Note(text="easy")})
     sets.STORE.save("quiz", stories("Add 2 and 5."))
     assert notes.on_set(notes.load(), "stories", "quiz") == {"0": Note(text="easy")}
+
+
+@pytest.mark.parametrize("damaged", ["*.*.*", "manifest.json"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "stories/own",
+        "datasets/stories/mine",
+        "runs/stories/mine/own.held-out",
+        "runs/stories/mine/own",
+    ],
+)
+def test_the_commands_that_an_error_advises_repair_the_artefact(
+    showwork, cache, monkeypatch, name, damaged
+):
+    monkeypatch.chdir(store.ROOT / "core/stories/datasets")
+    showwork("train", "stories", "--file", "sample.csv", "--set", "mine", "--name", "own")
+    showwork("evaluate", "stories", "--set", "mine", "--model", "own", "--filter", "none")
+    next((cache / name).glob(damaged)).write_bytes(b"cut")
+    with pytest.raises(ArtefactError) as refusal:
+        store.load(name)
+    commands = re.findall("`python -m core (.*?)`", str(refusal.value))
+    assert commands and [showwork(*command.split()).code for command in commands] == [0] * len(
+        commands
+    )
+    if damaged == "manifest.json":  # nothing says how it was made, so it is only cleared away
+        assert not store.exists(name)
+    else:
+        assert store.load(name).files
+
+
+def test_a_strangers_command_is_not_advised_and_notes_get_none(cache):
+    for name, command in (("stories/own", "train small; echo hello"), ("notes/cases", "app")):
+        folder = store.save(name, store.Manifest(command), {"a.json": b"1"})
+        next(folder.glob("a.*")).unlink()
+        with pytest.raises(ArtefactError, match="is missing") as refusal:
+            store.load(name)
+        assert f"core {command}" not in str(refusal.value)

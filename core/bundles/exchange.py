@@ -16,7 +16,7 @@ from .archive import Bundle, pack
 def export(subject: str, name: str) -> bytes:
     """The file of one of the person's own models."""
     model = artefacts.find(artefacts.ArtefactKind.MODEL, subject, name)
-    stored = store.load(model.path, rebuild="train")
+    stored = store.load(model.path)
     return pack(Bundle(subject, name, stored.manifest, stored.files))
 
 

@@ -109,7 +109,7 @@ def outcomes(key: RunKey) -> Run:
     """A stored run with no candidates and no slices: small, and in need of no download."""
 
     def read() -> Run:
-        artefact = store.load(key.name, rebuild=f"evaluate {key.subject}")
+        artefact = store.load(key.name)
         items = artefact.table("items.parquet")[list(ITEM_COLUMNS)]
         nothing = pd.DataFrame(columns=CANDIDATE_COLUMNS)
         return Run(key.subject, key.dataset, key.model, artefact.manifest, items, nothing)

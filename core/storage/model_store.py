@@ -42,7 +42,7 @@ class ModelStore(ArtefactGroup, ABC, Generic[T]):
         """Raise `ModelUnavailableError` if the workspace's limits rule the model out."""
 
     def rebuild_command(self, name: str) -> str:
-        return f"train {name}"
+        return f"train {name}" if name in self.built_in else ""
 
     def load(self, name: str, progress: Progress = silent) -> T:
         """A model that is built once, however many ask for it, and then shared between them."""

@@ -56,8 +56,8 @@ class ArtefactGroup:
         return store.load(self.path(name), rebuild=self.rebuild_command(name))
 
     def rebuild_command(self, name: str) -> str:
-        """The command that an error message advises when the artefact is damaged."""
-        return "app"
+        """The command to advise if even the artefact's manifest is damaged, or "" if unknown."""
+        return ""
 
     def loss_on_replacing(self, name: str) -> str:
         """Sentences that name what would be lost with the artefact, or "" if nothing would."""

@@ -65,7 +65,7 @@ class NotesImport:
 def load() -> dict[CaseKey, Note]:
     if not store.exists(_ARTEFACT):
         return {}
-    return read(store.load(_ARTEFACT, rebuild="app").files[_FILE], "The stored notes")
+    return read(store.load(_ARTEFACT).files[_FILE], "The stored notes")
 
 
 def on_set(notes: Notes, subject: str, dataset: str) -> dict[str, Note]:

@@ -11,7 +11,9 @@ import pandas as pd
 
 from ..errors import ArtefactError
 from ..scores import Accuracy
+from ..subjects import REGISTRY
 from . import store
+from .names import model_of
 
 ITEM_COLUMNS = ("id", "prediction", "correct", "confidence")
 CANDIDATE_COLUMNS = ("id", "rank", "label", "score", "verdict", "correct")
@@ -60,7 +62,11 @@ def save_run(run: Run, *, ship: bool = False) -> Path:
 
 
 def load_run(subject: str, dataset: str, model: str) -> Run:
-    artefact = store.load(run_name(subject, dataset, model), rebuild=f"evaluate {subject}")
+    """The stored run with the label `model` on a set."""
+    rebuild = ""
+    if model == model_of(model):  # a label with an ending needs further options
+        rebuild = f"evaluate {subject} --model {model} {REGISTRY[subject].set_option} {dataset}"
+    artefact = store.load(run_name(subject, dataset, model), rebuild=rebuild)
     items, candidates = artefact.table("items.parquet"), artefact.table("candidates.parquet")
     return Run(subject, dataset, model, artefact.manifest, items, candidates)
 
@@ -70,7 +76,7 @@ def _has_another_filter(name: str, run: Run) -> bool:
     if "filter" not in run.manifest.settings:
         return False
     try:
-        earlier = store.describe(name, rebuild="")
+        earlier = store.describe(name)
     except ArtefactError:
         return False
     return bool(earlier.settings.get("filter") != run.manifest.settings["filter"])

@@ -114,7 +114,7 @@ class SetStore(ArtefactGroup, ABC, Generic[T]):
         path, manifest = self.path(name), self.describe(name, data, file)
         if self._has_fingerprints(name, manifest):
             # The set keeps its manifest, and so its identity. A damaged file is written again.
-            store.save(path, store.describe(path, rebuild=""), self.pack(data))
+            store.save(path, store.describe(path), self.pack(data))
             return
         with notes.following_their_questions(self.subject, name):
             store.save(path, manifest, self.pack(data))
@@ -122,6 +122,6 @@ class SetStore(ArtefactGroup, ABC, Generic[T]):
 
     def _has_fingerprints(self, name: str, manifest: store.Manifest) -> bool:
         try:
-            return store.describe(self.path(name), rebuild="").data == manifest.data
+            return store.describe(self.path(name)).data == manifest.data
         except ArtefactError:
             return False

@@ -18,7 +18,7 @@ from typing import TypeVar
 
 from platformdirs import user_cache_path
 
-from ..errors import InputError
+from ..errors import ArtefactError, InputError
 from ..serving import limits
 from ..serving.limits import Limits
 
@@ -107,6 +107,18 @@ def welcome(visitor: Workspace) -> None:
         with suppress(OSError):
             if time.time() - other.stat().st_mtime > VISITOR_HOURS * 3600:
                 shutil.rmtree(other)
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    """Inside a `with` block, turn the system's refusal to write `folder` into a clear error."""
+    try:
+        yield
+    except OSError as error:
+        raise ArtefactError(
+            f"Could not write {folder}: {error.strerror or error}. "
+            "Set SHOWWORK_CACHE to a folder that you can write to, on a disk that has room."
+        ) from error
 
 
 def in_checkout() -> bool:
