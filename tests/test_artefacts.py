@@ -1,5 +1,7 @@
 """No run outlives the set or the model behind it, and nothing is replaced unasked."""
 
+import errno
+import os
 import re
 import subprocess
 import sys
@@ -7,8 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from core import jobs
 from core.errors import ArtefactError, InputError
-from core.jobs import JobContext
+from core.jobs import JobContext, records
 from core.programs import tasks as problem_tasks
 from core.programs.datasets import sets as problem_sets
 from core.programs.datasets.files import read_sheet
@@ -227,3 +230,45 @@ def test_a_strangers_command_is_not_advised_and_notes_get_none(cache):
         with pytest.raises(ArtefactError, match="is missing") as refusal:
             store.load(name)
         assert f"core {command}" not in str(refusal.value)
+
+
+@pytest.fixture
+def read_only(cache, monkeypatch):
+    """Call it to make the cache refuse every change. File modes would not stop the root user."""
+
+    def refusing(function):
+        def refuse(path, *arguments, **options):
+            if str(path).startswith(str(cache)):
+                raise PermissionError(errno.EACCES, "Permission denied", str(path))
+            return function(path, *arguments, **options)
+
+        return refuse
+
+    def make():
+        for name in ("open", "mkdir", "unlink", "rmdir", "replace"):
+            monkeypatch.setattr(os, name, refusing(getattr(os, name)))
+
+    return make
+
+
+def test_a_read_only_cache_can_be_read_and_each_change_gets_a_message(showwork, cache, read_only):
+    showwork("train", "stories", "--set", "mine", "--name", "own")
+    (cache / "jobs/1").mkdir(parents=True)
+    records.write(jobs.Job(cache / "jobs/1", "Train", "stories.tasks:train", {}, 0))
+    next((cache / "runs").rglob("items.*")).write_bytes(b"cut")
+    read_only()
+    assert showwork("solve", "Add 2 and 5.", "--model", "own").code == 0
+    with pytest.raises(ArtefactError, match="cut short"):
+        load_run("stories", "mine", "own.held-out")
+    for command in (
+        "evaluate stories --set mine --model own",
+        "train stories --set mine",
+        "model remove own",
+        "data remove mine",
+    ):
+        refused = showwork(*command.split())
+        assert refused.code == 2 and "Set SHOWWORK_CACHE" in refused.err.splitlines()[-1]
+    (job,) = jobs.listing()
+    for change in (jobs.resume, jobs.remove):
+        with pytest.raises(ArtefactError, match="Permission denied"):
+            change(job)

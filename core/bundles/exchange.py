@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .. import subjects
-from ..errors import ArtefactError, InputError, ShowWorkError
+from ..errors import InputError, ShowWorkError
 from ..storage import artefacts, store, workspace
 from ..storage.model_checks import MISFIT, UnfitError
 from .archive import Bundle, pack
@@ -40,15 +40,13 @@ def install(bundle: Bundle, name: str | None = None, *, replace: bool = False) -
 def _staged(bundle: Bundle, name: str) -> Iterator[None]:
     """Store the model for a moment in a folder of its own, under the person's usual limits."""
     scratch = workspace.writable_cache() / "trials"
-    try:
+    with workspace.writing(scratch):
         scratch.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=scratch) as folder:
             trial = dataclasses.replace(workspace.current(), folder=Path(folder))
             with workspace.using(trial):
                 store.save(f"{bundle.subject}/{name}", bundle.manifest, bundle.files)
                 yield
-    except OSError as error:
-        raise ArtefactError(f"Could not unpack the model: {error.strerror or error}.") from error
 
 
 def _try_out(bundle: Bundle, name: str) -> None:

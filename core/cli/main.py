@@ -56,6 +56,9 @@ def main() -> None:
         note(f"Error: {' '.join(error.format_message().split())}")
     except ShowWorkError as error:
         note(f"Error: {' '.join(str(error).splitlines())}")
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        note(f"Error: The system refused: {error.strerror or error}{place}.")
     except click.Abort:
         sys.exit(130)
     sys.exit(2)

@@ -112,6 +112,8 @@ def is_held(folder: Path) -> bool:
             return False
     except Timeout:
         return True
+    except OSError:  # nobody can be running a job in a folder that is read-only or gone
+        return False
 
 
 def _patiently(action: Callable[[], T]) -> T:

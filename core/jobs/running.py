@@ -72,7 +72,9 @@ def remove(job: Job) -> None:
     with _lock:
         if (job.folder / records.RECORD).exists() and _current(job.folder).active:
             raise InputError("This job is still running. Cancel it first.")
-        shutil.rmtree(job.folder, ignore_errors=True)
+        shutil.rmtree(job.folder, ignore_errors=True)  # Windows keeps a log that is still open
+        with workspace.writing(job.folder):
+            (job.folder / records.RECORD).unlink(missing_ok=True)
 
 
 def listing() -> list[Job]:
@@ -128,15 +130,13 @@ def _admit(job: Job, current: Workspace) -> None:
 
 
 def _start(job: Job, current: Workspace) -> None:
-    try:
+    with workspace.writing(job.folder):
         job.folder.mkdir(parents=True, exist_ok=True)
         (job.folder / records.CANCEL).unlink(missing_ok=True)
         records.write(job)
         if not current.is_shared:
             _processes[job.folder] = _spawn(job.folder)
             return
-    except OSError as error:
-        raise ArtefactError(f"Could not start the job: {error.strerror or error}.") from error
     _queue[job.folder] = current
     if len(_queue) == 1:
         threading.Thread(target=_run_queue, name="jobs", daemon=True).start()
