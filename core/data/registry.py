@@ -12,6 +12,7 @@ from pathlib import Path
 from ..errors import DataError
 from ..progress import Progress, silent
 from ..storage.workspace import writable_cache
+from .downloads import explain_failure
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,6 @@ def _download(file: DataFile) -> None:
         pooch.retrieve(file.url, None, fname=target.name, path=target.parent, downloader=download)
     except OSError as error:
         raise DataError(
-            f"Could not download {file.url} ({type(error).__name__}). Check the connection, "
-            f"or put {file.path} under $SHOWWORK_DATA."
+            f"Could not download {file.url}. {explain_failure(error, target.parent)} "
+            f"You can also put {file.path} under $SHOWWORK_DATA."
         ) from error

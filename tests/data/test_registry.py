@@ -69,7 +69,8 @@ def test_nothing_is_downloaded_until_asked_and_then_only_once(host):
     [
         ((200, b"other\n", 6), "wrong checksum"),
         ((200, b"hel", 6), "Could not download|wrong checksum"),
-        ((404, b"", 0), "Could not download"),
+        ((404, b"", 0), "Could not download.*error 404"),
+        ((429, b"", 0), "too many requests"),
     ],
 )
 def test_a_bad_download_is_not_kept(host, cache, reply, cause):
@@ -77,6 +78,12 @@ def test_a_bad_download_is_not_kept(host, cache, reply, cause):
     with pytest.raises(DataError, match=cause):
         DATA_SETS["tiny"].fetch()
     assert [path for path in cache.rglob("*") if path.is_file()] == []
+
+
+def test_a_download_into_a_cache_that_cannot_be_written_says_so(host, cache):
+    cache.write_text("a file where the folder should be")
+    with pytest.raises(DataError, match="cannot be written to"):
+        DATA_SETS["tiny"].fetch()
 
 
 def test_the_given_folder_comes_first_and_is_taken_as_it_is(host, tmp_path, monkeypatch):
