@@ -80,6 +80,14 @@ class Subject(ABC):
         """Raise an error unless a stored model works. Its files may come from a stranger."""
         self.models.build(model)
 
+    def fingerprint_key(self, dataset: str) -> str:
+        """Where the manifest of a run keeps the fingerprint of its set, in `data`."""
+        return dataset
+
+    def trained_on(self, run: "Run") -> int:
+        """How many of a run's items its model was trained on. The run may lack its candidates."""
+        return 0
+
     def published(self, dataset: str) -> "list[Published]":
         """Figures that other people have published for a set."""
         return []

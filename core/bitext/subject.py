@@ -10,7 +10,7 @@ from ..storage.runs import Run
 from ..subjects import Subject
 from . import evaluation
 from .datasets import sets
-from .diagnosis import causes, marking
+from .diagnosis import causes, marking, overlap
 from .models import catalogue, validation
 
 _CONTEST = "a solution to task 2 of Bulgaria's 2026 national AI final"
@@ -45,6 +45,12 @@ class BitextSubject(Subject):
 
     def try_out(self, model: str) -> None:
         validation.try_out(model)
+
+    def fingerprint_key(self, dataset: str) -> str:
+        return "pairs"
+
+    def trained_on(self, run: Run) -> int:
+        return overlap.trained_on(run)
 
     def published(self, dataset: str) -> list[Published]:
         return _PUBLISHED.get(dataset, [])

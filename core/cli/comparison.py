@@ -60,7 +60,7 @@ def compare(
     else:
         needed = catalogue.download(subject, dataset)
         note(f"The slices need the set's text; `data fetch {needed}` downloads it.")
-    for remark in pair.notes:
+    for remark in (*pair.warnings, *pair.notes):
         note(remark)
     emit_json(_json(pair, gaps), out) if as_json else emit(_report(pair, gaps), out)
 
@@ -107,7 +107,7 @@ def _report(pair: "RunComparison", gaps: "list[SliceGap] | None") -> str:
     scores = [(name, str(score)) for name, score in zip(names, paired.accuracies, strict=True)]
     cells = [(cell.describe(*names), f"{getattr(paired, cell):>6,}") for cell in Cell]
     parts = [
-        f"{paired.headline(*names)}\n{_aligned(scores)}",
+        f"{pair.headline}\n{_aligned(scores)}",
         f"Who is right\n{_aligned(cells)}",
         fill(paired.explanation(*names), 100),
     ]
@@ -145,6 +145,7 @@ def _json(pair: "RunComparison", gaps: "list[SliceGap] | None") -> dict[str, Any
         "set": pair.runs[0].dataset,
         "runs": list(map(scored, pair.runs)),
         **tested(pair.paired),
+        "warnings": pair.warnings,
         "slices": gaps
         and [{"slice": g.written, **tested(g.paired), "holds": g.clear} for g in gaps],
     }

@@ -98,6 +98,9 @@ def inspect(
     )
     if show not in view.lists:
         raise InputError(f"--show {show} needs a --rule that differs from the recorded one.")
+    warning = catalogue.training_warning(cases.run)
+    if warning:
+        note(warning)
     emit(f"{model} on {dataset}: {accuracy(view.selected)}")
     if view.judgement:
         score, _ = view.judgement.scores(view.mask)

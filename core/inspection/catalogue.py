@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .. import subjects
 from ..data.registry import DATA_SETS
-from ..errors import InputError
+from ..errors import InputError, ShowWorkError
 from ..serving import memory
 from ..storage import store
 from ..storage.runs import Run, load_run, run_name
@@ -14,12 +14,15 @@ from .cases import Cases
 
 @dataclass(frozen=True)
 class RunKey:
+    """The three names by which a run is found."""
+
     subject: str
     dataset: str
     model: str
 
     @property
     def name(self) -> str:
+        """The run's full name in the store."""
         return run_name(self.subject, self.dataset, self.model)
 
 
@@ -75,6 +78,34 @@ def check_stored(key: RunKey) -> None:
             f"There is no run of {key.model!r} on {key.dataset!r}. "
             f"{'That set has runs of' if same_set else 'There are runs on'} {', '.join(choices)}."
         )
+
+
+def is_imported(run: Run) -> bool:
+    """Whether a run was made elsewhere, by a model that is not stored here."""
+    return "imported" in run.manifest.settings
+
+
+def trained_on(run: Run) -> int:
+    """How many of a run's cases its model is known to have been trained on."""
+    if is_imported(run):
+        return 0
+    subject = subjects.get(run.subject)
+    key = "trained on", store.identity(run_name(run.subject, run.dataset, run.model))
+    try:
+        return memory.keep(key, lambda: subject.trained_on(run), megabytes=0)
+    except ShowWorkError:  # the model, or the data that it learnt from, is not on this machine
+        return 0
+
+
+def training_warning(run: Run) -> str:
+    """A sentence that warns if a run's model was trained on some of its cases; or else ""."""
+    seen = trained_on(run)
+    if not seen:
+        return ""
+    return (
+        f"{run.model} was trained on {seen:,} of the {len(run.items):,} cases of its run, so its "
+        "score is too high. This is no fair test of it."
+    )
 
 
 def load_cases(subject: str, dataset: str, model: str) -> Cases:

@@ -6,6 +6,7 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
+from .. import subjects
 from ..errors import InputError
 from ..serving import memory
 from ..storage import store
@@ -15,6 +16,8 @@ from .cases import UNKNOWN, Cases, Facet
 from .catalogue import RunKey
 from .paired import LEVEL, PairedTest
 from .slices import SMALLEST
+
+_MOST_AGAINST = 3  # places that `telling` keeps for slices that go the other way
 
 
 class Cell(StrEnum):
@@ -26,8 +29,14 @@ class Cell(StrEnum):
     NEITHER = "neither"
 
     def describe(self, first: str, second: str) -> str:
-        only = f"Only {first if self is Cell.FIRST else second} right"
-        return {Cell.BOTH: "Both right", Cell.NEITHER: "Both wrong"}.get(self, only)
+        """The cell in words, for two runs of these names."""
+        words = {
+            Cell.BOTH: "Both right",
+            Cell.FIRST: f"Only {first} right",
+            Cell.SECOND: f"Only {second} right",
+            Cell.NEITHER: "Both wrong",
+        }
+        return words[self]
 
 
 GROUPS = {
@@ -48,60 +57,85 @@ class SliceGap:
 
     @property
     def title(self) -> str:
+        """The slice as people read it."""
         return self.facet.titled(self.value)
 
     @property
     def written(self) -> str:
+        """The slice as addresses and commands name it."""
         return self.facet.written(self.value)
 
 
 @dataclass(frozen=True, eq=False)
 class RunComparison:
+    """Two runs on the cases that they share."""
+
     runs: tuple[Run, Run]  # cut down to the cases that both have, in the same order
     notes: tuple[str, ...]  # on the cases that were cut
+    warnings: tuple[str, ...] = ()  # on a model that was trained on these cases
 
     @property
     def names(self) -> tuple[str, str]:
+        """What the two runs are called. The names always differ."""
         first, second = (run.model for run in self.runs)
-        return first, second + " (again)" * (first == second)
+        return first, f"{second} (again)" if first == second else second
 
     @property
     def paired(self) -> PairedTest:
+        """The test of the two runs on all their cases."""
         return PairedTest.of(*(run.items["correct"] for run in self.runs))
+
+    @property
+    def headline(self) -> str:
+        """The verdict in a sentence. Neither run is called better if the test is not fair."""
+        if self.warnings:
+            return "This set cannot show whether {} or {} is better.".format(*self.names)
+        return self.paired.headline(*self.names)
 
     @property
     def cells(self) -> pd.Series:
         """Each case's `Cell`, by id."""
         first, second = (run.items["correct"].to_numpy(bool) for run in self.runs)
-        names = np.array([cell.value for cell in Cell])[2 * ~first + ~second]
+        names = np.select(
+            [first & second, first, second],
+            [Cell.BOTH.value, Cell.FIRST.value, Cell.SECOND.value],
+            Cell.NEITHER.value,
+        )
         return pd.Series(names, index=self.runs[0].items["id"].to_numpy())
 
     def table(self, first: Cases, second: Cases) -> pd.DataFrame:
-        """By id: `id`, `text`, `answer`, each run's prediction as `first` and `second`, `cell`,
-        and the facets. Where both runs have a facet, the first one's values stand."""
+        """The shared cases by id, given the `Cases` of each run.
+
+        The columns are `id`, `text`, `answer`, each run's prediction as `first` and `second`,
+        `cell`, and the facets. Where both runs have a facet, the first one's values stand.
+        """
         cells = self.cells
-        a, b = first.table.loc[cells.index], second.table.loc[cells.index]
-        table = a[["id", "text", "answer"]].assign(
-            first=a["prediction"], second=b["prediction"], cell=cells
+        of_first, of_second = first.table.loc[cells.index], second.table.loc[cells.index]
+        table = of_first[["id", "text", "answer"]].assign(
+            first=of_first["prediction"], second=of_second["prediction"], cell=cells
         )
-        return table.assign(
-            **{f.key: (a if f in first.facets else b)[f.key] for f in facets(first, second)}
-        )
+        for facet in facets(first, second):
+            table[facet.key] = (of_first if facet in first.facets else of_second)[facet.key]
+        return table
 
     def gaps(self, first: Cases, second: Cases) -> list[SliceGap]:
-        """Every slice that is not tiny, the surest difference first (Holm's correction)."""
-        table, found = self.table(first, second), []
-        a, b = (run.items["correct"].to_numpy(bool) for run in self.runs)
+        """The two runs on every slice that is not tiny, the surest difference first."""
+        table = self.table(first, second)
+        first_right, second_right = (run.items["correct"].to_numpy(bool) for run in self.runs)
+        gaps = []
         for facet in facets(first, second):
             codes = table[facet.key].cat.codes.to_numpy()
             for code, value in enumerate(facet.values):
-                if value != UNKNOWN and (inside := codes == code).sum() >= SMALLEST:
-                    found.append((facet, value, PairedTest.of(a[inside], b[inside])))
-        found.sort(key=lambda each: (each[2].p_value, each[2].total))
-        gaps, clear = [], True
-        for done, (facet, value, paired) in enumerate(found):
-            clear = clear and paired.p_value < LEVEL / (len(found) - done)
-            gaps.append(SliceGap(facet, value, paired, clear))
+                inside = codes == code
+                if value != UNKNOWN and inside.sum() >= SMALLEST:
+                    paired = PairedTest.of(first_right[inside], second_right[inside])
+                    gaps.append(SliceGap(facet, value, paired, clear=False))
+        gaps.sort(key=lambda gap: (gap.paired.p_value, gap.paired.total))
+        # Holm's correction: the level is divided by the number of slices still to be tested.
+        for place, gap in enumerate(gaps):
+            if gap.paired.p_value >= LEVEL / (len(gaps) - place):
+                break
+            gaps[place] = replace(gap, clear=True)
         return gaps
 
 
@@ -119,28 +153,42 @@ def outcomes(key: RunKey) -> Run:
 
 
 def compare(first: Run, second: Run) -> RunComparison:
+    """Pair two runs on one set by the ids of their cases. Raises `InputError` if none match."""
     if (first.subject, first.dataset) != (second.subject, second.dataset):
         raise InputError("Only runs on the same set can be compared.")
-    for name in (first.dataset, "pairs"):  # where a run keeps the fingerprint of its set
-        prints = {run.manifest.data.get(name) for run in (first, second)} - {None}
-        if len(prints) > 1 and set(first.items["id"]) == set(second.items["id"]):
-            raise InputError(
-                f"The set {first.dataset!r} changed between the runs {first.model!r} and "
-                f"{second.model!r}. Evaluate the older one again."
-            )
-    places = pd.Index(second.items["id"]).get_indexer(first.items["id"])
-    if not (shared := places >= 0).any():
+    _check_same_text(first, second)
+    places = pd.Index(second.items["id"]).get_indexer(first.items["id"])  # -1 where it has none
+    is_shared = places >= 0
+    shared = int(is_shared.sum())
+    if not shared:
         raise InputError(f"The runs {first.model!r} and {second.model!r} have no case in common.")
-    kept = first.items[shared], second.items.iloc[places[shared]]
     notes = tuple(
-        f"Compared on the {shared.sum():,} cases that both have; {run.model} has {extra:,} more."
+        f"Compared on the {shared:,} cases that both have; "
+        f"{run.model} has {len(run.items) - shared:,} more."
         for run in (first, second)
-        if (extra := len(run.items) - shared.sum())
+        if len(run.items) > shared
     )
-    return RunComparison((replace(first, items=kept[0]), replace(second, items=kept[1])), notes)
+    warnings = dict.fromkeys(filter(None, map(catalogue.training_warning, (first, second))))
+    runs = (
+        replace(first, items=first.items[is_shared]),
+        replace(second, items=second.items.iloc[places[is_shared]]),
+    )
+    return RunComparison(runs, notes, tuple(warnings))
+
+
+def _check_same_text(first: Run, second: Run) -> None:
+    """Refuse two runs on the same ids whose fingerprints show that their set changed."""
+    key = subjects.get(first.subject).fingerprint_key(first.dataset)
+    fingerprints = {run.manifest.data.get(key) for run in (first, second)} - {None}
+    if len(fingerprints) > 1 and set(first.items["id"]) == set(second.items["id"]):
+        raise InputError(
+            f"The set {first.dataset!r} changed between the runs {first.model!r} and "
+            f"{second.model!r}. Evaluate the older one again."
+        )
 
 
 def facets(first: Cases, second: Cases) -> list[Facet]:
+    """The facets of the first run, and then those that only the second has."""
     own = {facet.key for facet in first.facets}
     return [*first.facets, *(facet for facet in second.facets if facet.key not in own)]
 
@@ -149,10 +197,10 @@ def telling(gaps: list[SliceGap], most: int = 12) -> list[SliceGap]:
     """The surest gaps, with room kept for a few that go the other way; by size of difference."""
     unequal = [gap for gap in gaps if gap.paired.difference]
     against = [gap for gap in unequal if gap.paired.difference * unequal[0].paired.difference < 0]
-    chosen = list(dict.fromkeys([*against[:3], *unequal]))[:most]
+    chosen = list(dict.fromkeys([*against[:_MOST_AGAINST], *unequal]))[:most]
     return sorted(chosen, key=lambda gap: -gap.paired.difference)
 
 
 def groups(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """The ways to list rows of `RunComparison.table`."""
+    """The ways to list rows of `RunComparison.table`, by the names in `GROUPS`."""
     return {name: table[table["cell"].isin(map(str, cells))] for name, cells in GROUPS.items()}

@@ -21,6 +21,7 @@ from ..scores import Accuracy
 from ..storage import store
 from ..storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
 from .catalogue import RunKey
+from .catalogue import is_imported as is_imported
 
 _OTHER_HEADINGS = ("predictions", "predicted", "pred", "answer")  # `solve --file` writes the last
 _LISTED = 8
@@ -120,10 +121,6 @@ def mark(table: Table, key: RunKey, *, only_listed: bool = False) -> ImportedRun
     nothing = pd.DataFrame(columns=CANDIDATE_COLUMNS).astype({"rank": int, "correct": bool})
     run = Run(key.subject, key.dataset, key.model, manifest, frame, nothing)
     return ImportedRun(run, tuple(messages))
-
-
-def is_imported(run: Run) -> bool:
-    return "imported" in run.manifest.settings
 
 
 def read_predictions(source: Source) -> Table:

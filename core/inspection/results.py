@@ -8,7 +8,6 @@ from ..scores import Accuracy
 from . import catalogue
 from .catalogue import RunKey
 from .comparison import outcomes
-from .predictions import is_imported
 
 
 @dataclass(frozen=True)
@@ -23,10 +22,12 @@ class Published:
 
     @property
     def dagger(self) -> str:
+        """The sign beside a figure that was measured on another split."""
         return "†" if self.other_split else ""
 
     @property
     def remark(self) -> str:
+        """Whose figure it is, and what it was measured on."""
         where = f"another split: {self.other_split}" if self.other_split else "the same split"
         return f"{self.dagger} Published ({self.source}), on {where}.".strip()
 
@@ -43,6 +44,8 @@ class LeaderboardRow:
 
 @dataclass(frozen=True)
 class Leaderboard:
+    """The runs on one set, best first, and then the published figures that match none."""
+
     dataset: str
     title: str
     lines: tuple[LeaderboardRow, ...]
@@ -76,6 +79,8 @@ def _line(key: RunKey, figure: Published | None) -> LeaderboardRow:
         run = outcomes(key)
     except ArtefactError as error:
         return LeaderboardRow(key.model, None, figure, str(error))
-    return LeaderboardRow(
-        key.model, run.accuracy, figure, "made elsewhere" if is_imported(run) else ""
-    )
+    note = "made elsewhere" if catalogue.is_imported(run) else ""
+    seen = catalogue.trained_on(run)
+    if seen:
+        note = f"trained on {seen:,} of these"
+    return LeaderboardRow(key.model, run.accuracy, figure, note)

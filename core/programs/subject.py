@@ -13,7 +13,7 @@ from ..storage.runs import Run
 from ..subjects import Subject
 from . import evaluation
 from .datasets import sets
-from .diagnosis import causes, marking
+from .diagnosis import causes, marking, overlap
 from .models import catalogue, validation
 from .solution import ProgramModel
 from .solver import load
@@ -41,6 +41,9 @@ class ProgramSubject(Subject):
 
     def try_out(self, model: str) -> None:
         validation.try_out(model)
+
+    def trained_on(self, run: Run) -> int:
+        return overlap.trained_on(run)
 
     def published(self, dataset: str) -> list[Published]:
         return [

@@ -10,7 +10,7 @@ from ..storage.runs import Run
 from ..subjects import REGISTRY, Subject
 from . import evaluation
 from .datasets import sets
-from .diagnosis import causes, marking
+from .diagnosis import causes, marking, overlap
 from .models import catalogue, validation
 
 _CONTEST = "a solution to the 2025 Indonesian IOAI selection task"
@@ -51,6 +51,9 @@ class StorySubject(Subject):
 
     def try_out(self, model: str) -> None:
         validation.try_out(model)
+
+    def trained_on(self, run: Run) -> int:
+        return overlap.trained_on(run)
 
     def published(self, dataset: str) -> list[Published]:
         return _PUBLISHED.get(dataset, [])

@@ -12,6 +12,7 @@ from ..storage.runs import Run, save_run
 from .datasets import sets
 from .datasets.batches import answer_to, answers_csv
 from .datasets.public import Problem
+from .diagnosis.overlap import TAUGHT, count_seen
 from .evaluation import Recorder, summary
 from .filters import Filter
 from .masking import mask
@@ -25,7 +26,6 @@ from .training.learners import Learner, learner
 
 HELD_OUT = 0.2
 MIN_CALIBRATION = 50  # with fewer tested stories, five weights would be fitted to noise
-TAUGHT = "taught.json"  # digests of the wordings that a model was trained on
 
 
 @jobs.task("stories.tasks:solve")
@@ -149,14 +149,9 @@ def train(
 
 
 def contamination(model: str, problems: Sequence[Problem]) -> str:
-    """A warning if a person's model was trained on some of these stories, or else ""."""
-    if (
-        model in catalogue.SHIPPED
-        or TAUGHT not in (stored := catalogue.STORE.artefact(model)).files
-    ):
-        return ""
-    taught = set(stored.json(TAUGHT))
-    if not (seen := sum(wording(problem.text) in taught for problem in problems)):
+    """A warning if the model was trained on some of these stories, or else ""."""
+    seen = count_seen(model, problems)
+    if not seen:
         return ""
     return f"{model} was trained on {seen:,} of these stories, so the scores flatter it."
 

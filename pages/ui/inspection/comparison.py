@@ -23,7 +23,9 @@ def verdict(pair: RunComparison) -> None:
     paired, names = pair.paired, pair.names
     words, table = st.columns([3, 2], gap="large")
     with words:
-        st.subheader(text.literal(paired.headline(*names)), anchor=False)
+        st.subheader(text.literal(pair.headline), anchor=False)
+        for warning in pair.warnings:
+            st.warning(text.literal(warning), icon=":material/warning:")
         with st.container(horizontal=True, gap="medium"):
             for name, score in zip(names, paired.accuracies, strict=True):
                 with st.container(width="content", gap=None):
