@@ -9,10 +9,12 @@ from pathlib import Path
 
 import click
 
-from core.bitext import Side, ibm1
+from core.bitext import Side
 from core.bitext.datasets.elotl import axolotl
+from core.bitext.fast import em
+from core.bitext.fast.sentences import Sentences
 from core.bitext.models.classic import ROUNDS, matrices
-from core.bitext.tokens import Sentences, plain_tokens
+from core.bitext.tokens import plain_tokens
 
 from .timing import Timing, measure, print_table
 
@@ -20,6 +22,7 @@ Tokens = list[list[str]]
 
 
 def nltk_timing(sources: Tokens, targets: Tokens, rounds: int) -> Timing:
+    """NLTK's time for all the rounds, estimated from `rounds` of them."""
     from nltk.translate import AlignedSent, IBMModel1
 
     pairs = [AlignedSent(*pair) for pair in zip(targets, sources, strict=True)]
@@ -35,6 +38,7 @@ def nltk_timing(sources: Tokens, targets: Tokens, rounds: int) -> Timing:
 
 
 def eflomal_timing(sources: Tokens, targets: Tokens) -> Timing:
+    """eflomal's time for its Model 1 alone."""
     from eflomal import Aligner
 
     aligner = Aligner(model=1, n_iterations=(ROUNDS, 0, 0), n_samplers=1)
@@ -52,7 +56,7 @@ def main(pairs: int, full: bool) -> None:
         [plain_tokens(t) for t in axolotl().training.texts(s)[:pairs]] for s in Side
     )
     ours = measure(
-        lambda: ibm1.fit(*matrices(Sentences(sources), Sentences(targets)), ROUNDS), repeats=3
+        lambda: em.fit(*matrices(Sentences(sources), Sentences(targets)), ROUNDS), repeats=3
     )
     timings = {"Show Your Work": ours, "eflomal, Model 1": eflomal_timing(sources, targets)}
     label = "NLTK" if full else f"NLTK (one round, times {ROUNDS})"

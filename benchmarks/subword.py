@@ -28,23 +28,29 @@ ROOT = Path(__file__).resolve().parent.parent
 
 @dataclass(frozen=True)
 class Cost:
+    """What one piece of work took."""
+
     wall: float
     cpu: float
     megabytes: float  # the peak of the whole process
 
 
 def cost(work: Callable[[], object]) -> Cost:
+    """Do the work once, and measure it."""
     timing = measure(work, repeats=1, warm_up=0)
     unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
     return Cost(timing.wall, timing.cpu, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit)
 
 
 def in_fresh_process(work: Callable[[], Cost]) -> Cost:
+    """Run a measurement where nothing is loaded yet, so that the peak memory is its own."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         return process.submit(work).result()
 
 
 def first_result(page: str) -> Cost:
+    """Opening a page, up to its worked example."""
+
     def run() -> None:
         from streamlit.testing.v1 import AppTest
 
@@ -57,6 +63,7 @@ def first_result(page: str) -> Cost:
 
 
 def training(kind: str, pairs: int) -> Cost:
+    """Training a model on some of Axolotl, with its weights."""
     from core.bitext import train
     from core.bitext.datasets.elotl import axolotl
 
@@ -65,9 +72,11 @@ def training(kind: str, pairs: int) -> Cost:
 
 
 def tables(pairs: int) -> Cost:
+    """Training `subword`'s tables alone. Pairs beyond Axolotl's are enciphered copies."""
     from core.bitext import Pair
     from core.bitext.datasets.elotl import axolotl
-    from core.bitext.training.subword_tables import fit_subword
+    from core.bitext.models.subword import Subword
+    from core.bitext.training.monitor import UNMONITORED
 
     corpus, letters = axolotl().training, string.ascii_lowercase
     rows = list(corpus.pairs[:pairs])
@@ -76,10 +85,11 @@ def tables(pairs: int) -> Cost:
         rows += [
             Pair(p.query.translate(cipher), p.translation.translate(cipher)) for p in corpus.pairs
         ]
-    return cost(lambda: fit_subword(corpus.with_pairs(rows)))
+    return cost(lambda: Subword.train(corpus.with_pairs(rows), UNMONITORED))
 
 
 def searches(count: int) -> list[list[object]]:
+    """Rows for the table: the times of `count` searches in each language."""
     from core.bitext import Side, load
     from core.bitext.datasets.elotl import axolotl
     from core.bitext.search import SearchIndex

@@ -9,6 +9,8 @@ from core.bitext import Lexicon, Side
 from core.bitext.corpus.files import lexicon_tsv
 from core.bitext.datasets.elotl import is_axolotl
 from core.bitext.lexicon.entries import LexiconEntry, WordError
+from core.bitext.models import kinds
+from core.bitext.models.kinds import Capability
 from core.data.exports import for_download
 from pages.ui import guessing, navigation
 from pages.ui import old_address as address
@@ -22,10 +24,6 @@ navigation.open_page(
 )
 
 EXAMPLES = ("agua", "dios", "casa", "tierra", "corazón")
-METHODS = {
-    "classic": "Each form is a word of its own.",
-    "subword": "Forms are pooled by their marked root.",
-}
 
 
 def offer(words: Sequence[str], language: str, key: str) -> None:
@@ -41,7 +39,7 @@ def as_file(lexicon: Lexicon, side: Side) -> bytes:
 with stop_on_error(), st.container(horizontal=True, vertical_alignment="bottom"):
     chosen, alike = choices.corpus_choice(choices.LEXICAL)
     by_kind = {each.kind: each for each in (*reversed(alike), chosen)}
-    shown = [by_kind[kind] for kind in METHODS if kind in by_kind]
+    shown = [by_kind[kind] for kind in sorted(by_kind)]
     lexicons = {each.name: loaders.lexicon(each.name) for each in shown}
     corpus, own = lexicons[chosen.name].corpus, lexicons[chosen.name].words[Side.CANDIDATE]
     examples = EXAMPLES if is_axolotl(corpus) else own.examples()
@@ -87,7 +85,7 @@ for each, column in zip(shown, st.columns(len(shown), border=True), strict=True)
         if entry := found.get(each.name):
             seen = f"It never stands alone, but {len(entry.keys):,} words contain it."
             seen = seen if entry.is_root else f"Seen {entry.occurrences:,} times."
-            st.caption(f"{METHODS[each.kind]} {seen}")
+            st.caption(f"{kinds.get(each.kind).lexicon_method} {seen}")
             entries.translations(entry)
         else:
             near = missing[each.name].suggestions
@@ -111,7 +109,7 @@ if found:
         best = address.select("Pairs", [5, 20, 100], name="pairs", width=100)
     entries.evidence(lexicons[name], found[name], translation, dialect, best)
 
-if shown[0].kind == "classic" and shown[0].name in found:
+if kinds.can(shown[0].kind, Capability.EM_HISTORY) and shown[0].name in found:
     explanations.rounds(lexicons[shown[0].name], found[shown[0].name])
 
 with st.expander(f"Export every {literal(language)} word as TSV", icon=":material/download:"):

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core import bitext
 from core.bitext.datasets import sets
-from core.bitext.models.minilm import MiniLM, download
+from core.bitext.models.kinds import Capability
 from pages.ui import datasets, guessing, navigation
 from pages.ui import old_address as address
 from pages.ui.bitext import alignments, cases, choices, drawing, loaders, views, weights
@@ -34,9 +34,9 @@ with stop_on_error():
         case = cases.case(benchmark, query)
     else:
         case = cases.typed(model.corpus)
-    if isinstance(model.scorer, MiniLM):
+    if model.scorer.base_model:
         with progress_bar() as progress:
-            download(progress)
+            model.scorer.download(progress)
     with st.spinner("Scoring…"):
         ranking = bitext.rank(model, case.query, case.candidates, case.dropped)
 
@@ -50,7 +50,7 @@ else:
 
     st.header("Why A and not B?", anchor=False)
     a, b = views.pair_choice(ranking, case.right)
-    if isinstance(model.scorer, MiniLM):
+    if model.can(Capability.ENCODER_TOKENS):
         st.markdown(
             "The encoder gives one number, which cannot be split by word. It shreds each word of "
             "a language that it was never taught into scraps that it knows from others:"
@@ -58,6 +58,7 @@ else:
         views.shreds(model.scorer, model.corpus.languages, ranking, a, b)
     else:
         views.waterfall(model, ranking, a, b)
+    if model.can(Capability.ALIGN):
         st.header("Word by word", anchor=False)
         st.markdown(
             "Each word is shared out among the words of the other sentence and NULL, which stands "

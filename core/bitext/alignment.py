@@ -8,21 +8,23 @@ from enum import StrEnum
 
 import numpy as np
 
-from ..errors import InputError
 from ..progress import Progress, silent
 from .corpus.pairs import Pair, Side
-from .ibm1 import Floats
-from .models.base import Aligner, Familiarity, RetrievalModel
+from .fast.arrays import Floats, batches
+from .models import kinds
+from .models.base import Familiarity, RetrievalModel
 from .tokens import Word
 
-FIRM = 0.7
+FIRM = 0.7  # the share of a word from which its link is marked in Search
 _PAIRS_AT_ONCE = 256
 
 
 class Links(StrEnum):
+    """Which links of an alignment to keep."""
+
     FORWARD = "forward"  # each query word picks one candidate word
     REVERSE = "reverse"  # each candidate word picks one query word
-    INTERSECTION = "intersection"
+    INTERSECTION = "intersection"  # the links on which both agree
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,18 +67,19 @@ class Alignment:
 
 
 def align(model: RetrievalModel, query: str, candidate: str) -> Alignment:
+    """Align the words of one query with those of one candidate."""
     return next(align_all(model, [Pair(query, candidate)]))
 
 
 def align_all(
     model: RetrievalModel, pairs: Sequence[Pair], progress: Progress = silent
 ) -> Iterator[Alignment]:
+    """The alignment of each pair, in order. Raises `InputError` if the model cannot align."""
     scorer = model.scorer
-    if not isinstance(scorer, Aligner):
-        raise InputError(f"{model.kind} does not align words. Use subword or classic.")
-    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-        progress("Aligning words", start, len(pairs))
-        batch = pairs[start : start + _PAIRS_AT_ONCE]
+    kinds.require(model.kind, kinds.Capability.ALIGN)
+    for part in batches(len(pairs), _PAIRS_AT_ONCE):
+        progress("Aligning words", part.start, len(pairs))
+        batch = pairs[part]
         texts = [[pair.text(side) for pair in batch] for side in Side]
         both = (scorer.shares(texts[side], texts[side.other], side) for side in Side)
         for pair, forward, reverse in zip(batch, *both, strict=True):

@@ -15,7 +15,7 @@ from .datasets import benchmarks, sets
 from .datasets.benchmarks import CHOICES, Benchmark
 from .decision import are_right, margins
 from .diagnosis.recorded import RecordedSignals
-from .ibm1 import Floats
+from .fast.arrays import Floats
 from .models.base import Familiarity, RetrievalModel
 from .ranking import decide, ordered
 from .tokens import has_letters, plain_tokens
@@ -27,16 +27,20 @@ _DECIMALS = 3  # of a recorded signal
 
 @dataclass(frozen=True)
 class BenchmarkResult:
+    """A model's run on one benchmark."""
+
     run: runs.Run
     alone: dict[str, Accuracy]  # each signal's accuracy by itself, by its title
 
     @property
     def one_word(self) -> Accuracy:
+        """The accuracy on the queries of a single word."""
         items = self.run.items
         return Accuracy.of(items["correct"][items["words"] == 1])
 
     @property
     def mean_confidence(self) -> float:
+        """The mean confidence in the winners. In a calibrated model it is near the accuracy."""
         return float(self.run.items["confidence"].mean())
 
 
@@ -124,7 +128,7 @@ def _record(
             if rank < CHOICES or k == answer
         ]
         winner = order[0][0]
-        words = [w for w in model.scorer.words(pair.query, Side.QUERY) if not w.is_punctuation]
+        words = model.scorer.content_words(pair.query, Side.QUERY)
         seen = [model.scorer.familiarity(word, Side.QUERY) is Familiarity.SEEN for word in words]
         items.append(
             {

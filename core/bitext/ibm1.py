@@ -1,159 +1,75 @@
-"""IBM Model 1 (Brown et al., 1993). Each EM round is two sparse products.
+"""IBM Model 1 (Brown et al., 1993), as a textbook writes it.
 
-The model explains every *target* token of a pair by one of its *source* tokens, and learns
-t(target | source). Three words are used throughout:
+The model learns t(target word | source word) from translated sentences, with no dictionary. It
+supposes that each target word translates one source word of its pair, and that word order does not
+matter. We are not told which source word that is, so we use EM (expectation maximisation): guess,
+count, and guess better.
 
-- a *slot* is one distinct target token in one pair;
-- a *cell* is one (source, target) entry of the table, for tokens that meet in some pair;
-- a *link* joins a slot to a cell that could explain it.
+>>> pairs = [("the house", "das haus"), ("the book", "das buch"), ("a book", "ein buch")]
+>>> pairs = [(source.split(), target.split()) for source, target in pairs]
+>>> round(train(pairs, rounds=1)["book", "buch"], 2)
+0.5
+>>> round(train(pairs, rounds=10)["book", "buch"], 2)
+0.98
 
-With the links in one sparse matrix, the E step is `links.T @ t`, the M step is `links @ …`, and no
-Python loop ever sees a word.
+This file is for reading, and for small examples. The models are trained by `fast/em.py`, which
+gives the same table much sooner.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
+NULL = "<NULL>"
+"""An extra source word in every pair. It explains the target words that translate nothing."""
 
-Floats = NDArray[np.float32]
-Ints = NDArray[np.int32]
-Cells = tuple[Ints, Ints, Floats]  # the source, the target and the probability of each
-OnRound = Callable[[int, float], None]
-"""Called with how many rounds are done, from 0, and the likelihood after them."""
-
-LINKS_PER_BLOCK = 200_000
-"""Links are made in blocks of target tokens, small enough to stay in the processor's cache."""
+SentencePair = tuple[Sequence[str], Sequence[str]]  # the source words, and the target words
+WordPairs = dict[tuple[str, str], float]  # a number for each (source word, target word)
 
 
-@dataclass(frozen=True)
-class TranslationTable:
-    """Translation probabilities. Every row that was seen in training sums to 1."""
-
-    probabilities: sparse.csr_array  # (sources, targets)
-    counts: Floats  # (sources,) how many target tokens each source token explained
-    likelihood: Floats  # (1 + rounds,) mean log probability of a target token, from the start on
-
-
-@dataclass(frozen=True)
-class Block:
-    links: sparse.csr_array  # (cells, slots) the weight of the cell's source in the slot's pair
-    targets: Ints  # (cells,)
-    sources: Ints  # those that have cells here; the cells of each stand together
-    runs: Ints  # how many cells each of them has
-
-    def for_cells(self, values: Floats) -> Floats:
-        """(cells, …) from a value for every source."""
-        return np.repeat(values[self.sources], self.runs, axis=0)
-
-    def cells(self, t: Floats, smallest: float) -> Cells:
-        kept = np.flatnonzero(t >= smallest) if smallest else slice(None)
-        return np.repeat(self.sources, self.runs)[kept], self.targets[kept], t[kept]
+def train(pairs: Sequence[SentencePair], rounds: int) -> WordPairs:
+    """Return the table t after some rounds of EM: t[source, target] is t(target | source)."""
+    # Start by knowing nothing.
+    t = uniform_table(pairs)
+    for _ in range(rounds):
+        # E step: use the table to guess how often each word translates each other word.
+        counts = e_step(pairs, t)
+        # M step: use those counts to make a better table.
+        t = m_step(counts)
+    return t
 
 
-def fit(
-    source: sparse.csr_array,
-    target: sparse.csr_array,
-    rounds: int,
-    smallest: float = 0.0,
-    on_round: OnRound = lambda done, likelihood: None,
-    links_in_memory: float = np.inf,
-) -> tuple[TranslationTable, Floats]:
-    """Run EM from a uniform start.
+def uniform_table(pairs: Sequence[SentencePair]) -> WordPairs:
+    """Return a table in which all target words are equally likely.
 
-    `source` (pairs, sources) holds the chance of aligning to each source token, so its rows sum
-    to 1; `target` (pairs, targets) holds token counts. Probabilities under `smallest` are dropped
-    at the end. Beside the table come the scales, (rounds, sources), that made each row sum to 1.
-    At most `links_in_memory` links are kept from round to round, which changes only the speed.
+    Two words that never appear in the same pair can get no count, so they are left out.
     """
-    slots = target.tocsc()
-    tokens = slots.data.sum(dtype=float)
-    parts = spans(source, slots.indices, slots.indptr)
-    kept: list[Block] = []  # links that do not fit in memory are made anew in every round
-    room = links_in_memory
-    tables: dict[int, Floats] = {}
-    scales = np.empty((rounds, source.shape[1]), np.float32)
-    counts, likelihood, cells = np.zeros(source.shape[1]), np.zeros(rounds + 1), []
-    for done in range(rounds + 1):
-        counts = np.zeros_like(counts) if done < rounds else counts
-        for k, span in enumerate(parts):
-            block = kept[k] if k < len(kept) else link(source, slots.indices, slots.indptr, span)
-            if done:
-                t = tables.pop(k)
-                t *= block.for_cells(scales[done - 1])
-            else:
-                t = np.full(len(block.targets), 1 / slots.shape[1], np.float32)
-                if (room := room - block.links.nnz) >= 0:
-                    kept.append(block)
-            p = block.links.T @ t  # E step: the probability of each slot
-            likelihood[done] += np.log(p) @ slots.data[span] / tokens
-            if done == rounds:
-                cells.append(block.cells(t, smallest))
-                continue
-            t *= block.links @ (slots.data[span] / p)  # M step: the count of each cell
-            counts[block.sources] += _sum_runs(t, block.runs)
-            tables[k] = t
-        if done < rounds:
-            scales[done] = 1 / np.maximum(counts, 1e-30)
-        on_round(done, float(likelihood[done]))
-    kept.clear()
-    table = gather(cells, (source.shape[1], target.shape[1]))
-    table = normalised(table) if smallest else table
-    return TranslationTable(table, counts.astype(np.float32), likelihood.astype(np.float32)), scales
+    target_words = {word for _, targets in pairs for word in targets}
+    t = {}
+    for sources, targets in pairs:
+        for source in [NULL, *sources]:
+            for target in targets:
+                t[source, target] = 1 / len(target_words)
+    return t
 
 
-def spans(source: sparse.csr_array, pairs: Ints, bounds: Ints) -> list[slice]:
-    """The slots of each block. Slots go by target: `bounds` says where each target's begin."""
-    before = np.append(0, np.cumsum(np.diff(source.indptr)[pairs]))[bounds]  # (targets + 1,) links
-    size = max(LINKS_PER_BLOCK, 2 * source.shape[1])
-    cuts = np.searchsorted(before, np.arange(0, before[-1], size))
-    return [slice(*each) for each in pairwise(np.unique(np.append(bounds[cuts], len(pairs))))]
+def e_step(pairs: Sequence[SentencePair], t: WordPairs) -> WordPairs:
+    """Return the expected counts: how often each source word gave each target word, by `t`."""
+    counts: WordPairs = defaultdict(float)
+    for sources, targets in pairs:
+        for target in targets:
+            # Any source word of this pair may have given this target word.
+            total = sum(t[source, target] for source in [NULL, *sources])
+            # So they share one count. A likelier source word gets a larger share.
+            for source in [NULL, *sources]:
+                counts[source, target] += t[source, target] / total
+    return dict(counts)
 
 
-def link(source: sparse.csr_array, pairs: Ints, bounds: Ints, span: slice) -> Block:
-    """Map the links of some slots to cells, without a sort.
-
-    Slots come ordered by target. Turning their (slots, sources) matrix from rows to columns groups
-    the links by source and keeps that order, so the links of each cell end up side by side.
-    """
-    links = source[pairs[span]].tocsc()
-    first, last = np.searchsorted(bounds, [span.start, span.stop - 1], side="right") - 1
-    target_of = np.repeat(np.arange(first, last + 1), np.diff(bounds[first : last + 2]))
-    targets = target_of.astype(np.int32).take(links.indices)
-    opens_cell = np.ones(links.nnz + 1, bool)
-    np.not_equal(targets[1:], targets[:-1], out=opens_cell[1:-1])
-    opens_cell[links.indptr] = True
-    starts = np.flatnonzero(opens_cell).astype(links.indices.dtype)
-    cells = len(starts) - 1
-    sources = np.flatnonzero(np.diff(links.indptr)).astype(np.int32)
-    return Block(
-        sparse.csr_array((links.data, links.indices, starts), shape=(cells, links.shape[0])),
-        targets.take(starts[:-1]),
-        sources,
-        np.diff(np.searchsorted(starts, links.indptr[sources]), append=cells).astype(np.int32),
-    )
-
-
-def gather(blocks: Iterable[Cells], shape: tuple[int, int]) -> sparse.csr_array:
-    """The cells of all blocks as one table."""
-    if not (joined := [np.concatenate(each) for each in zip(*blocks, strict=True)]):
-        return sparse.csr_array(shape, dtype=np.float32)
-    return sparse.csr_array((joined[2], (joined[0], joined[1])), shape=shape)
-
-
-def normalised(matrix: sparse.csr_array) -> sparse.csr_array:
-    """The matrix with each non-empty row scaled to sum to 1."""
-    lengths = np.diff(matrix.indptr)
-    data = np.repeat(_sum_runs(matrix.data, lengths), lengths)
-    np.divide(matrix.data, data, out=data)
-    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def _sum_runs(values: Floats, lengths: Ints) -> Floats:
-    sums = np.zeros(len(lengths), np.float32)
-    filled = lengths > 0
-    sums[filled] = np.add.reduceat(values, (np.cumsum(lengths) - lengths)[filled])
-    return sums
+def m_step(counts: WordPairs) -> WordPairs:
+    """Return the table that fits these counts best."""
+    # Add up all that each source word gave.
+    totals: dict[str, float] = defaultdict(float)
+    for (source, _), count in counts.items():
+        totals[source] += count
+    # Divide by that, so each source word's probabilities sum to 1.
+    return {(source, target): count / totals[source] for (source, target), count in counts.items()}

@@ -10,17 +10,22 @@ from scipy.special import softmax
 from ..errors import InputError
 from .corpus.pairs import Side
 from .decision import are_best
-from .models.base import Familiarity, RetrievalModel, Scores, Signal
+from .fast.arrays import Scores
+from .models.base import Familiarity, RetrievalModel, Signal
 from .tokens import Word, has_letters
 
 
 class RankingOutcome(StrEnum):
+    """How far the scores settle a query."""
+
     PICKED = "picked"
     TIE = "tie"
     NO_EVIDENCE = "no evidence"  # no word of the query is known, or stands in a candidate
 
 
 class SentenceVerdict(StrEnum):
+    """What became of one candidate."""
+
     BEST = "best score"
     TIED = "tied for best"
     OUTRANKED = "outranked"
@@ -29,6 +34,8 @@ class SentenceVerdict(StrEnum):
 
 @dataclass(frozen=True)
 class RankedSentence:
+    """One candidate, with its score in parts."""
+
     index: int  # its place in the list that was given
     text: str
     parts: tuple[float, ...]  # each signal times its weight
@@ -37,11 +44,14 @@ class RankedSentence:
 
     @property
     def score(self) -> float:
+        """The sum of its parts."""
         return sum(self.parts)
 
 
 @dataclass(frozen=True)
 class SentenceRanking:
+    """A query's candidates in order, and what the model knows of the query's words."""
+
     query: str
     words: tuple[Word, ...]
     familiarity: tuple[Familiarity, ...]  # of each word
@@ -51,9 +61,11 @@ class SentenceRanking:
 
     @property
     def winner(self) -> RankedSentence:
+        """The best candidate. In a tie, it is the first of the best."""
         return self.candidates[0]
 
     def candidate(self, index: int) -> RankedSentence:
+        """The candidate that had this place in the list that was given."""
         return next(each for each in self.candidates if each.index == index)
 
     def rival(self, index: int) -> RankedSentence | None:
@@ -114,41 +126,54 @@ def decide(
         return RankingOutcome.NO_EVIDENCE, np.zeros(len(scores))
     if not _has_evidence(model, query, candidates):
         return RankingOutcome.NO_EVIDENCE, live / live.sum()
-    tied = np.count_nonzero(are_best(scores)) > 1
-    return RankingOutcome.TIE if tied else RankingOutcome.PICKED, softmax(model.sharpness * scores)
+    probabilities = softmax(model.sharpness * scores)
+    if np.count_nonzero(are_best(scores)) > 1:
+        return RankingOutcome.TIE, probabilities
+    return RankingOutcome.PICKED, probabilities
 
 
 def ordered(scores: Scores) -> list[tuple[int, SentenceVerdict]]:
     """The candidates' places, best first. Those tied for best keep the order they came in."""
     best = are_best(scores)
     top = SentenceVerdict.BEST if best.sum() == 1 else SentenceVerdict.TIED
+    verdicts = [SentenceVerdict.OUTRANKED] * len(scores)
+    for place in np.flatnonzero(~np.isfinite(scores)):
+        verdicts[place] = SentenceVerdict.DROPPED
+    for place in np.flatnonzero(best):
+        verdicts[place] = top
     order = np.argsort(np.where(best, -np.inf, -scores), kind="stable").tolist()
-    rest = {True: SentenceVerdict.OUTRANKED, False: SentenceVerdict.DROPPED}
-    verdicts = zip(best.tolist(), np.isfinite(scores).tolist(), strict=True)
-    labels = [top if is_best else rest[live] for is_best, live in verdicts]
-    return [(i, labels[i]) for i in order]
+    return [(place, verdicts[place]) for place in order]
 
 
 def gap(model: RetrievalModel, ranking: SentenceRanking, first: int, second: int) -> ScoreGap:
     """Why the candidate at place `first` scores more, or less, than the one at `second`."""
     one, other = ranking.candidate(first), ranking.candidate(second)
-    mine, theirs = (model.scorer.by_word(ranking.query, each.text) for each in (one, other))
-    by_signal, whole, terms = [], [], np.zeros(len(ranking.words))
+    terms, other_terms = (model.scorer.by_word(ranking.query, each.text) for each in (one, other))
+    by_signal, of_sentence = [], []
+    of_words = np.zeros(len(ranking.words))
     for k, signal in enumerate(model.signals):
-        by_signal.append(step := GapPart(signal.title, one.parts[k] - other.parts[k]))
-        if signal.key in mine:
-            terms += model.weights[k] * (mine[signal.key] - theirs[signal.key])
+        part = GapPart(signal.title, one.parts[k] - other.parts[k])
+        by_signal.append(part)
+        if signal.key in terms:
+            of_words += model.weights[k] * (terms[signal.key] - other_terms[signal.key])
         else:
-            whole.append(step)
-    words = [GapPart(w.text, t, True) for w, t in zip(ranking.words, terms.tolist(), strict=True)]
-    return ScoreGap(one.score - other.score, tuple(by_signal), (*(words if mine else ()), *whole))
+            of_sentence.append(part)
+    by_word = []
+    if terms:
+        for word, value in zip(ranking.words, of_words.tolist(), strict=True):
+            by_word.append(GapPart(word.text, value, is_word=True))
+    return ScoreGap(one.score - other.score, tuple(by_signal), (*by_word, *of_sentence))
 
 
 def _has_evidence(model: RetrievalModel, query: str, candidates: Sequence[str]) -> bool:
+    """Whether a word of the query is known, or stands in a candidate as a name does."""
     scorer = model.scorer
-    words = [word for word in scorer.words(query, Side.QUERY) if not word.is_punctuation]
-    if any(scorer.familiarity(word, Side.QUERY) is not Familiarity.UNSEEN for word in words):
+    words = scorer.content_words(query, Side.QUERY)
+    if scorer.knows_any(words, Side.QUERY):
         return True
     keys = {word.key for word in words}
-    likely = (c for c in candidates if any(w.text.lower() in c.lower() for w in words))
-    return any(w.key in keys for text in likely for w in scorer.words(text, Side.QUERY))
+    for text in candidates:
+        may_have_one = any(word.text.lower() in text.lower() for word in words)  # a quick test
+        if may_have_one and any(word.key in keys for word in scorer.words(text, Side.QUERY)):
+            return True
+    return False

@@ -8,15 +8,20 @@ import numpy as np
 from ..progress import Progress, silent
 from .corpus.pairs import Side
 from .decision import winners
-from .models.base import RetrievalModel, Scores
+from .fast.arrays import Scores, batches
+from .models.base import RetrievalModel
 from .ranking import RankingOutcome, decide
 from .tokens import has_letters
 
 _BATCH = 1_000  # queries, and candidates, that are compared at once
+_POOL_SCORES = 20_000_000  # that are held at once
+_MOST_LINES = 20  # that a message lists
 
 
 @dataclass(frozen=True)
 class Pick:
+    """The candidate that won for one query."""
+
     index: int
     confidence: float
     outcome: RankingOutcome
@@ -30,7 +35,7 @@ def retrieve(
 ) -> list[Pick]:
     """The best of each query's own candidates. A candidate without words never wins."""
     picks = []
-    for batch, places in _batches(candidates):
+    for batch, places in _sharing_candidates(candidates):
         progress("Ranking candidates", batch.start, len(queries))
         texts = list(places)
         scores = _masked(model.score(model.measure(queries[batch], texts)), texts)
@@ -44,11 +49,11 @@ def retrieve_from_pool(
 ) -> list[Pick]:
     """The best sentence of one shared pool, for each query on its own."""
     scorer, picks = model.scorer, []
-    parts = [scorer.read(pool[i : i + _BATCH], Side.CANDIDATE) for i in range(0, len(pool), _BATCH)]
-    step = max(1, min(_BATCH, 20_000_000 // len(pool)))
-    for start in range(0, len(queries), step):
-        progress("Ranking the pool", start, len(queries))
-        batch = queries[start : start + step]
+    parts = [scorer.read(pool[part], Side.CANDIDATE) for part in batches(len(pool), _BATCH)]
+    queries_at_once = max(1, min(_BATCH, _POOL_SCORES // len(pool)))
+    for span in batches(len(queries), queries_at_once):
+        progress("Ranking the pool", span.start, len(queries))
+        batch = queries[span]
         read = scorer.read(batch, Side.QUERY)
         scores = _masked(np.hstack([model.score(scorer.compare(read, p)) for p in parts]), pool)
         picks += [_pick(model, query, pool, row) for query, row in zip(batch, scores, strict=True)]
@@ -64,12 +69,17 @@ def doubts(file: str, lines: Sequence[int], picks: Sequence[Pick]) -> Iterator[s
         ),
     }
     for outcome, reason in reasons.items():
-        if found := [str(n) for n, p in zip(lines, picks, strict=True) if p.outcome is outcome]:
-            more = f" and {len(found) - 20:,} more" if len(found) > 20 else ""
-            yield f"{file}, line {', '.join(found[:20])}{more}: {reason}."
+        found = [str(n) for n, pick in zip(lines, picks, strict=True) if pick.outcome is outcome]
+        listed = ", ".join(found[:_MOST_LINES])
+        if len(found) > _MOST_LINES:
+            listed += f" and {len(found) - _MOST_LINES:,} more"
+        if found:
+            yield f"{file}, line {listed}: {reason}."
 
 
-def _batches(candidates: Sequence[Sequence[str]]) -> Iterator[tuple[slice, dict[str, int]]]:
+def _sharing_candidates(
+    candidates: Sequence[Sequence[str]],
+) -> Iterator[tuple[slice, dict[str, int]]]:
     """Runs of queries, each with its distinct candidates numbered. Benchmarks reuse sentences."""
     start, places = 0, dict[str, int]()
     for stop, own in enumerate(candidates, start=1):

@@ -9,13 +9,15 @@ import numpy as np
 from ..errors import InputError
 from ..serving import memory
 from .corpus.pairs import Corpus, Pair, Side
-from .models.base import Familiarity, RetrievalModel
-from .models.subword import Subword
+from .fast.arrays import Floats
+from .models.base import RetrievalModel
 from .tokens import has_letters
 
 
 @dataclass(frozen=True)
 class SearchHit:
+    """One pair of the corpus that a search found."""
+
     index: int  # in the corpus
     pair: Pair
     parts: tuple[float, ...]  # each signal times its weight
@@ -23,14 +25,17 @@ class SearchHit:
 
     @property
     def score(self) -> float:
+        """The sum of its parts."""
         return sum(self.parts)
 
 
 @dataclass(frozen=True)
 class SearchResults:
+    """What one search found."""
+
     side: Side  # the language that the text was read in
     matches: tuple[SearchHit, ...]  # best first
-    searched: int
+    searched: int  # how many pairs were scored
     has_evidence: bool  # whether the model knows any word of the text
 
 
@@ -39,7 +44,7 @@ class SearchIndex:
 
     def __init__(self, model: RetrievalModel, corpus: Corpus) -> None:
         self.model, self.corpus = model, corpus
-        self._turn = threading.Lock()  # so that many searches at once take the memory of one
+        self._lock = threading.Lock()  # so that many searches at once take the memory of one
         self._read: dict[Side, Any] = {}
 
     def search(
@@ -48,41 +53,35 @@ class SearchIndex:
         """The pairs that best translate `text`. Its language is guessed unless `side` gives it."""
         if not has_letters(text):
             raise InputError("The search has no words. Type a word or a sentence.")
+        if side is None:
+            side = self.language(text)
+        parts = self._signals(text, side) * np.array(self.model.weights)
+
+        allowed = np.flatnonzero([not dialect or p.dialect == dialect for p in self.corpus.pairs])
+        order = np.argsort(-parts[allowed].sum(axis=1), kind="stable")
+        matches = []
+        for index in allowed[order[:best]].tolist():
+            pair = self.corpus.pairs[index]
+            compared = (
+                Pair(text, pair.translation) if side is Side.QUERY else Pair(pair.query, text)
+            )
+            matches.append(SearchHit(index, pair, tuple(parts[index].tolist()), compared))
         scorer = self.model.scorer
-        side = self.language(text) if side is None else side
-        with self._turn:
+        has_evidence = scorer.knows_any(scorer.content_words(text, side), side)
+        return SearchResults(side, tuple(matches), len(allowed), has_evidence)
+
+    def language(self, text: str) -> Side:
+        """The language that the text looks more like."""
+        return max(Side, key=lambda side: self.model.scorer.language_fit(text, side))
+
+    def _signals(self, text: str, side: Side) -> Floats:
+        """(pairs, signals) between the text and the other language's side of each pair."""
+        scorer = self.model.scorer
+        with self._lock:
             if side.other not in self._read:
                 self._read[side.other] = scorer.read(self.corpus.texts(side.other), side.other)
                 memory.give_back()
-            mine, theirs = scorer.read([text], side), self._read[side.other]
-            signals = (
-                scorer.compare(theirs, mine)[:, 0] if side else scorer.compare(mine, theirs)[0]
-            )
-        parts = signals * np.array(self.model.weights)
-
-        allowed = np.flatnonzero([not dialect or p.dialect == dialect for p in self.corpus.pairs])
-        matches = []
-        for i in allowed[np.argsort(-parts[allowed].sum(axis=1), kind="stable")[:best]].tolist():
-            pair = self.corpus.pairs[i]
-            compared = Pair(pair.query, text) if side else Pair(text, pair.translation)
-            matches.append(SearchHit(i, pair, tuple(parts[i].tolist()), compared))
-        words = [word for word in scorer.words(text, side) if not word.is_punctuation]
-        known = any(scorer.familiarity(word, side) is not Familiarity.UNSEEN for word in words)
-        return SearchResults(side, tuple(matches), len(allowed), known)
-
-    def language(self, text: str) -> Side:
-        """The language in which the text's pieces are commoner, or else more of its words known."""
-        scorer = self.model.scorer
-
-        def fit(side: Side) -> float:
-            words = [word for word in scorer.words(text, side) if not word.is_punctuation]
-            if not isinstance(scorer, Subword):
-                return sum(scorer.familiarity(word, side) is Familiarity.SEEN for word in words)
-            vocabulary, table = scorer.pieces.vocabularies[side], scorer.pieces.directions[side]
-            pieces = np.array([n for word in words for n in vocabulary.numbers(word.key)], int)
-            counts = np.where(pieces, table.frequencies[pieces], 0)
-            return float(
-                np.log((counts + 0.1) / table.frequencies.sum()).sum() / max(len(pieces), 1)
-            )
-
-        return max(Side, key=fit)
+            typed, corpus = scorer.read([text], side), self._read[side.other]
+            if side is Side.QUERY:
+                return np.asarray(scorer.compare(typed, corpus)[0])
+            return scorer.compare(corpus, typed)[:, 0]

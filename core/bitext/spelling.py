@@ -32,6 +32,8 @@ _DOUBLED = re.compile(r"(\D)(?=\1)")
 
 
 class Spelling(StrEnum):
+    """Which written forms of a word count as the same word."""
+
     PLAIN = "plain"  # any language: only case, accents and the shape of apostrophes are folded
     ACCENTS = "accents"  # the same, but accents and tone marks tell words apart
     NAHUATL = "nahuatl"
@@ -50,12 +52,16 @@ def fold(word: str, spelling: Spelling) -> str:
 
 def locate(root: str, word: str, spelling: Spelling) -> tuple[int, int]:
     """Where a folded `root` stands in `word` as that is written. Failing that, the whole word."""
+    # Folding changes lengths, so fold each prefix and see which ones end before and after the root.
     prefixes = [_folded(word[:end], spelling) for end in range(len(word) + 1)]
     before, found, _ = prefixes[-1].partition(root)
     if not found:
         return 0, len(word)
-    start = max((i for i, p in enumerate(prefixes) if p == before), default=0) if before else 0
-    end = prefixes.index(before + root) if before + root in prefixes else len(word)
+    start, end = 0, len(word)
+    if before:
+        start = max((i for i, prefix in enumerate(prefixes) if prefix == before), default=0)
+    if before + root in prefixes:
+        end = prefixes.index(before + root)
     if _folded(word[start], spelling) and _folded(word[start + 1 : end], spelling) == root:
         start += 1  # folding merged a prefix into the root, as in `iyollo`
     return start, end
@@ -72,5 +78,9 @@ def _folded(word: str, spelling: Spelling) -> str:
     word = word.lower()
     if spelling is not Spelling.NAHUATL:
         return word.strip("'")
-    word = _SOUND.sub(lambda match: _SOUNDS[(match.lastindex or 1) - 1][1], word)
-    return _DOUBLED.sub("", word)
+    return _DOUBLED.sub("", _SOUND.sub(_folded_sound, word))
+
+
+def _folded_sound(match: re.Match[str]) -> str:
+    assert match.lastindex  # each rule is one group, and groups count from 1
+    return _SOUNDS[match.lastindex - 1][1]

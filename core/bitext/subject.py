@@ -24,6 +24,8 @@ _PUBLISHED = {
 
 
 class BitextSubject(Subject):
+    """Parallel text, for the store, the jobs and the inspection pages."""
+
     name = "bitext"
     sets = sets.STORE
     models = catalogue.STORE

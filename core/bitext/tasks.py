@@ -8,6 +8,7 @@ from ..storage.names import numbered
 from . import evaluation
 from .datasets import own_sets
 from .models import catalogue
+from .models.kinds import Capability
 from .retrieval import doubts, retrieve
 from .training.monitor import TrainingMonitor
 from .training.pipeline import fit
@@ -42,7 +43,7 @@ def train_on_set(work: JobContext, *, dataset: str, kind: str, name: str) -> Job
     del trained
     model = catalogue.load(name, work.progress)
 
-    pages = ["retrieval"] if kind == "minilm" else ["retrieval", "lexicon", "search"]
+    pages = ["retrieval", "lexicon", "search"] if model.can(Capability.LEXICON) else ["retrieval"]
     links = [PageLink(page, page.title(), {"model": name}) for page in pages]
     scores, files = {}, {}
     if own.benchmark:

@@ -42,8 +42,10 @@ def heatmap(
 
     def labels(of: Side) -> dict[int, str]:
         words, known = alignment.words[of], alignment.familiarity[of]
-        shown = {k: words[k].text + " °" * (known[k] is not Familiarity.SEEN) for k in windows[of]}
-        return shown if of is side else {NULL: "NULL"} | shown
+        shown = {} if of is side else {NULL: "NULL"}
+        for k in windows[of]:
+            shown[k] = words[k].text if known[k] is Familiarity.SEEN else f"{words[k].text} °"
+        return shown
 
     down, across = labels(Side.QUERY), labels(Side.CANDIDATE)
     shares, languages = alignment.shares[side], alignment.languages
@@ -55,7 +57,8 @@ def heatmap(
         ],
         columns=["i", "j", "row", "column", "down", "across", "chosen"],
     )
-    targets, sources = (cells["ij"[each]].to_numpy() for each in (side, side.other))
+    places = cells["i"].to_numpy(), cells["j"].to_numpy()
+    targets, sources = places[side], places[side.other]
     cells["share"] = shares[targets, sources + 1].astype(float).round(4)
     axis = {"labelExpr": _WITHOUT_PLACE, "labelOverlap": False, "labelLimit": 110}
     axis |= {"labelFlush": False, "labelBaseline": "middle"}
@@ -91,7 +94,8 @@ def waterfall(steps: Sequence[GapPart], names: tuple[str, str]) -> Spec:
     favours = f"Favours {names[0]}", f"Favours {names[1]}", "Sum"
     rows, reached = [], 0.0
     for label, value in _shortened(steps):
-        rows.append((label, reached, reached + value, value, favours[value < 0]))
+        kind = favours[1] if value < 0 else favours[0]
+        rows.append((label, reached, reached + value, value, kind))
         reached += value
     rows.append((f"{names[0]} minus {names[1]}", 0.0, reached, reached, favours[2]))
     table = pd.DataFrame(
@@ -210,7 +214,10 @@ def _placed(place: int, label: str) -> str:
 
 
 def _number(field: str, title: str = "") -> Spec:
-    return {"field": field, "type": "quantitative"} | ({"title": title} if title else {})
+    spec = {"field": field, "type": "quantitative"}
+    if title:
+        spec["title"] = title
+    return spec
 
 
 def _name(field: str, title: str | None) -> Spec:

@@ -20,6 +20,7 @@ __all__ = ["COMMANDS", "EVALUATE", "TRAIN"]
 
 
 def model_options(command: Callable[..., None]) -> Any:
+    """Give a command the options that choose its model: --model, --train and --spelling."""
     model = click.option(
         "--model",
         "name",
@@ -128,8 +129,12 @@ def lexicon(
         return emit_json(_entry_json(entry, top), out)
     lines = [f"{entry.word}: {entry.direction}, from {entry.occurrences:,} occurrences"]
     for each in entry.translations[:top]:
-        forms = ", ".join(form.word for form in each.forms[:5]) + ", …" * (len(each.forms) > 5)
-        remarks = [forms] * (len(each.forms) > 1) + ["rests on one or two pairs"] * each.thin
+        remarks = []
+        if len(each.forms) > 1:
+            forms = [form.word for form in each.forms]
+            remarks.append(", ".join(forms if len(forms) <= 5 else [*forms[:5], "…"]))
+        if each.thin:
+            remarks.append("rests on one or two pairs")
         line = f"{each.probability:.4f}  {each.word:<18} count {each.count:6.1f}"
         lines.append(f"{line}  {'; '.join(remarks)}".rstrip())
     emit("\n".join(lines), out)

@@ -1,4 +1,4 @@
-"""`train subword|classic|minilm`, `evaluate bitext` and `evaluate languages`."""
+"""`train` for each kind of retrieval model, `evaluate bitext` and `evaluate languages`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..bitext.models import kinds
 from ..errors import InputError
 from .inspection import causes_and_slices
 from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
@@ -35,8 +36,10 @@ def load_corpus(
         rules = Spelling(spelling or "plain")
         corpus, report = read_corpus(*files, languages=languages, spelling=rules)
     except MissingColumnError as error:
-        advice = " Among several columns, `train --languages A B` picks the two languages."
-        raise InputError(str(error) + advice * (not languages)) from error
+        if languages:
+            raise
+        advice = "Among several columns, `train --languages A B` picks the two languages."
+        raise InputError(f"{error} {advice}") from error
     for message in report.messages():
         note(message)
     return corpus
@@ -55,7 +58,8 @@ class _Data:
     held_out: int | None
 
     def __post_init__(self) -> None:
-        if sum(map(bool, (self.pairs, self.contest, self.corpus))) > 1:
+        given = [option for option in (self.pairs, self.contest, self.corpus) if option]
+        if len(given) > 1:
             raise InputError("Give one of --pairs, --contest and --corpus.")
         if self.spelling and not self.is_new:
             raise InputError("--spelling goes with --pairs, --contest or --corpus.")
@@ -66,6 +70,7 @@ class _Data:
 
     @property
     def is_new(self) -> bool:
+        """Whether the options bring data that has yet to be stored as a set."""
         return bool(self.pairs or self.contest or self.corpus)
 
     def stored(self) -> str:
@@ -90,7 +95,10 @@ class _Data:
         return own_sets.save(own, self.dataset or own_sets.STORE.suggest_name(label))
 
 
-def _trainer(kind: str, summary: str) -> click.Command:
+def train_command(kind: str) -> click.Command:
+    """The command `train KIND`, for a kind in the registry."""
+    _, _, summary = kinds.REGISTRY[kind]
+
     @click.command(kind, help=summary)
     @click.option(
         "--pairs",
@@ -157,9 +165,12 @@ def _train_on_own(kind: str, name: str | None, data: _Data, out: Path | None) ->
         note(message)
     note(f"Use it with --model {name}; its data is the set {dataset}.")
     scores = "\n".join(f"{label}: {score}" for label, score in outcome.scores.items())
-    if submission := outcome.files.get(tasks.SUBMISSION):
+    submission = outcome.files.get(tasks.SUBMISSION)
+    if submission:
         note(scores)
-    emit(submission.decode() if submission else scores, out)
+        emit(submission.decode(), out)
+    else:
+        emit(scores, out)
 
 
 @click.command("bitext")
@@ -190,7 +201,8 @@ def evaluate(names: tuple[str, ...], datasets: tuple[str, ...], ship: bool) -> N
             if "americasnlp" in held_out and not DATA_SETS["americasnlp"].available:
                 note("AmericasNLP dev is left out; `data fetch americasnlp` gets it.")
                 held_out.remove("americasnlp")
-            if not (benchmarks := asked or [(each, sets.task(each)) for each in held_out]):
+            benchmarks = asked or [(each, sets.task(each)) for each in held_out]
+            if not benchmarks:
                 raise InputError(f"No benchmark was held out from {name}. Name one with --on.")
             results = list(evaluation.evaluate(model, name, benchmarks, progress))
         for (dataset, task), result in zip(benchmarks, results, strict=True):
@@ -223,7 +235,7 @@ def languages(spelling: str | None) -> None:
     for name in elotl.OTHERS:
         own = own_sets.divide(elotl.other(name, Spelling(spelling or "plain")))
         emit(f"{' to '.join(own.training.languages)}: {own.summary}")
-        for kind in ("subword", "classic"):
+        for kind in kinds.able_to(kinds.Capability.LEXICON):
             with progress_bars() as progress:
                 model = train(kind, own.training, progress=progress)
             benchmarks = [(name, own.benchmark)] if own.benchmark else []
@@ -231,9 +243,5 @@ def languages(spelling: str | None) -> None:
                 emit(f"  {kind}, 1 of 10: {result.run.accuracy}")
 
 
-TRAIN = [
-    _trainer("subword", "IBM Model 1 between pieces of words, for retrieval."),
-    _trainer("classic", "IBM Model 1 between whole words, for retrieval."),
-    _trainer("minilm", "Calibrate the confidence of the pretrained retrieval baseline."),
-]
+TRAIN = [train_command(kind) for kind in kinds.REGISTRY]
 EVALUATE = [evaluate, languages]

@@ -81,7 +81,7 @@ def test_minilm_repeats_its_run_shreds_words_and_reads_long_texts_whole(shipped)
         pytest.skip(f"needs {REPOSITORY} in the Hugging Face cache")
     model = shipped["minilm"]
     check_sample(model, "validation", [0])
-    nahuatl, spanish = model.scorer.shreds("noyollotzin corazón")
+    nahuatl, spanish = model.scorer.encoder_tokens("noyollotzin corazón")
     assert "".join(nahuatl) == "noyollotzin" and len(nahuatl) > 2 and spanish == ["corazón"]
     one, other = model.scorer.read(["la casa " * 70 + end for end in ("agua", "fuego")], Side.QUERY)
     assert not np.allclose(one, other, atol=1e-4)

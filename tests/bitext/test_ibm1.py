@@ -1,4 +1,4 @@
-from collections import defaultdict
+import doctest
 from functools import partial
 from math import log
 
@@ -6,49 +6,51 @@ import numpy as np
 import pytest
 
 from core.bitext import Corpus, Pair, Side, ibm1
-from core.bitext.fast import compact_tables
+from core.bitext.fast import blocks, compact_tables, em
 from core.bitext.fast.replay import LazyTable
+from core.bitext.fast.sentences import Sentences
 from core.bitext.models.classic import Classic, matrices
-from core.bitext.tokens import Sentences, plain_tokens
+from core.bitext.tokens import plain_tokens
+from core.bitext.training.monitor import UNMONITORED
 
 
 def plain_loop(sources, targets, rounds):
-    """IBM Model 1 as the textbook writes it."""
-    t = defaultdict(lambda: 1.0)
-    for _ in range(rounds):
-        counts, totals = defaultdict(float), defaultdict(float)
-        for source, target in zip(sources, targets, strict=True):
-            for f in target:
-                z = sum(t[e, f] for e in [None, *source])
-                for e in [None, *source]:
-                    counts[e, f] += t[e, f] / z
-                    totals[e] += t[e, f] / z
-        t = {(e, f): count / totals[e] for (e, f), count in counts.items()}
-    return t
+    return ibm1.train(list(zip(sources, targets, strict=True)), rounds)
 
 
 def as_dict(sources, targets, rounds):
     e, f = Sentences(sources), Sentences(targets)
-    table = ibm1.fit(*matrices(e, f), rounds)[0].probabilities.tocoo()
-    names = [*e.types, None]
+    table = em.fit(*matrices(e, f), rounds)[0].probabilities.tocoo()
+    names = [*e.types, ibm1.NULL]
     cells = zip(table.row, table.col, table.data, strict=True)
     return {(names[row], f.types[column]): p for row, column, p in cells}
 
 
-def test_one_round_worked_on_paper():
+@pytest.mark.parametrize("train", [plain_loop, as_dict])
+def test_one_round_worked_on_paper(train):
     """`the` takes a third of each word of the first two pairs: `das` twice, of four in all."""
     sources = [["the", "house"], ["the", "book"], ["a", "book"]]
-    t = as_dict(sources, [["das", "haus"], ["das", "buch"], ["ein", "buch"]], 1)
+    t = train(sources, [["das", "haus"], ["das", "buch"], ["ein", "buch"]], 1)
     assert [t["the", f] for f in ("das", "haus", "buch")] == pytest.approx([1 / 2, 1 / 4, 1 / 4])
-    assert t[None, "das"] == pytest.approx(1 / 3)
+    assert t[ibm1.NULL, "das"] == pytest.approx(1 / 3)
     assert ("the", "ein") not in t
+
+
+def test_each_step_can_be_shown_in_numbers():
+    pairs = [(["the", "house"], ["das", "haus"]), (["the"], ["das"])]
+    counts = ibm1.e_step(pairs, ibm1.uniform_table(pairs))
+    assert counts["the", "das"] == pytest.approx(1 / 3 + 1 / 2)
+    assert sum(counts.values()) == pytest.approx(3)  # one for each target word
+    assert ibm1.m_step(counts)["the", "das"] == pytest.approx(5 / 7)
+    failed, attempted = doctest.testmod(ibm1)
+    assert attempted and not failed
 
 
 @pytest.mark.parametrize("block", [7, 1_000_000])
 @pytest.mark.parametrize("room", [0, 200, 10**9])
 def test_the_table_equals_a_plain_loop(block, room, invented, monkeypatch):
-    monkeypatch.setattr(ibm1, "fit", partial(ibm1.fit, links_in_memory=room))
-    monkeypatch.setattr(ibm1, "LINKS_PER_BLOCK", block)
+    monkeypatch.setattr(em, "fit", partial(em.fit, links_in_memory=room))
+    monkeypatch.setattr(blocks, "LINKS_PER_BLOCK", block)
     targets, sources = ([text.split() for text in invented.texts(side)[:60]] for side in Side)
     sources += [["moon", "moon", "water"], [], ["night"]]
     targets += [["in", "in", "obzanu"], ["in"], []]
@@ -57,11 +59,11 @@ def test_the_table_equals_a_plain_loop(block, room, invented, monkeypatch):
 
 def test_classic_signals_follow_the_recipe(invented):
     pairs = [*invented.pairs[:40], Pair("in Pedro mikalu", "Pedro water")]
-    scorer = Classic(Corpus(tuple(pairs)))
+    scorer = Classic.train(Corpus(tuple(pairs)), UNMONITORED)
     queries, candidates = ([plain_tokens(p.text(side)) for p in pairs] for side in Side)
 
     def mean_log(t, target, source):
-        means = (np.mean([t.get((e, f), 0) for e in [None, *source]]) for f in target)
+        means = (np.mean([t.get((e, f), 0) for e in [ibm1.NULL, *source]]) for f in target)
         return np.mean([log(p + 1e-7) for p in means])
 
     query, candidate = "in in mikalu Pedro zzz", "water water pedro of qqq"
@@ -83,7 +85,7 @@ def test_classic_signals_follow_the_recipe(invented):
 @pytest.fixture(scope="module")
 def trained(small):
     queries, candidates = small["classic"].scorer.training
-    table, scales = ibm1.fit(*matrices(candidates, queries), 8)
+    table, scales = em.fit(*matrices(candidates, queries), 8)
     return table, LazyTable(*matrices(candidates, queries), scales)
 
 
@@ -100,7 +102,7 @@ def test_a_replayed_row_is_the_trained_row_and_likelihood_rises(trained):
     ("sources", "targets"), [([5, 0, 20], [40, 0, 3]), ([], [1]), ([2], []), ([1], range(99))]
 )
 def test_any_part_of_the_table_is_worked_out_again(sources, targets, trained, monkeypatch):
-    monkeypatch.setattr(ibm1, "LINKS_PER_BLOCK", 7)
+    monkeypatch.setattr(blocks, "LINKS_PER_BLOCK", 7)
     table, replay = trained
     sources, targets = np.array(sources, np.int32), np.array(targets, np.int32)
     expected = table.probabilities.toarray()[np.ix_(sources, targets)]

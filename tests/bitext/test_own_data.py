@@ -3,9 +3,10 @@
 import pytest
 
 from core import bitext
-from core.bitext import Corpus, Pair, Side, Spelling, ibm1, tasks
+from core.bitext import Corpus, Pair, Side, Spelling, tasks
 from core.bitext.corpus.files import table_corpus
 from core.bitext.datasets import contest, elotl, own_sets, sets
+from core.bitext.fast import em
 from core.bitext.search import SearchIndex
 from core.data.exports import to_csv
 from core.data.files import Upload
@@ -64,7 +65,7 @@ def test_training_records_a_run_and_reports_a_falling_loss(invented, cache):
 def test_training_goes_on_from_the_tables_that_it_finished(invented, cache, monkeypatch):
     monkeypatch.setattr(tasks, "CHECKPOINTED_PAIRS", 1)
     train(own_sets.divide(invented))
-    whole, fit, fitted = bitext.load("mine-subword").fingerprint, ibm1.fit, []
+    whole, fit, fitted = bitext.load("mine-subword").fingerprint, em.fit, []
 
     def dying(*arguments):
         fitted.append(1)
@@ -72,7 +73,7 @@ def test_training_goes_on_from_the_tables_that_it_finished(invented, cache, monk
             raise KeyboardInterrupt
         return fit(*arguments)
 
-    monkeypatch.setattr(ibm1, "fit", dying)
+    monkeypatch.setattr(em, "fit", dying)
     with pytest.raises(KeyboardInterrupt):
         train(own_sets.divide(invented))
     train(own_sets.divide(invented))

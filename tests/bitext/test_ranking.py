@@ -145,7 +145,7 @@ def test_a_cell_opens_into_pieces_that_make_it_up(small):
         scorer.words("nomikalu", Side.QUERY),
         scorer.words("water", Side.CANDIDATE),
     )
-    links = scorer.links(target, source, Side.QUERY)
+    links = scorer.piece_links(target, source, Side.QUERY)
     assert sum(link.share for link in links) == pytest.approx(1)
     assert links[0].target in "<nomikalu>" and links[0].source in "<water>"
 

@@ -29,6 +29,8 @@ _NOT_A_QUERY = re.compile(r"id|index|.*_id|unnamed_\d+|correct_position")
 
 @dataclass(frozen=True)
 class QueryFile:
+    """A file of queries, each with its own candidates."""
+
     rows: Queries
     languages: tuple[str, str]  # as its columns name them
     id_column: str  # if it has one
@@ -49,7 +51,9 @@ def read_corpus(
     that has them. Without it the file's headings name them, if it has any.
     """
     file = load(source)
-    columns = languages or (_CONTEST if second is None and _has_columns(file) else UNNAMED)
+    columns = languages or UNNAMED
+    if languages is None and second is None and _has_columns(file):
+        columns = _CONTEST
     read = read_pairs(file, second, columns=check_languages(columns))
     names = languages or (language_name(read.languages[0]), language_name(read.languages[1]))
     pairs = (Pair(p.source, p.target, read.report.name, line=p.line) for p in read.pairs)
@@ -83,10 +87,12 @@ def _headings(table: Table, file: Upload) -> tuple[str, str]:
 
 
 def language_name(heading: str) -> str:
+    """A column's heading as the name of a language: `swiss_german` gives `Swiss german`."""
     return heading.replace("_", " ").capitalize()
 
 
 def check_languages(names: tuple[str, str]) -> tuple[str, str]:
+    """Return the two names, or raise `InputError` if they cannot name two languages."""
     if not all(has_letters(name) and len(name) <= 40 for name in names):
         raise InputError("Give each language a name, of up to 40 characters.")
     if canonical(names[0]) == canonical(names[1]):
@@ -111,7 +117,8 @@ def read_queries(source: Source) -> QueryFile:
         table = read_table(source, required=())
     groups: dict[str, dict[int, str]] = {}
     for column in table.columns:
-        if match := _NUMBERED.fullmatch(column):
+        match = _NUMBERED.fullmatch(column)
+        if match:
             groups.setdefault(match[1], {})[int(match[2])] = column
     numbered = groups.get("spanish") or max(groups.values(), key=len, default={})
     rest = [
@@ -147,7 +154,7 @@ def read_sentences(source: Source) -> Lines:
         )
     if named and len(cells) == 1:
         doubt = f"line 1 is {first!r}. A list has no header, so it counts as sentence 0."
-        return replace(lines, report=replace(lines.report, notes=(*lines.report.notes, doubt)))
+        return replace(lines, report=lines.report.with_note(doubt))
     return lines
 
 

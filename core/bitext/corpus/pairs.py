@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from itertools import compress, islice
+from itertools import islice
 
 from ...errors import InputError
 from ...storage.store import fingerprint
@@ -25,16 +25,21 @@ UNNAMED = ("Source", "Target")
 
 
 class Side(IntEnum):
+    """One of the two languages. Tuples that hold something for each are indexed by it."""
+
     QUERY = 0
     CANDIDATE = 1
 
     @property
     def other(self) -> "Side":
+        """The other language."""
         return Side(1 - self)
 
 
 @dataclass(frozen=True, slots=True)
 class Pair:
+    """A sentence and its translation."""
+
     query: str
     translation: str
     document: str = UNSTATED
@@ -44,9 +49,12 @@ class Pair:
     @property
     def origin(self) -> list[str]:
         """What is known of where it comes from."""
-        document = self.document + f", line {self.line}" * bool(self.line)
-        known = self.document != UNSTATED, self.dialect != UNSTATED
-        return list(compress([document, f"Dialect: {self.dialect}"], known))
+        known = []
+        if self.document != UNSTATED:
+            known.append(f"{self.document}, line {self.line}" if self.line else self.document)
+        if self.dialect != UNSTATED:
+            known.append(f"Dialect: {self.dialect}")
+        return known
 
     @property
     def word_pairs(self) -> int:
@@ -54,11 +62,14 @@ class Pair:
         return len(written_tokens(self.query)) * len(written_tokens(self.translation))
 
     def text(self, side: Side) -> str:
-        return self.translation if side else self.query
+        """The sentence in one of the two languages."""
+        return self.query if side is Side.QUERY else self.translation
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """Sentence pairs in two languages."""
+
     pairs: Sequence[Pair]
     languages: tuple[str, str] = UNNAMED  # by `Side`
     spelling: Spelling = Spelling.PLAIN
@@ -71,12 +82,15 @@ class Corpus:
         return f"<Corpus of {len(self):,} {'–'.join(self.languages)} pairs>"
 
     def texts(self, side: Side) -> list[str]:
+        """The sentences of one language, in order."""
         return [pair.text(side) for pair in self.pairs]
 
     def with_pairs(self, pairs: Iterable[Pair]) -> "Corpus":
+        """A corpus of the same languages, with these pairs instead."""
         return replace(self, pairs=tuple(pairs))
 
     def swapped(self) -> "Corpus":
+        """The same corpus with its two languages exchanged."""
         pairs = (replace(p, query=p.translation, translation=p.query) for p in self.pairs)
         return replace(self.with_pairs(pairs), languages=self.languages[::-1])
 
@@ -104,26 +118,31 @@ class Corpus:
         )
 
     def check_words(self) -> None:
+        """Raise `InputError` unless both languages have some words."""
         for side in Side:
             if not any(plain_tokens(pair.text(side)) for pair in self.pairs):
                 raise InputError(f"The training pairs have no {self.languages[side]} words.")
 
     @cached_property
     def word_pairs(self) -> int:
+        """What aligning all the pairs costs."""
         return sum(pair.word_pairs for pair in self.pairs)
 
     @cached_property
     def dialects(self) -> list[str]:
+        """The dialects that the pairs name, in alphabetical order, then the unstated one."""
         return sorted({pair.dialect for pair in self.pairs}, key=lambda d: (d == UNSTATED, d))
 
     @cached_property
     def fingerprint(self) -> str:
+        """A digest of the sentences, which changes with any of them or with their order."""
         return fingerprint(pair.text(side) for pair in self.pairs for side in Side)
 
 
 def distinct(pairs: Iterable[Pair]) -> Iterator[Pair]:
     """The pairs that have words on both sides, and repeat neither side of one already kept."""
-    queries, translations = {fingerprint([])}, {fingerprint([])}
+    no_words = fingerprint([])
+    queries, translations = {no_words}, {no_words}
     for pair in pairs:
         query, translation = wording(pair)
         if query not in queries and translation not in translations:
@@ -133,7 +152,7 @@ def distinct(pairs: Iterable[Pair]) -> Iterator[Pair]:
 
 
 def digest(pair: Pair) -> str:
-    """A fixed order that looks random."""
+    """A key by which pairs sort into a fixed order that looks random."""
     text = f"{pair.query}\t{pair.translation}"
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
 

@@ -6,13 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..corpus.pairs import Corpus, Side
-from ..ibm1 import Floats
+from ..fast.arrays import Floats, Indices, Scores, batches
 from ..models.base import Scorer
 
-Indices = NDArray[np.intp]
 Reader = Callable[[tuple[str, ...], Side], Any]
 
 SEED = 2026
@@ -47,11 +45,11 @@ class Benchmark:
         """(queries, candidates, signals) a part at a time. `read` may remember other tasks'."""
         read, queries = read or reader(scorer), tuple(self.corpus.texts(Side.QUERY))
         signals = np.empty((*self.options.shape, len(scorer.signals)), np.float32)
-        for start in range(0, len(queries), _QUERIES_AT_ONCE):
-            batch = slice(start, start + _QUERIES_AT_ONCE)
+        for batch in batches(len(queries), _QUERIES_AT_ONCE):
             parts, places = np.divmod(self.options[batch], _SENTENCES_AT_ONCE)
             for part in np.unique(parts).tolist():
-                texts = self.sentences[part * _SENTENCES_AT_ONCE :][:_SENTENCES_AT_ONCE]
+                first = part * _SENTENCES_AT_ONCE
+                texts = self.sentences[first : first + _SENTENCES_AT_ONCE]
                 both = scorer.compare(read(queries[batch], Side.QUERY), read(texts, Side.CANDIDATE))
                 here = np.nonzero(parts == part)
                 signals[batch][here] = both[here[0], places[here]]
@@ -59,6 +57,7 @@ class Benchmark:
 
 
 def reader(scorer: Scorer) -> Reader:
+    """`scorer.read`, remembering the last few lists of texts that it read."""
     return lru_cache(maxsize=8)(scorer.read)
 
 
@@ -74,13 +73,14 @@ def hard(corpus: Corpus) -> Benchmark:
     lengths = np.log([len(sentence) for sentence in sentences])
     documents = np.unique([pair.document for pair in corpus.pairs], return_inverse=True)[1]
     apart = (
-        np.abs(length - lengths) + 100 * (document != documents)
+        np.abs(length - lengths) + np.where(document == documents, 0, 100)
         for length, document in zip(lengths, documents, strict=True)
     )
     return _nearest(corpus, sentences, apart)
 
 
 def pool(corpus: Corpus) -> Benchmark:
+    """Every query chooses among all the translations."""
     everything = np.broadcast_to(np.arange(len(corpus)), (len(corpus), len(corpus)))
     return Benchmark(corpus, tuple(corpus.texts(Side.CANDIDATE)), everything)
 
@@ -93,15 +93,13 @@ def leaky(corpus: Corpus, training: Corpus) -> Benchmark:
     return _nearest(corpus, sentences, apart)
 
 
-def _noise(rows: int, columns: int, seed: int = SEED) -> Iterator[NDArray[np.float64]]:
+def _noise(rows: int, columns: int, seed: int = SEED) -> Iterator[Scores]:
     # Recorded runs rest on these draws, and NumPy keeps only RandomState's stream fixed.
     draw = np.random.RandomState(seed)
     return (draw.random_sample(columns) for _ in range(rows))
 
 
-def _nearest(
-    corpus: Corpus, sentences: list[str], apart: Iterable[NDArray[np.float64]]
-) -> Benchmark:
+def _nearest(corpus: Corpus, sentences: list[str], apart: Iterable[Scores]) -> Benchmark:
     """`apart` gives, for each query in turn, how far each sentence is from being its distractor."""
     numbers: dict[str, int] = {}
     texts = np.array([numbers.setdefault(sentence, len(numbers)) for sentence in sentences])

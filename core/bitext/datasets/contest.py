@@ -30,6 +30,8 @@ _ANSWER = "correct_position"
 
 @dataclass(frozen=True)
 class Contest:
+    """A contest's files as a set, with the report on reading each of them."""
+
     own: PairSet
     reports: tuple[Report, ...]
 
@@ -43,15 +45,23 @@ def read_contest(sources: Sequence[Source], spelling: Spelling = Spelling.PLAIN)
     files = _by_role([load(source) for source in sources])
     asked = {part: read_queries(files[part]) for part in ("validation", "test") if part in files}
     corpus, report = read_corpus(files["training"], spelling=spelling)
-    corpus = corpus.facing(next(iter(asked.values())).languages) if asked else corpus
-    reports, scored = [report, *(each.report for each in asked.values())], list[Benchmark]()
+    if asked:
+        corpus = corpus.facing(next(iter(asked.values())).languages)
+    reports = [report, *(each.report for each in asked.values())]
+    scored: list[Benchmark] = []
     for part, queries in asked.items():
-        if truth := files.get(f"{part} answers"):
+        truth = files.get(f"{part} answers")
+        if truth:
             task, report = _task(corpus, queries, read_table(truth, required=(_ANSWER,)))
             report = _with_overlap(report, task, [corpus, *(each.corpus for each in scored)])
             scored.append(task)
             reports.append(report)
-    own = PairSet(corpus, scored.pop(), next(iter(scored), None)) if scored else divide(corpus)
+    if len(scored) == 2:
+        own = PairSet(corpus, benchmark=scored[1], validation=scored[0])
+    elif scored:
+        own = PairSet(corpus, benchmark=scored[0])
+    else:
+        own = divide(corpus)
     submission = asked["test"].rows if "test" in asked else None
     return Contest(replace(own, submission=submission), tuple(reports))
 
@@ -68,19 +78,23 @@ def _role(file: str) -> str:
     name = file.lower()
     parts = {"training": "train", "validation": "val|dev", "test": "test", "other": "submi"}
     found = [part for part, start in parts.items() if re.search(f"(?<![a-z])(?:{start})", name)]
-    return " ".join(found) + " answers" * bool(re.search("truth|answer|label", name))
+    if re.search("truth|answer|label", name):
+        found.append("answers")
+    return " ".join(found)
 
 
 def _by_role(files: Sequence[Upload]) -> dict[str, Upload]:
     roles: dict[str, Upload] = {}
     expected = f"A contest's files are named like {', '.join(FILES.values())}."
     for file in files:
-        if (role := _role(file.name)) not in FILES:
+        role = _role(file.name)
+        if role not in FILES:
             raise InputError(f"Cannot tell what {file.name} holds. {expected}")
         if roles.setdefault(role, file) is not file:
             raise InputError(f"{roles[role].name} and {file.name} both seem to be {FILES[role]}.")
     needed = ["training", *(role.removesuffix(" answers") for role in roles)]
-    if missing := [FILES[role] for role in needed if role not in roles]:
+    missing = [FILES[role] for role in needed if role not in roles]
+    if missing:
         raise InputError(f"{missing[0]} is missing. {expected}")
     return roles
 
@@ -124,11 +138,12 @@ def _task(corpus: Corpus, asked: QueryFile, truth: Table) -> tuple[Benchmark, Re
 
 
 def _with_overlap(report: Report, task: Benchmark, learnt: Sequence[Corpus]) -> Report:
-    """The files are taken as they are, so a pair that a model has seen is told of, not dropped."""
+    """The files are taken as they are, so a pair that a model has seen is reported, not dropped."""
     seen = {wording(pair) for corpus in learnt for pair in corpus.pairs}
-    if not (count := sum(wording(pair) in seen for pair in task.corpus.pairs)):
+    count = sum(wording(pair) in seen for pair in task.corpus.pairs)
+    if count == 0:
         return report
-    where = "training or validation" if learnt[1:] else "training"
+    where = "training or validation" if len(learnt) > 1 else "training"
     note = (
         f"{count:,} of its {len(task.corpus):,} right pairs are also in the {where} file, "
         "which flatters any score on them."

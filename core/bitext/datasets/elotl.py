@@ -13,11 +13,13 @@ from ..spelling import Spelling
 OTHERS = {"otomi": ("Otomí", "Tsunkua"), "mixtec": ("Mixtec", "Kolo")}
 """The language and the title of each corpus beside Axolotl."""
 
-_reading = threading.Lock()
+_reading = threading.Lock()  # `is_axolotl` needs every thread to get the same objects
 
 
 @dataclass(frozen=True)
 class AxolotlSplit:
+    """The parts of the Axolotl corpus."""
+
     training: Corpus
     validation: Corpus
     test: Corpus

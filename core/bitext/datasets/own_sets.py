@@ -29,6 +29,8 @@ class Queries:
 
 @dataclass(frozen=True, eq=False)
 class PairSet:
+    """A person's pairs, divided into their parts."""
+
     training: Corpus
     benchmark: Benchmark | None = None  # no model is trained or tuned on it
     validation: Benchmark | None = None  # for the weights; without it, some of `training` serves
@@ -37,11 +39,14 @@ class PairSet:
 
     @property
     def summary(self) -> str:
+        """The size of each part, in one sentence."""
         parts = [f"{len(self.training):,} pairs to train on"]
         if self.validation:
             parts.append(f"{len(self.validation.corpus):,} queries to fit the signal weights")
-        held = f"{len(self.benchmark.corpus):,} held out as a benchmark" if self.benchmark else ""
-        parts.append(held or "no benchmark")
+        if self.benchmark:
+            parts.append(f"{len(self.benchmark.corpus):,} held out as a benchmark")
+        else:
+            parts.append("no benchmark")
         if self.left_out:
             parts.append(f"{self.left_out:,} left out for repeating a held-out sentence")
         if self.submission:
@@ -49,7 +54,7 @@ class PairSet:
         return "; ".join(parts) + "."
 
     def described(self, languages: tuple[str, str], spelling: Spelling) -> "PairSet":
-        """The same for `save`, which takes both from the training pairs."""
+        """The set with these languages and this spelling, which `save` gives to all its parts."""
         return replace(
             self, training=replace(self.training, languages=languages, spelling=spelling)
         )
@@ -185,7 +190,8 @@ def _task_record(task: Benchmark) -> dict[str, Any]:
 
 
 def _task(artefact: store.Artefact, file: str) -> Benchmark | None:
-    if (record := artefact.json(file)) is None:
+    record = artefact.json(file)
+    if record is None:
         return None
     corpus = packing.corpus(record["pairs"], artefact.manifest.settings)
     sentences = (*corpus.texts(Side.CANDIDATE), *record["distractors"])

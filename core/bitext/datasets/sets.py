@@ -30,7 +30,9 @@ def held_out_from(training: Corpus, model: str = "") -> list[str]:
         return list(TITLES)
     same_pairs = own_sets.trained_on(training)
     names = [name for name in same_pairs if STORE.manifest(name).settings["benchmark"]]
-    return sorted(names, key=lambda name: -len(name) * model.startswith(f"{name}-"))
+    namesakes = [name for name in names if model.startswith(f"{name}-")]
+    others = [name for name in names if name not in namesakes]
+    return sorted(namesakes, key=len, reverse=True) + others
 
 
 def whole(training: Corpus) -> Corpus:
@@ -38,7 +40,9 @@ def whole(training: Corpus) -> Corpus:
     if is_axolotl(training):
         return axolotl().whole
     names = held_out_from(training)
-    return training.with_pairs([*training.pairs, *(task(names[0]).corpus.pairs if names else ())])
+    if not names:
+        return training
+    return training.with_pairs([*training.pairs, *task(names[0]).corpus.pairs])
 
 
 @cache
@@ -47,8 +51,8 @@ def _built_in(name: str) -> Benchmark:
     if name == "leak":
         return benchmarks.leaky(split.validation, split.training)
     if name == "americasnlp":
-        files = (locate(f"nahuatl/americasnlp-dev.{language}") for language in ("nah", "es"))
-        rows = read_pairs(next(files), next(files)).pairs
+        stem = "nahuatl/americasnlp-dev"
+        rows = read_pairs(locate(f"{stem}.nah"), locate(f"{stem}.es")).pairs
         pairs = (Pair(row.source, row.target, "AmericasNLP 2021") for row in rows)
         return benchmarks.one_of_ten(split.test.with_pairs(pairs))
     part, _, kind = name.partition("-")

@@ -24,7 +24,7 @@ from ...inspection.working import CandidateRow, Working
 from ...storage.runs import Run
 from ..datasets.benchmarks import CHOICES, Benchmark
 from ..decision import rivals_ahead, winners
-from ..models import classic, minilm, subword
+from ..models import kinds
 from ..models.base import Signal
 from ..ranking import RankingOutcome, SentenceVerdict
 from ..tokens import plain_tokens
@@ -57,13 +57,17 @@ FACETS = (
 
 
 def signals_of(run: Run) -> tuple[Signal, ...]:
+    """The signals that a run recorded. Those of no known kind of model are titled by their keys."""
     keys = list(run.manifest.settings.get("weights", ()))
-    kinds = (classic.SIGNALS, subword.SIGNALS, minilm.SIGNALS)
-    unnamed = tuple(Signal(key, key, "") for key in keys)
-    return next((kind for kind in kinds if [signal.key for signal in kind] == keys), unnamed)
+    for kind in kinds.REGISTRY:
+        signals = kinds.get(kind).signals
+        if [signal.key for signal in signals] == keys:
+            return signals
+    return tuple(Signal(key, key, "") for key in keys)
 
 
 def examine(run: Run, task: Benchmark) -> Cases:
+    """Join a run to its benchmark's text, and find the cause of each wrong answer."""
     items, signals = run.items, signals_of(run)
     check_current(run, "pairs", task.corpus.fingerprint)
     places = in_run_order(run, {str(i): i for i in range(len(task.corpus))})
@@ -94,8 +98,11 @@ def examine(run: Run, task: Benchmark) -> Cases:
 
 
 class WeightReplay(RuleReplay):
+    """Judges a recorded run again under other signal weights, without the model."""
+
     def __init__(self, run: Run, task: Benchmark) -> None:
-        self._record = record = RecordedSignals(run)
+        record = RecordedSignals(run)
+        self._record = record
         grid, rows = record.grid, run.candidates
         weights = run.manifest.settings["weights"]
         each = (SignalWeight(s.key, s.title, s.meaning, weights[s.key]) for s in signals_of(run))
@@ -118,6 +125,7 @@ class WeightReplay(RuleReplay):
             )
 
     def judge(self, rule: DecisionRule) -> Judgement:
+        """Each case's winner under the rule's weights, and whether that is right."""
         winner, ahead = self._ranked(rule)
         same = (winner == self._winner) & (ahead == self._ahead)  # then the record knows best
         correct = np.where(same, self._was_right, ahead == 0)
@@ -150,8 +158,9 @@ def _outranked(signal: Signal) -> Cause:
 
 
 def _sentence(task: Benchmark, label: str) -> str:
-    known = label.isdecimal() and int(label) < len(task.sentences)
-    return task.sentences[int(label)] if known else label or "none"
+    if label.isdecimal() and int(label) < len(task.sentences):
+        return task.sentences[int(label)]
+    return label or "none"
 
 
 def _working(run: Run, task: Benchmark, place: int, prediction: str) -> Working:
@@ -165,7 +174,8 @@ def _working(run: Run, task: Benchmark, place: int, prediction: str) -> Working:
     if len(offered) > len(ascii_lowercase):
         # A pool is in the order of its queries, which would put the first cases' answers first.
         offered = sorted((int(row["label"]) for row in rows), key=task.sentences.__getitem__)
-    right, detail = next((row for row in rows if row["correct"]), None), ""
+    right = next((row for row in rows if row["correct"]), None)
+    detail = ""
     if right and right["verdict"] == SentenceVerdict.OUTRANKED:
         lead = np.subtract(parts(rows[0]), parts(right))
         detail = (

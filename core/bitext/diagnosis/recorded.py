@@ -6,7 +6,7 @@ import numpy as np
 
 from ...inspection.rules import CandidateGrid
 from ...storage.runs import Run
-from ..models.base import Scores
+from ..fast.arrays import Scores
 from ..ranking import SentenceVerdict
 
 
@@ -14,7 +14,8 @@ class RecordedSignals:
     """A run's candidates as arrays. Each query's candidates stand in their recorded order."""
 
     def __init__(self, run: Run) -> None:
-        self.grid = grid = CandidateGrid(run)
+        grid = CandidateGrid(run)
+        self.grid = grid
         rows, keys = run.candidates, list(run.manifest.settings["weights"])
         self.signals = grid.of(rows[keys].to_numpy(np.float32), 0)  # (queries, candidates, signals)
         self.places = grid.of(rows["label"].astype(int), 0)  # in the benchmark's sentences

@@ -2,7 +2,7 @@
 
 EM multiplies a cell by one factor a round. That factor is a sum over the cell's own links, times a
 scale for its source. So the scales, and one number for each slot and round, give back every cell
-in every round, in a fifth of the table's memory.
+in every round, in a fifth of the table's memory. `blocks.py` explains slots, cells and links.
 """
 
 from collections.abc import Iterator
@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from .. import ibm1
-from ..ibm1 import Cells, Floats, Ints
+from . import blocks
+from .arrays import Floats, Ints, bounds_of, ranges
 
 
 @dataclass(frozen=True)
-class Round:
+class RowAfterRound:
     """One source token's row of the table after one EM round."""
 
     probabilities: Floats  # (targets,)
@@ -24,7 +24,7 @@ class Round:
 
 
 class LazyTable:
-    """The arguments are those of `ibm1.fit`, and the scales that it returned."""
+    """The arguments are those of `em.fit`, and the scales that it returned."""
 
     def __init__(self, source: sparse.csr_array, target: sparse.csr_array, scales: Floats) -> None:
         if scales.shape[1] != source.shape[1]:
@@ -36,15 +36,17 @@ class LazyTable:
         # (slots, rounds) each slot's count over its probability
         self._ratios = np.empty((slots.nnz, len(scales)), np.float32)
         logs = np.zeros(len(scales) + 1)
-        for span in ibm1.spans(source, self._pairs, self._bounds):
-            block, counts = ibm1.link(source, self._pairs, self._bounds, span), slots.data[span]
+        for span in blocks.spans(source, self._pairs, self._bounds):
+            block = blocks.link(source, self._pairs, self._bounds, span)
+            counts = slots.data[span]
             t = np.full(len(block.targets), self._start)
             for done, scale in enumerate(scales):
                 p = block.links.T @ t
                 logs[done] += np.log(p) @ counts
-                self._ratios[span, done] = ratios = counts / p
-                t *= block.links @ ratios
-                t *= block.for_cells(scale)
+                ratios = counts / p
+                self._ratios[span, done] = ratios
+                t *= block.links @ ratios  # E step
+                t *= block.for_cells(scale)  # M step
             logs[-1] += np.log(block.links.T @ t) @ counts
         self.likelihood: Floats = (logs / slots.data.sum()).astype(np.float32)
         self._source = source.tocsc()
@@ -52,9 +54,10 @@ class LazyTable:
 
     def table(self, sources: Ints, targets: Ints, smallest: float = 0.0) -> sparse.csr_array:
         """(sources, targets) that part of the trained table, without cells under `smallest`."""
-        return ibm1.gather(self._cells(sources, targets, smallest), (len(sources), len(targets)))
+        cells = self._cells(sources, targets, smallest)
+        return blocks.gather(cells, (len(sources), len(targets)))
 
-    def history(self, token: int) -> Iterator[Round]:
+    def history(self, token: int) -> Iterator[RowAfterRound]:
         """The training of one source token's row, round by round."""
         weights = self._source[:, [token]].toarray().ravel()[self._pairs]  # (slots,)
         used = np.flatnonzero(weights)
@@ -63,20 +66,20 @@ class LazyTable:
         targets = np.repeat(np.arange(self.shape[1]), np.diff(bounds))
         t, shape = np.full(self.shape[1], self._start), (self._source.shape[0], self.shape[1])
         for ratios in self._ratios.take(used, axis=0).T:
-            shares = weights * t[targets] * ratios
-            t = (np.bincount(targets, shares, len(t)) / shares.sum()).astype(np.float32)
-            yield Round(t, sparse.csc_array((shares, pairs, bounds), shape=shape))
+            shares = weights * t[targets] * ratios  # E step
+            t = (np.bincount(targets, shares, len(t)) / shares.sum()).astype(np.float32)  # M step
+            yield RowAfterRound(t, sparse.csc_array((shares, pairs, bounds), shape=shape))
 
-    def _cells(self, sources: Ints, targets: Ints, smallest: float) -> Iterator[Cells]:
+    def _cells(self, sources: Ints, targets: Ints, smallest: float) -> Iterator[blocks.Cells]:
         source, scales = self._source[:, sources].tocsr(), self.scales[:, sources]
         sizes = np.diff(self._bounds)[targets]
-        bounds = np.append(0, np.cumsum(sizes)).astype(np.int32)
-        slots = np.repeat(self._bounds[targets] - bounds[:-1], sizes) + np.arange(bounds[-1])
+        slots, bounds = ranges(self._bounds[targets], sizes), bounds_of(sizes)
+        # Only the slots whose pair has one of these sources matter.
         linked = np.flatnonzero((np.diff(source.indptr) > 0)[self._pairs[slots]])
         slots, bounds = slots[linked], np.searchsorted(linked, bounds).astype(np.int32)
         pairs = self._pairs[slots]
-        for span in ibm1.spans(source, pairs, bounds):
-            block = ibm1.link(source, pairs, bounds, span)
+        for span in blocks.spans(source, pairs, bounds):
+            block = blocks.link(source, pairs, bounds, span)
             factors = block.links @ self._ratios.take(slots[span], axis=0)  # (cells, rounds)
             t = np.full(len(block.targets), self._start)
             for factor, scale in zip(factors.T, scales, strict=True):

@@ -10,6 +10,7 @@ from ..tokens import Word
 
 THIN = 2  # a translation with no more pairs than this behind it is flagged
 SUPPORT = 0.05  # the count that a pair must give, to be one of those pairs
+LINKED = 0.25  # the share of a word that counts as a link
 Marked = tuple[tuple[Word, ...], ...]  # by `Side`, a word and its translation wherever they stand
 
 
@@ -18,7 +19,9 @@ class WordError(InputError):
 
     def __init__(self, problem: str, suggestions: Iterable[str]) -> None:
         self.problem, self.suggestions = problem, list(dict.fromkeys(suggestions))[:8]
-        super().__init__(problem + f" Try: {', '.join(self.suggestions)}." * bool(self.suggestions))
+        if self.suggestions:
+            problem += f" Try: {', '.join(self.suggestions)}."
+        super().__init__(problem)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ class Form:
 
 @dataclass(frozen=True, slots=True)
 class Translation:
+    """One translation of a word: a single form, or a family of forms."""
+
     word: str  # for a family of several forms, their root
     probability: float
     count: float
@@ -41,10 +46,12 @@ class Translation:
 
     @property
     def pairs(self) -> int:
+        """How many training pairs stand behind it."""
         return max(1, sum(count >= SUPPORT for count in self.support.values()))
 
     @property
     def thin(self) -> bool:
+        """Whether it rests on so few pairs that it may be chance."""
         return self.pairs <= THIN
 
 
@@ -68,7 +75,9 @@ class Translations(Sequence[Translation]):
     def __getitem__(self, place: slice) -> tuple[Translation, ...]: ...
     def __getitem__(self, place: int | slice) -> Translation | tuple[Translation, ...]:
         asked = range(len(self))[place]
-        return tuple(map(self._make, asked)) if isinstance(asked, range) else self._make(asked)
+        if isinstance(asked, range):
+            return tuple(map(self._make, asked))
+        return self._make(asked)
 
     def __repr__(self) -> str:
         return f"<{len(self):,} translations: {', '.join(each.word for each in self[:5])}>"
@@ -80,6 +89,8 @@ class Translations(Sequence[Translation]):
 
 @dataclass(frozen=True)
 class LexiconEntry:
+    """One word with its translations."""
+
     word: str
     side: Side  # the language of `word`
     direction: str  # in words, such as "t(Nahuatl | Spanish)"

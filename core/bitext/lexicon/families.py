@@ -33,7 +33,9 @@ def families(counts: Mapping[str, float]) -> Iterator[tuple[str, list[str]]]:
     while left:
         root = max(_runs(next(iter(left))), key=merit)
         roots.append(root)
-        forms = [word for word in holders[root] if left.pop(word, None) is not None]
+        forms = [word for word in holders[root] if word in left]
+        for word in forms:
+            del left[word]
         yield root, forms
 
 

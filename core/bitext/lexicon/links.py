@@ -6,27 +6,38 @@ only the few target words that pass it are worked out in full.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from ...progress import Progress, silent
-from ..fast import DENSE_CELLS
-from ..ibm1 import Floats, Ints
-from ..models.pieces import CHANCE, Cut, PieceTable, without_empty_columns
-from ..models.subword import PAIRS_AT_ONCE
+from ..fast.arrays import (
+    Floats,
+    Ints,
+    Scores,
+    batches,
+    ranges,
+    renumbered,
+    row_batches,
+    without_empty_columns,
+)
+from ..models.pieces import CHANCE, PAIRS_AT_ONCE, Cut, PieceTable
 from ..tokens import has_letters
-from .wordlist import Wordlist
+from .entries import LINKED
 
-LINKED = 0.25  # the share of a word that counts as a link
-Linked = dict[str, list[tuple[int, str, float]]]  # word → (pair, a word it explains, the share)
+if TYPE_CHECKING:
+    from .from_links import PieceWordlist
+
+WordLink = tuple[int, str, float]  # a training pair, a word that is explained there, and its share
+Linked = dict[str, list[WordLink]]  # by the word that explains
 _ROUNDING = 1e-4
 _CELLS_AT_ONCE = 3_000_000  # of the alignments; only a few in a hundred are worked out
 
 
-def of_words(table: PieceTable, targets: Wordlist, sources: Wordlist, keys: set[str]) -> Linked:
+def of_words(
+    table: PieceTable, targets: "PieceWordlist", sources: "PieceWordlist", keys: set[str]
+) -> Linked:
     """`in_pairs` for some source words, in all the pairs that have them."""
     pairs = np.array(sources.pairs_with(keys))
     sizes = targets.sentences.lengths[pairs].astype(int) * sources.sentences.lengths[pairs]
@@ -37,15 +48,16 @@ def of_words(table: PieceTable, targets: Wordlist, sources: Wordlist, keys: set[
             table, targets.cut(batch), sources.cut(batch), keys
         ):
             firm.setdefault(source, []).append((batch[pair], target, share))
-    if weak := keys - firm.keys():
+    weak = keys - firm.keys()
+    if weak:
         return firm | in_pairs(table, targets, sources, sources.pairs_with(weak), weak)
     return firm
 
 
 def in_pairs(
     table: PieceTable,
-    targets: Wordlist,
-    sources: Wordlist,
+    targets: "PieceWordlist",
+    sources: "PieceWordlist",
     pairs: Sequence[int],
     only: Collection[str] = (),
     progress: Progress = silent,
@@ -56,17 +68,19 @@ def in_pairs(
     """
     firm: Linked = {}
     weak: Linked = {}
-    for start in range(0, len(pairs), PAIRS_AT_ONCE):
-        progress("Aligning the training pairs", start, len(pairs))
-        batch = pairs[start : start + PAIRS_AT_ONCE]
+    for part in batches(len(pairs), PAIRS_AT_ONCE):
+        progress("Aligning the training pairs", part.start, len(pairs))
+        batch = pairs[part]
         cuts = targets.cut(batch), sources.cut(batch)
         mine, theirs = (cut.sentences for cut in cuts)
         is_word = np.array([has_letters(word) for word in mine.types], bool)
         is_asked = np.array([not only or word in only for word in theirs.types], bool)
         for k, (index, matrix) in enumerate(zip(batch, table.shares(*cuts), strict=True)):
             rows, columns = mine.words(k), theirs.words(k)
-            shares = matrix[:, 1:][:, is_asked[columns]] * is_word[rows, None]
-            best, columns = shares.max(axis=0, initial=1e-9), columns[is_asked[columns]]
+            shares = matrix[:, 1:][:, is_asked[columns]]
+            shares[~is_word[rows]] = 0
+            columns = columns[is_asked[columns]]
+            best = shares.max(axis=0, initial=1e-9)
             for i, j in np.argwhere(shares >= np.minimum(best, LINKED)).tolist():
                 link = index, mine.types[rows[i]], float(shares[i, j])
                 links = firm if best[j] >= LINKED else weak
@@ -85,18 +99,19 @@ def _firm(
     unsure = np.stack([prior @ doubt for prior in priors])[targets.bins, owners]
     chance = CHANCE + (1 - CHANCE) * unsure  # (target tokens,)
 
-    def shares(rows: Ints, columns: Ints) -> tuple[Ints, Ints, NDArray[np.float64]]:
+    def shares(rows: Ints, columns: Ints) -> tuple[Ints, Ints, Scores]:
         """Each target token of `rows`, shared among chance and these source tokens of its pair."""
         bounds = np.searchsorted(columns, theirs.bounds)
         firsts, sizes = bounds[owners[rows]], np.diff(bounds)[owners[rows]]
         i = np.repeat(rows, sizes)
-        j = columns[np.repeat(firsts - np.cumsum(sizes) + sizes, sizes) + np.arange(len(i))]
+        j = columns[ranges(firsts, sizes)]
         lifts = _lifts(table, targets, sources, mine.ids[i], theirs.ids[j])
         linked = (1 - CHANCE) * weights[targets.bins[i], j] * lifts
         return i, j, linked / (chance + np.bincount(i, linked, len(chance)))[i]
 
     is_asked = np.array([word in keys for word in theirs.types], bool)[theirs.ids]
     rows, columns = (np.arange(len(each.ids), dtype=np.int32) for each in (mine, theirs))
+    # First the bound, with the asked words alone. Then in full, for the targets that pass it.
     i, _, most = shares(rows, columns[is_asked])
     i, j, share = shares(np.unique(i[most >= LINKED - _ROUNDING]), columns)
     kept = is_asked[j] & (share >= LINKED)
@@ -111,11 +126,10 @@ def _lifts(table: PieceTable, targets: Cut, sources: Cut, rows: Ints, columns: I
     (mine, rows), (theirs, columns) = _narrowed(targets, rows), _narrowed(sources, columns)
     by_piece = mine.means @ table.lifts(theirs.used, mine.used).T  # (target types, source pieces)
     lifts = np.empty(len(rows), np.float32)
-    step = max(1, DENSE_CELLS // max(*theirs.means.shape, 1))
-    for start in range(0, by_piece.shape[0], step):
-        by_word = theirs.means @ by_piece[start : start + step].T.toarray(order="C")
-        here = (start <= rows) & (rows < start + step)
-        lifts[here] = by_word[columns[here], rows[here] - start]
+    for part in row_batches(by_piece.shape[0], max(theirs.means.shape)):
+        by_word = theirs.means @ by_piece[part].T.toarray(order="C")
+        here = (part.start <= rows) & (rows < part.stop)
+        lifts[here] = by_word[columns[here], rows[here] - part.start]
     return lifts
 
 
@@ -126,6 +140,6 @@ class _Types(NamedTuple):
 
 def _narrowed(cut: Cut, types: Ints) -> tuple[_Types, Ints]:
     """Only these types and their pieces, and each one's new number."""
-    occurs = np.bincount(types, minlength=cut.means.shape[0]) > 0
-    means, used = without_empty_columns(cut.means[np.flatnonzero(occurs)])
-    return _Types(means, cut.used[used]), (np.cumsum(occurs, dtype=np.int32) - 1)[types]
+    distinct, places = renumbered(types, cut.means.shape[0])
+    means, used = without_empty_columns(cut.means[distinct])
+    return _Types(means, cut.used[used]), places

@@ -3,17 +3,16 @@
 import re
 import threading
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import islice
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
 from ..corpus.pairs import Corpus, Side
-from ..models.classic import Classic
-from ..models.pieces import Cut
-from ..models.subword import Subword
-from ..tokens import Word, written_tokens
+from ..fast.sentences import Sentences
+from ..models.base import Scorer
+from ..tokens import Word
 
 _CHUNK = re.compile(r'[^\s.,;:!?¿¡()"]+')
 
@@ -21,33 +20,30 @@ _CHUNK = re.compile(r'[^\s.,;:!?¿¡()"]+')
 class Wordlist:
     """Words go by their keys, as the model's own rule makes them."""
 
-    def __init__(self, scorer: Classic | Subword, corpus: Corpus, side: Side) -> None:
-        self._scorer, self._side, self._texts = scorer, side, corpus.texts(side)
+    def __init__(self, scorer: Scorer, corpus: Corpus, side: Side, sentences: Sentences) -> None:
+        self._scorer, self._side = scorer, side
+        self.texts = corpus.texts(side)
+        self.sentences = sentences  # the texts as keys
+        self.types = sentences.types
         self._spellings: dict[str, str] | None = None
         self._lock = threading.Lock()
-        if isinstance(scorer, Classic):
-            self.sentences = scorer.training[side]
-        else:
-            self.sentences = scorer.sentences(self._texts, side)
-            self._means = scorer.pieces.vocabularies[side].means(self.sentences.types)
-        self.types = self.sentences.types
 
-    def cut(self, pairs: Sequence[int]) -> Cut:
-        """These pairs' sentences in `subword`'s pieces."""
-        part, words = self.sentences.part(pairs)
-        return Cut(part, self._means[words])
+    def key_of(self, word: str) -> str:
+        """The key of a written word."""
+        return "".join(each.key for each in self._scorer.words(word, self._side))
 
     def pairs_with(self, keys: Collection[str]) -> list[int]:
+        """The numbers of the pairs that have any of these words."""
         return sorted(set(self.sentences.find(keys).tolist()))
 
     def occurrences(self, word: str) -> int:
-        """0 for what is not one word."""
-        keys = [w.key for w in self._scorer.words(word, self._side) if not w.is_punctuation]
+        """How often a written word occurs. It is 0 for a text that is not one word."""
+        keys = [each.key for each in self._scorer.content_words(word, self._side)]
         return len(self.sentences.find(keys)) if len(keys) == 1 else 0
 
     def marked(self, pair: int, keys: Collection[str]) -> tuple[Word, ...]:
         """Where these words stand in one pair."""
-        return tuple(w for w in self._scorer.words(self._texts[pair], self._side) if w.key in keys)
+        return tuple(w for w in self._scorer.words(self.texts[pair], self._side) if w.key in keys)
 
     def near(self, key: str) -> list[str]:
         """The words spelled most like `key`, the commoner first among equals."""
@@ -72,18 +68,8 @@ class Wordlist:
                 self._spellings = self._unlike_their_keys()
         return self._spellings.get(key, key)
 
-    def written_in(self, pairs: Collection[int], key: str) -> str:
-        """How these pairs mostly spell a folded word. One key may stand for several words."""
-        if isinstance(self._scorer, Classic):
-            return self.written(key)
-        spellings = Counter[str]()
-        for pair in islice(pairs, 30):
-            both = zip(written_tokens(self._texts[pair]), self.sentences.tokens(pair), strict=True)
-            spellings.update(text.lower() for text, each in both if each == key)
-        return spellings.most_common(1)[0][0]
-
     def _unlike_their_keys(self) -> dict[str, str]:
-        chunks = Counter(chunk for text in self._texts for chunk in _CHUNK.findall(text.lower()))
+        chunks = Counter(chunk for text in self.texts for chunk in _CHUNK.findall(text.lower()))
         spellings: dict[str, str] = {}
         for chunk, _ in reversed(chunks.most_common()):  # so the commonest prevails
             for word in reversed(self._scorer.words(chunk, self._side)):

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from ...errors import ArtefactError, ModelUnavailableError
 from ...progress import Progress, silent
@@ -11,28 +10,14 @@ from ...storage.model_store import ModelStore
 from ..datasets import limits
 from ..datasets.benchmarks import SEED
 from ..datasets.elotl import axolotl, is_axolotl
-from ..training import subword_tables
-from . import classic, packing, pieces
-from .base import RetrievalModel, Scorer
-from .classic import Classic
-from .minilm import REPOSITORY, MiniLM
-from .subword import Subword
+from . import kinds, packing
+from .base import RetrievalModel
 
 MODELS = ("subword", "classic", "minilm")
-"""The shipped models, the default first. Every model is of one of these kinds."""
+"""The names of the shipped models, the default first. Each is named after its kind."""
 
 _SHIPPED_BYTES = 6_000_000  # of a model like those, stored with its pairs
-_SETTINGS: dict[str, dict[str, Any]] = {
-    "classic": {"rounds": classic.ROUNDS},
-    "subword": {
-        "rounds": subword_tables.ROUNDS,
-        "piece_size": subword_tables.PIECE_SIZE,
-        "window": subword_tables.WINDOW,
-        "smallest": subword_tables.SMALLEST,
-        "tension": pieces.TENSION,
-    },
-    "minilm": {},
-}
+_SHIPPED_MEGABYTES = 45  # of memory, once it is loaded
 
 
 @dataclass(frozen=True)
@@ -46,18 +31,24 @@ class ModelSummary:
 
 
 class RetrievalModelStore(ModelStore[RetrievalModel]):
+    """The retrieval models by name."""
+
     def build(self, name: str, progress: Progress = silent) -> RetrievalModel:
         return load(name, progress)
 
     def megabytes(self, name: str) -> float:
-        return 600 if name == "minilm" else 45 * relative_size(name)
+        return self._base_megabytes(name) or _SHIPPED_MEGABYTES * relative_size(name)
 
     def check_allowed(self, name: str) -> None:
-        if name == "minilm" and not workspace.current().limits.heavy_models:
+        if not workspace.current().limits.heavy_models and self._base_megabytes(name) > 0:
             raise ModelUnavailableError(
-                "minilm is off on a shared app, since it would take as much memory as all the "
+                f"{name} is off on a shared app, since it would take as much memory as all the "
                 "rest. Its recorded runs are on the Errors and Compare pages."
             )
+
+    def _base_megabytes(self, name: str) -> float:
+        found = summary(name)
+        return kinds.get(found.kind).base_megabytes if found else 0
 
     def rebuild_command(self, name: str) -> str:
         return f"train {name}" if name in MODELS else f"train subword --pairs PAIRS --name {name}"
@@ -66,23 +57,28 @@ class RetrievalModelStore(ModelStore[RetrievalModel]):
 STORE = RetrievalModelStore("bitext", MODELS)
 
 
+def summary(name: str) -> ModelSummary | None:
+    """What the manifest tells of a stored model, or None if it cannot be read."""
+    with suppress(ArtefactError, *packing.MALFORMED):
+        manifest = STORE.manifest(name)
+        kind, languages = manifest.settings["kind"], packing.languages(manifest.settings)
+        if kind in kinds.REGISTRY:
+            return ModelSummary(name, kind, languages, str(manifest.data["pairs"]))
+    return None
+
+
 def listing() -> list[ModelSummary]:
     """The shipped models, then this person's own, but for any whose manifest cannot be read."""
-    found = []
-    for name in STORE.names():
-        with suppress(ArtefactError, *packing.MALFORMED):
-            manifest = STORE.manifest(name)
-            kind, pairs = MODELS[MODELS.index(manifest.settings["kind"])], manifest.data["pairs"]
-            found.append(ModelSummary(name, kind, packing.languages(manifest.settings), str(pairs)))
-    return found
+    return [found for found in map(summary, STORE.names()) if found is not None]
 
 
 def relative_size(name: str) -> float:
     """About how many times the memory of a shipped model this one takes."""
-    size = sum(
-        path.stat().st_size for path in (workspace.current().folder / STORE.path(name)).glob("*")
-    )
-    return max(size / _SHIPPED_BYTES, 0.05) if size else 1.0
+    folder = workspace.current().folder / STORE.path(name)
+    size = sum(path.stat().st_size for path in folder.glob("*"))
+    if size == 0:  # it is shipped
+        return 1.0
+    return max(size / _SHIPPED_BYTES, 0.05)
 
 
 def save(model: RetrievalModel, name: str, command: str = "", *, ship: bool = False) -> str:
@@ -93,14 +89,13 @@ def save(model: RetrievalModel, name: str, command: str = "", *, ship: bool = Fa
     files = {"weights.json": store.pack_json({"weights": weights, "sharpness": model.sharpness})}
     if not is_axolotl(corpus):
         files["pairs.json"] = store.pack_json(packing.pair_rows(corpus))
-    if isinstance(model.scorer, Classic | Subword):
-        files |= packing.pack(model.scorer)
+    files |= model.scorer.pack()
     manifest = store.Manifest(
         command or STORE.rebuild_command(name),
-        settings | _SETTINGS[model.kind],
+        {**settings, **model.scorer.settings},
         SEED,
         {"pairs": corpus.fingerprint},
-        REPOSITORY if model.kind == "minilm" else None,
+        model.scorer.base_model,
         {"weights' own pairs, 1 of 10": str(model.held_out)} if model.held_out else {},
     )
     return str(STORE.save(name, manifest, files, ship=ship))
@@ -121,7 +116,7 @@ def load(name: str = MODELS[0], progress: Progress = silent) -> RetrievalModel:
 def _load(name: str, progress: Progress) -> RetrievalModel:
     stored, rebuild = STORE.path(name), STORE.rebuild_command(name)
     settings = STORE.manifest(name).settings
-    packing.require(settings["kind"] in MODELS, "it is of no known kind")
+    packing.require(settings["kind"] in kinds.REGISTRY, "it is of no known kind")
     if settings["built_in"]:
         corpus = axolotl().training
         artefact = store.load(stored, rebuild=rebuild, data={"pairs": corpus.fingerprint})
@@ -133,13 +128,7 @@ def _load(name: str, progress: Progress) -> RetrievalModel:
         limits.check_corpus(corpus)
     packing.require(corpus.languages == packing.languages(settings), "its languages are wrong")
 
-    scorer: Scorer
-    if settings["kind"] == "subword":
-        scorer = packing.unpack_subword(artefact, corpus.spelling)
-    elif settings["kind"] == "classic":
-        scorer = packing.unpack_classic(artefact, corpus)
-    else:
-        scorer = MiniLM(progress)
+    scorer = kinds.get(settings["kind"]).unpack(artefact, corpus, progress)
     fitted = artefact.json("weights.json")
     weights = tuple(packing.number(fitted["weights"][signal.key]) for signal in scorer.signals)
     sharpness = packing.number(fitted["sharpness"], least=1e-3)

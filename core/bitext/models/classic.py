@@ -1,29 +1,35 @@
 """`classic`: IBM Model 1 between whole words, both ways, with shared words and length.
 
 The recipe is a solution to task 2 of Bulgaria's 2026 national AI final, kept as it was for Latin
-script. Every inflected form is a word of its own, which is the weakness that `subword` mends.
+script. Every inflected form is a word of its own, which is the weakness that `subword` fixes.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy import sparse
 
-from .. import ibm1
+from ...progress import Progress
+from ...storage import store
 from ..corpus.pairs import Corpus, Side
-from ..fast import DENSE_CELLS
+from ..fast import em
+from ..fast.arrays import Arrays, Floats, Ints, bounds_of, normalised, row_batches
 from ..fast.replay import LazyTable
-from ..ibm1 import Floats, Ints, OnRound
-from ..tokens import Sentences, Word, plain_tokens, plain_words
-from ..training.monitor import UNMONITORED, Arrays, TrainingMonitor
-from .base import Familiarity, Signal
+from ..fast.sentences import Sentences
+from ..lexicon.from_table import TableLexicon
+from ..tokens import Word, plain_tokens, plain_words
+from ..training.monitor import TrainingMonitor
+from . import packing
+from .base import Familiarity, Scorer, Signal, WeightFitting
+from .kinds import Capability
 from .surface import Lengths, log_lengths
 
 ROUNDS = 8
-FLOOR = np.float32(1e-7)
-SHORTEST_SHARED = 3
+FLOOR = np.float32(1e-7)  # added to a probability, so that an unseen word has a logarithm
+SHORTEST_SHARED = 3  # letters in a word that counts as shared
 SIGNALS = (
     Signal("forward", "Forward", "How well the candidate's words explain the query's."),
     Signal("reverse", "Reverse", "How well the query's words explain the candidate's."),
@@ -34,9 +40,11 @@ SIGNALS = (
 
 @dataclass(frozen=True)
 class ClassicTexts:
+    """Texts that are ready to be compared."""
+
     sentences: Sentences
     known: Ints  # (types,) each type's number in training, or -1
-    distinct: Ints  # (sentences,)
+    distinct: Ints  # (sentences,) how many different words each has
     log_lengths: Floats  # (sentences,)
 
 
@@ -57,10 +65,9 @@ class WordTable:
     def mean_log(self, targets: ClassicTexts, sources: ClassicTexts) -> Floats:
         """(targets, sources) the mean over target words of log p(word | source sentence)."""
         t, null = self.lookup(sources.known, targets.known)
-        theirs, mine = sources.sentences.matrix(), ibm1.normalised(targets.sentences.matrix())
+        theirs, mine = sources.sentences.matrix(), normalised(targets.sentences.matrix())
         means = np.empty((mine.shape[0], theirs.shape[0]), np.float32)
-        step = max(1, DENSE_CELLS // max(len(null), 1))
-        for part in (slice(start, start + step) for start in range(0, theirs.shape[0], step)):
+        for part in row_batches(theirs.shape[0], len(null)):
             p = (theirs[part] @ t).toarray() + null  # (sources, target types)
             p /= sources.sentences.lengths[part, None] + 1
             means[:, part] = mine @ np.log(p + FLOOR).T
@@ -71,25 +78,48 @@ class WordTable:
 def matrices(sources: Sentences, targets: Sentences) -> tuple[sparse.csr_array, sparse.csr_array]:
     """What EM takes: an equal chance for each source word and NULL, and the target's counts."""
     null = sparse.csr_array(np.ones((len(sources), 1), np.float32))
-    return ibm1.normalised(sparse.hstack([sources.counts(), null], format="csr")), targets.counts()
+    return normalised(sparse.hstack([sources.counts(), null], format="csr")), targets.counts()
 
 
-class Classic:
-    """Trained on `corpus`, unless the `scales` of an earlier training are given, by `Side`."""
+class Classic(Scorer):
+    """Two tables of IBM Model 1, which are worked out again from the pairs and EM's scales."""
 
     signals = SIGNALS
+    starting_weights = (1.0, 0.3, 1.0, 0.3)
+    weight_fitting = WeightFitting.GRID_SEARCH
+    capabilities = (Capability.ALIGN, Capability.LEXICON, Capability.EM_HISTORY)
+    lexicon_method = "Each form is a word of its own."
+    settings: ClassVar = {"rounds": ROUNDS}
 
-    def __init__(
-        self, corpus: Corpus, scales: Sequence[Floats] = (), monitor: TrainingMonitor = UNMONITORED
-    ) -> None:
-        self.training = words = [Sentences(map(plain_tokens, corpus.texts(s))) for s in Side]
-        self.lengths = Lengths.fit(corpus)
-        if not scales:
-            key = f"classic-{corpus.fingerprint}"
-            fits = [partial(_fit, words, side, monitor.links_in_memory) for side in Side]
-            scales = [monitor.table(key, s, len(Side), ROUNDS, fits[s])["scales"] for s in Side]
+    def __init__(self, words: list[Sentences], lengths: Lengths, scales: list[Floats]) -> None:
+        self.training, self.lengths = words, lengths
         # By the side that each explains: forward, then reverse.
-        self.directions = [WordTable(words[s.other], words[s], scales[s]) for s in Side]
+        self.directions = [WordTable(words[side.other], words[side], scales[side]) for side in Side]
+
+    @classmethod
+    def train(cls, corpus: Corpus, monitor: TrainingMonitor) -> Self:
+        words, key, scales = _training_words(corpus), f"classic-{corpus.fingerprint}", []
+        for side in Side:
+            fit = partial(_fit, words, side, monitor.links_in_memory)
+            scales.append(monitor.table(key, side, len(Side), ROUNDS, fit)["scales"])
+        return cls(words, Lengths.fit(corpus), scales)
+
+    def pack(self) -> dict[str, bytes]:
+        scales = {packing.DIRECTIONS[side]: self.directions[side].replay.scales for side in Side}
+        return {"scales.npz": store.pack_arrays(scales)}
+
+    @classmethod
+    def unpack(cls, artefact: store.Artefact, corpus: Corpus, progress: Progress) -> Self:
+        arrays = packing.arrays(artefact, "scales.npz")
+        scales = [arrays[direction].astype(np.float32) for direction in packing.DIRECTIONS]
+        for each in scales:
+            packing.require(each.ndim == 2 and len(each) == ROUNDS, "wrong rounds")
+        with np.errstate(divide="raise", over="raise", invalid="raise"):
+            scorer = cls(_training_words(corpus), Lengths.fit(corpus), scales)
+        for table in scorer.directions:  # the log of a probability is never above 0
+            is_possible = bool((table.replay.likelihood <= 1e-3).all())
+            packing.require(is_possible, "its scales are not those of its pairs")
+        return scorer
 
     def read(self, texts: Sequence[str], side: Side) -> ClassicTexts:
         sentences = Sentences(map(plain_tokens, texts))
@@ -115,7 +145,9 @@ class Classic:
         words, theirs = plain_tokens(query), set(plain_tokens(candidate))
         p = self.probabilities(query, candidate, Side.QUERY).mean(axis=1)
         shared = np.zeros(len(words), np.float32)
-        shared[[words.index(w) for w in theirs & set(words) if len(w) >= SHORTEST_SHARED]] = 1
+        for word in theirs.intersection(words):
+            if len(word) >= SHORTEST_SHARED:
+                shared[words.index(word)] = 1
         return {
             "forward": np.log(p + FLOOR) / max(len(words), 1),
             "shared": shared / np.sqrt(np.float32(1 + len(theirs))),
@@ -139,16 +171,23 @@ class Classic:
             t[:, 0] += FLOOR * t.shape[1]  # what no word explains goes to NULL
             yield t / t.sum(axis=1, keepdims=True)
 
+    def lexicon(self, corpus: Corpus) -> TableLexicon:
+        return TableLexicon(self, corpus)
+
     def _numbers(self, words: Sequence[str], side: Side) -> Ints:
         index = self.training[side].index
         return np.array([index.get(word, -1) for word in words], np.int32)
 
 
+def _training_words(corpus: Corpus) -> list[Sentences]:
+    return [Sentences(map(plain_tokens, corpus.texts(side))) for side in Side]
+
+
 def _fit(
-    words: Sequence[Sentences], side: Side, links_in_memory: float, on_round: OnRound
+    words: Sequence[Sentences], side: Side, links_in_memory: float, on_round: em.OnRound
 ) -> Arrays:
     source, target = matrices(words[side.other], words[side])
-    _, scales = ibm1.fit(source, target, ROUNDS, np.inf, on_round, links_in_memory)  # keeps no cell
+    _, scales = em.fit(source, target, ROUNDS, np.inf, on_round, links_in_memory)  # keeps no cell
     return {"scales": scales}
 
 
@@ -164,6 +203,5 @@ def _distinct(numbers: Ints) -> tuple[Ints, sparse.csr_array]:
     """The distinct numbers but for -1, and (numbers, those) with a 1 where each one stands."""
     known = numbers >= 0
     distinct, places = np.unique(numbers[known], return_inverse=True)
-    bounds = np.append(0, np.cumsum(known)).astype(np.int32)
-    cells = np.ones(len(places), np.float32), places.astype(np.int32), bounds
+    cells = np.ones(len(places), np.float32), places.astype(np.int32), bounds_of(known)
     return distinct, sparse.csr_array(cells, shape=(len(numbers), len(distinct)))

@@ -8,17 +8,18 @@ import threading
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ...data import hub
 from ...progress import Progress, silent
-from ..corpus.pairs import Side
-from ..ibm1 import Floats
-from ..spelling import Spelling
-from ..tokens import Word, folded_words
-from .base import Familiarity, Signal
+from ...storage.store import Artefact
+from ..corpus.pairs import Corpus, Side
+from ..fast.arrays import Floats
+from ..training.monitor import TrainingMonitor
+from .base import Scorer, Signal, WeightFitting
+from .kinds import Capability
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SIGNALS = (Signal("cosine", "Cosine", "How close the encoder puts the two sentences."),)
@@ -26,14 +27,30 @@ _WINDOW = 126  # tokens, between the two that mark its ends
 _TOKENS_AT_ONCE = 1024
 
 
-class MiniLM:
+class MiniLM(Scorer):
     """Nothing is downloaded or imported until the first text is read."""
 
     signals = SIGNALS
+    starting_weights = (1.0,)
+    weight_fitting = WeightFitting.FIXED
+    capabilities = (Capability.ENCODER_TOKENS,)
+    base_model = REPOSITORY
+    base_megabytes = 600
 
     def __init__(self, progress: Progress = silent) -> None:
         self._progress = progress
         self._lock = threading.Lock()  # visitors share one model, and tokenizers are not re-entrant
+
+    @classmethod
+    def train(cls, corpus: Corpus, monitor: TrainingMonitor) -> Self:
+        return cls(monitor.progress)  # the encoder stays as its authors trained it
+
+    @classmethod
+    def unpack(cls, artefact: Artefact, corpus: Corpus, progress: Progress) -> Self:
+        return cls(progress)
+
+    def download(self, progress: Progress) -> None:
+        _fetch(progress)
 
     def read(self, texts: Sequence[str], side: Side) -> Floats:
         """(texts, dimensions) the mean of each text's token vectors, at unit length."""
@@ -62,21 +79,12 @@ class MiniLM:
     def compare(self, queries: Floats, candidates: Floats) -> Floats:
         return (queries @ candidates.T)[..., None]
 
-    def words(self, text: str, side: Side) -> list[Word]:
-        return folded_words(text, Spelling.PLAIN)
-
-    def familiarity(self, word: Word, side: Side) -> Familiarity:
-        return Familiarity.SEEN  # it has no list of words to be missing from
-
-    def by_word(self, query: str, candidate: str) -> dict[str, Floats]:
-        return {}
-
-    def shreds(self, text: str) -> list[list[str]]:
-        """Each word of `text`, as the tokens that the encoder reads in its place."""
-        words = [word.text for word in self.words(text, Side.QUERY) if not word.is_punctuation]
+    def encoder_tokens(self, text: str) -> list[list[str]]:
+        words = [word.text for word in self.content_words(text, Side.QUERY)]
         with self._lock:
-            tokens = map(self._tokenizer.convert_ids_to_tokens, self._encode(words))
-            return [[piece for token in each if (piece := token.lstrip("▁"))] for each in tokens]
+            cut = [self._tokenizer.convert_ids_to_tokens(ids) for ids in self._encode(words)]
+        # The tokenizer marks the start of a word with ▁, which may be a token of its own.
+        return [[token.lstrip("▁") for token in tokens if token != "▁"] for tokens in cut]
 
     def _encode(self, texts: Sequence[str]) -> list[list[int]]:
         if not texts:
@@ -101,8 +109,8 @@ class MiniLM:
 
     @cached_property
     def _folder(self) -> Path:
-        return download(self._progress)
+        return _fetch(self._progress)
 
 
-def download(progress: Progress = silent) -> Path:
+def _fetch(progress: Progress) -> Path:
     return hub.fetch(REPOSITORY, progress, instead="subword")

@@ -11,14 +11,24 @@ It departs from the plain model in three ways:
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from ..fast import DENSE_CELLS, compact_tables
-from ..ibm1 import Floats, Ints, TranslationTable, normalised
-from ..tokens import Sentences
-from ..training.monitor import Arrays
+from ..fast import compact_tables
+from ..fast.arrays import (
+    DENSE_CELLS,
+    Arrays,
+    Floats,
+    Ints,
+    for_cells,
+    normalised,
+    row_batches,
+    without_empty_columns,
+)
+from ..fast.em import TranslationTable
+from ..fast.sentences import Sentences
 
 UNKNOWN = 0  # the number of every piece that is not in the vocabulary
 BINS = 6
@@ -26,12 +36,13 @@ TENSION = 1.5  # how quickly the prior falls away from the diagonal
 FAR = 0.05  # the prior that is left at any distance
 CHANCE = 0.2  # the share of pieces that are put down to chance, and not to the other sentence
 DOUBT = 3.0  # the count at which a source piece is half trusted
+PAIRS_AT_ONCE = 32  # that are aligned together
 _AMPLE = 10_000  # pieces; a corpus with fewer cannot afford as much doubt
 
 
 def ngrams(word: str, size: int) -> list[str]:
     """The distinct runs of `size` characters in `<word>`. Size 0 keeps the word whole."""
-    if not size:
+    if size == 0:
         return [word]
     marked = f"<{word}>"
     return list(dict.fromkeys(marked[i : i + size] for i in range(max(1, len(marked) - size + 1))))
@@ -40,15 +51,6 @@ def ngrams(word: str, size: int) -> list[str]:
 def closeness(distances: Floats, lengths: Ints) -> Floats:
     """The diagonal prior. It is tighter in a long sentence, where a tenth is many words."""
     return np.exp(-TENSION * np.sqrt(lengths, dtype=np.float32) * np.abs(distances))
-
-
-def without_empty_columns(matrix: sparse.csr_array) -> tuple[sparse.csr_array, Ints]:
-    """The matrix, and the former number of each column that is left."""
-    occurs = np.zeros(matrix.shape[1], bool)
-    occurs[matrix.indices] = True
-    used = np.flatnonzero(occurs).astype(np.int32)
-    cells = matrix.data, (np.cumsum(occurs, dtype=np.int32) - 1)[matrix.indices], matrix.indptr
-    return sparse.csr_array(cells, shape=(matrix.shape[0], len(used))), used
 
 
 class PieceVocabulary:
@@ -62,6 +64,7 @@ class PieceVocabulary:
         return len(self.pieces) + 1
 
     def numbers(self, word: str) -> list[int]:
+        """The number of each of a word's pieces."""
         return [self.index.get(piece, UNKNOWN) for piece in ngrams(word, self.size)]
 
     def means(self, words: Sequence[str]) -> sparse.csr_array:
@@ -71,10 +74,12 @@ class PieceVocabulary:
             numbers.extend(self.numbers(word))
             ends.append(len(numbers))
         sizes = np.diff(ends)
+        # This is 1 / size. Stored scores were made with this rounding of it.
         shares = np.repeat(np.sqrt(sizes, dtype=np.float32) ** -2, sizes)
         return sparse.csr_array((shares, numbers, ends), shape=(len(words), len(self)))
 
     def cut(self, sentences: Sentences) -> "Cut":
+        """The sentences cut into these pieces."""
         return Cut(sentences, self.means(sentences.types))
 
 
@@ -137,8 +142,9 @@ class PieceTable:
     def lifts(self, sources: Ints, targets: Ints) -> sparse.csr_array:
         """(sources, targets) t over chance, times the trust in the source piece."""
         t = self.table.probabilities
+        # The shorter selection comes first, since it leaves less to copy.
         rows = t[sources][:, targets] if len(sources) <= len(targets) else t[:, targets][sources]
-        rows.data *= np.repeat(self.trust[sources], np.diff(rows.indptr))
+        rows.data *= for_cells(rows, self.trust[sources])
         rows.data *= self.rarity[targets][rows.indices]
         return rows
 
@@ -149,13 +155,13 @@ class PieceTable:
             return np.asarray(terms.sum(axis=1)[:, None])
         total = np.zeros((len(targets.sentences), len(sources.sentences)), np.float32)
         by_word, doubt = self._word_lifts(targets, sources)
-        step = max(1, 4 * DENSE_CELLS // max(len(doubt), len(sources.sentences), 1))
+        height = max(len(doubt), len(sources.sentences))
         bins = np.unique(targets.bins).tolist()
         for prior, contents in zip(sources.priors(bins), map(targets.contents, bins), strict=True):
             here = np.flatnonzero((np.diff(contents.indptr) > 0) & (targets.used != UNKNOWN))
             unsure = prior @ doubt
-            for start in range(0, len(here), step):
-                pieces = here[start : start + step]
+            for part in row_batches(len(here), height, 4 * DENSE_CELLS):
+                pieces = here[part]
                 lift = prior @ by_word[:, pieces].toarray(order="C")  # (sources, pieces)
                 total += contents[:, pieces] @ _log_lift(lift, unsure).T
         total /= np.sqrt(np.maximum(targets.sentences.lengths, 1))[:, None]
@@ -187,6 +193,14 @@ class PieceTable:
         """(source types, target pieces) the mean lift of each word's pieces, and their doubt."""
         by_word = sources.means @ self.lifts(sources.used, targets.used)
         return by_word.tocsc(), 1 - sources.means @ self.trust[sources.used]
+
+
+@dataclass(frozen=True)
+class Segmentation:
+    """One way to cut words, with its two tables. Both tuples go by `Side`."""
+
+    vocabularies: tuple[PieceVocabulary, ...]
+    directions: tuple[PieceTable, ...]  # the first explains queries, the second candidates
 
 
 def _log_lift(lift: Floats, unsure: Floats) -> Floats:

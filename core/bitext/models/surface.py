@@ -9,10 +9,10 @@ import numpy as np
 from scipy import sparse
 
 from ..corpus.pairs import Corpus, Side
-from ..fast import DENSE_CELLS
-from ..ibm1 import Floats, Ints
+from ..fast.arrays import DENSE_CELLS, Floats, Ints, batches, for_cells, row_batches
+from ..fast.sentences import Sentences
 from ..spelling import Spelling
-from ..tokens import Sentences, folded_sentences, folded_words, has_letters
+from ..tokens import folded_sentences, folded_words, has_letters
 from .pieces import ngrams
 
 
@@ -25,6 +25,7 @@ class Lengths:
 
     @classmethod
     def fit(cls, corpus: Corpus) -> "Lengths":
+        """Measure the ratio in a corpus."""
         ratios = log_lengths(corpus.texts(Side.CANDIDATE)) - log_lengths(corpus.texts(Side.QUERY))
         return cls(float(ratios.mean()), max(float(ratios.std()), 0.1))
 
@@ -34,41 +35,41 @@ class Lengths:
 
 
 def log_lengths(texts: Sequence[str]) -> Floats:
+    """The log of each text's length in characters, plus 5 to steady the shortest."""
     return np.log(np.array([len(text) + 5 for text in texts], np.float32))
 
 
 @dataclass(frozen=True)
-class Runs:
+class LetterVectors:
     """Sentences as vectors over runs of letters. Only the columns that are asked for are made."""
 
     words: Sentences
     runs: Sentences  # of each of the words' types
     rarity: Floats  # (runs,)
 
-    def cosines(self, other: "Runs") -> Floats:
-        """(these sentences, the other's sentences)"""
+    def cosines(self, other: "LetterVectors") -> Floats:
+        """The cosine of each of these sentences with each of the other's."""
         here, there = self.runs.common(other.runs)
         total = np.zeros((len(self.words), len(other.words)), np.float32)
-        step = max(1, 4 * DENSE_CELLS // max(total.shape))
-        for part in (slice(start, start + step) for start in range(0, len(here), step)):
+        for part in row_batches(len(here), max(total.shape), 4 * DENSE_CELLS):
             total += (self.vectors(here[part]) @ other.vectors(there[part]).T).toarray()
         return total
 
     def vectors(self, runs: Ints) -> sparse.csr_array:
         """(sentences, runs) those parts of each sentence's unit vector."""
-        vectors = _weighed(self.words.matrix() @ self.runs.matrix()[:, runs], self.rarity[runs])
-        vectors.data /= np.repeat(self._norms, np.diff(vectors.indptr))
+        vectors = _tf_idf(self.words.matrix() @ self.runs.matrix()[:, runs], self.rarity[runs])
+        vectors.data /= for_cells(vectors, self._norms)
         return vectors
 
     @cached_property
     def _norms(self) -> Floats:
         words, runs = self.words.matrix(), self.runs.matrix()
-        parts = (words[start : start + 1000] @ runs for start in range(0, len(self.words), 1000))
-        squares = [_weighed(part, self.rarity).power(2).sum(axis=1) for part in parts]
+        parts = (words[batch] @ runs for batch in batches(len(self.words), 1000))
+        squares = [_tf_idf(part, self.rarity).power(2).sum(axis=1) for part in parts]
         return np.asarray(np.sqrt(np.concatenate(squares)))
 
 
-def _weighed(counts: sparse.csr_array, rarity: Floats) -> sparse.csr_array:
+def _tf_idf(counts: sparse.csr_array, rarity: Floats) -> sparse.csr_array:
     counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
     return counts
 
@@ -83,6 +84,7 @@ class Letters:
 
     @classmethod
     def fit(cls, corpus: Corpus) -> "Letters":
+        """Count the runs in the first 5,000 pairs of a corpus."""
         texts = [pair.text(side) for pair in corpus.pairs[:5000] for side in Side]
         words = folded_sentences(texts, corpus.spelling)
         runs = Sentences(map(_runs, words.types))
@@ -90,11 +92,11 @@ class Letters:
         frequencies = zip(runs.types, np.bincount(counts.indices).tolist(), strict=True)
         return cls(corpus.spelling, len(texts), {run: n for run, n in frequencies if n > 1})
 
-    def read(self, words: Sentences) -> Runs:
-        """`words` are folded by `spelling`."""
+    def read(self, words: Sentences) -> LetterVectors:
+        """The vectors of some sentences, whose words are folded by `spelling`."""
         runs = Sentences(map(_runs, words.types))
         seen = np.array([self.frequencies.get(run, 1) for run in runs.types], np.float32)
-        return Runs(words, runs, 1 + np.log((1 + self.sentences) / (1 + seen)))
+        return LetterVectors(words, runs, 1 + np.log((1 + self.sentences) / (1 + seen)))
 
     def by_word(self, query: str, candidate: str) -> Floats:
         """The cosine, with each run's term divided among the query words that have it."""
@@ -111,7 +113,9 @@ class Letters:
 
 
 def _runs(word: str) -> list[str]:
-    return list(dict.fromkeys(ngrams(word, 3) + ngrams(word, 4))) if has_letters(word) else []
+    if not has_letters(word):
+        return []
+    return list(dict.fromkeys(ngrams(word, 3) + ngrams(word, 4)))
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,7 @@ class Shapes:
 
     @classmethod
     def fit(cls, corpus: Corpus) -> "Shapes":
+        """Count which traits appear together in a corpus."""
         counts: dict[str, Counter[str]] = {}
         for pair in corpus.pairs:
             for mine, theirs in zip(traits(pair.query), traits(pair.translation), strict=True):
@@ -138,12 +143,20 @@ class Shapes:
         together = np.array([[row.get(trait, 0) for trait in candidates.types] for row in rows])
         pairs = sum(sum(row.values()) for row in self.counts.values()) / 2
         information = np.log((together + 1) / (np.outer(mine, theirs) / pairs + 1))
+        # Each sentence has two traits, so the even tokens are capitals and the odd ones signs.
         case, end = (information[np.ix_(queries.ids[k::2], candidates.ids[k::2])] for k in (0, 1))
         return np.asarray(case + end, np.float32)
 
 
 def traits(text: str) -> tuple[str, str]:
     """A sentence's use of capitals, and the sign that closes it."""
-    first, last = next(filter(str.isalpha, text), ""), text.rstrip()[-1:]
-    case = "upper" if text.isupper() else "title" if first.isupper() else "lower"
-    return case, "open" if not last or last.isalnum() else last
+    if text.isupper():
+        case = "upper"
+    elif next(filter(str.isalpha, text), "").isupper():
+        case = "title"
+    else:
+        case = "lower"
+    text = text.rstrip()
+    if not text or text[-1].isalnum():
+        return case, "open"
+    return case, text[-1]

@@ -1,36 +1,37 @@
 """What long training reports to, and the checkpoint in which it keeps each finished table."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-from numpy.typing import NDArray
 
 from ...errors import ArtefactError
 from ...progress import Progress, silent
 from ...storage import store
-from ..ibm1 import OnRound
-
-Arrays = Mapping[str, NDArray[Any]]
+from ..fast.arrays import Arrays
+from ..fast.em import OnRound
 
 
 @dataclass(frozen=True)
 class TrainingMonitor:
+    """Where a training reports, what memory it may use, and where it keeps its work."""
+
     progress: Progress = silent
     curve: Callable[[Sequence[float]], None] = lambda losses: None  # the first table's, by round
     task: str = "Training"
     checkpoint: str = ""  # an artefact's name, if tables are to be kept
-    links_in_memory: float = math.inf  # for `ibm1.fit`
+    links_in_memory: float = math.inf  # for `em.fit`
 
     def table(
         self, key: str, number: int, tables: int, rounds: int, fit: Callable[[OnRound], Arrays]
     ) -> Arrays:
-        """Run `fit`, which comes after `number` others, unless its result is kept under `key`."""
+        """Run `fit` and return its arrays, unless the checkpoint has them under `key` already.
+
+        This is table `number`, from 0, of the `tables` that the training makes in `rounds` each.
+        """
         steps, losses = rounds + 1, []
 
         def report(done: int, likelihood: float) -> None:
-            if done and not number:
+            if done > 0 and number == 0:
                 losses.append(-likelihood)
                 self.curve(losses)
             self.progress(self.task, number * steps + done + 1, tables * steps)

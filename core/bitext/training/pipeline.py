@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from ...errors import InputError
 from ...progress import Progress, silent
 from ...scores import Accuracy
 from ..corpus.pairs import Corpus
@@ -10,19 +9,11 @@ from ..datasets import benchmarks, limits
 from ..datasets.benchmarks import Benchmark
 from ..datasets.elotl import is_axolotl
 from ..decision import are_right
-from ..models.base import RetrievalModel, Scorer
-from ..models.classic import Classic
-from ..models.minilm import MiniLM
+from ..models import kinds
+from ..models.base import RetrievalModel, WeightFitting
 from .monitor import TrainingMonitor
-from .subword_tables import fit_subword
 from .weights import fit_sharpness, fit_softmax, search_grid
 
-# Where fitting starts, and what a corpus too small to hold pairs out is left with.
-STARTING_WEIGHTS = {
-    "classic": (1.0, 0.3, 1.0, 0.3),
-    "subword": (0.6, 0.4, 0.2, 0.3, 6.0, 0.6, 0.5),
-    "minilm": (1.0,),
-}
 FEWEST_HELD_OUT = 20
 MOST_HELD_OUT = 1_000
 _MOST_FOR_WEIGHTS = 10_000
@@ -31,7 +22,7 @@ _MOST_FOR_WEIGHTS = 10_000
 def train(
     kind: str, corpus: Corpus, validation: Corpus | None = None, progress: Progress = silent
 ) -> RetrievalModel:
-    """Train `kind` on `corpus`, with weights fitted on `validation`.
+    """Return a model of `kind` that is trained on `corpus`, with weights from `validation`.
 
     Without `validation`, a fifth of the corpus is held out for the weights, and the tables are then
     trained again on all of it.
@@ -48,8 +39,7 @@ def fit(
     kind: str, corpus: Corpus, validation: Benchmark | None, monitor: TrainingMonitor
 ) -> RetrievalModel:
     """`train`, where the validation queries come with their candidates."""
-    if kind not in STARTING_WEIGHTS:
-        raise InputError(f"There is no model {kind!r}. Choose from {', '.join(STARTING_WEIGHTS)}.")
+    scorer_class = kinds.get(kind)
     corpus.check_words()
     if not is_axolotl(corpus):
         limits.check_corpus(corpus)
@@ -67,29 +57,24 @@ def fit(
         monitor.progress,
     )
     weights, sharpness, held_out = trial.weights, trial.sharpness, trial.held_out
-    del trial
-    return RetrievalModel(
-        kind, _scorer(kind, corpus, monitor), weights, sharpness, corpus, held_out=held_out
-    )
-
-
-def _scorer(kind: str, corpus: Corpus, monitor: TrainingMonitor) -> Scorer:
-    if kind == "minilm":
-        return MiniLM(monitor.progress)
-    return fit_subword(corpus, monitor) if kind == "subword" else Classic(corpus, monitor=monitor)
+    del trial  # so that its tables are not in memory beside the final ones
+    scorer = scorer_class.train(corpus, monitor)
+    return RetrievalModel(kind, scorer, weights, sharpness, corpus, held_out=held_out)
 
 
 def _untuned(kind: str, corpus: Corpus, monitor: TrainingMonitor) -> RetrievalModel:
-    return RetrievalModel(kind, _scorer(kind, corpus, monitor), STARTING_WEIGHTS[kind], 1.0, corpus)
+    scorer = kinds.get(kind).train(corpus, monitor)
+    return RetrievalModel(kind, scorer, scorer.starting_weights, 1.0, corpus)
 
 
 def _tuned(model: RetrievalModel, task: Benchmark, progress: Progress) -> RetrievalModel:
     progress("Fitting the signal weights", 0, 1)
     read = benchmarks.reader(model.scorer)
     signals, answers = task.measure(model.scorer, read), task.answers
-    if model.kind == "classic":
+    if model.scorer.weight_fitting is WeightFitting.GRID_SEARCH:
         model = replace(model, weights=search_grid(signals, answers))
-    elif model.kind == "subword":  # on the whole pool, where there are more mistakes to learn from
+    elif model.scorer.weight_fitting is WeightFitting.SOFTMAX:
+        # On the whole pool, where there are more mistakes to learn from.
         pool = benchmarks.pool(task.corpus.with_pairs(task.corpus.pairs[:MOST_HELD_OUT]))
         weights = fit_softmax(pool.measure(model.scorer, read), pool.answers, model.weights)
         model = replace(model, weights=weights)

@@ -9,25 +9,34 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from .. import ibm1
 from ..corpus.pairs import Corpus, Side
-from ..models.pieces import UNKNOWN, Cut, PieceTable, PieceVocabulary, closeness, ngrams
-from ..models.subword import Segmentation, Subword
-from ..models.surface import Lengths, Letters, Shapes
-from ..tokens import Sentences, folded_sentences
-from .monitor import UNMONITORED, Arrays, TrainingMonitor
+from ..fast import em
+from ..fast.arrays import Arrays, bounds_of, for_cells, ranges
+from ..fast.sentences import Sentences
+from ..models.pieces import (
+    UNKNOWN,
+    Cut,
+    PieceTable,
+    PieceVocabulary,
+    Segmentation,
+    closeness,
+    ngrams,
+)
+from ..tokens import folded_sentences
+from .monitor import TrainingMonitor
 
 PIECE_SIZE = 4
 ROUNDS = 5
 SEGMENT = 3  # target words that share a window
 WINDOW = 12  # source words that may explain them
-NULL = 0.1
-SMALLEST = 1e-3  # probability that is kept
-FEWEST = 0.02  # expected count that is kept
+NULL = 0.1  # the chance of aligning to no word
+SMALLEST = 1e-3  # the least probability that is kept
+FEWEST = 0.02  # the least expected count that is kept
 MOST_PIECES = 20_000  # a larger vocabulary loses the pieces that occur once
 
 
-def fit_subword(corpus: Corpus, monitor: TrainingMonitor = UNMONITORED) -> Subword:
+def fit_segmentations(corpus: Corpus, monitor: TrainingMonitor) -> list[Segmentation]:
+    """Train the tables between pieces, then those between whole words, each in both directions."""
     spellings = corpus.spelling, corpus.spelling.of_translations
     sides = [folded_sentences(corpus.texts(side), spellings[side]) for side in Side]
     views: list[Segmentation] = []
@@ -42,14 +51,14 @@ def fit_subword(corpus: Corpus, monitor: TrainingMonitor = UNMONITORED) -> Subwo
             arrays = monitor.table(key, 2 * len(views) + side, 4, ROUNDS, fit)
             directions.append(PieceTable.of(arrays, shape))  # so it scores as a stored one does
         views.append(Segmentation(vocabularies, tuple(directions)))
-    return Subword(views[0], views[1], Letters.fit(corpus), Lengths.fit(corpus), Shapes.fit(corpus))
+    return views
 
 
 def _vocabulary(sentences: Sentences, size: int) -> PieceVocabulary:
     pieces = Sentences(ngrams(word, size) for word in sentences.types)
     counts = np.bincount(sentences.ids) @ pieces.matrix()
     order = np.argsort(-counts, kind="stable")
-    if size and len(order) > MOST_PIECES:
+    if size > 0 and len(order) > MOST_PIECES:
         order = order[counts[order] > 1]
     return PieceVocabulary([pieces.types[i] for i in order], size)
 
@@ -59,16 +68,17 @@ def _table(
     sources: Cut,
     shape: tuple[int, int],
     links_in_memory: float,
-    on_round: ibm1.OnRound,
+    on_round: em.OnRound,
 ) -> Arrays:
     source, target = _matrices(targets, sources, shape)
-    table, _ = ibm1.fit(source, target, ROUNDS, SMALLEST, on_round, links_in_memory)
+    table, _ = em.fit(source, target, ROUNDS, SMALLEST, on_round, links_in_memory)
 
+    # NULL's row, the last, is not needed for scoring.
     t, counts = table.probabilities[:-1].tocoo(), table.counts[:-1]
     kept = (t.data * counts[t.row] >= FEWEST) & (t.row != UNKNOWN) & (t.col != UNKNOWN)
     pruned = sparse.csr_array((t.data[kept], (t.row[kept], t.col[kept])), shape=shape)
     return PieceTable(
-        ibm1.TranslationTable(pruned, counts, table.likelihood), target.sum(axis=0)
+        em.TranslationTable(pruned, counts, table.likelihood), target.sum(axis=0)
     ).arrays()
 
 
@@ -79,7 +89,7 @@ def _matrices(
     target_words, source_words = _segments(targets.sentences, sources.sentences)
     weights = _weights(sources, shape[0])
     totals = source_words @ weights.sum(axis=1)  # scaled here, since the product is large
-    source_words.data *= (1 - NULL) / np.repeat(totals, np.diff(source_words.indptr))
+    source_words.data *= (1 - NULL) / for_cells(source_words, totals)
     null = sparse.csr_array(np.full((source_words.shape[0], 1), NULL, np.float32))
     with_null = sparse.csr_array(sparse.block_diag([weights, np.ones((1, 1), np.float32)]))
     source = sparse.hstack([source_words, null], format="csr") @ with_null
@@ -89,7 +99,7 @@ def _matrices(
 def _weights(cut: Cut, pieces: int) -> sparse.csr_array:
     """(types, pieces) over the whole vocabulary."""
     means = cut.means
-    data = means.data * np.repeat(cut.heft, np.diff(means.indptr))
+    data = means.data * for_cells(means, cut.heft)
     return sparse.csr_array(
         (data, cut.used[means.indices], means.indptr), shape=(means.shape[0], pieces)
     )
@@ -97,7 +107,8 @@ def _weights(cut: Cut, pieces: int) -> sparse.csr_array:
 
 def _segments(targets: Sentences, sources: Sentences) -> tuple[sparse.csr_array, sparse.csr_array]:
     """(segments, target types) counts, and (segments, source types) the prior of each window."""
-    per_sentence = -(-targets.lengths // SEGMENT)
+    # Divide each target sentence into segments of about equal length.
+    per_sentence = np.ceil(targets.lengths / SEGMENT).astype(np.int32)
     sentence = np.repeat(np.arange(len(targets)), per_sentence)  # (segments,)
     owners = targets.owners
     places = np.arange(len(owners)) - targets.bounds[owners]
@@ -106,19 +117,18 @@ def _segments(targets: Sentences, sources: Sentences) -> tuple[sparse.csr_array,
     sizes = np.bincount(segment)
     centres = np.bincount(segment, targets.positions) / sizes
 
+    # Give each segment the source words around the same relative place.
     widths = np.minimum(sources.lengths[sentence], WINDOW)
     nearest = np.searchsorted(sources.owners + sources.positions.astype(float), sentence + centres)
     starts = np.clip(
         nearest - widths // 2, sources.bounds[sentence], sources.bounds[sentence + 1] - widths
     )
-    bounds = np.append(0, np.cumsum(widths)).astype(np.int32)
-    tokens = np.repeat(starts - bounds[:-1], widths) + np.arange(bounds[-1])
+    tokens, bounds = ranges(starts, widths), bounds_of(widths)
     distances = (sources.positions[tokens] - np.repeat(centres, widths)).astype(np.float32)
     prior = closeness(distances, sources.lengths[sources.owners[tokens]])
 
-    ends = np.append(0, np.cumsum(sizes)).astype(np.int32)
     return (
-        sparse.csr_array((np.ones(len(owners), np.float32), targets.ids, ends)),
+        sparse.csr_array((np.ones(len(owners), np.float32), targets.ids, bounds_of(sizes))),
         sparse.csr_array(
             (prior, sources.ids[tokens], bounds), shape=(len(sizes), len(sources.types))
         ),

@@ -9,10 +9,8 @@ import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax
 
-from ..datasets.benchmarks import Indices
 from ..decision import are_right
-from ..ibm1 import Floats
-from ..models.base import Scores
+from ..fast.arrays import Floats, Indices, Scores
 
 GRID = (0.0, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0)
 _RIVALS = 100  # the softmax looks at this many of each query's best candidates
@@ -41,9 +39,10 @@ def fit_softmax(signals: Floats, answers: Indices, start: tuple[float, ...]) -> 
     rivals = np.array([closest(*each) for each in zip(signals, answers, strict=True)])
 
     def loss(factors: Scores) -> tuple[float, Scores]:
+        """The loss and its gradient, with each starting weight multiplied by its factor."""
         logs = log_softmax(rivals @ factors, axis=1)
-        slope = np.einsum("qc,qcs->s", np.exp(logs), rivals) + 2 * _PULL * (factors - 1)
-        return -logs[:, 0].sum() + _PULL * ((factors - 1) ** 2).sum(), slope
+        gradient = np.einsum("qc,qcs->s", np.exp(logs), rivals) + 2 * _PULL * (factors - 1)
+        return -logs[:, 0].sum() + _PULL * ((factors - 1) ** 2).sum(), gradient
 
     fitted = minimize(loss, np.ones(len(prior)), jac=True, bounds=[(0, None)] * len(prior))
     return tuple(np.round(fitted.x * prior, 2).tolist())

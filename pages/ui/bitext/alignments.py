@@ -8,8 +8,8 @@ import streamlit as st
 from core.bitext import Side
 from core.bitext.alignment import Alignment, Links
 from core.bitext.lexicon.entries import WordError
-from core.bitext.models.base import Signal
-from core.bitext.models.subword import Subword
+from core.bitext.models.base import Scorer, Signal
+from core.bitext.models.kinds import Capability
 from core.charts import bitext as charts
 
 from .. import navigation
@@ -80,9 +80,13 @@ def opened_cell(model_name: str, alignment: Alignment, side: Side, name: str) ->
             return
         source = alignment.words[side.other][cell[side.other]]
         st.markdown(f"**{literal(target.text)}** owes {share:.0%} to **{literal(source.text)}**.")
-        scorer, lexicon = loaders.model(model_name).scorer, loaders.lexicon(model_name)
-        left, right = st.columns(2) if isinstance(scorer, Subword) else (None, st.container())
-        if left and isinstance(scorer, Subword):
+        scorer = loaders.model(model_name).scorer
+        if Capability.LEXICON not in scorer.capabilities:
+            return
+        lexicon = loaders.lexicon(model_name)
+        has_pieces = Capability.PIECE_LINKS in scorer.capabilities
+        left, right = st.columns(2) if has_pieces else (None, st.container())
+        if left:
             with left:
                 _pieces(scorer, alignment, cell, side)
         if source.is_punctuation:
@@ -112,9 +116,9 @@ def opened_cell(model_name: str, alignment: Alignment, side: Side, name: str) ->
         navigation.link("lexicon", f"Open {literal(entry.word)} in the Lexicon", **link)
 
 
-def _pieces(scorer: Subword, alignment: Alignment, cell: tuple[int, int], side: Side) -> None:
+def _pieces(scorer: Scorer, alignment: Alignment, cell: tuple[int, int], side: Side) -> None:
     target, source = (alignment.words[s][cell[s]] for s in (side, side.other))
-    links = scorer.links(target, source, side)
+    links = scorer.piece_links(target, source, side)
     st.caption(f"Its pieces, folded to {literal(target.key)} and {literal(source.key)}")
     if not links:
         st.markdown("No piece of one word is linked to a piece of the other.")

@@ -8,10 +8,11 @@ from core.bitext import Corpus
 from core.bitext.corpus.pairs import UNSTATED
 from core.bitext.models import catalogue
 from core.bitext.models.catalogue import ModelSummary
+from core.bitext.models.kinds import REGISTRY, Capability, able_to
 
 from .. import old_address as address
 
-LEXICAL = ("subword", "classic")
+LEXICAL = able_to(Capability.LEXICON)
 """The kinds of model that know which word translates which."""
 
 _LAST_OWN = "bitext.model"
@@ -22,7 +23,7 @@ _KINDS = (
 
 
 def corpus_choice(
-    kinds: Collection[str] = catalogue.MODELS,
+    kinds: Collection[str] = REGISTRY,
 ) -> tuple[ModelSummary, list[ModelSummary]]:
     """The model in the address, and all that learnt from the same pairs.
 
@@ -35,7 +36,7 @@ def corpus_choice(
     chosen = models[address.get("model", list(models))]
     st.session_state[_LAST_OWN] = None if chosen.name in catalogue.MODELS else chosen.name
     groups: dict[Hashable, list[ModelSummary]] = {}
-    for each in sorted(models.values(), key=lambda each: catalogue.MODELS.index(each.kind)):
+    for each in sorted(models.values(), key=lambda each: list(REGISTRY).index(each.kind)):
         groups.setdefault((each.pairs, each.languages), []).append(each)
     alike = groups[chosen.pairs, chosen.languages]
     if len(groups) > 1:

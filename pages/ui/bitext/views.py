@@ -9,8 +9,7 @@ import streamlit as st
 from core import bitext
 from core.bitext.alignment import Alignment
 from core.bitext.datasets import limits
-from core.bitext.models.base import Familiarity, RetrievalModel
-from core.bitext.models.minilm import MiniLM
+from core.bitext.models.base import Familiarity, RetrievalModel, Scorer
 from core.bitext.ranking import RankedSentence, RankingOutcome, SentenceRanking, SentenceVerdict
 from core.charts import bitext as charts
 from core.charts import palette
@@ -155,12 +154,12 @@ def heatmaps(
 
 
 def shreds(
-    scorer: MiniLM, languages: Sequence[str], ranking: SentenceRanking, a: int, b: int
+    scorer: Scorer, languages: Sequence[str], ranking: SentenceRanking, a: int, b: int
 ) -> None:
     texts = ranking.query, ranking.candidate(a).text, ranking.candidate(b).text
     first, second = map(literal, languages)
     for label, text in zip((first, f"{second}, A", f"{second}, B"), texts, strict=True):
-        if words := scorer.shreds(text):
+        if words := scorer.encoder_tokens(text):
             st.caption(f"{label}: {sum(map(len, words)) / len(words):.1f} tokens a word")
             html = (
                 "".join(mark(token, palette.series(k % 2)) for k, token in enumerate(word))
