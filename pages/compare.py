@@ -5,34 +5,34 @@ import streamlit as st
 from core import subjects
 from core.inspection import catalogue
 from core.inspection.comparison import compare, outcomes
-from pages.ui import navigation, text
+from pages.ui import controls, datasets, navigation, text
 from pages.ui.inspection import comparison, imported_runs, leaderboards, picker
+from pages.ui.inspection.views import CompareView
 
 navigation.open_page(
     "Compare",
     "Is one model really better than another, and where? A *run* is a model's recorded answers to "
     "a whole set, so nothing here calls a model. You can bring the answers of your own.",
 )
+view = CompareView.read()
 
 VIEWS = {"two": "Two runs", "results": "All results"}
 PARTS = {"cases": "Cases", "slices": "Where they differ", "confidence": "Confidence"}
-CHOICE = ("slice", "case", "search")
 
 with st.container(horizontal=True), text.stop_on_error():
-    view = picker.segments("View", VIEWS, "view")
-    if view == "results":
-        resets = ("set", "run", "against", *CHOICE)
-        subject = picker.segments("Subject", subjects.titles(), "subject", resets)
+    shown = controls.segments(view, "view", "View", VIEWS)
+    if shown == "results":
+        subject = controls.segments(view, "subject", "Subject", subjects.titles())
     else:
-        keys = picker.pick_set(("against", *CHOICE))
-if view == "results":
+        keys = picker.pick_set(view)
+if shown == "results":
     leaderboards.draw(subject)
     st.stop()
 
 with st.container(horizontal=True):
-    first = picker.pick_run(keys, "Run", resets=CHOICE)
+    first = picker.pick_run(view, "run", "Run", keys, also=comparison.WHOLE_SET)
     rival = next((key for key in keys if key != first), first)
-    second = picker.pick_run(keys, "Against", name="against", default=rival, resets=CHOICE)
+    second = picker.pick_run(view, "against", "Against", keys, rival, also=comparison.WHOLE_SET)
 
 with st.expander(
     "Load a run made elsewhere",
@@ -40,7 +40,7 @@ with st.expander(
     icon=":material/upload_file:",
     key=imported_runs.expander_key(),
 ):
-    imported_runs.load(first)
+    imported_runs.load(view, first)
 
 if first == second:
     st.info("Choose two different runs." if len(keys) > 1 else "This set has only one run so far.")
@@ -51,13 +51,13 @@ if first == second:
 with text.stop_on_error():
     pair = compare(outcomes(first), outcomes(second))
 for run in pair.runs:
-    imported_runs.remarks(run)
-comparison.verdict(pair)
+    imported_runs.remarks(view, run)
+comparison.verdict(view, pair)
 
-part = picker.segments("Look at", PARTS, "part", labelled=False)
+part = controls.segments(view, "part", "Look at", PARTS, label_visibility="collapsed")
 if part == "confidence":
     comparison.confidence(pair)
 else:
     draw = comparison.cases if part == "cases" else comparison.slices
-    draw(pair, picker.open_run(first), picker.open_run(second))
-    picker.credit(first)
+    draw(view, pair, picker.open_run(first), picker.open_run(second))
+    datasets.credit_set(first.subject, first.dataset)

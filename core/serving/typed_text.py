@@ -7,7 +7,7 @@ NAME = 60  # of a person, a tag, a set or a model
 LINE = 200  # a word, a number or a search
 EQUATION = 500
 SENTENCE = 2_000
-NOTE = 5_000
+NOTE = 20_000
 CANDIDATES = 20_000  # all the sentences that a query chooses from
 
 

@@ -13,8 +13,9 @@ A page draws from its view alone, and a control does nothing but call `view.upda
 from the view on every run and remember nothing. So a link, Back and a reload all show the same.
 
 A field is text, a whole number, a truth value or a `StrEnum`, with or without `| None`. It can also
-be a `tuple[str, ...]` (`slice=a&slice=b`) or a `Mapping[int, …]` (`n0=5&n1=7`). A field that would
-be a Python keyword ends in `_`, which the address leaves out.
+be a `tuple[str, ...]` (`slice=a&slice=b`) or a `Mapping[int, …]` (`n0=5&n1=7`). A field of the type
+`Mapping[str, str]` takes all the parameters that have no field of their own. A field that would be
+a Python keyword ends in `_`, which the address leaves out.
 """
 
 import string
@@ -75,6 +76,12 @@ class View:
         }
         return self._from_latest()
 
+    def pin(self, **values: object) -> None:
+        """Write into the address what the page chose by itself. Nothing that belongs to it goes."""
+        latest = st.session_state[_LATEST]
+        latest |= {name: self._written(name, value) for name, value in values.items()}
+        st.query_params.from_dict(latest)
+
     def pick(self, name: str, options: Collection[T], default: T | None = None) -> T:
         """The one of `options` that the parameter `name` asks for.
 
@@ -94,7 +101,7 @@ class View:
         field_name = self._field_of(name)
         found = getattr(self, field_name)
         if isinstance(found, Mapping):
-            return found.get(int(name.removeprefix(field_name)))
+            return found.get(self._key_of(name))
         return found
 
     def bind(
@@ -136,8 +143,8 @@ class View:
                 if get_origin(kind) is tuple:
                     values[field_name] = tuple(texts)
                 elif get_origin(kind) is Mapping:
-                    index = int(name.removeprefix(field_name))
-                    values.setdefault(field_name, {})[index] = _parse(get_args(kind)[1], texts[-1])
+                    entries = values.setdefault(field_name, {})
+                    entries[cls._key_of(name)] = _parse(get_args(kind)[1], texts[-1])
                 elif kind is not None:  # other parameters are left alone
                     values[field_name] = _parse(kind, texts[-1])
             except ValueError:
@@ -147,10 +154,21 @@ class View:
     @classmethod
     def _field_of(cls, name: str) -> str:
         """The field that holds a parameter: `n` for `n0`, and `from_` for `from`."""
+        types = _types(cls)
         stem = name.rstrip(string.digits)
-        if get_origin(_types(cls).get(stem)) is Mapping:
+        if get_origin(types.get(stem)) is Mapping:
             return stem
-        return f"{name}_" if f"{name}_" in _types(cls) else name
+        for spelling in (name, f"{name}_"):
+            if spelling in types:
+                return spelling
+        return next((each for each in types if types[each] == Mapping[str, str]), name)
+
+    @classmethod
+    def _key_of(cls, name: str) -> int | str:
+        """A parameter's key in the mapping that holds it: 0 for `n0`."""
+        field_name = cls._field_of(name)
+        is_numbered = get_args(_types(cls)[field_name])[0] is int
+        return int(name.removeprefix(field_name)) if is_numbered else name
 
     @classmethod
     def _written(cls, name: str, value: object) -> list[str]:

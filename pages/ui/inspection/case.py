@@ -107,6 +107,9 @@ def _stacked(found: Working, rows: tuple[CandidateRow, ...]) -> None:
 
 
 def _marks(row: CandidateRow) -> str:
-    chosen = text.mark("chosen", palette.RIGHT if row.right else palette.WRONG)
-    right = text.mark("✓\u00a0right", palette.RIGHT)
-    return " ".join([chosen] * row.chosen + [right] * row.right)
+    marks = []
+    if row.chosen:
+        marks.append(text.mark("chosen", palette.RIGHT if row.right else palette.WRONG))
+    if row.right:
+        marks.append(text.mark("✓\u00a0right", palette.RIGHT))
+    return " ".join(marks)

@@ -11,15 +11,17 @@ from core.inspection.calibration import BINS, calibrate
 from core.inspection.cases import Cases
 from core.inspection.comparison import GROUPS, Cell, RunComparison
 
-from .. import guessing, navigation, text
-from .. import old_address as address
-from . import case, clicks, filters
+from .. import clicks, controls, guessing, navigation, text
+from . import case, filters
+from .views import CompareView
 
 _INTERVAL = "The 95% interval: where the accuracy on many more such cases would probably lie."
-_AFRESH = dict.fromkeys(("part", "show", "slice", "search", "case"))
+WHOLE_SET = dict.fromkeys(("slice", "search", "case"))
+_AFRESH = {**WHOLE_SET, "part": None, "show": None}
 
 
-def verdict(pair: RunComparison) -> None:
+def verdict(view: CompareView, pair: RunComparison) -> None:
+    """Which run is better and how surely, beside the table of who is right."""
     paired, names = pair.paired, pair.names
     words, table = st.columns([3, 2], gap="large")
     with words:
@@ -35,40 +37,40 @@ def verdict(pair: RunComparison) -> None:
         for note in pair.notes:
             st.caption(f":material/info: {text.literal(note)}")
     with table:
-        chosen = address.get("show", list(GROUPS))
+        chosen = view.pick("show", list(GROUPS))
         clicks.chart(
+            view,
             charts.four_way(paired, names, chosen),
-            lambda point: address.put(**_AFRESH | {"show": point["cell"]}),
+            lambda point: _AFRESH | {"show": point["cell"]},
             key="versus.cells",
         )
         st.caption("Who is right. Click a square to read its cases.", text_alignment="center")
 
 
-def cases(pair: RunComparison, first: Cases, second: Cases) -> None:
+def cases(view: CompareView, pair: RunComparison, first: Cases, second: Cases) -> None:
+    """The table of cases, and the open case with both runs' working."""
     table, names = pair.table(first, second), pair.names
     facets = comparison.facets(first, second)
-    selection = filters.selection(facets)
+    selection = filters.selection(view, facets)
     groups = comparison.groups(table[selection.mask(first, table)])
     labels = {"differ": "Only one right", "all": "All cases"}
     labels |= {cell.value: cell.describe(*names) for cell in Cell}
     who, words, where = st.columns([2, 2, 3], vertical_alignment="bottom")
     with who:
-        chosen = address.select(
-            "Show",
-            list(groups),
-            lambda name: f"{labels[name]} ({len(groups[name]):,})",
-            name="show",
-            resets=["case"],
+        titles = {name: f"{labels[name]} ({len(rows):,})" for name, rows in groups.items()}
+        chosen = controls.select(
+            view, "show", "Show", titles, changes=lambda new: {"show": new, "case": None}
         )
     with words:
-        filters.search_box(selection)
+        filters.search_box(view)
     with where:
-        filters.slice_box(selection, facets)
-    if (listed := groups[chosen]).empty:
+        filters.slice_box(view, selection, facets)
+    listed = groups[chosen]
+    if listed.empty:
         st.info("No case fits this choice.", icon=":material/search_off:")
         return
-    id = address.get("case", table["id"].tolist(), listed["id"].iloc[0])
-    clicks.cases(listed.assign(cell=listed["cell"].map(labels)), _columns(first, names), id)
+    id = view.pick("case", table["id"].tolist(), listed["id"].iloc[0])
+    clicks.cases(view, listed.assign(cell=listed["cell"].map(labels)), _columns(first, names), id)
     under = st.container(horizontal=True, vertical_alignment="center")
     under.caption("Click a row to open its case below.")
     under.download_button(
@@ -82,9 +84,11 @@ def cases(pair: RunComparison, first: Cases, second: Cases) -> None:
     _side_by_side(first, second, id, names)
 
 
-def slices(pair: RunComparison, first: Cases, second: Cases) -> None:
+def slices(view: CompareView, pair: RunComparison, first: Cases, second: Cases) -> None:
+    """The slices on which the two runs differ most surely."""
     gaps = pair.gaps(first, second)
-    if not (shown := comparison.telling(gaps)):
+    shown = comparison.telling(gaps)
+    if not shown:
         st.info("The two runs score the same on every slice of this set.")
         return
     st.markdown(
@@ -95,8 +99,9 @@ def slices(pair: RunComparison, first: Cases, second: Cases) -> None:
         width=820,
     )
     clicks.chart(
+        view,
         charts.gaps(shown, pair.names),
-        lambda point: address.put(**_AFRESH | {"slice": point["slice"]}),
+        lambda point: _AFRESH | {"slice": point["slice"]},
         key="versus.slices",
     )
     with st.expander(f"All {len(gaps)} slices"):
@@ -112,11 +117,13 @@ def slices(pair: RunComparison, first: Cases, second: Cases) -> None:
 
 
 def confidence(pair: RunComparison) -> None:
+    """How well each run's confidence foretells whether it is right."""
     runs = [replace(run, model=name) for run, name in zip(pair.runs, pair.names, strict=True)]
     found = {run.model: calibrate(run) for run in runs}
     for name, each in found.items():
         st.markdown(text.literal(str(each or f"{name} states no confidence.")))
-    if not (rated := [each for each in found.values() if each]):
+    rated = [each for each in found.values() if each]
+    if not rated:
         return
     left, right = st.columns(2, gap="large")
     with left:

@@ -1,4 +1,4 @@
-"""The search and the slices that narrow a table of cases: `search` and `slice` in the address."""
+"""The search and the slices that narrow a table of cases."""
 
 from collections.abc import Sequence
 
@@ -6,53 +6,46 @@ import streamlit as st
 
 from core.inspection.cases import Facet
 from core.inspection.slices import Selection, titles
+from core.serving import typed_text
 
-from .. import old_address as address
-from ..text import literal
-
-_SEARCH, _SLICES = "filters.search", "filters.slices"
-
-
-def narrow(**parameters: object) -> None:
-    """Change what is listed. The list then opens on its first case."""
-    address.put(**parameters, case=None)
+from .. import controls
+from ..address import warn
+from .views import RunView
 
 
-def warn(message: str) -> None:
-    """Say that the address asks for something that is not here."""
-    st.warning(literal(message), icon=":material/link_off:")
-
-
-def selection(facets: Sequence[Facet]) -> Selection:
-    known, written = titles(facets), st.query_params.get_all("slice")
-    if absent := [each for each in written if each not in known]:
+def selection(view: RunView, facets: Sequence[Facet]) -> Selection:
+    """The selection that the view asks for. A slice that the run lacks is left out."""
+    known = titles(facets)
+    absent = [each for each in view.slice if each not in known]
+    if absent:
         warn(f"This run has no slice “{absent[0][:60]}”, so that is left out.")
-        address.put(slice=(written := [each for each in written if each in known]))
-    return Selection.parse(facets, written, st.query_params.get("search", ""))
+    search = view.search or ""
+    if len(search) > typed_text.LINE:  # the box refuses it, further down the page
+        search = ""
+    return Selection.parse(facets, [each for each in view.slice if each in known], search.strip())
 
 
-def search_box(chosen: Selection) -> None:
-    st.session_state[_SEARCH] = chosen.search
-    st.text_input(
+def search_box(view: RunView) -> None:
+    """The box for words that a case must have."""
+    controls.text(
+        view,
+        "search",
         "Search",
-        key=_SEARCH,
         placeholder="Search the text or the id",
         icon=":material/search:",
         label_visibility="collapsed",
-        on_change=lambda: narrow(search=st.session_state[_SEARCH].strip() or None),
     )
 
 
-def slice_box(chosen: Selection, facets: Sequence[Facet]) -> None:
+def slice_box(view: RunView, chosen: Selection, facets: Sequence[Facet]) -> None:
+    """The box in which slices are combined."""
     names = titles(facets)
-    st.session_state[_SLICES] = chosen.written
     st.multiselect(
         "Slices",
         list(names),
         format_func=names.__getitem__,
-        key=_SLICES,
         placeholder="Combine slices",
         disabled=not names,
         label_visibility="collapsed",
-        on_change=lambda: narrow(slice=st.session_state[_SLICES]),
+        **view.bind("slice", chosen.written, key=f"slice.{hash(tuple(names))}"),
     )

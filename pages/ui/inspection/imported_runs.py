@@ -13,9 +13,9 @@ from core.storage import store, workspace
 from core.storage.names import ArtefactGroup
 from core.storage.runs import Run, save_run
 
-from .. import old_address as address
 from .. import text
 from ..your_data import uploads
+from .views import CompareView
 
 _COLUMNS = (
     uploads.Column("id", "ID"),
@@ -25,7 +25,7 @@ _COLUMNS = (
 _LOADS = "outside.loads"
 
 
-def load(beside: RunKey) -> None:
+def load(view: CompareView, beside: RunKey) -> None:
     """The template, the file box and its report. What is kept is compared with `beside`."""
     subject, dataset = beside.subject, beside.dataset
     if not catalogue.is_ready(subject, dataset):
@@ -46,9 +46,11 @@ def load(beside: RunKey) -> None:
         icon=":material/download:",
     )
     key = f"outside.{subject}.{dataset}.{st.session_state.get(_LOADS, 0)}"
-    if not (file := uploads.file_box("Predictions", key=key)):
+    file = uploads.file_box("Predictions", key=key, help=uploads.TABLES)
+    if file is None:
         return
-    if not (table := uploads.choose_columns(file, _COLUMNS, key=key)):
+    table = uploads.choose_columns(file, _COLUMNS, key=key)
+    if table is None:
         return
     only_listed = st.checkbox(
         "Leave out the cases that the file lacks, and do not count them wrong"
@@ -66,7 +68,7 @@ def load(beside: RunKey) -> None:
         if st.button("Keep and compare", type="primary", disabled=name is None) and name:
             save_run(replace(imported.run, model=name))
             other = beside.model if beside.model != name else None
-            address.put(run=other, against=name, show=None, case=None, slice=None)
+            view.update(run=other, against=name, show=None, case=None, slice=None)
             st.session_state[_LOADS] = st.session_state.get(_LOADS, 0) + 1
             st.rerun()
     except ShowWorkError as error:
@@ -78,7 +80,7 @@ def expander_key() -> str:
     return f"outside.{st.session_state.get(_LOADS, 0)}"
 
 
-def remarks(run: Run) -> None:
+def remarks(view: CompareView, run: Run) -> None:
     """For a run made elsewhere: its file, what was wrong with that, and a way to remove it."""
     if not predictions.is_imported(run):
         return
@@ -86,7 +88,7 @@ def remarks(run: Run) -> None:
 
     def remove() -> None:
         store.remove(RunKey(run.subject, run.dataset, run.model).name)
-        address.put(**{n: None for n in ("run", "against") if st.query_params.get(n) == run.model})
+        view.update(**{name: None for name in ("run", "against") if view.value(name) == run.model})
 
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         lines = [f"{run.model} was made elsewhere: {settings['imported']}", *settings["messages"]]

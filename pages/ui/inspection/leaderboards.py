@@ -15,6 +15,7 @@ _FOLDING = '<div style="min-width:clamp(3.6em,16vw - 30px,7em)">{}</div>'  # two
 
 
 def draw(subject: str) -> None:
+    """A table of results for each set of a subject."""
     st.markdown(
         "Accuracy with its 95% interval, computed from the recorded runs. Figures in *italics* "
         "were **published** by other people and not measured here; those marked † come from "
@@ -32,7 +33,7 @@ def _board(subject: str, board: Leaderboard) -> None:
         if sum(line.accuracy is not None for line in board.lines) > 1:
             navigation.link("compare", "Compare two of these", subject=subject, set=board.dataset)
     sizes = {line.accuracy.total for line in board.lines if line.accuracy}
-    header = ["Model", "Accuracy", "95% interval", "Published" * bool(board.remarks)]
+    header = ["Model", "Accuracy", "95% interval", "Published" if board.remarks else ""]
     table(header, (_cells(line, sized=len(sizes) > 1) for line in board.lines), text={0})
     size = [f"{min(sizes):,} cases."] if len(sizes) == 1 else []
     st.caption(text.literal(" ".join([*size, *board.remarks])))

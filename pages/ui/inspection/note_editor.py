@@ -1,5 +1,8 @@
 """A person's tags and notes, and taking cases and notes away as files."""
 
+import time
+from dataclasses import replace
+
 import streamlit as st
 
 from core.data.exports import for_download
@@ -8,71 +11,103 @@ from core.inspection import report
 from core.inspection.catalogue import RunKey
 from core.inspection.views import NOTED, CaseView
 from core.inspection.worksheet import WorksheetHeading, worksheet
-from core.storage import notes
+from core.serving import typed_text
+from core.storage import notes, workspace
 from core.storage.notes import CaseKey, Note, Notes
 
-from .. import old_address as address
-from .. import text
+from .. import controls, text
+from .views import ErrorsView
 
 SUGGESTED_TAGS = ("for class", "label is wrong", "unclear wording")
-_FAILURE, _IMPORT, _UPLOADS = "notes.failure", "notes.import", "notes.uploads"
+_REFUSED = "notes.refused"  # a note that could not be saved: its case, itself and the reason
+_IMPORT = "notes.import"
+_UPLOADS = "notes.uploads"
+_SAVING_SECONDS = 0.5
 
 
-def editor(key: RunKey, id: str, everything: Notes) -> None:
+def editor(view: ErrorsView, key: RunKey, id: str, everything: Notes) -> None:
+    """The tags and the note of the case `id`, which are saved as they change."""
     place = CaseKey(key.subject, key.dataset, id)
-    note = everything.get(place, Note())
+    note, failure = everything.get(place, Note()), None
+    refused = st.session_state.get(_REFUSED)
+    if refused and refused[0] == place:  # what was typed stays, so that it can be corrected
+        _, note, failure = refused
     tags_key, text_key = f"notes.tags.{place}", f"notes.text.{place}"
-    if (failure := st.session_state.pop(_FAILURE, None)) is None:  # else what was typed stays
-        st.session_state.update({tags_key: list(note.tags), text_key: note.text})
+    st.session_state.update({tags_key: list(note.tags), text_key: note.text})
 
     def save() -> None:
+        typed = Note.tidy(st.session_state[tags_key], st.session_state[text_key])
         try:
-            notes.put(place, Note.tidy(st.session_state[tags_key], st.session_state[text_key]))
+            typed_text.check(typed.text, typed_text.NOTE)
+            for tag in set(typed.tags) - set(everything.get(place, Note()).tags):
+                typed_text.check(tag, typed_text.NAME)
+            notes.put(place, typed)
         except ShowWorkError as error:
-            st.session_state[_FAILURE] = error
+            st.session_state[_REFUSED] = place, typed, error
         else:
+            st.session_state.pop(_REFUSED, None)
             st.toast("Saved", icon=":material/check:", duration=2)
-            _stay_on(place)
+            _stay_on(view, place)
 
+    used = {tag for each in (*everything.values(), note) for tag in each.tags}
     tags, words = st.columns([2, 3])
     tags.multiselect(
         "Your tags for this case",
-        sorted({*SUGGESTED_TAGS, *(tag for each in everything.values() for tag in each.tags)}),
+        sorted({*SUGGESTED_TAGS, *used}),
         key=tags_key,
         accept_new_options=True,
+        help=f"A tag has up to {typed_text.NAME} characters.",
         placeholder="Choose a tag, or type a new one",
         on_change=save,
     )
-    words.text_area(
-        "Your note",
-        key=text_key,
-        height="content",
-        placeholder="It is saved when you leave the box, and shows for every model.",
-        on_change=save,
-    )
+    with words:
+        controls.text_box(
+            "Your note",
+            typed_text.NOTE,
+            key=text_key,
+            height="content",
+            placeholder="It is saved when you leave the box, and shows for every model.",
+            on_change=save,
+        )
     if failure:
         text.show_error(failure)
 
 
-def _stay_on(place: CaseKey) -> None:
+def _stay_on(view: ErrorsView, place: CaseKey) -> None:
     """Keep the case open, and let go of a tag or a list that its note was the last of."""
-    left, query = notes.on_set(notes.load(), place.subject, place.set), st.query_params
-    address.put(case=query.get("case", place.id))
-    if not any(query.get("tag") in note.tags for note in left.values()):
-        address.put(tag=None)
-    if not left and query.get("show") == NOTED:
-        address.put(show=None)
+    left = notes.on_set(notes.load(), place.subject, place.set)
+    changes: dict[str, object] = {"case": place.id}
+    if not any(view.tag in note.tags for note in left.values()):
+        changes["tag"] = None
+    if not left and view.show == NOTED:
+        changes["show"] = None
+    view.update(**changes)
 
 
-def exports(view: CaseView, show: str, everything: Notes) -> None:
-    cases, rows, run = view.cases, view.lists[show], view.cases.run
+def exports(case_view: CaseView, show: str, everything: Notes) -> None:
+    """The downloads of the list `show` and of all notes, and the import of notes."""
+    cases, rows, run = case_view.cases, case_view.lists[show], case_view.cases.run
+    heading = WorksheetHeading.of(cases)
+
+    def with_latest_notes() -> CaseView:
+        return replace(case_view, notes=notes.on_set(_latest_notes(), run.subject, run.dataset))
+
+    def as_csv() -> bytes:
+        latest = with_latest_notes()
+        return for_download(report.csv(cases, latest.lists.get(show, rows), latest.notes))
+
+    def as_worksheet() -> bytes:
+        latest = with_latest_notes()
+        ids = latest.lists.get(show, rows).index
+        return worksheet(latest, ids, heading).encode(errors="replace")
+
     st.subheader("Take it with you", anchor=False)
-    stem, heading = f"{run.subject}-{run.dataset}-{run.model}-{show}", WorksheetHeading.of(cases)
-    listed = f"{len(rows):,} case{'s' * (len(rows) != 1)}"
+    stem = f"{run.subject}-{run.dataset}-{run.model}-{show}"
+    listed = text.counted(len(rows), "case")
     with st.container(horizontal=True):
         st.download_button(
             f"{listed} as CSV",
-            lambda: for_download(report.csv(cases, rows, view.notes)),
+            workspace.bound(as_csv),
             f"{stem}.csv",
             "text/csv",
             icon=":material/table:",
@@ -81,7 +116,7 @@ def exports(view: CaseView, show: str, everything: Notes) -> None:
         )
         st.download_button(
             f"{listed} as a worksheet",
-            lambda: worksheet(view, rows.index, heading).encode(errors="replace"),
+            workspace.bound(as_worksheet),
             f"{stem}.html",
             "text/html",
             icon=":material/school:",
@@ -92,7 +127,7 @@ def exports(view: CaseView, show: str, everything: Notes) -> None:
         )
         st.download_button(
             f"Export notes ({len(everything):,})",
-            lambda: notes.write(everything),
+            workspace.bound(lambda: notes.write(_latest_notes())),
             "notes.json",
             "application/json",
             icon=":material/download:",
@@ -103,11 +138,18 @@ def exports(view: CaseView, show: str, everything: Notes) -> None:
             _importer()
 
 
+def _latest_notes() -> Notes:
+    """A click on a download also leaves the note's box, so the note may still be on its way."""
+    time.sleep(_SAVING_SECONDS)
+    return notes.load()
+
+
 def _importer() -> None:
     key = f"notes.file.{st.session_state.get(_UPLOADS, 0)}"
 
     def merge() -> None:
-        if (file := st.session_state[key]) is None:
+        file = st.session_state[key]
+        if file is None:
             return
         st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1  # empties the box
         try:

@@ -9,68 +9,74 @@ from core.inspection import slices
 from core.inspection.cases import Facet
 from core.inspection.views import CaseView
 
-from .. import guessing
-from .. import old_address as address
+from .. import clicks, controls, guessing
+from ..address import Changes
 from ..text import literal
-from . import clicks, filters
+from .views import ErrorsView
 
 
-def headline(view: CaseView) -> None:
-    score, whole = slices.accuracy(view.selected), slices.accuracy(view.table)
+def headline(case_view: CaseView) -> None:
+    """The accuracy of the selected cases, in a line."""
+    score, whole = slices.accuracy(case_view.selected), slices.accuracy(case_view.table)
+    if not score.total:
+        st.markdown("**No case** is in this selection")
+        return
     low, high = score.interval
     line = (
         f"**{score.total - score.right:,} wrong** of {score.total:,} · accuracy "
         f"**{score.value:.1%}** :gray[(95% interval {low:.1%} to {high:.1%})]"
-        if score.total
-        else "**No case** is in this selection"
     )
     if score.total < whole.total:
-        line += f" in this selection; {whole.value:.1%} on all {whole.total:,}" * bool(score.total)
+        line += f" in this selection; {whole.value:.1%} on all {whole.total:,}"
     st.markdown(line)
 
 
-def _chips(view: CaseView) -> None:
+def _chips(view: ErrorsView, case_view: CaseView) -> None:
     """What narrows the charts. It stands below them, so that a click does not move them."""
-    selection = view.selection
-    chips: dict[str, dict[str, object]] = {
-        facet.titled(" or ".join(values)): {"slice": selection.without(facet).written}
-        for facet in view.cases.facets
-        if (values := selection.slices.get(facet.key))
-    }
-    chips |= {f"Search: {selection.search[:60]}": {"search": None}} if selection.search else {}
-    chips |= {f"Tag: {view.tag}": {"tag": None}} if view.tag else {}
+    selection = case_view.selection
+    chips: dict[str, Changes] = {}  # by label, what a click takes away
+    for facet in case_view.cases.facets:
+        if facet.key in selection.slices:
+            label = facet.titled(" or ".join(selection.slices[facet.key]))
+            chips[label] = {"slice": selection.without(facet).written}
+    if selection.search:
+        chips[f"Search: {selection.search[:60]}"] = {"search": None}
+    if case_view.tag:
+        chips[f"Tag: {case_view.tag}"] = {"tag": None}
     with st.container(horizontal=True):  # always there, so that what follows keeps its place
-        for label, change in chips.items():
-            st.button(
-                literal(label), icon=":material/close:", on_click=filters.narrow, kwargs=change
-            )
+        for label, changes in chips.items():
+            controls.button(view, literal(label), changes, icon=":material/close:", wrap=True)
 
 
-def charts(view: CaseView, case: str | None) -> None:
+def charts(view: ErrorsView, case_view: CaseView, case: str | None) -> None:
     """Both charts. The open case's cause and slice are marked, unless they are to be guessed."""
     case = None if guessing.is_on() else case
     left, right = st.columns(2, border=True)
     with left:
-        _funnel(view, case)
+        _funnel(view, case_view, case)
     with right:
-        _slices(view, case)
-    _chips(view)
-    _worst(view)
+        _slices(view, case_view, case)
+    _chips(view, case_view)
+    _worst(view, case_view)
 
 
-def _funnel(view: CaseView, case: str | None) -> None:
+def _funnel(view: ErrorsView, case_view: CaseView, case: str | None) -> None:
     st.subheader("Why they are wrong", anchor=False)
-    stages = slices.funnel(view.cases, view.selected)
+    stages = slices.funnel(case_view.cases, case_view.selected)
     if not any(stage.lost for stage in stages):
         st.caption("There is no wrong answer in this selection.")
         return
 
-    def choose(point: Mapping[str, str]) -> None:
-        filters.narrow(cause=None if point["key"] == view.cause else point["key"], show=None)
+    def choose(point: Mapping[str, str]) -> Changes:
+        cause = None if point["key"] == case_view.cause else point["key"]
+        return {"cause": cause, "show": None, "case": None}
 
-    marked = "" if case is None else view.table.at[case, "cause"]
-    clicks.chart(drawings.funnel(stages, view.cause, marked), choose, key="errors.funnel")
-    if cause := next((stage.cause for stage in stages if stage.cause.key == view.cause), None):
+    marked = "" if case is None else case_view.table.at[case, "cause"]
+    clicks.chart(
+        view, drawings.funnel(stages, case_view.cause, marked), choose, key="errors.funnel"
+    )
+    cause = next((stage.cause for stage in stages if stage.cause.key == case_view.cause), None)
+    if cause:
         st.caption(f"**{literal(cause.title)}.** {literal(cause.meaning)} Click again to let go.")
     else:
         st.caption(
@@ -82,30 +88,24 @@ def _funnel(view: CaseView, case: str | None) -> None:
         st.markdown("\n".join(lines))
 
 
-def _slices(view: CaseView, case: str | None) -> None:
-    facets = {facet.key: facet for facet in view.cases.facets}
+def _slices(view: ErrorsView, case_view: CaseView, case: str | None) -> None:
+    facets = {facet.key: facet for facet in case_view.cases.facets}
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Accuracy by" + " slice" * (not facets), anchor=False, width="content")
+        st.subheader(
+            "Accuracy by" if facets else "Accuracy by slice", anchor=False, width="content"
+        )
         if facets:
-            by = address.get("by", list(facets))
-            key = f"by.{by}.{'.'.join(facets)}"
-            st.selectbox(
-                "Slice by",
-                list(facets),
-                list(facets).index(by),
-                lambda name: facets[name].title,
-                key=key,
-                on_change=lambda: address.put(by=st.session_state[key]),
-                label_visibility="collapsed",
-            )
+            titles = {key: facet.title for key, facet in facets.items()}
+            by = controls.select(view, "by", "Slice by", titles, label_visibility="collapsed")
     if not facets:
         st.caption("Nothing known about these cases tells them apart. Try a search below.")
         return
-    _slice_chart(view, facets[by], case)
+    _slice_chart(view, case_view, facets[by], case)
 
 
-def _worst(view: CaseView) -> None:
-    if not (worst := slices.worst(view.cases, view.selected)):
+def _worst(view: ErrorsView, case_view: CaseView) -> None:
+    worst = slices.worst(case_view.cases, case_view.selected)
+    if not worst:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
@@ -117,26 +117,28 @@ def _worst(view: CaseView) -> None:
         )
         for each in worst:
             keys, score = {facet.key for facet, _ in each.parts}, each.accuracy
-            others = [w for w in view.selection.written if w.partition(":")[0] not in keys]
-            st.button(
+            others = [w for w in case_view.selection.written if w.partition(":")[0] not in keys]
+            controls.button(
+                view,
                 f"{literal(each.title)} :gray[({score.value:.0%} right, of {score.total:,})]",
                 key=f"worst.{each.written}",
-                on_click=filters.narrow,
-                kwargs={"slice": others + each.written, "by": each.parts[0][0].key},
+                wrap=True,
+                changes={"slice": others + each.written, "by": each.parts[0][0].key},
             )
 
 
-def _slice_chart(view: CaseView, facet: Facet, case: str | None) -> None:
-    rows, chosen = view.across(facet), view.selection.slices.get(facet.key, ())
-    if not (found := slices.by_facet(rows, facet)):
+def _slice_chart(view: ErrorsView, case_view: CaseView, facet: Facet, case: str | None) -> None:
+    rows, chosen = case_view.across(facet), case_view.selection.slices.get(facet.key, ())
+    found = slices.by_facet(rows, facet)
+    if not found:
         return
 
-    def choose(point: Mapping[str, str]) -> None:
-        value, others = point["key"], view.selection.without(facet).written
-        filters.narrow(slice=others + [facet.written(value)] * (value not in chosen))
+    def choose(point: Mapping[str, str]) -> Changes:
+        value, others = point["key"], case_view.selection.without(facet).written
+        return {"slice": others if value in chosen else [*others, facet.written(value)]}
 
-    marked = "" if case is None else view.table.at[case, facet.key]
+    marked = "" if case is None else case_view.table.at[case, facet.key]
     chart = drawings.accuracy_by_slice(found, slices.accuracy(rows).value, chosen, marked)
-    clicks.chart(chart, choose, key=f"errors.by.{facet.key}")
-    more = f" These are the largest of {len(found)}." * (len(found) > drawings.MOST_SLICES)
+    clicks.chart(view, chart, choose, key=f"errors.by.{facet.key}")
+    more = f" These are the largest of {len(found)}." if len(found) > drawings.MOST_SLICES else ""
     st.caption(f"{facet.meaning} Lines are 95% intervals; the dashed one is all together.{more}")

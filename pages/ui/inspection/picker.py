@@ -1,6 +1,6 @@
 """Choosing a recorded run. The address holds it as `subject`, `set` and `run`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -9,46 +9,49 @@ from core.inspection import catalogue
 from core.inspection.cases import Cases
 from core.inspection.catalogue import RunKey
 
-from .. import datasets, text
-from .. import old_address as address
+from .. import controls, datasets, text
+from ..address import Changes
+from .views import RunView
 
 
-def pick_set(resets: Sequence[str] = ()) -> list[RunKey]:
-    """Draw the choice of subject and set, and return that set's runs.
-
-    Call it inside a horizontal container. A change drops `run` and the parameters in `resets`.
-    """
-    subject = segments("Subject", subjects.titles(), "subject", ("set", "run", *resets))
+def pick_set(view: RunView) -> list[RunKey]:
+    """Draw the choice of subject and set, side by side, and return that set's runs."""
+    subject = controls.segments(view, "subject", "Subject", subjects.titles())
     keys = catalogue.runs(subject)
     if not keys:
         st.info("This subject has no recorded run yet.")
         st.stop()
     ready = {key.dataset: catalogue.is_ready(subject, key.dataset) for key in keys}
-
-    def describe(name: str) -> str:
-        return catalogue.set_title(subject, name) + ("" if ready[name] else " (to download)")
-
+    titles = {
+        name: catalogue.set_title(subject, name) + ("" if is_ready else " (to download)")
+        for name, is_ready in ready.items()
+    }
     first = max(ready, key=ready.__getitem__)
-    if first != keys[0].dataset and "set" not in st.query_params:
-        address.put(set=first)  # on another machine, the default may be another
-    chosen = address.select(
-        "Set", list(ready), describe, name="set", default=first, resets=("run", *resets), width=300
-    )
+    if first != keys[0].dataset and view.set is None:
+        view.pin(set=first)  # on another machine, the default may be another
+    chosen = controls.select(view, "set", "Set", titles, first, width=300)
     return [key for key in keys if key.dataset == chosen]
 
 
 def pick_run(
+    view: RunView,
+    name: str,
+    label: str,
     keys: Sequence[RunKey],
-    label: str = "Model",
-    *,
-    name: str = "run",
     default: RunKey | None = None,
-    resets: Sequence[str] = (),
+    *,
+    also: Changes | None = None,
 ) -> RunKey:
+    """The run in the field `name`. Choosing another makes the changes `also` too."""
     by_model = {key.model: key for key in keys}
-    first = (default or keys[0]).model
-    model = address.select(
-        label, list(by_model), name=name, default=first, resets=resets, width=200
+    model = controls.select(
+        view,
+        name,
+        label,
+        list(by_model),
+        (default or keys[0]).model,
+        changes=lambda new: {name: new, **(also or {})},
+        width=200,
     )
     return by_model[model]
 
@@ -61,34 +64,3 @@ def open_run(key: RunKey) -> Cases:
         st.stop()
     with text.stop_on_error(), st.spinner("Reading the run…"):
         return catalogue.load(key)
-
-
-def credit(key: RunKey) -> None:
-    """A caption that says whose text is shown."""
-    if line := catalogue.credit(key.subject, key.dataset):
-        st.caption(text.literal(line))
-
-
-def segments(
-    label: str,
-    titles: Mapping[str, str],
-    name: str,
-    resets: Sequence[str] = (),
-    *,
-    default: str | None = None,
-    labelled: bool = True,
-) -> str:
-    """A segmented control whose choice, a key of `titles`, is the parameter `name`."""
-    value = address.get(name, list(titles), default)
-    key = f"{name}.{value}.{hash(tuple(titles.values()))}"
-    st.segmented_control(
-        label,
-        list(titles),
-        default=value,
-        format_func=titles.__getitem__,
-        required=True,
-        key=key,
-        on_change=lambda: address.put(**{**dict.fromkeys(resets), name: st.session_state[key]}),
-        label_visibility="visible" if labelled else "collapsed",
-    )
-    return value

@@ -1,101 +1,109 @@
 """Trying another decision rule on the recorded candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from core.charts import inspection as drawings
 from core.inspection import slices
+from core.inspection.cases import Cases
 from core.inspection.rules import BROKEN, FIXED, Judgement
-from core.inspection.settings import ChoiceSetting, DecisionRule, WeightsSetting
+from core.inspection.settings import ChoiceSetting, DecisionRule
 from core.inspection.views import CaseView
 
-from .. import old_address as address
+from .. import controls, weights
+from ..address import Changes
 from ..text import literal
-from . import filters, request
+from .views import ErrorsView
 
 
-def panel(view: CaseView, rule: DecisionRule) -> None:
-    if (replay := view.cases.replay) is None:
+def in_force(view: ErrorsView, cases: Cases) -> DecisionRule:
+    """The rule that the view asks for. A setting that it leaves out is as recorded."""
+    rule: dict[str, object] = {}
+    for setting in cases.replay.settings if cases.replay else ():
+        if isinstance(setting, ChoiceSetting):
+            rule[setting.key] = view.pick(setting.key, setting.choices, setting.default)
+        else:
+            rule[setting.key] = weights.in_force(view, setting)
+    return rule
+
+
+def panel(view: ErrorsView, case_view: CaseView, rule: DecisionRule) -> None:
+    """The rule's controls and its results. They are worked out only while the panel is open."""
+    replay = case_view.cases.replay
+    if replay is None:
         st.caption("This run has no candidates, so its decision rule cannot be changed.")
         return
-    # Drawn only while open, and opened by a link that changes the rule.
-    st.session_state.setdefault(
-        "errors.rule", view.judgement is not None or "rule" in st.query_params
-    )
-    box = st.expander(
-        "Try another decision rule",
-        key="errors.rule",
-        icon=":material/tune:",
-        on_change=lambda: address.put(rule="open" if st.session_state["errors.rule"] else None),
-    )
-    if not box.open:
+    usual = "open" if case_view.judgement else "closed"
+
+    def toggled(is_open: bool) -> Changes:
+        state = "open" if is_open else "closed"
+        return {"rule": None if state == usual == "closed" else state}
+
+    is_open = view.pick("rule", ["open", "closed"], usual) == "open"
+    bound = view.bind("rule", is_open, changes=toggled)
+    box = st.expander("Try another decision rule", icon=":material/tune:", **bound)
+    if not is_open:
         return
     with box:
-        controls, results = st.columns([2, 3], gap="large")
-        with controls:
+        settings, results = st.columns([2, 3], gap="large")
+        with settings:
             for setting in replay.settings:
+                changes = partial(_changes, view, rule, setting.key)
                 if isinstance(setting, ChoiceSetting):
-                    _choice(setting, rule[setting.key])
+                    _choice(view, setting, rule[setting.key], changes)
                 else:
-                    _weights(setting, rule[setting.key])
-            st.button(
+                    weights.sliders(view, setting, rule[setting.key], columns=2, changes=changes)
+            controls.button(
+                view,
                 "Back to the recorded rule",
+                _as_recorded(view, rule),
                 icon=":material/undo:",
-                disabled=view.judgement is None,
-                on_click=_change,
-                kwargs=dict.fromkeys(request.OF_RULE),
+                disabled=case_view.judgement is None,
             )
         with results:
-            if len(view.selected):
-                _results(view, view.judgement or replay.judge(rule))
+            if len(case_view.selected):
+                _results(view, case_view, case_view.judgement or replay.judge(rule))
         st.caption(
             f"**What the record cannot tell.** {literal(replay.limits)} The causes and slices "
             "above stay those of the recorded rule. Tuning on a test set flatters the score."
         )
 
 
-def _change(**parameters: object) -> None:
-    address.put(**parameters, rule="open")
-    changed = any(name in st.query_params for name in request.OF_RULE)
-    if not changed and st.query_params.get("show") in (FIXED, BROKEN):
-        filters.narrow(show=None)
+def _changes(view: ErrorsView, rule: DecisionRule, key: str, written: str | None) -> Changes:
+    """Give the setting `key` another value, or with None its recorded one."""
+    others = [other for other in rule if other != key and other in view.settings]
+    if written is None and not others:
+        return _as_recorded(view, rule)
+    return {key: written, "rule": "open"}
 
 
-def _choice(setting: ChoiceSetting, value: str) -> None:
-    key = f"errors.{setting.key}" if setting.is_scale else f"keep.{value}"
-    st.session_state[key] = value
-
-    def moved() -> None:
-        chosen = st.session_state[key]
-        _change(**{setting.key: None if chosen == setting.default else chosen})
-
-    choices, label = list(setting.choices), setting.choices.__getitem__
-    if not setting.is_scale:
-        st.selectbox(setting.title, choices, format_func=label, key=key, on_change=moved)
-    elif len(choices) > 1:
-        st.select_slider(setting.title, choices, format_func=label, key=key, on_change=moved)
+def _as_recorded(view: ErrorsView, rule: DecisionRule) -> Changes:
+    changes: dict[str, object] = {**dict.fromkeys(rule), "rule": "open"}
+    if view.show in (FIXED, BROKEN):  # only a changed rule has these lists
+        changes |= {"show": None, "case": None}
+    return changes
 
 
-def _weights(setting: WeightsSetting, values: Sequence[float]) -> None:
-    def moved() -> None:
-        weights = tuple(st.session_state[f"weight.{each.key}"] for each in setting.weights)
-        _change(**{setting.key: None if weights == setting.default else setting.write(weights)})
+def _choice(
+    view: ErrorsView, setting: ChoiceSetting, value: str, changes: Callable[[str | None], Changes]
+) -> None:
+    if len(setting.choices) < 2:
+        return
+    bound = view.bind(
+        setting.key,
+        value,
+        key=f"{setting.key}.{hash(tuple(setting.choices))}",
+        changes=lambda new: changes(None if new == setting.default else new),
+    )
+    control = st.select_slider if setting.is_scale else st.selectbox
+    control(setting.title, list(setting.choices), format_func=setting.choices.__getitem__, **bound)
 
-    st.caption(setting.title)
-    columns = st.columns(2)
-    for place, signal in enumerate(setting.weights):
-        key, weight = f"weight.{signal.key}", float(values[place])
-        st.session_state[key] = weight
-        top = max(2.0, float(round(2 * signal.default)), weight)
-        columns[place % 2].slider(
-            signal.title, 0.0, top, step=0.01, key=key, on_change=moved, help=signal.meaning
-        )
 
-
-def _results(view: CaseView, judgement: Judgement) -> None:
-    before, curve = slices.accuracy(view.selected), judgement.curve(view.mask)
-    after, reachable = judgement.scores(view.mask)
+def _results(view: ErrorsView, case_view: CaseView, judgement: Judgement) -> None:
+    before, curve = slices.accuracy(case_view.selected), judgement.curve(case_view.mask)
+    after, reachable = judgement.scores(case_view.mask)
     low, high = after.interval
     with st.container(horizontal=True, gap="large"):
         st.metric(
@@ -111,14 +119,14 @@ def _results(view: CaseView, judgement: Judgement) -> None:
             help="The accuracy of a perfect choice among the first k candidates.",
             width="content",
         )
-    if view.judgement:
+    if case_view.judgement:
         with st.container(horizontal=True):
             for change, icon in ((FIXED, "check"), (BROKEN, "close")):
-                st.button(
-                    f"List the {len(view.lists[change]):,} {change}",
+                controls.button(
+                    view,
+                    f"List the {len(case_view.lists[change]):,} {change}",
                     icon=f":material/{icon}:",
-                    disabled=view.lists[change].empty,
-                    on_click=filters.narrow,
-                    kwargs={"show": change},
+                    disabled=case_view.lists[change].empty,
+                    changes={"show": change, "case": None},
                 )
     st.vega_lite_chart(spec=drawings.accuracy_at_k(curve), width="stretch")
