@@ -42,7 +42,7 @@ def rows_that_reach(
         alike = [row for row in rows if len(row) == size]
         with np.errstate(all="ignore"):
             values = _values(floats[np.array(alike).T], operators)
-        is_near = (np.abs(values - float(target)) <= slack).any(axis=0)
+        is_near = np.asarray((np.abs(values - float(target)) <= slack).any(axis=0))
         reaching += [row for row, near in zip(alike, is_near, strict=True) if near]
     return reaching
 

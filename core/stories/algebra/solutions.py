@@ -124,6 +124,12 @@ class _StepReader:
         self.constants = list(_constant_terms(story, grammar, needs_cues=guess))
         implied = {Fraction(constant.value) for constant in story.constants}
         self.implied = [term for term in self.constants if term.value in implied]
+        self.cued = [
+            term
+            for term in self.constants
+            if any(term.value == stated.value for stated in self.stated)
+            and cued_meanings(str(term.equation), story.prompt)
+        ]
         self.numbers = story.numbers
         self.has_dozens = "dozen" in story.text
 
@@ -176,6 +182,8 @@ class _StepReader:
         known = [*reversed(results), *self.stated]
         sourced = [term for term in known if term.value == wanted]
         constants = [term for term in self.constants if term.value == wanted]
+        # In a story of 2 gardens, the 2 of a perimeter is as likely as the stated 2 again.
+        constants = [replace(term, cost=0) if term in self.cued else term for term in constants]
         if sourced or not self.guess:
             return sourced + constants
         others = known if constants else known + self.implied

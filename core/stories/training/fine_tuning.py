@@ -1,8 +1,8 @@
 """Fine-tuning T5 to write equations, by LoRA (Hu et al., 2022) or in full, with checkpoints.
 
-An example may have several labels: all the equations that reach its answer. The loss is the marginal
-likelihood, -log Σ p(label), so the model itself weighs them, and with one label it is the usual
-cross-entropy.
+An example may have several labels: all the equations that reach its answer. The loss is the
+marginal likelihood, -log Σ p(label), so the model itself weighs them. With one label it is the
+usual cross-entropy.
 """
 
 import random

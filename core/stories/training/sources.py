@@ -9,7 +9,7 @@ from ...progress import Progress, silent
 from ...scores import Accuracy
 from ..datasets import public
 from ..datasets import written as written_files
-from ..datasets.generator import generate
+from ..datasets.generator import generate, generate_syllabus
 from ..datasets.gsm8k import gsm8k as gsm8k_problems
 from ..datasets.mathqa import mathqa_stories
 from ..datasets.public import Problem
@@ -77,7 +77,15 @@ def arithmetic_scenes(count: int, seed: int) -> list[TrainingExample]:
     return list(islice(filter(None, labelled), count))
 
 
-def without_held_out(examples: Iterable[TrainingExample]) -> list[TrainingExample]:
+def syllabus_scenes(count: int, seed: int) -> list[TrainingExample]:
+    """Generated stories across the syllabus, each wording once."""
+    examples = training_examples(
+        _distinct(islice(generate_syllabus(seed), count)), SYLLABUS_LANGUAGE
+    )
+    return _without_held_out(examples)
+
+
+def _without_held_out(examples: Iterable[TrainingExample]) -> list[TrainingExample]:
     """Leave out what reads, once masked, like a story that is used for testing or calibration."""
     return [example for example in examples if example.story.prompt.lower() not in _held_out()]
 
