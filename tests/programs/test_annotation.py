@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -181,3 +182,73 @@ def test_a_desk_of_format_1_is_read(cache):
     shutil.copytree(store.ROOT / "tests/formats/programs-desk", cache / storage.ARTEFACT)
     assert storage.load().tally == ["unsolvable: 1", "awaiting votes: 1"]
     assert storage.load().annotations[0].votes == {"second": True}
+
+
+def below_the_pass_mark():
+    work = AnnotationWork(marks={"examples-1": False})
+    work.submit(SOLVED, "Bo", Category.PHYSICS)
+    return work
+
+
+@pytest.mark.parametrize("marks", [{}, {"examples-1": False}])
+def test_submitting_the_same_work_again_leaves_it_with_its_author(marks):
+    work = submitted()
+    work.set_aside(EXAMPLES[1], UnsolvableReason.DUPLICATE, "first")
+    for name in ("a", "b"):
+        work.vote(work.annotations[0], name, True)
+    before = work.export()
+    work.marks = marks
+    work.submit(SOLVED, "second", Category.OTHER)
+    work.set_aside(EXAMPLES[1], UnsolvableReason.DUPLICATE, "second")
+    assert work.export() == before
+
+
+def test_a_name_votes_once_however_it_is_typed():
+    work = submitted()
+    for name in ("José Lee", "josé  lee", " JOSE\u0301 LEE"):
+        work.vote(work.annotations[0], name, True)
+    assert (work.annotations[0].counted_votes, work.tally) == ([True], ["awaiting votes: 1"])
+    other = submitted()
+    other.vote(other.annotations[0], "josé lee", False)
+    assert "voted both ways" in work.merge(("f.json", other.export().encode())).notes[0]
+    assert work.annotations[0].votes == {"josé lee": False}
+
+
+def test_stored_votes_by_ann_and_ann_are_both_kept_and_count_once(cache):
+    twice = replace(submitted().annotations[0], votes={"Ann": True, "ann": True})
+    with storage.changing() as work:
+        work.merge(("f.json", AnnotationWork([twice]).export().encode()))
+    memory.clear()
+    assert storage.load().annotations[0].votes == twice.votes
+    assert storage.load().tally == ["awaiting votes: 1"]
+
+
+def test_the_queue_clears_when_its_problem_is_done_in_another_way():
+    other = Draft(TRAM, parse("divide(add(n2,n0),multiply(n1,const_0_2778))"))
+    work = below_the_pass_mark()
+    work.submit(other, "Bo", Category.PHYSICS)
+    assert (len(work.annotations), len(work.queue)) == (2, 1)
+    work.restart_practice()
+    work.submit(other, "Bo", Category.PHYSICS)
+    assert (work.queue, work.tally) == ([], ["done again: 1", "awaiting votes: 1"])
+    work = AnnotationWork(work.annotations)
+    work.remove(work.annotations[1])
+    assert work.tally == ["in the queue: 1"]
+    work.set_aside(TRAM, UnsolvableReason.DUPLICATE, "Bo")
+    assert work.queue == []
+
+
+def test_the_queue_clears_when_a_file_brings_the_work():
+    done = json.loads(submitted().export())[0]
+    blank = done | {"linear_formula": "", "annotated_formula": ""}
+    work = below_the_pass_mark()
+    work.merge(("f.json", json.dumps([done, blank]).encode()))
+    assert (work.tally, work.annotations[0].annotator) == (["awaiting votes: 1"], "first")
+
+
+def test_a_long_name_is_refused():
+    work = submitted()
+    with pytest.raises(InputError, match="81 characters; 80 fit"):
+        work.vote(work.annotations[0], "a" * 81, True)
+    with pytest.raises(InputError, match="81 characters; 80 fit"):
+        work.submit(SOLVED, "a" * 81, Category.PHYSICS)

@@ -7,6 +7,7 @@ JSON, with a few fields added.
 
 import json
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,7 @@ from ..options import write_options
 from .drafts import Draft
 
 FORMAT_VERSION = 1
+MAX_NAME_CHARACTERS = 80
 PASS_MARK = 0.8
 PANEL = 3  # validators. Two thirds of them must accept a program, also when more have voted
 
@@ -46,11 +48,19 @@ class AnnotationStatus(StrEnum):
     """Where an annotation stands, on its way from the queue to the validators' decision."""
 
     QUEUED = "in the queue"  # no program yet, or one written below the pass mark
+    REDONE = "done again"  # it was in the queue, and other work has since taken its place
     UNSOLVABLE = "unsolvable"
     FAILS_CHECKS = "fails the checks"  # only an imported program can
     AWAITING_VOTES = "awaiting votes"
     STANDS = "stands"
     REJECTED = "rejected"
+
+
+_SETTLING = (  # work with one of these statuses takes its problem out of the queue
+    AnnotationStatus.UNSOLVABLE,
+    AnnotationStatus.AWAITING_VOTES,
+    AnnotationStatus.STANDS,
+)
 
 
 @dataclass(frozen=True)
@@ -63,29 +73,53 @@ class Annotation:
     annotator: str = ""
     score: float | None = None  # the annotator's, on known problems, when this was written
     votes: Mapping[str, bool] = field(default_factory=dict)  # by validator
+    is_redone: bool = field(default=False, compare=False)  # `AnnotationWork` works this out
+
+    @cached_property
+    def problem_key(self) -> tuple[str, ...]:
+        """The same for all work on one problem."""
+        return self.problem.key
 
     @cached_property
     def key(self) -> tuple[object, ...]:
         """The same for the same work on the same problem, whoever did it."""
-        return self.problem.key, self.program, self.reason
+        return self.problem_key, self.program, self.reason
 
     @property
     def draft(self) -> Draft:
         """The program as a draft, which can be run and checked."""
         return Draft(self.problem, self.program)
 
+    @property
+    def needs_work(self) -> bool:
+        """Whether it has no program yet, or one that was written below the pass mark."""
+        is_doubtful = self.score is not None and self.score < PASS_MARK
+        return self.reason is None and (self.program is None or is_doubtful)
+
+    @property
+    def counted_votes(self) -> list[bool]:
+        """One vote for each validator. Where a file has `Ann` and `ann`, the later one counts."""
+        return list({_person(name): vote for name, vote in self.votes.items()}.values())
+
+    def with_votes(self, votes: Mapping[str, bool]) -> "Annotation":
+        """With `votes` added, in place of any earlier votes by the same validators."""
+        people = {_person(name) for name in votes}
+        others = {name: vote for name, vote in self.votes.items() if _person(name) not in people}
+        return replace(self, votes={**others, **votes})
+
     @cached_property
     def status(self) -> AnnotationStatus:
         """What follows from the program, its annotator's score and the votes."""
         if self.reason:
             return AnnotationStatus.UNSOLVABLE
-        if self.program is None or (self.score is not None and self.score < PASS_MARK):
-            return AnnotationStatus.QUEUED
+        if self.needs_work:
+            return AnnotationStatus.REDONE if self.is_redone else AnnotationStatus.QUEUED
         if not self.draft.accepted:
             return AnnotationStatus.FAILS_CHECKS
-        panel = max(PANEL, len(self.votes))
+        votes = self.counted_votes
+        panel = max(PANEL, len(votes))
         needed = math.ceil(2 * panel / 3)
-        accepting, still_to_vote = sum(self.votes.values()), panel - len(self.votes)
+        accepting, still_to_vote = sum(votes), panel - len(votes)
         if accepting >= needed:
             return AnnotationStatus.STANDS
         if accepting + still_to_vote >= needed:
@@ -129,12 +163,24 @@ class AnnotationWork:
     @property
     def annotations(self) -> list[Annotation]:
         """In the order in which they were added."""
-        return list(self._annotations.values())
+        stored = self._annotations.values()
+        waiting = {a.problem_key for a in stored if a.needs_work}
+        settled = {
+            a.problem_key for a in stored if a.problem_key in waiting and a.status in _SETTLING
+        }
+        marked = []
+        for annotation in stored:
+            is_redone = annotation.needs_work and annotation.problem_key in settled
+            if is_redone != annotation.is_redone:
+                annotation = replace(annotation, is_redone=is_redone)
+            marked.append(annotation)
+        return marked
 
     @property
     def queue(self) -> list[MathQAProblem]:
-        """The problems that still need a program."""
-        return [a.problem for a in self.annotations if a.status is AnnotationStatus.QUEUED]
+        """The problems that still need a program, each of them once."""
+        queued = (a for a in self.annotations if a.status is AnnotationStatus.QUEUED)
+        return list({a.problem_key: a.problem for a in queued}.values())
 
     @property
     def tally(self) -> list[str]:
@@ -163,11 +209,11 @@ class AnnotationWork:
             raise InputError(f"The program is not accepted. This check fails: {failed[0]}.")
         score = self.score.value if self.marks else None
         problem = replace(draft.problem, category=category)
-        self._write(Annotation(problem, draft.program, None, annotator.strip(), score))
+        self._write(Annotation(problem, draft.program, None, _checked_name(annotator), score))
 
     def set_aside(self, problem: MathQAProblem, reason: UnsolvableReason, annotator: str) -> None:
         """Record that a problem cannot be solved by a program."""
-        self._write(Annotation(problem, None, reason, annotator.strip()))
+        self._write(Annotation(problem, None, reason, _checked_name(annotator)))
 
     def vote(self, annotation: Annotation, validator: str, accept: bool) -> None:
         """Record a validator's vote, in place of any earlier vote of theirs."""
@@ -176,8 +222,7 @@ class AnnotationWork:
         current = self._annotations.get(annotation.key)
         if current is None:
             raise InputError("This program is no longer in the work.")
-        votes = {**current.votes, validator.strip(): accept}
-        self._annotations[current.key] = replace(current, votes=votes)
+        self._annotations[current.key] = current.with_votes({_checked_name(validator): accept})
 
     def remove(self, annotation: Annotation) -> None:
         """Delete one annotation with its votes."""
@@ -192,10 +237,18 @@ class AnnotationWork:
         self.marks.clear()
 
     def _write(self, annotation: Annotation) -> None:
-        """Take the problem out of the queue. The same program again keeps its votes."""
-        self._annotations.pop((annotation.problem.key, None, None), None)
+        """Take the problem out of the queue.
+
+        The same work again keeps its votes and its author. Only work that does not count yet, as it
+        is below the pass mark or fails the checks, passes to somebody who does it properly.
+        """
+        self._annotations.pop((annotation.problem_key, None, None), None)
         earlier = self._annotations.get(annotation.key, annotation)
-        self._annotations[annotation.key] = replace(annotation, votes=earlier.votes)
+        is_faulty = earlier.needs_work or earlier.status is AnnotationStatus.FAILS_CHECKS
+        is_own = _person(earlier.annotator) in ("", _person(annotation.annotator))
+        if not annotation.needs_work and (is_faulty or is_own):
+            earlier = replace(annotation, votes=earlier.votes)
+        self._annotations[annotation.key] = earlier
 
     def export(self, only: Iterable[AnnotationStatus] = tuple(AnnotationStatus)) -> str:
         """The annotations whose status is among `only`, as JSON."""
@@ -216,14 +269,16 @@ class AnnotationWork:
             )
         sheet = sheet_of(table, Layout.of(table))
         skipped, notes = list(sheet.report.skipped), list(sheet.report.notes)
-        done = {a.key[0] for a in self.annotations if a.program or a.reason}
+        done = {a.problem_key for a in self._annotations.values() if a.program or a.reason}
         for row, item in zip(table.rows, sheet.items, strict=True):
             if item.trouble:
                 continue
             try:
                 new = _annotation(item.problem, row)
-                is_old = not (new.program or new.reason) and new.key[0] in done
-                changed = [] if is_old else self._add(new)
+                has_work = new.program or new.reason
+                changed = self._add(new) if has_work or new.problem_key not in done else []
+                if has_work:
+                    done.add(new.problem_key)
             except InputError as error:
                 skipped.append(Skipped(row.line, str(error).rstrip(".")))
                 continue
@@ -233,14 +288,31 @@ class AnnotationWork:
         return Report(name, tuple(sorted(skipped)), tuple(notes), unit)
 
     def _add(self, new: Annotation) -> list[str]:
-        """Returns the validators whose vote it changes."""
+        """Add an imported annotation. Returns the validators whose vote it changes."""
         if new.key not in self._annotations and len(self._annotations) >= self._limit:
             raise InputError(f"the work holds {self._limit:,} problems, which is the limit")
         known = self._annotations.get(new.key, new)
         if new.program or new.reason:
             self._annotations.pop((new.problem.key, None, None), None)
-        self._annotations[new.key] = replace(known, votes={**known.votes, **new.votes})
-        return [who for who, vote in new.votes.items() if known.votes.get(who, vote) != vote]
+        if known.needs_work and not new.needs_work:  # somebody has done it again, properly
+            known = replace(new, votes=known.votes)
+        self._annotations[new.key] = known.with_votes(new.votes)
+        earlier = {_person(name): vote for name, vote in known.votes.items()}
+        return [
+            name for name, vote in new.votes.items() if earlier.get(_person(name), vote) != vote
+        ]
+
+
+def _person(name: str) -> str:
+    """The same for one name however it is typed: `Ann Lee`, `ann  lee`."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _checked_name(name: str) -> str:
+    name = name.strip()
+    if len(name) > MAX_NAME_CHARACTERS:
+        raise InputError(f"The name has {len(name):,} characters; {MAX_NAME_CHARACTERS} fit.")
+    return name
 
 
 def _annotation(problem: MathQAProblem, row: TableRow) -> Annotation:

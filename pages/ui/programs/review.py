@@ -51,11 +51,11 @@ def draw(view: WorkbenchView, work: AnnotationWork, name: str) -> None:
 
 
 def _row(annotation: Annotation) -> dict[str, object]:
-    status, accepting = annotation.status, sum(annotation.votes.values())
+    status, accepting = annotation.status, sum(annotation.counted_votes)
     return {
         "Status": f"{status}: {annotation.reason}" if annotation.reason else status.value,
         "For": accepting,
-        "Against": len(annotation.votes) - accepting,
+        "Against": len(annotation.counted_votes) - accepting,
         "By": annotation.annotator,
         "Program": str(annotation.program or ""),
         "Problem": annotation.problem.text,
