@@ -105,6 +105,16 @@ def test_some_options_are_no_number(text):
         "(a) 1,200\n(b) 3/4\n(c) none of the above",
         "a. 1,200, b. 3/4, c. none",
         "1,200; 3/4; none of these",
+        "(1) 1,200, (2) 3/4, (3) none of these",
+        "(1)1,200,(2)3/4,(3)none of these",
+        "1. 1,200; 2. 3/4; 3. none of these",
+        "1. 1,200\r\n2. 3/4\r\n3. none of these",
+        "1) 1,200 2) 3/4 3) none of these",
+        "1 ) 1,200 , 2 ) 3 / 4 , 3 ) none of these",
+        "[1] $1,200 | [2] 3/4 | [3] none of these",
+        "(i) 1,200 (ii) 3/4 (iii) none of these",
+        "['1. 1,200', '2. 3/4', '3. none of these']",
+        ["(1) 1,200", "(2) 3/4", "(3) none of these"],
         "1,200, 3/4, none of these",
     ],
 )
@@ -124,3 +134,20 @@ def test_the_nearest_option():
     assert (nearest(100.4, options).option.letter, nearest(100.4, options).matches) == ("b", 2)
     assert not nearest(170.0, options).close
     assert nearest(1.0, read_options("north; south")) is None
+
+
+@pytest.mark.parametrize(
+    ("written", "values"),
+    [
+        ("1.63; 2.70", [1.63, 2.7]),
+        ("1 . 5; 2 . 5", [1.5, 2.5]),
+        ("1: 2; 2: 5", [0.5, 0.4]),
+        ("(1)/(2); (2)/(5)", [0.5, 0.4]),
+        ("(1); (2)", [1, 2]),
+        ("1) 2 2) 1 3) 3", [2, 1, 3]),
+        ("1) (3 + 2) m 2) -7 m", [5, -7]),
+        ("1. 2.5; 2. 3.5", [2.5, 3.5]),
+    ],
+)
+def test_a_number_is_a_label_only_where_it_counts_the_options(written, values):
+    assert [option.value for option in read_options(written)] == pytest.approx(values)

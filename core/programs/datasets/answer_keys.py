@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...errors import InputError
+from ..notation.option_lists import numbered_options
 from ..notation.option_values import option_value
 from ..options import Option, nearest
 from .problems import MathQAProblem
 
 _LETTER = re.compile(r"(?:option )?\(?([a-z])(?: ?[).:](?:\s.*|\d.*)?)?", re.DOTALL)
+_NUMBER_LABEL = re.compile(r"option \(?(\d\d?)\)?|[(\[]?(\d\d?)(?:[)\]].*|\.\s.*)", re.DOTALL)
 
 
 def with_answer(problem: MathQAProblem, given: str) -> MathQAProblem:
@@ -18,7 +20,19 @@ def with_answer(problem: MathQAProblem, given: str) -> MathQAProblem:
         is_number = option_value(given) is not None
         return replace(problem, correct=None, written_answer=given if is_number else "")
     option = _named(given, problem.options)
+    if numbered_options(problem.written_options):
+        option = _numbered(given, problem.options, by_value=option)
     return replace(problem, correct=option.letter if option else None)
+
+
+def _numbered(given: str, options: Sequence[Option], by_value: Option | None) -> Option | None:
+    """Among numbered options, `(2)` is the second. So is `2`, unless an option has that value."""
+    given = given.strip().lower()
+    label = _NUMBER_LABEL.fullmatch(given)
+    if not label and by_value:
+        return by_value
+    number = (label[1] or label[2]) if label else given
+    return {str(place): option for place, option in enumerate(options, start=1)}.get(number)
 
 
 def _named(given: str, options: Sequence[Option]) -> Option | None:
@@ -55,6 +69,8 @@ def first_position(
     if read_as_values >= len(pairs) / 2:
         return None
     from_zero = "0" in filled
+    if not from_zero and all(numbered_options(problem.written_options) for problem in problems):
+        return 1  # as their labels say
     from_one = any(int(text) == len(options) for options, text in pairs)
     if from_zero == from_one:
         raise InputError(

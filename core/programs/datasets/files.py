@@ -21,7 +21,7 @@ from ...data.worksheets import bare_questions
 from ...errors import InputError
 from ...storage.store import fingerprint
 from ..arithmetic import written
-from ..notation.option_lists import split_options
+from ..notation.option_lists import numbered_options, split_options
 from ..notation.option_values import option_value
 from ..operations import Category
 from ..options import MAX_CHARACTERS
@@ -203,7 +203,11 @@ def _options_with_points(options: str | tuple[str, ...]) -> str | tuple[str, ...
         return options
     texts = split_options(options)
     pointed = [_with_point(text) for text in texts]
-    return options if pointed == texts else tuple(pointed)
+    if pointed == texts:
+        return options
+    if numbered_options(options):  # the answer may name an option by its number
+        return tuple(f"({number}) {text}" for number, text in enumerate(pointed, start=1))
+    return tuple(pointed)
 
 
 def _listed(cell: str) -> str | tuple[str, ...]:

@@ -2,26 +2,89 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from string import ascii_lowercase
 
 _PRINTED_LIST = re.compile(r"""\[\s*(['"]).*['"]\s*\]""", re.DOTALL)  # ['a ) 1', 'b ) 2']
 _BETWEEN_QUOTED = re.compile(r"""['"]\s*,\s*['"]""")
 _SEPARATORS = ("\n", ";", "|", ", ")  # the first that a text has splits it; else a bare comma does
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+_NUMBERINGS = ([str(number) for number in range(1, 28)], _ROMAN)
 
 
 def split_options(written: str | Sequence[str]) -> list[str]:
     """Each option's text without its label, from one text that holds them all or from a list."""
+    numbered = numbered_options(written)
+    if numbered:
+        return numbered
     if not isinstance(written, str):
         return _without_letters(written)
     text = written.strip()
     if _PRINTED_LIST.fullmatch(text):
-        inside_quotes = text[1:-1].strip()[1:-1]
-        return _without_letters(_BETWEEN_QUOTED.split(inside_quotes))
+        return _without_letters(_unquoted(text))
     first_label = re.match(_letter_label("a"), text, re.IGNORECASE)
     if first_label:
         return _split_at_letters(text[first_label.end() :])
     separator = next((each for each in _SEPARATORS if each in text), ",")
     return [part.strip() for part in text.split(separator) if part.strip()]
+
+
+def numbered_options(written: str | Sequence[str]) -> list[str]:
+    """The options' texts if they are labelled `(1)`, `(2)`, … or `i.`, `ii.`, …. Else nothing."""
+    if isinstance(written, str) and _PRINTED_LIST.fullmatch(written.strip()):
+        written = _unquoted(written.strip())
+    for names in _NUMBERINGS:
+        if isinstance(written, str):
+            texts = _split_at_numbers(written.strip(), names)
+        else:
+            texts = _without_numbers(written, names)
+        if len(texts) > 1:
+            return texts
+    return []
+
+
+def _unquoted(printed_list: str) -> list[str]:
+    inside_quotes = printed_list[1:-1].strip()[1:-1]
+    return _BETWEEN_QUOTED.split(inside_quotes)
+
+
+@cache
+def _number_label(name: str) -> re.Pattern[str]:
+    """`1)`, `(1)`, `[1]` or `1. `, but not the start of `1.5`, `1 . 5`, `1: 2` or `(1)/(2)`."""
+    label = rf"(?:(?:[(\[] ?)?{name} ?[)\]]|{name}\.(?=\s|[-$€£₹a-z]))"
+    return re.compile(rf"(?<![^\s,;|]){label}(?!\s*(?:[/*^+,;|]|$))", re.IGNORECASE)
+
+
+def _split_at_numbers(text: str, names: Sequence[str]) -> list[str]:
+    """Split a text at the labels `names`, if it starts with the first of them."""
+    first = _number_label(names[0]).match(text)
+    if not first:
+        return []
+    texts, start = [], first.end()
+    for name in names[1:]:
+        for label in _number_label(name).finditer(text, start):
+            option = text[start : label.start()].strip()
+            # The `2)` in `(3 + 2) m` closes a bracket, so it is no label.
+            if option and option.count("(") <= option.count(")"):
+                texts.append(option.rstrip(",;| "))
+                start = label.end()
+                break
+        else:
+            break
+    return [*texts, text[start:].strip()]
+
+
+def _without_numbers(texts: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The texts without the labels `names`, if each has its own."""
+    if len(texts) > len(names):
+        return []
+    bare = []
+    for name, text in zip(names, map(str.strip, texts), strict=False):
+        label = _number_label(name).match(text)
+        if not label:
+            return []
+        bare.append(text[label.end() :].strip())
+    return bare
 
 
 def _letter_label(letter: str) -> str:
