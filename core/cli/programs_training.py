@@ -5,19 +5,29 @@ from pathlib import Path
 import click
 
 from ..errors import InputError
-from .artefacts import replace_option, save_set
+from .artefacts import claim_model, replace_option, save_set
 from .inspection import causes_and_slices
 from .programs import MODELS, load_model, local_option, model_choice, read_file
 from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
 
 
+def _announce_replacing(part: str, replace: bool, ship: bool) -> None:
+    """Say what --replace will delete. Without it, the stage checks the part's name itself."""
+    from ..programs.models import catalogue
+
+    if replace and not ship:
+        claim_model(catalogue.STORE, part + catalogue.LOCAL, replace)
+
+
 @click.command("categories")
+@replace_option
 @ship_option
-def train_categories(ship: bool) -> None:
+def train_categories(replace: bool, ship: bool) -> None:
     """MathQA: choose each category's n-grams."""
     from ..programs.training import stages
 
-    note(f"Saved {stages.train_categories(ship)}")
+    _announce_replacing("categories", replace, ship)
+    note(f"Saved {stages.train_categories(ship, replace)}")
 
 
 def _network_command(model: str, epochs: int, summary: str) -> click.Command:
@@ -25,26 +35,32 @@ def _network_command(model: str, epochs: int, summary: str) -> click.Command:
     @click.option("--epochs", type=click.IntRange(1), default=epochs, show_default=True)
     @click.option("--seed", type=click.IntRange(0, 2**32), default=0, show_default=True)
     @click.option("--restart", is_flag=True, help="Ignore the checkpoint of a stopped run.")
+    @replace_option
     @ship_option
-    def train(epochs: int, seed: int, restart: bool, ship: bool) -> None:
+    def train(epochs: int, seed: int, restart: bool, replace: bool, ship: bool) -> None:
         from ..programs.solution import ProgramModel
         from ..programs.training import stages
 
+        _announce_replacing(model, replace, ship)
         with progress_bars() as progress:
-            saved = stages.train_network(ProgramModel(model), epochs, seed, ship, restart, progress)
+            saved = stages.train_network(
+                ProgramModel(model), epochs, seed, ship, restart, replace, progress
+            )
         note(f"Saved {saved}")
 
     return train
 
 
 @click.command("ranker")
+@replace_option
 @ship_option
-def train_ranker(ship: bool) -> None:
+def train_ranker(replace: bool, ship: bool) -> None:
     """MathQA: fit the weights of `combined` on dev."""
     from ..programs.training import stages
 
+    _announce_replacing("ranker", replace, ship)
     with progress_bars() as progress:
-        saved = stages.train_ranker(ship, progress)
+        saved = stages.train_ranker(ship, replace, progress)
     note(f"Saved {saved}")
 
 

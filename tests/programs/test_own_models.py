@@ -1,12 +1,14 @@
 """A person's own parts: choosing them by name, and never losing them."""
 
 import json
+import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 
 from core import bundles, jobs
-from core.errors import InputError
+from core.errors import ArtefactError, InputError
 from core.programs import solve, tasks
 from core.programs.datasets import sets
 from core.programs.datasets.files import read_sheet
@@ -16,6 +18,9 @@ from core.programs.models import catalogue
 from core.programs.models.threads import in_parallel
 from core.programs.solver import load
 from core.programs.subject import SUBJECT
+from core.programs.training import stages
+from core.programs.workbench import storage
+from core.serving import memory
 from core.storage import runs, store, workspace
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
@@ -75,3 +80,87 @@ def test_a_repeat_of_a_shipped_run_never_replaces_the_run_of_an_own_model():
     own = replace(shipped, model="seq2prog.local", manifest=manifest)
     runs.save_run(own)
     assert would_replace_own_run(shipped) and not would_replace_own_run(own)
+
+
+@pytest.fixture
+def tiny_mathqa(no_datasets, tmp_path, monkeypatch):
+    """The examples stand in for MathQA's training set, and two of them for dev."""
+    records = json.loads(ProblemSplit.EXAMPLES.path.read_bytes())
+    (tmp_path / "mathqa").mkdir()
+    (tmp_path / "mathqa/train.json").write_text(json.dumps(records))
+    (tmp_path / "mathqa/dev.json").write_text(json.dumps(records[:2]))
+    monkeypatch.setenv("SHOWWORK_DATA", str(tmp_path))
+
+
+def advice(error):
+    """The arguments of the command that an error message advises."""
+    return re.search(r"`(?:python -m core|showwork) (.*)`", error)[1].split()
+
+
+def test_training_replaces_a_part_only_when_asked_and_names_its_runs(showwork, tiny_mathqa):
+    import_own_categories()
+    showwork("evaluate", "programs", "--set", "examples", "--model", "seq2prog-cat.local")
+    before = catalogue.STORE.identity("categories.local")
+    refused = showwork("train", "categories")
+    assert refused.code == 2 and "--replace" in refused.err and "--name" not in refused.err
+    assert "seq2prog-cat.local on examples" in refused.err
+    assert catalogue.STORE.identity("categories.local") == before
+    replaced = showwork("train", "categories", "--replace")
+    assert replaced.code == 0 and "seq2prog-cat.local on examples" in replaced.err
+    assert store.names("runs/programs/examples") == []
+    assert showwork("train", "categories").code == 0  # the same command on the same data
+
+
+@pytest.mark.parametrize("part", ["seq2prog", "seq2prog-cat", "ranker"])
+def test_no_stage_replaces_an_imported_part(showwork, tiny_mathqa, part):
+    shipped = catalogue.STORE.artefact(part)
+    catalogue.STORE.save(f"{part}.local", shipped.manifest, shipped.files)
+    refused = showwork("train", part)
+    assert refused.code == 2 and f"'{part}.local' already" in refused.err
+
+
+def test_a_part_is_trained_by_one_command_at_a_time(tiny_mathqa):
+    with catalogue.STORE.claim("categories.local"), ThreadPoolExecutor(1) as thread:
+        second = thread.submit(stages.train_categories, ship=False)
+        assert "is being trained" in str(second.exception())
+
+
+@pytest.mark.parametrize("file", ["manifest.json", "ngrams.*"])
+def test_the_advised_command_repairs_a_damaged_part(showwork, tiny_mathqa, cache, file):
+    import_own_categories()
+    next((cache / "programs/categories.local").glob(file)).write_text("{")
+    command = ("program", "solve", TRAM, "--model", "seq2prog-cat.local", "--beams", 2)
+    assert showwork(*advice(showwork(*command).err)).code == 0
+    assert showwork(*command).code == 0
+
+
+def test_a_damaged_network_or_checkpoint_is_rebuilt_with_its_settings(
+    showwork, tiny_mathqa, cache, monkeypatch
+):
+    command = ["train", "seq2prog-cat", "--epochs", "1", "--seed", "3"]
+    monkeypatch.setattr(store, "remove", lambda name: None)  # the checkpoint stays
+    assert showwork(*command).code == 0
+    for weights in cache.rglob("*.safetensors"):
+        weights.write_bytes(b"cut")
+    assert advice(showwork(*command).err) == [*command, "--restart"]
+    refused = showwork("program", "solve", TRAM, "--model", "seq2prog-cat.local")
+    assert advice(refused.err) == [*command, "--replace"]
+
+
+def test_the_advised_command_repairs_a_damaged_set(showwork, cache, tmp_path):
+    file = tmp_path / "t.csv"
+    file.write_text(f"problem,answer\n{TRAM},18")
+    sets.STORE.save("mine", read_sheet(file))
+    (cache / "datasets/programs/mine/manifest.json").write_text("{")
+    advised = advice(showwork("evaluate", "programs", "--set", "mine").err)
+    command = [file if word == "FILE" else word for word in advised]
+    assert showwork(*command, "--model", "seq2prog").code == 0
+
+
+def test_damaged_workbench_work_is_not_sent_to_a_command(cache):
+    with storage.changing():
+        pass
+    next((cache / storage.ARTEFACT).glob("work.*")).write_text("{")
+    memory.clear()
+    with pytest.raises(ArtefactError, match=r"work\..* is damaged.*\)\. To go on, discard it"):
+        storage.load()

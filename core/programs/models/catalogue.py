@@ -4,7 +4,9 @@ A part that a person trained or imported is stored as `PART.local`. The model `M
 the person's parts where there are any, and the shipped parts for the rest.
 """
 
-from ...errors import InputError
+from contextlib import suppress
+
+from ...errors import ArtefactError, InputError
 from ...progress import Progress, silent
 from ...storage import store
 from ...storage.model_store import ModelStore
@@ -57,7 +59,19 @@ class PartStore(ModelStore[TrainedPart]):
         return super().identity(name)
 
     def rebuild_command(self, name: str) -> str:
-        return f"train {name.removesuffix(LOCAL)}"
+        if name in PARTS:
+            return f"train {name}"
+        command = f"train {name.removesuffix(LOCAL)}"
+        if name.startswith("seq2prog"):  # with the settings that it had, if they can be read
+            with suppress(ArtefactError, KeyError, TypeError, ValueError):
+                made = store.describe(self.path(name), rebuild="")
+                command += f" --epochs {int(made.settings['epochs'])} --seed {int(made.seed or 0)}"
+        return f"{command} --replace"
+
+    def check_free(self, name: str, command: str | None = None) -> None:
+        if self.exists(name):  # a part cannot take another name, so none is advised
+            message = f"You have a model {name!r} already. To replace it, add --replace."
+            raise InputError(f"{message} {self.loss_on_replacing(name)}".strip())
 
     def check_name(self, name: str) -> None:
         if name not in [part + LOCAL for part in PARTS]:

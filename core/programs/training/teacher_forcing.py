@@ -25,7 +25,6 @@ LEARNING_RATE = 1e-3
 WORD_DROPOUT = 0.04
 CHECKPOINT_SECONDS = 120
 _IGNORED = -100
-_COMMAND = "train seq2prog --restart"
 
 
 @dataclass(frozen=True)
@@ -115,6 +114,7 @@ def train(
     examples: Sequence[ProgramExample],
     epochs: int,
     checkpoint: str,
+    restart_command: str,
     seed: int = 0,
     progress: Progress = silent,
 ) -> None:
@@ -127,7 +127,9 @@ def train(
     frozen = len(network.decoders) > 1
     encode = _BatchEncoder(network, frozen)
     optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE, (0.9, 0.99), fused=True)
-    first = _resume(checkpoint, network, optimiser) if store.exists(checkpoint) else 0
+    first = 0
+    if store.exists(checkpoint):
+        first = _resume(store.load(checkpoint, rebuild=restart_command), network, optimiser)
     saved = time.monotonic()
     network.train()
     for epoch in range(first, epochs):
@@ -143,24 +145,27 @@ def train(
             optimiser.step()
             progress("Training", epoch * len(plan) + i + 1, epochs * len(plan))
         if time.monotonic() - saved > CHECKPOINT_SECONDS or epoch + 1 == epochs:
-            _save(checkpoint, network, optimiser, epoch + 1)
+            state = _pack_state(network, optimiser, epoch + 1)
+            store.save(checkpoint, store.Manifest(restart_command), state)
             saved = time.monotonic()
     network.eval()
 
 
-def _save(
-    checkpoint: str, network: Seq2ProgNetwork, optimiser: torch.optim.Adam, epochs: int
-) -> None:
+def _pack_state(
+    network: Seq2ProgNetwork, optimiser: torch.optim.Adam, epochs: int
+) -> dict[str, bytes]:
     tensors = {"epochs": torch.tensor(epochs)}
     for name, parameter in network.named_parameters():
         tensors[name] = parameter.detach()
         tensors |= {f"{name}/{key}": v for key, v in optimiser.state.get(parameter, {}).items()}
-    store.save(checkpoint, store.Manifest(_COMMAND), {"state.safetensors": save(tensors)})
+    return {"state.safetensors": save(tensors)}
 
 
-def _resume(checkpoint: str, network: Seq2ProgNetwork, optimiser: torch.optim.Adam) -> int:
+def _resume(
+    checkpoint: store.Artefact, network: Seq2ProgNetwork, optimiser: torch.optim.Adam
+) -> int:
     """Load a checkpoint into the network and the optimiser. Returns the epochs that are done."""
-    tensors = load(store.load(checkpoint, rebuild=_COMMAND).files["state.safetensors"])
+    tensors = load(checkpoint.files["state.safetensors"])
     for name, parameter in network.named_parameters():
         parameter.data.copy_(tensors[name])
         if f"{name}/step" in tensors:
