@@ -18,10 +18,12 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from .arithmetic import MAX_DIGITS, Undefined, Value, bounded, written
+from .notation.characters import check_length
 from .operations import OPERATIONS
 
 MAX_STEPS = 200
 MAX_CHARACTERS = 20_000
+MAX_NUMBER_CHARACTERS = 1_000
 
 _NAMED = {"const_pi": math.pi, "const_deg_to_rad": math.pi / 180}
 _DIGITS = f"[0-9]{{1,{MAX_DIGITS}}}"
@@ -130,6 +132,7 @@ def fixed_value(argument: str) -> Value | None:
 
 def read_number(text: str) -> Value:
     """A number for a program to run on: `12`, `-0.5`, `3/4`, `1,250` or `1e9`."""
+    check_length(text, MAX_NUMBER_CHARACTERS, "number")
     plain = re.sub(r"(?<=\d),(?=\d{3}\b)|,$|^\+", "", text.strip().lower().replace("−", "-"))
     if not _LITERAL.fullmatch(plain) and not _SCIENTIFIC.fullmatch(plain):
         raise InputError(f"{_clip(text)!r} is not a number such as 12, -0.5, 3/4 or 1e9.")
@@ -143,8 +146,7 @@ def read_number(text: str) -> Value:
 
 def parse(text: str) -> Program:
     """Read a linear or nested program. A nested one computes a repeated part only once."""
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"The program has {len(text):,} characters; {MAX_CHARACTERS:,} fit.")
+    check_length(text, MAX_CHARACTERS, "program")
     steps: list[ProgramStep] = []
     for part in _BETWEEN_STEPS.split(text.lower()):
         if part.strip():

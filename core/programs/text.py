@@ -15,7 +15,13 @@ from sys import intern
 from ..errors import InputError
 from .arithmetic import MAX_DIGITS
 from .models.vocabulary import MAX_NUMBERS
-from .notation.characters import SUPERSCRIPT, SUPERSCRIPTS, in_ascii_digits, with_slashes
+from .notation.characters import (
+    SUPERSCRIPT,
+    SUPERSCRIPTS,
+    check_length,
+    in_ascii_digits,
+    with_slashes,
+)
 
 MAX_WORDS = 500
 MAX_CHARACTERS = 5_000
@@ -77,8 +83,7 @@ def without_numbers(text: str) -> str:
 
 def read(text: str) -> Reading:
     """Tokenise a problem and find its numbers. Raises `InputError` if it is empty or too long."""
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"The problem has {len(text):,} characters; {MAX_CHARACTERS:,} fit.")
+    check_length(text, MAX_CHARACTERS, "problem")
     notes: list[str] = []
     tokens = text.split() if _is_tokenised(text) else _tokenise(text, notes)
     if not tokens:

@@ -105,3 +105,9 @@ def test_a_problems_own_number_stays_only_where_a_program_counts_it():
     bare = read_sheet(("p.csv", b"problem\n3. Add 2 and 5.\n"))
     kept = read_sheet(("p.json", b'[{"problem": "3. Add 2 and 5.", "program": 7.5}]'))
     assert [s.problems[0].reading.numbers for s in (bare, kept)] == [(2, 5), (3, 2, 5)]
+
+
+def test_an_overlong_answer_is_reported_and_its_problem_is_kept():
+    sheet = read_sheet(("t.csv", f"question,answer\n{TEXT},{'1 + ' * 600}1".encode()))
+    assert [problem.answer for problem in sheet.problems] == [None]
+    assert "is longer than 2,000 characters" in sheet.report.notes[0]

@@ -6,6 +6,9 @@ from fractions import Fraction
 import pytest
 
 from core.errors import InputError
+from core.programs.datasets.answer_keys import with_answer
+from core.programs.datasets.problems import MathQAProblem, containing
+from core.programs.language import parse, read_number
 from core.programs.notation.option_values import option_value
 from core.programs.options import nearest, read_options
 from core.programs.text import read
@@ -151,3 +154,19 @@ def test_the_nearest_option():
 )
 def test_a_number_is_a_label_only_where_it_counts_the_options(written, values):
     assert [option.value for option in read_options(written)] == pytest.approx(values)
+
+
+@pytest.mark.parametrize(
+    ("reader", "limit"),
+    [
+        (read, "5,000"),
+        (read_options, "2,000"),
+        (parse, "20,000"),
+        (read_number, "1,000"),
+        (lambda text: containing([], text), "200"),
+        (lambda text: with_answer(MathQAProblem("Add 1 and 2."), text), "2,000"),
+    ],
+)
+def test_every_text_has_a_limit_that_its_refusal_states(reader, limit):
+    with pytest.raises(InputError, match=f" {limit} (fit|characters)"):
+        reader("1 " * 1_000_000)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...errors import InputError
+from ..notation.characters import check_length
 from ..notation.option_lists import numbered_options
 from ..notation.option_values import option_value
-from ..options import Option, nearest
+from ..options import MAX_CHARACTERS, Option, nearest
 from .problems import MathQAProblem
 
 _LETTER = re.compile(r"(?:option )?\(?([a-z])(?: ?[).:](?:\s.*|\d.*)?)?", re.DOTALL)
@@ -16,6 +17,7 @@ _NUMBER_LABEL = re.compile(r"option \(?(\d\d?)\)?|[(\[]?(\d\d?)(?:[)\]].*|\.\s.*
 
 def with_answer(problem: MathQAProblem, given: str) -> MathQAProblem:
     """The problem with its answer, if `given` names an option or, without options, is a number."""
+    check_length(given, MAX_CHARACTERS, "answer")
     if not problem.options:
         is_number = option_value(given) is not None
         return replace(problem, correct=None, written_answer=given if is_number else "")

@@ -135,11 +135,15 @@ def _add_answers(items: list[ProblemRow], table: Table, column: str) -> list[str
         notes.append(f"its answers were read as the options' places, counted from {start}.")
         given = [ascii_lowercase[int(text) - start] if text else "" for text in given]
     for (k, row), text in zip(rows.items(), given, strict=True):
-        problem = with_answer(items[k].problem, text)
+        problem = items[k].problem
+        if len(text) <= MAX_CHARACTERS:
+            problem = with_answer(problem, text)
         place = f"{table.report.unit} {row.line}"
         items[k] = replace(items[k], problem=problem)
         if text and not problem.answer:
             why = "none of its options" if problem.options else "not a number"
+            if len(text) > MAX_CHARACTERS:
+                why = f"longer than {MAX_CHARACTERS:,} characters"
             unused.append(f"{place}: the answer {text[:40]!r} is {why}, so it is not used.")
         if problem.formula and not problem.program:
             unused.append(f"{place}: the program cannot be read, so it is not used.")

@@ -14,10 +14,13 @@ from ...storage.store import fingerprint
 from ..arithmetic import Value
 from ..executor import Trace, trace
 from ..language import Program, parse
+from ..notation.characters import check_length
 from ..notation.option_values import option_value
 from ..operations import Category
 from ..options import TOLERANCE, Option, OptionMatch, nearest, read_options, relative_error
 from ..text import Reading, read
+
+MAX_QUERY_CHARACTERS = 200
 
 # Problems come in tens of thousands and are shared, so none of them keeps what is read from it.
 _read = lru_cache(maxsize=256)(read)
@@ -170,10 +173,11 @@ class MathQAProblem:
 
 def containing(problems: Sequence[MathQAProblem], query: str) -> Sequence[MathQAProblem]:
     """The problems that have all the words of `query`, or for `#12` the one of that number."""
+    check_length(query, MAX_QUERY_CHARACTERS, "search")
     number = re.fullmatch(r"\s*#\s*(\d+)\s*", query)
     if number:
         return [problem for problem in problems if problem.id.endswith(f"-{number[1]}")]
-    for word in query.lower().split():
+    for word in set(query.lower().split()):
         problems = [problem for problem in problems if word in problem.text.lower()]
     return problems
 

@@ -1,13 +1,21 @@
-"""Unusual characters in numbers, as the plain ones that the readers expect."""
+"""A text's characters: how many may come, and the plain forms of unusual ones."""
 
 import re
 import unicodedata
+
+from ...errors import InputError
 
 SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 SUPERSCRIPT = "[⁰¹²³⁴-⁹]"
 _FULL_WIDTH = re.compile(r"[\uff01-\uff5e]")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _FRACTION = re.compile(r"[¼-¾⅐-⅞]")
+
+
+def check_length(text: str, limit: int, what: str) -> None:
+    """Raise `InputError` if `text` has more than `limit` characters. `what` names the text."""
+    if len(text) > limit:
+        raise InputError(f"The {what} has {len(text):,} characters; {limit:,} fit.")
 
 
 def in_ascii_digits(text: str) -> str:

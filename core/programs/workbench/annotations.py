@@ -24,6 +24,7 @@ from ..datasets.files import open_table, sheet_of
 from ..datasets.layouts import Layout
 from ..datasets.problems import MathQAProblem
 from ..language import Program
+from ..notation.characters import check_length
 from ..operations import Category
 from ..options import write_options
 from .drafts import Draft
@@ -309,10 +310,8 @@ def _person(name: str) -> str:
 
 
 def _checked_name(name: str) -> str:
-    name = name.strip()
-    if len(name) > MAX_NAME_CHARACTERS:
-        raise InputError(f"The name has {len(name):,} characters; {MAX_NAME_CHARACTERS} fit.")
-    return name
+    check_length(name.strip(), MAX_NAME_CHARACTERS, "name")
+    return name.strip()
 
 
 def _annotation(problem: MathQAProblem, row: TableRow) -> Annotation:
