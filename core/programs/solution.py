@@ -73,6 +73,7 @@ class ProgramSolution:
     guess: bool  # no program's value matches the option that was picked
     confidence: float  # the share of the candidates' weight that is behind the answer
     notes: tuple[str, ...]
+    warnings: tuple[str, ...] = ()  # those of the notes that say not to trust the answer
 
     @property
     def chosen(self) -> ProgramCandidate | None:

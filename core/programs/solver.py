@@ -148,7 +148,8 @@ class Solver:
             if each.value is None
         ]
 
-        notes = [*reading.notes, *self._doubts(reading, options, model)]
+        warnings = (*self._doubts(reading, options, model), *_tie(option, options))
+        notes = [*reading.notes, *warnings]
         if model is ProgramModel.COMBINED and ProgramModel.NEIGHBOURS not in proposals:
             notes.append(SHIPPED_ONLY)
         if not executed:
@@ -168,6 +169,7 @@ class Solver:
             guess,
             confidence,
             tuple(notes),
+            warnings,
         )
 
     def _doubts(
@@ -267,6 +269,14 @@ def _candidates(pooled: Sequence[PooledProgram], ranked: ProgramRanking) -> list
             )
         )
     return candidates
+
+
+def _tie(picked: Option | None, options: Sequence[Option]) -> Iterator[str]:
+    """A warning if other options have the same value as the one that was picked."""
+    if picked and picked.value is not None:
+        tied = [option.letter for option in options if option.value == picked.value]
+        if len(tied) > 1:
+            yield f"This is a tie: options {', '.join(tied)} are read as the same value."
 
 
 def _guess_note(pooled: Sequence[PooledProgram]) -> str:

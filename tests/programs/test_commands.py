@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -136,3 +137,20 @@ def test_the_language_agrees_with_dev():
     scores = check_language(Solver(), ProblemSplit.DEV)
     assert scores["gold value is nearest the correct option"].value >= 0.75
     assert scores["numbers agree with annotated_formula"].value >= 0.99
+
+
+def test_a_files_table_keeps_warnings_and_is_safe_in_a_spreadsheet(showwork, no_datasets, tmp_path):
+    rows = [
+        ["ID", "problem"],
+        ["=1+1", "Ana tiene 12 manzanas y regala 5. ¿Cuántas le quedan?"],
+        ["nan", "How many pears are left?"],
+        ["@x", EXAMPLES[1].text.replace(". ", ".\u2028")],
+    ]
+    with (tmp_path / "t.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    done = showwork("program", "solve", "--file", tmp_path / "t.csv", "--csv")
+    spanish, no_number, plain = csv.DictReader(done.out.splitlines())
+    assert [row["ID"] for row in (spanish, no_number, plain)] == ["'=1+1", "nan", "'@x"]
+    assert "English only" in spanish["note"] and "no numbers" in no_number["note"]
+    assert (plain["answer"], plain["note"]) == ("15", "")
+    assert "with a warning, which the table's notes give: 2." in done.err

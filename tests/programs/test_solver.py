@@ -139,3 +139,8 @@ def test_damaged_weights_are_named_with_their_cure(tmp_path, monkeypatch, conten
     next(tmp_path.rglob("*.safetensors")).write_bytes(content)
     with pytest.raises(ArtefactError, match=r"weights\..*safetensors.*train seq2prog"):
         Solver().solve(TRAM, ProgramModel.SEQ2PROG)
+
+
+def test_equal_options_are_called_a_tie():
+    assert "tie: options a, c are" in decided("9; 18; 9.0", "add(n0,n1)").notes[0]
+    assert decided("9; 18; 18", "add(n0,n1)").notes == ()

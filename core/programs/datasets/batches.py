@@ -29,14 +29,17 @@ class ProblemAnswer:
     right: bool | None = None  # None when the file gives no answer
     guess: bool = False
     note: str = ""
+    is_doubtful: bool = False  # the note holds a warning
 
     @classmethod
     def of(cls, problem: MathQAProblem, solution: ProgramSolution) -> "ProblemAnswer":
         """The row for a problem that has been solved."""
         chosen = solution.chosen
-        note = "" if chosen else "no program could be run"
+        notes = [warning.rstrip(".") for warning in solution.warnings]
         if solution.guess:
-            note = "a guess"
+            notes.insert(0, "a guess")
+        elif not chosen:
+            notes.insert(0, "no program could be run")
         return cls(
             solution.prediction,
             solution.decimal,
@@ -44,7 +47,8 @@ class ProblemAnswer:
             round(solution.confidence, 3),
             solution.solves(problem) if problem.answer else None,
             solution.guess,
-            note,
+            "; ".join(notes),
+            bool(solution.warnings),
         )
 
 
@@ -64,6 +68,9 @@ class ProblemAnswers:
         guesses = sum(answer.guess for answer in self.answers)
         if guesses:
             parts.append(f"Guesses, where no likely program matched an option: {guesses:,}.")
+        doubtful = sum(answer.is_doubtful for answer in self.answers)
+        if doubtful:
+            parts.append(f"Answers with a warning, which the table's notes give: {doubtful:,}.")
         score = Accuracy.of(answer.right for answer in self.answers if answer.right is not None)
         if score.total:
             parts.append(f"Right: {score.right:,} of the {score.total:,} that have an answer.")
