@@ -10,6 +10,7 @@ from string import ascii_lowercase
 
 from ..errors import InputError
 from .arithmetic import Value
+from .notation.latex import plain_text
 from .notation.option_lists import split_options
 from .notation.option_values import NONE_OF_THESE, option_value
 
@@ -33,7 +34,7 @@ class Option:
     @property
     def is_none_of_these(self) -> bool:
         """Whether it says "none of these", or the like."""
-        return bool(NONE_OF_THESE.match(self.text.lower()))
+        return bool(NONE_OF_THESE.match(plain_text(self.text).lower()))
 
 
 @dataclass(frozen=True)

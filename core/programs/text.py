@@ -22,6 +22,7 @@ from .notation.characters import (
     in_ascii_digits,
     with_slashes,
 )
+from .notation.latex import plain_text
 
 MAX_WORDS = 500
 MAX_CHARACTERS = 5_000
@@ -109,7 +110,7 @@ def _is_tokenised(text: str) -> bool:
 
 def _tokenise(text: str, notes: list[str]) -> list[str]:
     """Split ordinary English into MathQA's tokens. Doubtful choices are added to `notes`."""
-    text = in_ascii_digits(unicodedata.normalize("NFC", text).lower())
+    text = in_ascii_digits(unicodedata.normalize("NFC", plain_text(text)).lower())
     text = re.sub(r"[\u200b-\u200d\ufeff\xad]", "", text)  # invisible characters
     text = re.sub(r"(?<=\d)[\u202f\u2009\xa0](?=\d{3}\b)", "", text)  # the space in 250 000
     text = with_slashes(text, " {} ")

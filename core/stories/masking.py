@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from ..data.markup import without_markup
 from ..errors import InputError
 from .equations import Equation, evaluate
 from .numbers.clock import DAY, HALF_DAY, clock_face
 from .numbers.constants import Constant, implied_constants
-from .numbers.markup import without_markup
 from .numbers.notation import exact
 from .numbers.reading import Quantity, read_quantities
 from .numbers.rounding import Rounding, find_rounding

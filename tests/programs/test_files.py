@@ -111,3 +111,11 @@ def test_an_overlong_answer_is_reported_and_its_problem_is_kept():
     sheet = read_sheet(("t.csv", f"question,answer\n{TEXT},{'1 + ' * 600}1".encode()))
     assert [problem.answer for problem in sheet.problems] == [None]
     assert "is longer than 2,000 characters" in sheet.report.notes[0]
+
+
+def test_options_in_latex_have_their_values():
+    options = r"$\frac{1}{4}$,$\frac{3}{4}$,$\frac{4}{3}$,$2$"
+    for answer in ("B", "0.75", r"\frac{3}{4}"):
+        [problem] = problems(f"question,A,B,C,D,answer\nTEXT,{options},{answer}")
+        assert [option.value for option in problem.options] == [F(1, 4), F(3, 4), F(4, 3), 2]
+        assert problem.correct == "b"

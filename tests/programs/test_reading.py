@@ -33,6 +33,11 @@ from core.programs.text import read
         ("Ｔｏｍ has １２ of 250\u202f000 pears.", "tom has 12 of 250000 pears ."),
         ("Twenty-one hens share two hundred and ten worms.", "21 hens share 210 worms ."),
         ("Two pipes fill 40 tanks.", "two pipes fill 40 tanks ."),
+        (
+            "Ann&#39;s jug holds $\\frac{3}{4}$ of 1{,}000 ml.",
+            "ann ' s jug holds 3 / 4 of 1,000 ml .",
+        ),
+        ("Pay $5 or $6.", "pay $ 5 or $ 6 ."),
         ("Seat n1 is free.", "seat n 1 is free ."),
     ],
 )
@@ -170,3 +175,33 @@ def test_a_number_is_a_label_only_where_it_counts_the_options(written, values):
 def test_every_text_has_a_limit_that_its_refusal_states(reader, limit):
     with pytest.raises(InputError, match=f" {limit} (fit|characters)"):
         reader("1 " * 1_000_000)
+
+
+# fmt: off
+LATEX = {
+    r"$\frac{3}{4}$": 0.75, r"\(\dfrac34\)": 0.75, "$2$": 2, r"$-\frac{1}{2}$": -0.5,
+    r"$-2\frac{1}{2}$": -2.5, r"$2 \tfrac{1}{2}$ cups": 2.5, r"$\frac{1.5}{2}$": 0.75,
+    r"$\frac{\sqrt{3}}{2}$": 3**0.5 / 2, r"$2\frac{\pi}{3}$": 2 * math.pi / 3,
+    r"\frac\pi2": math.pi / 2, r"$x = \frac{1}{2}$": 0.5,
+    r"$\frac{1+\frac{1}{2}}{3}$": 0.5, r"$1 \div \frac{1}{2}$": 2, r"$3\sqrt2$": 3 * 2**0.5,
+    r"$\sqrt[3]{27}$": 3, "$2^{10}$": 1024, r"$3\times10^{-2}$": 0.03, r"$2 \cdot 3$": 6,
+    r"$\left(\frac{2}{3}\right)^2$": 4 / 9, r"$25\%$": 25, r"\$1{,}250": 1250, r"$1\,250$": 1250,
+    r"$30^\circ$": 30, r"$5\text{ cm}^2$": 5, r"\boxed{\frac{3}{4}}": 0.75,
+    "&frac12;": 0.5, "&minus;7": -7, "&#36;5": 5, r"60 km\hr": 60, r"3 \ 4": 0.75, "(4) 17": 17,
+    r"$\frac{2x}{3}$": None, r"$\log 8$": None, r"$\binom{5}{2}$": None, r"$3 \pm 1$": None,
+    r"$x \le 5$": None, r"\frac{1}{0}": None, r"\frac{1}{": None,
+}
+# fmt: on
+
+
+def test_latex_in_an_option_is_computed_or_has_no_value():
+    assert {text: option_value(text) for text in LATEX} == pytest.approx(LATEX)
+
+
+def test_markup_does_not_split_a_list_of_options():
+    options = read_options(r"&frac12;; $5\;\text{m}$; $\text{none of these}$")
+    assert [(o.value, o.is_none_of_these) for o in options] == [
+        (0.5, False),
+        (5, False),
+        (None, True),
+    ]

@@ -5,9 +5,15 @@ from collections.abc import Sequence
 from functools import cache
 from string import ascii_lowercase
 
+import regex
+
 _PRINTED_LIST = re.compile(r"""\[\s*(['"]).*['"]\s*\]""", re.DOTALL)  # ['a ) 1', 'b ) 2']
 _BETWEEN_QUOTED = re.compile(r"""['"]\s*,\s*['"]""")
-_SEPARATORS = ("\n", ";", "|", ", ")  # the first that a text has splits it; else a bare comma does
+# The first of these that a text has splits it. None does inside `\;`, `1{,}000` or `&frac12;`.
+_SEPARATORS = [
+    regex.compile(pattern)
+    for pattern in (r"\n", r"(?<!\\|&#?\w{2,10});", r"\|", r"(?<!\\), ", r"(?<![\\{]),")
+]
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _NUMBERINGS = ([str(number) for number in range(1, 28)], _ROMAN)
 
@@ -25,8 +31,11 @@ def split_options(written: str | Sequence[str]) -> list[str]:
     first_label = re.match(_letter_label("a"), text, re.IGNORECASE)
     if first_label:
         return _split_at_letters(text[first_label.end() :])
-    separator = next((each for each in _SEPARATORS if each in text), ",")
-    return [part.strip() for part in text.split(separator) if part.strip()]
+    for separator in _SEPARATORS:
+        parts = separator.split(text)
+        if len(parts) > 1:
+            break
+    return [part.strip() for part in parts if part.strip()]
 
 
 def numbered_options(written: str | Sequence[str]) -> list[str]:

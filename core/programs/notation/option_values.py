@@ -11,6 +11,7 @@ from fractions import Fraction
 from .. import arithmetic
 from ..arithmetic import Value, bounded
 from .characters import SUPERSCRIPT, SUPERSCRIPTS, in_ascii_digits, with_slashes
+from .latex import plain_formula
 
 NONE_OF_THESE = re.compile(r"\W*none\b(?! of (?!the))|\W*(?:non|no one) of the")
 
@@ -24,7 +25,8 @@ _INEQUALITY_OR_LONG_RATIO = re.compile(r"[<>≤≥]|:.*\d\s*:")
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        # A label that is written twice: `c ) c ) 17`.
+        # A label that is written twice, or out of turn: `c ) c ) 17`, `(4) 17`.
+        (r"^\(?\d\d?\) +(?=[$€£₹]?\d)", ""),
         (r"^\(? ?[a-e] ?[).:] ?(?=.*\d)", ""),
         # Currencies: `rs . 75 / -`.
         (r"\b(?:rs|re|s|inr|usd)\b ?[.:]?|\brs(?=\d)|[$€£₹â]|/ ?-\s*$", " "),
@@ -53,7 +55,7 @@ def option_value(text: str) -> Value | None:
     """The value of an option's text. None if it is words, an inequality or a ratio of three."""
     if text.isascii() and text.isdigit() and len(text) < arithmetic.MAX_DIGITS:
         return Fraction(text)  # most options are plain whole numbers
-    text = in_ascii_digits(text).lower().translate(_SIGNS)
+    text = in_ascii_digits(plain_formula(text)).lower().translate(_SIGNS)
     if text.strip(" .") in _SPELLED:
         return Fraction(_SPELLED[text.strip(" .")])
     text = with_slashes(text, " {}")

@@ -2,7 +2,7 @@
 
 import re
 
-from .markup import without_markup
+from ...data.markup import without_markup
 from .words import CARDINAL, PART
 
 _ANSWER = re.compile(

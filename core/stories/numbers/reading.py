@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from ...data.markup import without_markup
 from ...errors import InputError
 from . import words
 from .clock import find_clock_times, is_about_ratios
-from .markup import without_markup
 from .rounding import find_rounding
 
 MAX_DIGITS = 30
