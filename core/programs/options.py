@@ -51,15 +51,18 @@ class OptionMatch:
         return self.error <= TOLERANCE
 
 
-def read_options(written: str | Sequence[str]) -> tuple[Option, ...]:
-    """Read ``a ) 1 , b ) 2``, ``A) 1 B) 2``, a list, a printed list, or ``1; 2; 3``."""
+def read_options(written: str | Sequence[str], problem: str = "") -> tuple[Option, ...]:
+    """Read ``a ) 1 , b ) 2``, ``(1) 63 (2) 70``, ``1; 2; 3``, a list, or a printed list.
+
+    `problem` is the text of the question, which settles whether "million" is only a unit.
+    """
     if sum(map(len, written)) > MAX_CHARACTERS:
         raise InputError(f"The options have more than {MAX_CHARACTERS:,} characters.")
     texts = split_options(written)
     if len(texts) > len(ascii_lowercase):
         raise InputError(f"There are {len(texts)} options; the letters a to z name 26 at most.")
     return tuple(
-        Option(letter, text, option_value(text))
+        Option(letter, text, option_value(text, problem))
         for letter, text in zip(ascii_lowercase, texts, strict=False)
     )
 

@@ -119,3 +119,9 @@ def test_options_in_latex_have_their_values():
         [problem] = problems(f"question,A,B,C,D,answer\nTEXT,{options},{answer}")
         assert [option.value for option in problem.options] == [F(1, 4), F(3, 4), F(4, 3), 2]
         assert problem.correct == "b"
+
+
+def test_options_with_scale_words_have_their_values():
+    [problem] = problems('question,A,B,C,answer\nTEXT,"120,000",1.2 million,"900,000",1200000')
+    assert [option.value for option in problem.options] == [120_000, 1_200_000, 900_000]
+    assert problem.correct == "b"

@@ -205,3 +205,24 @@ def test_markup_does_not_split_a_list_of_options():
         (5, False),
         (None, True),
     ]
+
+
+# fmt: off
+SCALED = {
+    "1.2 million": 1_200_000, "$1.2 Billion": 12 * 10**8, "1 1/2 million": 1_500_000,
+    "rs . 3.5 lakhs": 350_000, "2 crore": 2 * 10**7, "2 lakh 50 thousand": 250_000, "$50k": 50_000,
+    "£1.2m": 1_200_000, "3bn": 3 * 10**9, "5 hundred thousand": 500_000, "two million": 2 * 10**6,
+    "twenty-five": 25, "1 million : 2 million": 0.5, "-2 thousand trees": -2000,
+    "5m": 5, "5 k": 5, "3 millionths": Fraction(3, 10**6), "7 hundredths": Fraction(7, 100),
+}
+# fmt: on
+
+
+def test_a_scale_word_multiplies():
+    assert {text: option_value(text) for text in SCALED} == SCALED
+
+
+def test_a_scale_word_is_a_unit_where_the_problem_counts_in_it():
+    problem = MathQAProblem("Sales were 4 million. What is 30% of that?", "1.2 million; 2 thousand")
+    assert [option.value for option in problem.options] == [Fraction("1.2"), 2000]
+    assert with_answer(problem, "1.20 mn").correct == "a"

@@ -21,7 +21,7 @@ def with_answer(problem: MathQAProblem, given: str) -> MathQAProblem:
     if not problem.options:
         is_number = option_value(given) is not None
         return replace(problem, correct=None, written_answer=given if is_number else "")
-    option = _named(given, problem.options)
+    option = _named(given, problem)
     if numbered_options(problem.written_options):
         option = _numbered(given, problem.options, by_value=option)
     return replace(problem, correct=option.letter if option else None)
@@ -37,17 +37,18 @@ def _numbered(given: str, options: Sequence[Option], by_value: Option | None) ->
     return {str(place): option for place, option in enumerate(options, start=1)}.get(number)
 
 
-def _named(given: str, options: Sequence[Option]) -> Option | None:
+def _named(given: str, problem: MathQAProblem) -> Option | None:
     """The option that `given` names: by its letter, else by its text, else by its value."""
     given = given.strip().lower()
     if not given:
         return None
+    options = problem.options
     lettered = _LETTER.fullmatch(given)
     named = [option for option in options if lettered and option.letter == lettered[1]]
     named += [option for option in options if option.text.lower() == given]
     if named:
         return named[0]
-    value = option_value(given)
+    value = option_value(given, problem.text)
     match = None if value is None else nearest(value, options)
     if match and (match.error < 1e-9 or (match.close and match.matches == 1)):
         return match.option
@@ -64,16 +65,16 @@ def first_position(
     filled = [text for text in given if text]
     if not filled or not all(re.fullmatch("1?[0-9]", text) for text in filled):
         return None
-    pairs = [(problem.options, text) for problem, text in zip(problems, given, strict=True) if text]
-    if any(int(text) > len(options) for options, text in pairs):
+    pairs = [(problem, text) for problem, text in zip(problems, given, strict=True) if text]
+    if any(int(text) > len(problem.options) for problem, text in pairs):
         return None
-    read_as_values = sum(_named(text, options) is not None for options, text in pairs)
+    read_as_values = sum(_named(text, problem) is not None for problem, text in pairs)
     if read_as_values >= len(pairs) / 2:
         return None
     from_zero = "0" in filled
     if not from_zero and all(numbered_options(problem.written_options) for problem in problems):
         return 1  # as their labels say
-    from_one = any(int(text) == len(options) for options, text in pairs)
+    from_one = any(int(text) == len(problem.options) for problem, text in pairs)
     if from_zero == from_one:
         raise InputError(
             f"The answers of {name} seem to be the options' places, but do not show whether they "

@@ -106,7 +106,7 @@ class MathQAProblem:
     @property
     def options(self) -> tuple[Option, ...]:
         """The options with their values. Raises `InputError` if they cannot be read."""
-        return _read_options(self.written_options)
+        return _read_options(self.written_options, self.text)
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -117,7 +117,7 @@ class MathQAProblem:
     def answer(self) -> Option | None:
         """The correct option. Without options, the answer is one that has no letter."""
         if self.written_answer:
-            return Option("", self.written_answer, option_value(self.written_answer))
+            return Option("", self.written_answer, option_value(self.written_answer, self.text))
         return next((option for option in self.options if option.letter == self.correct), None)
 
     @property

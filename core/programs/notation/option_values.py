@@ -2,6 +2,8 @@
 
 An option's value is that of its first expression, whatever currency or unit stands around it.
 A percentage is its number (25 % is 25), as MathQA's programs compute it; a ratio is a quotient.
+A scale word multiplies: `1.2 million` is 1,200,000. But if the problem itself counts in millions,
+so do its programs, and the word is then only a unit.
 """
 
 import math
@@ -17,8 +19,23 @@ NONE_OF_THESE = re.compile(r"\W*none\b(?! of (?!the))|\W*(?:non|no one) of the")
 
 _SIGNS = str.maketrans("–−—×∗÷⁄\\[]∏", "---**///()π")
 _TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?|[a-z]+|\S")
-_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-_SPELLED = {word: number for number, word in enumerate(_WORDS.split())}
+_SCALES: dict[str, int | Fraction] = {
+    "hundred": 100,
+    "thousand": 10**3,
+    "lakh": 10**5,
+    "million": 10**6,
+    "crore": 10**7,
+    "billion": 10**9,
+    "trillion": 10**12,
+    "hundredth": Fraction(1, 100),
+    "thousandth": Fraction(1, 10**3),
+    "millionth": Fraction(1, 10**6),
+}
+_SCALE_SPELLINGS = {"lac": "lakh", "cr": "crore", "mn": "million", "bn": "billion"}
+_SCALE_WORD = re.compile(rf"(?<![a-z])({'|'.join([*_SCALES, *_SCALE_SPELLINGS])})s?\b")
+_MONEY_LETTER = re.compile(r"(?<=[$€£₹])([\d.,]+)([kmb])\b")  # alone, `5m` is metres
+_MONEY_SCALES = {"k": "thousand", "m": "million", "b": "billion"}
+_ONLY_WORDS = re.compile(r"[a-z][a-z -]{2,200}")
 _EXPONENT = re.compile(rf"(?<=[\d)]) ?({SUPERSCRIPT}+)")
 _INEQUALITY_OR_LONG_RATIO = re.compile(r"[<>≤≥]|:.*\d\s*:")
 # Each pattern is replaced in turn. Together they leave plain arithmetic, with words around it.
@@ -51,13 +68,19 @@ _REWRITES = [
 ]
 
 
-def option_value(text: str) -> Value | None:
-    """The value of an option's text. None if it is words, an inequality or a ratio of three."""
+def option_value(text: str, problem: str = "") -> Value | None:
+    """The value of an option's text. None if it is words, an inequality or a ratio of three.
+
+    `problem` is the text of the question. A scale word that it has too is read as a unit.
+    """
     if text.isascii() and text.isdigit() and len(text) < arithmetic.MAX_DIGITS:
         return Fraction(text)  # most options are plain whole numbers
-    text = in_ascii_digits(plain_formula(text)).lower().translate(_SIGNS)
-    if text.strip(" .") in _SPELLED:
-        return Fraction(_SPELLED[text.strip(" .")])
+    text = _with_standard_scales(in_ascii_digits(plain_formula(text)).lower().translate(_SIGNS))
+    if _SCALE_WORD.search(text):
+        units = _SCALE_WORD.findall(_with_standard_scales(problem.lower()))
+        text = _SCALE_WORD.sub(lambda word: "" if word[1] in units else word[0], text)
+    if _ONLY_WORDS.fullmatch(text.strip(" .")):
+        text = _in_digits(text.strip(" ."))
     text = with_slashes(text, " {}")
     text = _EXPONENT.sub(lambda match: "^" + match[1].translate(SUPERSCRIPTS), text)
     for pattern, replacement in _REWRITES:
@@ -70,6 +93,22 @@ def option_value(text: str) -> Value | None:
         return bounded(_Expression(tokens).ratio()) if tokens else None
     except (ArithmeticError, ValueError, RecursionError):
         return None
+
+
+def _with_standard_scales(text: str) -> str:
+    """With one spelling of each scale word: `lakh` for `lacs`, and `$5 thousand` for `$5k`."""
+    text = _MONEY_LETTER.sub(lambda match: f"{match[1]} {_MONEY_SCALES[match[2]]}", text)
+    return _SCALE_WORD.sub(lambda word: _SCALE_SPELLINGS.get(word[1], word[1]), text)
+
+
+def _in_digits(words: str) -> str:
+    """`twenty-five` as `25`. Words that are not one number stay as they are."""
+    from text_to_num import text2num  # type: ignore[import-untyped, unused-ignore]
+
+    try:
+        return str(text2num(words, "en"))
+    except ValueError:
+        return words
 
 
 def _starts_number(token: str) -> bool:
@@ -112,8 +151,17 @@ class _Expression:
 
     def ratio(self) -> Value:
         """The value of the whole expression, which may be a ratio of two sums."""
-        value = self._sum()
-        return value / self._sum() if self._take_operator(":") else value
+        value = self._scaled()
+        return value / self._scaled() if self._take_operator(":") else value
+
+    def _scaled(self) -> Value:
+        """A sum with scale words: `1 1/2 million`, `5 hundred thousand`, `2 lakh 5 thousand`."""
+        value, has_scale = self._sum(), self.stack[-1] in _SCALES
+        while self.stack[-1] in _SCALES:
+            value *= _SCALES[self.stack.pop()]
+        if has_scale and _starts_number(self.stack[-1]):
+            value += self._scaled()
+        return value
 
     def _sum(self) -> Value:
         value = self._product()
