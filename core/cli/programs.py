@@ -178,9 +178,11 @@ def merge(files: tuple[Path, ...], standing: bool, out: Path | None) -> None:
     from ..programs.workbench.annotations import AnnotationStatus, AnnotationWork
 
     work = AnnotationWork()
-    for file in files:
-        for line in work.merge(file).messages():
-            note(line)
+    messages = [line for file in files for line in work.merge(file).messages()]
+    if not work.annotations:
+        raise InputError(f"No row could be merged. {messages[0]}")
+    for line in messages:
+        note(line)
     emit(work.export([AnnotationStatus.STANDS] if standing else AnnotationStatus), out)
     note("; ".join(work.tally))
 

@@ -154,3 +154,25 @@ def test_a_files_table_keeps_warnings_and_is_safe_in_a_spreadsheet(showwork, no_
     assert "English only" in spanish["note"] and "no numbers" in no_number["note"]
     assert (plain["answer"], plain["note"]) == ("15", "")
     assert "with a warning, which the table's notes give: 2." in done.err
+
+
+@pytest.mark.parametrize(
+    ("command", "record", "cause"),
+    [
+        ("program solve --file", {"Problem": "word " * 600}, "600 words"),
+        ("program solve --model neighbours --file", {"Problem": "How far?"}, "no program could"),
+        ("program merge", {"Problem": "Add 1 and 2.", "votes": "yes"}, "'votes' must give"),
+        ("evaluate programs --file", {"Problem": "Add 1 and 2."}, "nothing to score"),
+    ],
+)
+def test_a_file_with_no_result_exits_with_the_cause(
+    showwork, cache, tmp_path, monkeypatch, command, record, cause
+):
+    (tmp_path / "mathqa").mkdir()
+    training = {"Problem": "add 1 and 2 .", "linear_formula": "add(n0,n1)"}
+    (tmp_path / "mathqa/train.json").write_text(json.dumps([training]))
+    monkeypatch.setenv("SHOWWORK_DATA", str(tmp_path))
+    (tmp_path / "rows.json").write_text(json.dumps([record]))
+    done = showwork(*command.split(), tmp_path / "rows.json")
+    assert (done.code, done.out) == (2, "")
+    assert cause in done.err.splitlines()[-1]

@@ -98,7 +98,10 @@ def answer_sheet(
     progress: Progress = silent,
     known: Mapping[str, ProblemAnswer] | None = None,
 ) -> ProblemAnswers:
-    """Answer every row of `sheet`. `known` holds, by id, the answers worked out already."""
+    """Answer every row of `sheet`. Raises `InputError` if not one of them gets an answer.
+
+    `known` holds, by id, the answers that have been worked out already.
+    """
     found, problems = dict(known or {}), sheet.problems
     # Proposals depend on the wording alone, so problems that differ only in numbers share them.
     groups: dict[tuple[tuple[str, ...], int], list[MathQAProblem]] = defaultdict(list)
@@ -114,6 +117,9 @@ def answer_sheet(
         found |= answered
         progress("Solving", len(found), len(problems))
     answers = [_blind(item) if item.trouble else found[item.problem.id] for item in sheet.items]
+    if not any(given.text for given in answers):
+        cause = f"Problem {sheet.items[0].label}: {answers[0].note}"
+        raise InputError(f"No row of {sheet.report.name} could be answered. {cause}.")
     notes = []
     if model is ProgramModel.COMBINED and not ProblemSplit.TRAIN.available:
         notes.append(SHIPPED_ONLY)
