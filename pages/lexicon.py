@@ -12,9 +12,9 @@ from core.bitext.lexicon.entries import LexiconEntry, WordError
 from core.bitext.models import kinds
 from core.bitext.models.kinds import Capability
 from core.data.exports import for_download
-from pages.ui import guessing, navigation
-from pages.ui import old_address as address
+from pages.ui import controls, guessing, navigation
 from pages.ui.bitext import choices, drawing, entries, explanations, loaders
+from pages.ui.bitext.views import LexiconView
 from pages.ui.text import literal, stop_on_error
 
 navigation.open_page(
@@ -22,31 +22,32 @@ navigation.open_page(
     "Nobody gave these models a dictionary: they worked one out from translated sentences. Look "
     "up a word, and see the sentences that taught it.",
 )
+view = LexiconView.read()
 
 EXAMPLES = ("agua", "dios", "casa", "tierra", "corazón")
 
 
 def offer(words: Sequence[str], language: str, key: str) -> None:
+    """A button for each of `words`, which looks it up."""
     for word in words:
-        asked = {"word": word, "language": language, "translation": None}
-        st.button(literal(word), key=f"{key}.{word}", on_click=address.put, kwargs=asked)
+        changes = {"word": word, "language": language}
+        controls.button(view, literal(word), changes, key=f"{key}.{word}")
 
 
 def as_file(lexicon: Lexicon, side: Side) -> bytes:
+    """The whole lexicon, for a download."""
     return for_download(lexicon_tsv(lexicon, side))
 
 
 with stop_on_error(), st.container(horizontal=True, vertical_alignment="bottom"):
-    chosen, alike = choices.corpus_choice(choices.LEXICAL)
+    chosen, alike = choices.corpus_choice(view, choices.LEXICAL)
     by_kind = {each.kind: each for each in (*reversed(alike), chosen)}
     shown = [by_kind[kind] for kind in sorted(by_kind)]
     lexicons = {each.name: loaders.lexicon(each.name) for each in shown}
     corpus, own = lexicons[chosen.name].corpus, lexicons[chosen.name].words[Side.CANDIDATE]
     examples = EXAMPLES if is_axolotl(corpus) else own.examples()
-    box = partial(address.text, resets=["translation"], width=200)
-    word = box("Word", "".join(examples[:1]), name="word")
-    names = {name: name for name in corpus.languages[::-1]}
-    language = address.buttons("Its language", names, name="language", resets=["translation"])
+    word = controls.text(view, "word", "Word", next(iter(examples), ""), width=200)
+    language = controls.segments(view, "language", "Its language", corpus.languages[::-1])
     with st.container(horizontal=True, width="content", gap="xsmall"):
         offer(examples, corpus.languages[Side.CANDIDATE], "example")
 side = Side(corpus.languages.index(language))
@@ -56,12 +57,8 @@ if not word.strip():
 
 if lexicons[chosen.name].is_commoner_in(word, side.other):
     other = corpus.languages[side.other]
-    st.button(
-        f"Look it up as {literal(other)}, where it is far commoner",
-        on_click=address.put,
-        kwargs={"word": word, "language": other, "translation": None},
-        icon=":material/swap_horiz:",
-    )
+    label = f"Look it up as {literal(other)}, where it is far commoner"
+    controls.button(view, label, {"language": other}, icon=":material/swap_horiz:", wrap=True)
 
 found: dict[str, LexiconEntry] = {}
 missing: dict[str, WordError] = {}
@@ -82,14 +79,15 @@ if answered and guessing.hides((chosen.pairs, word, side), question):
 for each, column in zip(shown, st.columns(len(shown), border=True), strict=True):
     with column:
         st.subheader(literal(each.name), anchor=False)
-        if entry := found.get(each.name):
+        if each.name in found:
+            entry = found[each.name]
             seen = f"It never stands alone, but {len(entry.keys):,} words contain it."
             seen = seen if entry.is_root else f"Seen {entry.occurrences:,} times."
             st.caption(f"{kinds.get(each.kind).lexicon_method} {seen}")
             entries.translations(entry)
         else:
             near = missing[each.name].suggestions
-            st.info(literal(missing[each.name].problem) + " Try one of these:" * bool(near))
+            st.info(literal(missing[each.name].problem) + (" Try one of these:" if near else ""))
             with st.container(horizontal=True):
                 offer(near, language, each.name)
 
@@ -103,14 +101,14 @@ if found:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         able = [each for each in alike if each.name in found or each.name not in lexicons]
         chosen = chosen if chosen in able else next(each for each in able if each.name in found)
-        name = choices.model_choice(chosen, able, resets=["translation"])
-        translation = entries.translation_choice(found[name])
-        dialect = choices.dialect_choice(corpus)
-        best = address.select("Pairs", [5, 20, 100], name="pairs", width=100)
+        name = choices.model_choice(view, chosen, able)
+        translation = entries.translation_choice(view, found[name])
+        dialect = choices.dialect_choice(view, corpus)
+        best = controls.select(view, "pairs", "Pairs", [5, 20, 100], width=100)
     entries.evidence(lexicons[name], found[name], translation, dialect, best)
 
 if kinds.can(shown[0].kind, Capability.EM_HISTORY) and shown[0].name in found:
-    explanations.rounds(lexicons[shown[0].name], found[shown[0].name])
+    explanations.rounds(view, lexicons[shown[0].name], found[shown[0].name])
 
 with st.expander(f"Export every {literal(language)} word as TSV", icon=":material/download:"):
     st.caption("Each translation with a probability of at least 0.01. It takes some seconds.")
@@ -119,7 +117,7 @@ with st.expander(f"Export every {literal(language)} word as TSV", icon=":materia
             st.download_button(
                 literal(name),
                 partial(as_file, lexicon, side),
-                f"{name}{'.reverse' * (side is Side.QUERY)}.tsv",
+                f"{name}.reverse.tsv" if side is Side.QUERY else f"{name}.tsv",
                 on_click="ignore",
                 icon=":material/download:",
             )

@@ -34,7 +34,8 @@ with text.stop_on_error():
     profile = catalogue.profile(name)
     story = profile.mask(typed)
     read, masked = st.columns(2, gap="medium")
-    with st.expander("Correct or ignore a number", icon=":material/edit:"):
+    is_corrected = bool(view.n or view.skip)
+    with st.expander("Correct or ignore a number", is_corrected, icon=":material/edit:"):
         corrections = working.corrections(view, story)
     story = profile.mask(typed, corrections)
     with read:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from . import guessing
 from .widget_cleanup import forget_old_widgets
 
 _HERE = Path(__file__).resolve().parent
@@ -84,6 +86,12 @@ def open_page(title: str, summary: str = "") -> None:
     st.title(title, anchor=False)
     if summary:
         st.markdown(summary, width=820)
+
+
+def came_by_menu() -> bool:
+    """Whether the address asks for nothing, and was not reached by Back or Forward."""
+    is_bare = set(st.query_params) <= {guessing.PARAMETER}
+    return is_bare and not getattr(get_script_run_ctx(), "is_history_navigation", False)
 
 
 def link(name: str, label: str | None = None, **query: str | None) -> None:

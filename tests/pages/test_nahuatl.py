@@ -5,9 +5,7 @@ from html import escape
 import pytest
 
 from core import bitext
-from core.bitext import Corpus, Pair, tasks
-from core.bitext.datasets import own_sets
-from core.jobs import JobContext
+from core.bitext import Corpus, Pair
 from pages.ui.text import literal
 
 AWKWARD = "Pay $5 or $x$ coins; 2*3*4 <b>now</b> [a](b)"
@@ -75,20 +73,20 @@ def test_typed_text_is_shown_as_typed(page):
 def test_the_other_text_boxes_keep_text_as_typed(page):
     assert literal(repr(AWKWARD)) in page("lexicon", word=AWKWARD).info[0].value
     app = page("search", text=AWKWARD, model="classic")
-    assert app.text_input("address.text").value == AWKWARD and "<b>now" not in html(app)
+    assert app.text_input("text").value == AWKWARD and "<b>now" not in html(app)
 
 
 def test_a_long_sentence_is_shown_a_readable_part_at_a_time(page):
     long = {"sentence": "in atl " * 50, "candidates": "el agua " * 70}
     app = page("retrieval", sentences="own", a_down="31", **long)
-    assert "40 of 100 words" in app.slider("address.a_down").label
-    assert app.slider("address.a_across").value == 51
+    assert "40 of 100 words" in app.slider[0].label
+    assert app.slider[1].value == 51
 
 
 def test_lexicon_opens_on_agua_and_explains_corazon(page):
     app = page("lexicon")
     assert "0.9416" in html(app) and not app.info
-    assert "0.0338" in html(app.slider("rounds").set_value(1).run())
+    assert "0.0338" in html(app.slider[0].set_value(1).run())
     app.button("example.corazón").click().run()
     assert "*yollo* is shared among" in app.info[0].value
 
@@ -96,7 +94,7 @@ def test_lexicon_opens_on_agua_and_explains_corazon(page):
 def test_an_unknown_word_offers_near_ones(page):
     app = page("lexicon", word="corasón")
     assert "never saw" in app.info[0].value
-    assert app.button("subword.corazón").click().run().text_input("address.word").value == "corazón"
+    assert app.button("subword.corazón").click().run().text_input("word").value == "corazón"
 
 
 def test_a_word_of_the_other_language_is_one_click_away(page):
@@ -117,54 +115,6 @@ def everything(app):
     kinds = ("markdown", "caption", "info", "warning", "success", "error", "subheader")
     widgets = ("selectbox", "text_input", "text_area", "button", "button_group", "vega_lite_chart")
     return html(app) + "".join(str(e.proto) for kind in (*kinds, *widgets) for e in app.get(kind))
-
-
-@pytest.fixture
-def own_models(cache):
-    colours = dict(
-        zip(
-            ["merah", "biru", "hijau", "putih", "hitam"],
-            ["red", "blue", "green", "white", "black"],
-            strict=True,
-        )
-    )
-    things = dict(
-        zip(
-            [
-                "rumah",
-                "buku",
-                "pintu",
-                "meja",
-                "kursi",
-                "baju",
-                "topi",
-                "bunga",
-                "burung",
-                "batu",
-                "ikan",
-                "gelas",
-            ],
-            [
-                "house",
-                "book",
-                "door",
-                "table",
-                "chair",
-                "shirt",
-                "hat",
-                "flower",
-                "bird",
-                "stone",
-                "fish",
-                "glass",
-            ],
-            strict=True,
-        )
-    )
-    pairs = [Pair(f"{t} {c}", f"{colours[c]} {things[t]}") for t in things for c in colours]
-    own_sets.save(own_sets.divide(Corpus(pairs, ("<b>Indo", "English"))), "mine")
-    for kind in ("classic", "subword"):
-        tasks.train_on_set(JobContext(), dataset="mine", kind=kind, name=f"mine-{kind}")
 
 
 @pytest.mark.parametrize("kind", ["classic", "subword"])

@@ -1,6 +1,6 @@
 """An alignment heatmap, and what a click on one of its cells opens."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import streamlit as st
@@ -12,14 +12,12 @@ from core.bitext.models.base import Scorer, Signal
 from core.bitext.models.kinds import Capability
 from core.charts import bitext as charts
 
-from .. import navigation
-from .. import old_address as address
+from .. import clicks, controls, navigation
+from ..address import Changes
 from ..tables import table
 from ..text import literal
 from . import entries, loaders
-
-PARAMETERS = ("cell", *(f"{name}_{way}" for name in "abm" for way in ("down", "across")))
-"""What the address holds of the heatmaps A, B and M (a search's match)."""
+from .views import CorpusView
 
 BESIDE_OTHERS = 16
 """The words across, up to which a heatmap can share its row."""
@@ -33,41 +31,41 @@ def signal_title(signal: Signal) -> str:
     return f'<span style="{style}" title="{escape(signal.meaning)}">{signal.title}</span>'
 
 
-def direction_choice(languages: Sequence[str]) -> Side:
+def direction_choice(view: CorpusView, languages: Sequence[str]) -> Side:
     """Which side's words are shared out."""
     first, second = map(literal, languages)
     about = f"Forward shares each {first} word among the {second} ones. Reverse does the opposite."
-    options = {"forward": "forward", "reverse": "reverse"}
-    choice = address.buttons("Direction", options, name="direction", help=about)
+    choice = controls.segments(view, "direction", "Direction", ["forward", "reverse"], help=about)
     return Side.CANDIDATE if choice == "reverse" else Side.QUERY
 
 
-def heatmap(alignment: Alignment, side: Side, name: str) -> None:
+def heatmap(view: CorpusView, alignment: Alignment, side: Side, name: str) -> None:
     """Draw it. `name` tells it from the page's other heatmaps, in the address."""
     if not all(alignment.words):
         st.caption("This sentence has no words to align.")
         return
-    cell = _cell(alignment, name)
-    windows = _windows(alignment, name)
-    key = f"heatmap.{name}.{hash((alignment.pair, side, cell, *windows))}"
 
-    def remember() -> None:
-        for point in st.session_state[key].selection.get(charts.CLICK) or []:
-            address.put(cell=f"{name}_{point['i']}_{point['j']}")
+    def open_cell(point: Mapping[str, int]) -> Changes:
+        return {"cell": f"{name}_{point['i']}_{point['j']}"}
 
-    chart = charts.heatmap(alignment, side, windows, cell)
+    windows = _windows(view, alignment, name)
+    chart = charts.heatmap(alignment, side, windows, _cell(view, alignment, name))
     with st.container(horizontal=True, wrap=False):  # cells keep their size, and it scrolls
-        st.vega_lite_chart(chart, key=key, on_select=remember, width="content")
+        clicks.chart(view, chart, open_cell, key=f"heatmap.{name}", width="content")
 
 
 def pharaoh(alignment: Alignment) -> None:
+    """The links of each kind, as `i-j` for word i and word j."""
     lines = (f"{kind:<13}{alignment.pharaoh(kind)}" for kind in Links)
     st.code("\n".join(lines), language=None)
 
 
-def opened_cell(model_name: str, alignment: Alignment, side: Side, name: str) -> None:
+def opened_cell(
+    view: CorpusView, model_name: str, alignment: Alignment, side: Side, name: str
+) -> None:
     """If a cell of the heatmap `name` is chosen: its pieces, its lexicon entry, its evidence."""
-    if (cell := _cell(alignment, name)) is None or cell[side] == charts.NULL:
+    cell = _cell(view, alignment, name)
+    if cell is None or cell[side] == charts.NULL:
         return
     target = alignment.words[side][cell[side]]
     share = alignment.shares[side][cell[side], cell[side.other] + 1]
@@ -106,7 +104,8 @@ def opened_cell(model_name: str, alignment: Alignment, side: Side, name: str) ->
             "language": alignment.languages[side.other],
             "model": model_name,
         }
-        if (place := entry.translations.place_of(target.key)) is not None:
+        place = entry.translations.place_of(target.key)
+        if place is not None:
             translation = entry.translations[place]
             st.caption(f"Training pairs that link it to {literal(translation.word)}")
             entries.evidence(lexicon, entry, translation, None, best=3)
@@ -134,15 +133,15 @@ def _pieces(scorer: Scorer, alignment: Alignment, cell: tuple[int, int], side: S
         for link in links[:6]
     ]
     table([mine, theirs, f"t({mine}&nbsp;|&nbsp;{theirs})", "Lift", "Part"], rows, text=[0, 1])
-    more = f"{len(links) - 6} weaker links are not shown. " * (len(links) > 6)
+    more = f"{len(links) - 6} weaker links are not shown. " if len(links) > 6 else ""
     st.caption(
         f"{more}t is the chance of the first piece given the second, and *lift* how many times "
         "likelier than usual that is; \\< and \\> mark the ends of a word."
     )
 
 
-def _cell(alignment: Alignment, name: str) -> tuple[int, int] | None:
-    owner, *places = st.query_params.get("cell", "").split("_")
+def _cell(view: CorpusView, alignment: Alignment, name: str) -> tuple[int, int] | None:
+    owner, *places = (view.value("cell") or "").split("_")
     try:
         i, j = map(int, places)
     except ValueError:
@@ -151,20 +150,16 @@ def _cell(alignment: Alignment, name: str) -> tuple[int, int] | None:
     return (i, j) if owner == name and inside else None
 
 
-def _windows(alignment: Alignment, name: str) -> list[range]:
+def _windows(view: CorpusView, alignment: Alignment, name: str) -> list[range]:
     """By side, the words to show: those of long sentences, the same part of the way along."""
-    spare = [max(len(words) - _WINDOW, 0) for words in alignment.words]
-    starts, labels = [0, 0], [literal(language) for language in alignment.languages]
-    for side in Side:
-        if spare[side]:
-            follows = round(starts[0] / spare[0] * spare[1]) if side and spare[0] else 0
-            parameter = f"{name.lower()}_{'across' if side else 'down'}"
-            first = address.get(parameter, range(1, spare[side] + 2), default=follows + 1)
-            st.slider(
-                f"{labels[side]}: {_WINDOW} of {len(alignment.words[side]):,} words, from word",
-                1,
-                spare[side] + 1,
-                **address.following(parameter, first, [f"{name.lower()}_across"] * (not side)),
-            )
-            starts[side] = first - 1
-    return [range(len(alignment.words[side]))[starts[side] :][:_WINDOW] for side in Side]
+    windows, share = [], 0.0
+    for side, way in zip(Side, ("down", "across"), strict=True):
+        count = len(alignment.words[side])
+        spare, start = max(count - _WINDOW, 0), 0
+        if spare:
+            label = f"{literal(alignment.languages[side])}: {_WINDOW} of {count:,} words, from word"
+            firsts, usual = range(1, spare + 2), round(share * spare) + 1
+            start = controls.slider(view, f"{name.lower()}_{way}", label, firsts, usual) - 1
+            share = start / spare
+        windows.append(range(start, min(start + _WINDOW, count)))
+    return windows

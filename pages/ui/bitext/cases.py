@@ -14,17 +14,15 @@ from core.bitext.datasets import limits, sets
 from core.bitext.datasets.benchmarks import Benchmark
 from core.bitext.datasets.elotl import is_axolotl
 from core.bitext.models.base import RetrievalModel
+from core.serving import typed_text
 from core.storage.runs import Run
 
-from .. import datasets, guessing
-from .. import old_address as address
-from ..text import literal
-from . import alignments, drawing, loaders
+from .. import controls, datasets, guessing
+from ..text import literal, shorten
+from . import loaders
+from .views import RetrievalView
 
 LENGTHS = {"Any": (0, 10**9), "1": (1, 1), "2–4": (2, 4), "5–15": (5, 15), "16+": (16, 10**9)}
-OF_QUERY = ("a", "b", *alignments.PARAMETERS)
-"""The parameters that mean nothing once the query changes."""
-
 EXAMPLE = "Noyollo cenca paqui."
 EXAMPLE_CANDIDATES = """Mi casa es muy grande.
 Mi corazón se alegra mucho.
@@ -34,6 +32,8 @@ El agua está muy fría."""
 
 @dataclass(frozen=True)
 class RetrievalCase:
+    """A query and its candidates. `right` and `dropped` are places among those."""
+
     query: str
     candidates: Sequence[str]
     right: int | None = None
@@ -43,6 +43,8 @@ class RetrievalCase:
 
 @dataclass(frozen=True)
 class ScoredBenchmark:
+    """A benchmark, with one model's results on it."""
+
     name: str
     task: Benchmark
     run: Run  # under the fitted weights, with no filter
@@ -50,32 +52,34 @@ class ScoredBenchmark:
     dropped: frozenset[int]
 
 
-def typed(corpus: Corpus) -> RetrievalCase:
+def typed(view: RetrievalView, corpus: Corpus) -> RetrievalCase:
+    """The boxes for a query and its candidates, which open on an example."""
     example, offered, about = EXAMPLE, EXAMPLE_CANDIDATES, "This example is model-written."
     if not is_axolotl(corpus):
         pairs = corpus.short_pairs(4)
         example, about = pairs[0].query, "This example is from the training pairs, so it is easy."
         offered = "\n".join(sorted(" ".join(pair.translation.split()) for pair in pairs))
     first, second = map(literal, corpus.languages)
-    box = partial(address.text, resets=OF_QUERY, height="content")
+    box = partial(controls.text, view, height="content")
     left, right = st.columns(2)
     with left:
-        query = box(f"{first} sentence", example, name="sentence")
+        query = box("sentence", f"{first} sentence", example, limit=typed_text.SENTENCE)
         if query == example:
             st.caption(about)
     with right:
-        lines = box(f"{second} candidates, one a line", offered, name="candidates")
+        label = f"{second} candidates, one a line"
+        lines = box("candidates", label, offered, limit=typed_text.CANDIDATES)
     limits.check_typed(f"{query} {lines}")
     return RetrievalCase(query, [line.strip() for line in lines.split("\n") if line.strip()])
 
 
-def benchmark_choice(names: Sequence[str]) -> str:
-    return address.select(
+def benchmark_choice(view: RetrievalView, names: Sequence[str]) -> str:
+    """The choice among the benchmarks `names`."""
+    return controls.select(
+        view,
+        "benchmark",
         "Benchmark",
-        names,
-        sets.STORE.title,
-        name="benchmark",
-        resets=("query", *OF_QUERY),
+        {name: sets.STORE.title(name) for name in names},
         help="Sentences that were held out from training. *1 of 10*: the translation stands among "
         "nine others, the distractors. *Hard*: those are of like length and from the same "
         "document. *Whole pool*: every sentence is a candidate.",
@@ -83,7 +87,10 @@ def benchmark_choice(names: Sequence[str]) -> str:
     )
 
 
-def benchmark(name: str, model_name: str, model: RetrievalModel) -> ScoredBenchmark:
+def benchmark(
+    view: RetrievalView, name: str, model_name: str, model: RetrievalModel
+) -> ScoredBenchmark:
+    """The benchmark `name`, scored under the weights of `model`, with any caution on it."""
     source = sets.STORE.download(name)
     if source and not datasets.offer_download(source, "It is modern everyday text."):
         st.stop()
@@ -96,7 +103,7 @@ def benchmark(name: str, model_name: str, model: RetrievalModel) -> ScoredBenchm
             icon=":material/water_drop:",
         )
         label = "Known-distractor filter: drop candidates seen in training with another sentence"
-        if st.toggle(label, key="leak_filter", bind="query-params"):
+        if controls.toggle(view, "leak_filter", label):
             dropped = evaluation.known_distractors(task, model.corpus)
     elif task.options.shape[1] > evaluation.MOST_SHOWN:
         st.caption(
@@ -109,39 +116,35 @@ def benchmark(name: str, model_name: str, model: RetrievalModel) -> ScoredBenchm
     )
 
 
-def query_choice(chosen: ScoredBenchmark) -> int:
-    items, pairs, changed = chosen.items, chosen.task.corpus.pairs, ("query", *OF_QUERY)
+def query_choice(view: RetrievalView, chosen: ScoredBenchmark) -> int:
+    """The list of queries and its filters. Returns the number of the chosen query."""
+    items, pairs = chosen.items, chosen.task.corpus.pairs
     with st.container(horizontal=True, vertical_alignment="bottom"):
         slot = st.container(width=500)
-        length = address.buttons("Words", {k: k for k in LENGTHS}, name="words", resets=changed)
-        wrong = st.toggle(
-            "Wrong only",
-            key="wrong",
-            bind="query-params",
-            on_change=address.put,
-            kwargs=dict.fromkeys(changed),
-        )
-    fits = items["words"].between(*LENGTHS[length]) & ~(items["correct"] & wrong)
-    options = items.index[fits].tolist()
-    # A query opened from the plot, or mended by a slider, stays open whatever the filters say.
-    named = st.query_params.get("query")
-    asked = [i for i in range(len(pairs)) if str(i) == named]
-    if not (shown := sorted({*options, *asked})):
+        length = controls.segments(view, "words", "Words", list(LENGTHS))
+        wrong_only = controls.toggle(view, "wrong", "Wrong only")
+    fits = items["words"].between(*LENGTHS[length])
+    if wrong_only:
+        fits &= ~items["correct"]
+    listed = set(items.index[fits].tolist())
+    label = f"Query ({len(listed):,} to choose from; type to search)"
+    # A query opened from the plot, or fixed by a slider, stays open whatever the filters say.
+    if view.query in range(len(pairs)):
+        listed.add(view.query)
+    if not listed:
         st.info("No query fits these filters.")
         st.stop()
     signs = {True: "", False: ""} if guessing.is_on() else {True: "✓ ", False: "✗ "}
     marks = items["correct"].map(signs).tolist()
+    labels: dict[int, str] = {
+        query: f"{marks[query]}{query} · {shorten(pairs[query].query)}" for query in sorted(listed)
+    }
     with slot:
-        return address.select(
-            f"Query ({len(options):,} to choose from; type to search)",
-            shown,
-            lambda i: f"{marks[i]}{i} · {drawing.shorten(pairs[i].query)}",
-            name="query",
-            resets=OF_QUERY,
-        )
+        return controls.select(view, "query", label, labels)
 
 
 def case(chosen: ScoredBenchmark, query: int) -> RetrievalCase:
+    """One query of a benchmark, with its candidates."""
     task, pair = chosen.task, chosen.task.corpus.pairs[query]
     places = evaluation.contenders(chosen.run, task, query)
     return RetrievalCase(
@@ -154,6 +157,7 @@ def case(chosen: ScoredBenchmark, query: int) -> RetrievalCase:
 
 
 def downloads(chosen: ScoredBenchmark, model: RetrievalModel) -> None:
+    """The alignments of all the benchmark's right pairs, as files."""
     pairs = chosen.task.corpus.pairs
     st.caption(f"The same for this benchmark's {len(pairs):,} right pairs, one a line:")
     with st.container(horizontal=True):

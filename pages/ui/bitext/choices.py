@@ -1,6 +1,7 @@
 """The choice of a corpus, a model and a dialect."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import fields
 
 import streamlit as st
 
@@ -10,7 +11,10 @@ from core.bitext.models import catalogue
 from core.bitext.models.catalogue import ModelSummary
 from core.bitext.models.kinds import REGISTRY, Capability, able_to
 
-from .. import old_address as address
+from .. import controls, navigation
+from ..address import Changes
+from ..text import literal
+from .views import CorpusView
 
 LEXICAL = able_to(Capability.LEXICON)
 """The kinds of model that know which word translates which."""
@@ -23,63 +27,63 @@ _KINDS = (
 
 
 def corpus_choice(
-    kinds: Collection[str] = REGISTRY,
+    view: CorpusView, kinds: Collection[str] = REGISTRY
 ) -> tuple[ModelSummary, list[ModelSummary]]:
-    """The model in the address, and all that learnt from the same pairs.
+    """The view's model, and all the models of these `kinds` that learnt from the same pairs.
 
     Where a person has models of their own, this draws the choice between their corpora.
     """
     models = {each.name: each for each in catalogue.listing() if each.kind in kinds}
     last = st.session_state.get(_LAST_OWN)
-    if last in models and not st.query_params.keys() - {"guess"}:  # come by the menu, not by a link
-        address.put(model=last)
-    chosen = models[address.get("model", list(models))]
+    if last in models and navigation.came_by_menu():  # the menu keeps a person on their corpus
+        view = view.update(model=last)
+    chosen = models[view.pick("model", models)]
     st.session_state[_LAST_OWN] = None if chosen.name in catalogue.MODELS else chosen.name
-    groups: dict[Hashable, list[ModelSummary]] = {}
+
+    by_corpus: dict[Hashable, list[ModelSummary]] = {}
     for each in sorted(models.values(), key=lambda each: list(REGISTRY).index(each.kind)):
-        groups.setdefault((each.pairs, each.languages), []).append(each)
-    alike = groups[chosen.pairs, chosen.languages]
-    if len(groups) > 1:
-
-        def describe(name: str) -> str:
-            source = (
-                "Axolotl"
-                if name in catalogue.MODELS
-                else name.removesuffix(f"-{models[name].kind}")
-            )
-            return f"{'–'.join(models[name].languages)} · {source}"
-
-        def move() -> None:
-            address.put(**dict.fromkeys(st.query_params.keys() - {"guess"}))
-            address.put(model=st.session_state["corpus"])
-
-        st.session_state["corpus"] = alike[0].name
-        firsts = [group[0].name for group in groups.values()]
-        labels = {name: describe(name) for name in firsts}
-        st.selectbox(
-            "Corpus",
-            firsts,
-            format_func=labels.__getitem__,
-            key="corpus",
-            on_change=move,
-            width=270,
-        )
+        by_corpus.setdefault((each.pairs, each.languages), []).append(each)
+    alike = by_corpus[chosen.pairs, chosen.languages]
+    if len(by_corpus) > 1:
+        _corpus_box(view, [group[0] for group in by_corpus.values()], alike[0])
     return chosen, alike
 
 
-def model_choice(
-    chosen: ModelSummary, alike: Collection[ModelSummary], resets: Collection[str] = ()
-) -> str:
+def model_choice(view: CorpusView, chosen: ModelSummary, alike: Collection[ModelSummary]) -> str:
     """The choice among models of one corpus. Each goes by its kind, if that tells it apart."""
     kinds = [each.kind for each in alike]
     labels = {each.name: each.kind if kinds.count(each.kind) == 1 else each.name for each in alike}
-    return address.buttons("Model", labels, chosen.name, name="model", resets=resets, help=_KINDS)
+    st.segmented_control(
+        "Model",
+        labels,
+        format_func=lambda name: literal(labels[name]),
+        required=True,
+        wrap=True,
+        help=_KINDS,
+        **view.bind("model", chosen.name, key=f"model.{hash(tuple(labels.items()))}"),
+    )
+    return chosen.name
 
 
-def dialect_choice(corpus: Corpus) -> str | None:
-    """Drawn only where the corpus names any dialect."""
+def dialect_choice(view: CorpusView, corpus: Corpus) -> str | None:
+    """The dialect to narrow to, if any. It is drawn only where the corpus names dialects."""
     if corpus.dialects == [UNSTATED]:
         return None
     options = ["All dialects", *corpus.dialects]
-    choice = address.select("Dialect", options, name="dialect", width=240)
+    choice = controls.select(view, "dialect", "Dialect", options, width=240)
     return None if choice == options[0] else choice
+
+
+def _corpus_box(view: CorpusView, models: Sequence[ModelSummary], chosen: ModelSummary) -> None:
+    """Each corpus is stood for by one of its `models`."""
+
+    def start_afresh(name: str) -> Changes:
+        return {**{field.name: None for field in fields(view)}, "model": name}
+
+    labels = {}
+    for each in models:
+        is_shipped = each.name in catalogue.MODELS
+        source = "Axolotl" if is_shipped else each.name.removesuffix(f"-{each.kind}")
+        labels[each.name] = f"{'–'.join(each.languages)} · {source}"
+    bound = view.bind("model", chosen.name, key="corpus", changes=start_afresh)
+    st.selectbox("Corpus", labels, format_func=labels.__getitem__, width=270, **bound)

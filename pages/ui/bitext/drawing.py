@@ -10,13 +10,9 @@ from ..text import literal
 
 
 def credit(corpus: Corpus) -> None:
+    """A caption that says whose sentences these are, unless they are the person's own."""
     if corpus.credit:
         st.caption(literal(corpus.credit))
-
-
-def shorten(text: str, length: int = 110) -> str:
-    text = " ".join(text[: 2 * length].split())
-    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def prose(html: str) -> str:

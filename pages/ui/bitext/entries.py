@@ -9,17 +9,20 @@ from core.bitext import Corpus, Lexicon, Side
 from core.bitext.lexicon.entries import Form, LexiconEntry, SupportingPair, Translation
 from core.charts import palette
 
-from .. import old_address as address
+from .. import controls
 from ..tables import table
 from ..text import Span, literal, marked
 from . import drawing
+from .views import LexiconView
 
 _FORMS = 6
+_LISTED = 30  # translations in the select box
 _CONTEXT = 130  # characters kept on either side of the word, in a long sentence
 SIDE_COLOURS = palette.SERIES[:2]
 
 
 def translations(entry: LexiconEntry, best: int = 6) -> None:
+    """A table of a word's `best` translations."""
     rows = []
     for each in entry.translations[:best]:
         word = f"<b>{escape(each.word)}</b>"
@@ -34,7 +37,8 @@ def translations(entry: LexiconEntry, best: int = 6) -> None:
             word += (drawing.muted(f"and {more} more") if more > 0 else "") + "</div>"
         rows.append([word, bar(each.probability), f"{each.count:,.1f}", f"{each.pairs:,}"])
     table(["Translation", escape(entry.direction), "Count", "Pairs"], rows, text=[0])
-    if (rest := len(entry.translations) - best) > 0:
+    rest = len(entry.translations) - best
+    if rest > 0:
         left = max(0, 1 - sum(each.probability for each in entry.translations[:best]))
         st.caption(f"{rest + entry.unlisted:,} more share the remaining {left:.4f}.")
     elif not rows:
@@ -51,17 +55,19 @@ def terms(corpus: Corpus, side: Side) -> str:
     )
 
 
-def translation_choice(entry: LexiconEntry) -> Translation:
-    ranked, named = entry.translations, st.query_params.get("translation")
-    places = [i for i in range(len(ranked)) if i < 30 or str(i) == named]
-
-    def describe(place: int) -> str:
-        return f"{ranked[place].word} · {ranked[place].probability:.4f}"
-
-    return ranked[address.select("Translation", places, describe, name="translation", width=240)]
+def translation_choice(view: LexiconView, entry: LexiconEntry) -> Translation:
+    """The choice of the translation whose evidence is shown."""
+    ranked = entry.translations
+    labels = {
+        place: f"{ranked[place].word} · {ranked[place].probability:.4f}"
+        for place in range(len(ranked))
+        if place < _LISTED or place == view.translation
+    }
+    return ranked[controls.select(view, "translation", "Translation", labels, width=240)]
 
 
 def clues(lexicon: Lexicon, entry: LexiconEntry) -> None:
+    """A few training pairs from which a person can work out what the word means."""
     st.caption("Work it out as the model has to: what do these pairs have in common?")
     rows = map(_sentences, lexicon.clues(entry))
     table([*map(escape, lexicon.corpus.languages)], rows, text=[0, 1])
@@ -80,6 +86,7 @@ def bar(probability: float) -> str:
 def evidence(
     lexicon: Lexicon, entry: LexiconEntry, translation: Translation, dialect: str | None, best: int
 ) -> None:
+    """The `best` training pairs that link a word to one of its translations."""
     found = list(islice(lexicon.evidence(entry, translation, dialect), best))
     if not found:
         st.info(f"No training pair in {literal(dialect or 'the corpus')} links these two words.")
@@ -119,5 +126,9 @@ def _excerpt(text: str, spans: list[Span]) -> str:
     start = text.rfind(" ", 0, max(0, spans[0].start - _CONTEXT)) + 1
     end = (text + " ").find(" ", min(len(text), spans[0].end + _CONTEXT))
     inside = [Span(s.start - start, s.end - start, s.colour) for s in spans if s.end <= end]
-    part = "… " * bool(start) + marked(text[start:end], inside) + " …" * (end < len(text))
+    part = marked(text[start:end], inside)
+    if start > 0:
+        part = f"… {part}"
+    if end < len(text):
+        part = f"{part} …"
     return f"{part}<details><summary>{drawing.muted('Whole text')}</summary>{whole}</details>"

@@ -8,15 +8,18 @@ from core.bitext import Lexicon
 from core.bitext.lexicon.entries import LexiconEntry
 from core.charts import bitext as charts
 
+from .. import controls
 from ..tables import table
 from ..text import literal
 from . import entries
+from .views import LexiconView
 
 
 def scatter(classic: tuple[Lexicon, LexiconEntry], subword: tuple[Lexicon, LexiconEntry]) -> None:
     """Drawn only where `subword`'s best family has lost in `classic`."""
     (lexicon, entry), family = classic, subword[1].translations[0]
-    if (found := lexicon.scatter(entry, family, subword[0])) is None:
+    found = lexicon.scatter(entry, family, subword[0])
+    if found is None:
         return
     winner, root = literal(found.winner.word), literal(found.root)
     st.info(
@@ -30,7 +33,8 @@ def scatter(classic: tuple[Lexicon, LexiconEntry], subword: tuple[Lexicon, Lexic
     )
 
 
-def rounds(lexicon: Lexicon, entry: LexiconEntry) -> None:
+def rounds(view: LexiconView, lexicon: Lexicon, entry: LexiconEntry) -> None:
+    """A word's translations after each round of EM, with a slider for the round."""
     st.header("Watch classic learn it", anchor=False)
     st.markdown(
         "EM (expectation maximisation) starts with every translation equally likely. Each round "
@@ -41,7 +45,7 @@ def rounds(lexicon: Lexicon, entry: LexiconEntry) -> None:
     )
     history = lexicon.history(entry)
     last = len(history.likelihood) - 1
-    done = st.slider("EM rounds", 0, last, last, key="rounds", bind="query-params", width=420)
+    done = controls.slider(view, "rounds", "EM rounds", range(last + 1), last, width=420)
     standings, curves, likelihood = st.columns([3, 4, 3], gap="medium")
     with standings:
         leaders = sorted(history.probabilities.items(), key=lambda item: -item[1][done])

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 
 def model(name: str) -> RetrievalModel:
+    """The model `name`, behind a spinner if it is not loaded yet."""
     if catalogue.STORE.is_loaded(name):
         return catalogue.STORE.load(name)
     with st.spinner("Loading the model…"):
@@ -24,10 +25,13 @@ def model(name: str) -> RetrievalModel:
 
 
 def lexicon(name: str) -> Lexicon:
+    """The lexicon of the model `name`."""
     return _cached("lexicon", name, lambda: Lexicon(model(name)), 20, "Reading the training pairs…")
 
 
 def index(name: str) -> SearchIndex:
+    """The search index of the corpus that the model `name` learnt from."""
+
     def load() -> SearchIndex:
         return SearchIndex(model(name), sets.whole(model(name).corpus))
 
@@ -35,6 +39,8 @@ def index(name: str) -> SearchIndex:
 
 
 def run(name: str, dataset: str) -> Run:
+    """The run of the model `name` on a benchmark."""
+
     def load() -> Run:
         return evaluation.recorded(model(name), name, dataset)
 
