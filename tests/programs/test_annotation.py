@@ -248,7 +248,7 @@ def test_the_queue_clears_when_a_file_brings_the_work():
 
 def test_a_long_name_is_refused():
     work = submitted()
-    with pytest.raises(InputError, match="81 characters; 80 fit"):
-        work.vote(work.annotations[0], "a" * 81, True)
-    with pytest.raises(InputError, match="81 characters; 80 fit"):
-        work.submit(SOLVED, "a" * 81, Category.PHYSICS)
+    with pytest.raises(InputError, match="61 characters; 60 fit"):
+        work.vote(work.annotations[0], "a" * 61, True)
+    with pytest.raises(InputError, match="61 characters; 60 fit"):
+        work.submit(SOLVED, "a" * 61, Category.PHYSICS)

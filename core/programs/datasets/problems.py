@@ -10,6 +10,7 @@ from typing import Any
 
 from ...data.registry import locate
 from ...errors import DataError, InputError
+from ...serving import typed_text
 from ...storage.store import fingerprint
 from ..arithmetic import Value
 from ..executor import Trace, trace
@@ -19,8 +20,6 @@ from ..notation.option_values import option_value
 from ..operations import Category
 from ..options import TOLERANCE, Option, OptionMatch, nearest, read_options, relative_error
 from ..text import Reading, read
-
-MAX_QUERY_CHARACTERS = 200
 
 # Problems come in tens of thousands and are shared, so none of them keeps what is read from it.
 _read = lru_cache(maxsize=256)(read)
@@ -173,7 +172,7 @@ class MathQAProblem:
 
 def containing(problems: Sequence[MathQAProblem], query: str) -> Sequence[MathQAProblem]:
     """The problems that have all the words of `query`, or for `#12` the one of that number."""
-    check_length(query, MAX_QUERY_CHARACTERS, "search")
+    check_length(query, typed_text.LINE, "search")
     number = re.fullmatch(r"\s*#\s*(\d+)\s*", query)
     if number:
         return [problem for problem in problems if problem.id.endswith(f"-{number[1]}")]

@@ -19,6 +19,7 @@ from ...data.files import Report, Skipped, Source, check_limit
 from ...data.rows import TableRow
 from ...errors import InputError
 from ...scores import Accuracy
+from ...serving import typed_text
 from ...storage import workspace
 from ..datasets.files import open_table, sheet_of
 from ..datasets.layouts import Layout
@@ -30,7 +31,6 @@ from ..options import write_options
 from .drafts import Draft
 
 FORMAT_VERSION = 1
-MAX_NAME_CHARACTERS = 80
 PASS_MARK = 0.8
 PANEL = 3  # validators. Two thirds of them must accept a program, also when more have voted
 
@@ -310,7 +310,7 @@ def _person(name: str) -> str:
 
 
 def _checked_name(name: str) -> str:
-    check_length(name.strip(), MAX_NAME_CHARACTERS, "name")
+    check_length(name.strip(), typed_text.NAME, "name")
     return name.strip()
 
 
