@@ -124,12 +124,7 @@ class _StepReader:
         self.constants = list(_constant_terms(story, grammar, needs_cues=guess))
         implied = {Fraction(constant.value) for constant in story.constants}
         self.implied = [term for term in self.constants if term.value in implied]
-        self.cued = [
-            term
-            for term in self.constants
-            if any(term.value == stated.value for stated in self.stated)
-            and cued_meanings(str(term.equation), story.prompt)
-        ]
+        self.has_cue_for_two = bool(cued_meanings("2", story.prompt))
         self.numbers = story.numbers
         self.has_dozens = "dozen" in story.text
 
@@ -182,8 +177,9 @@ class _StepReader:
         known = [*reversed(results), *self.stated]
         sourced = [term for term in known if term.value == wanted]
         constants = [term for term in self.constants if term.value == wanted]
-        # In a story of 2 gardens, the 2 of a perimeter is as likely as the stated 2 again.
-        constants = [replace(term, cost=0) if term in self.cued else term for term in constants]
+        if wanted == 2 and sourced and self.has_cue_for_two:
+            # In a story of 2 gardens, the 2 of a perimeter is as likely as the stated 2 again.
+            constants = [replace(term, cost=0) for term in constants]
         if sourced or not self.guess:
             return sourced + constants
         others = known if constants else known + self.implied
