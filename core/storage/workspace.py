@@ -99,10 +99,15 @@ def bound(function: Callable[[], T]) -> Callable[[], T]:
     return call
 
 
+def note_visit(visitor: Workspace) -> None:
+    """Keep a visitor's folder for `VISITOR_HOURS` from now."""
+    with suppress(OSError):  # they may have stored nothing yet
+        os.utime(visitor.folder)
+
+
 def welcome(visitor: Workspace) -> None:
     """Note that a visitor has come, and remove the folders of those who have long gone."""
-    with suppress(OSError):
-        os.utime(visitor.folder)
+    note_visit(visitor)
     for other in _visitors().glob("*"):
         with suppress(OSError):
             if time.time() - other.stat().st_mtime > VISITOR_HOURS * 3600:

@@ -1,13 +1,14 @@
 """Who is at the page: the machine's owner, or one of many visitors to a shared host.
 
-A visitor is known by a random secret in a cookie, never in the address, so a link that they pass
-on opens nothing of theirs. Where a host withholds cookies, their things last until they reload.
+A visitor is known by a random secret. It is never in the address, so a link that they pass on opens
+nothing of theirs. `visitor.js` keeps it in their browser, as a cookie and in local storage.
 """
 
 import os
 import re
 import secrets
 import threading
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -18,29 +19,44 @@ from core.storage import workspace
 from core.storage.workspace import Workspace
 
 _COOKIE = "showwork_visitor"
-_SECRET, _WORKSPACE = "visitor.secret", "visitor.workspace"
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+# Keys of the session state
+_WORKSPACE = "visitor.workspace"
+_SECRET = "visitor.secret"
+_IS_WAITING = "visitor.is_waiting"  # for the browser to say which secret it holds
+_BROWSER = "visitor.browser"  # what the browser said
 _OWN_NAMES = {"localhost", "127.0.0.1", "::1"}  # a socket for both IP versions adds "::ffff:"
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip", "Via")
 _thread = threading.local()  # a thread that runs pages serves one session
 
 
 def greet() -> None:
-    """In public mode, leave the visitor's secret with their browser, and say what is kept."""
+    """In public mode, say what is kept, and agree on the visitor's secret with their browser.
+
+    If no cookie brought the secret, the page is not drawn until the browser has answered.
+    """
     if not workspace.current().is_shared:
         return
     tuning.prepare()
+    is_waiting = st.session_state[_IS_WAITING]
     with st.sidebar:
         st.caption(
             ":material/group: **A shared app.** What you upload or note is yours alone, and is "
             "not kept for long. Download what you need."
         )
-        secret = st.session_state[_SECRET]
-        cookie = f"{_COOKIE}={secret}; path=/; max-age={workspace.VISITOR_HOURS * 3600}"
-        secure = "(location.protocol == 'https:' ? '; Secure' : '')"
-        st.html(
-            f"<script>document.cookie = '{cookie}; SameSite=Lax' + {secure}</script>",
-            unsafe_allow_javascript=True,
+        keep_secret = st.components.v2.component("showwork_visitor", js=_SCRIPT)
+        keep_secret(
+            key=_BROWSER,
+            data={
+                "name": _COOKIE,
+                "secret": st.session_state[_SECRET],
+                "seconds": workspace.VISITOR_HOURS * 3600,
+                "is_waiting": is_waiting,
+            },
+            on_secret_change=_take_browsers_secret,
         )
+    if is_waiting:
+        st.stop()
 
 
 def _session_workspace() -> Workspace | None:
@@ -51,10 +67,22 @@ def _session_workspace() -> Workspace | None:
     # something. So each thread reads it only once.
     if not hasattr(_thread, "workspace"):
         if _WORKSPACE not in st.session_state:
-            st.session_state[_WORKSPACE] = _admit() if _is_visitor() else workspace.of_owner()
+            _begin_session()
         _thread.workspace = st.session_state[_WORKSPACE]
+        if _thread.workspace.is_shared:
+            workspace.note_visit(_thread.workspace)
     found: Workspace = _thread.workspace
     return found
+
+
+def _begin_session() -> None:
+    if not _is_visitor():
+        st.session_state[_WORKSPACE] = workspace.of_owner()
+        return
+    cookie = st.context.cookies.get(_COOKIE)
+    has_browser = bool(st.context.headers)
+    st.session_state[_IS_WAITING] = has_browser and not _is_secret(cookie)
+    _admit(str(cookie) if _is_secret(cookie) else secrets.token_hex(16))
 
 
 def _is_visitor() -> bool:
@@ -75,15 +103,23 @@ def _is_visitor() -> bool:
     )
 
 
-def _admit() -> Workspace:
-    """The workspace of the secret that the browser brought, or of a new secret."""
-    secret = str(st.context.cookies.get(_COOKIE, ""))
-    if not re.fullmatch("[0-9a-f]{32}", secret):
-        secret = secrets.token_hex(16)
-    st.session_state[_SECRET] = secret
+def _take_browsers_secret() -> None:
+    secret = st.session_state[_BROWSER].get("secret")
+    if _is_secret(secret):
+        _admit(secret)
+    st.session_state[_IS_WAITING] = False
+
+
+def _admit(secret: str) -> None:
+    """Give this session the workspace of whoever holds `secret`."""
     visitor = workspace.of_visitor(secret)
     workspace.welcome(visitor)
-    return visitor
+    st.session_state[_SECRET] = secret
+    st.session_state[_WORKSPACE] = _thread.workspace = visitor
+
+
+def _is_secret(text: object) -> bool:
+    return isinstance(text, str) and re.fullmatch("[0-9a-f]{32}", text) is not None
 
 
 def _is_own(address: str) -> bool:

@@ -1,6 +1,8 @@
+import os
 from types import SimpleNamespace
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from pages.ui import visitor
 
@@ -44,3 +46,70 @@ def test_a_session_is_decided_once_and_one_in_doubt_is_a_visitor(run_page, monke
     assert is_shared(unknown) and not is_shared(owner.run())
     monkeypatch.setenv("SHOWWORK_PUBLIC", "0")
     assert is_shared(unknown.run())
+
+
+def test_a_socket_that_closes_while_it_is_examined_belongs_to_a_visitor(monkeypatch):
+    class Closing:
+        """A visitor whose proxy hides all but their address. Their socket closes after one look."""
+
+        is_open = True
+
+        def __getattr__(self, name):
+            was_open, self.is_open = self.is_open, False
+            values = {"ip_address": ("192.0.2.7", None), "headers": (OWN, {})}[name]
+            return values[0] if was_open else values[1]
+
+    monkeypatch.delenv("SHOWWORK_PUBLIC", raising=False)
+    monkeypatch.setattr(visitor.st, "context", Closing())
+    assert visitor._is_visitor() and visitor._is_visitor()
+
+
+def storing_page():
+    from core.storage import store
+    from pages.ui import visitor
+
+    visitor.greet()
+    if not store.exists("notes/mine"):
+        store.save("notes/mine", store.Manifest(""), {})
+
+
+def arrive():
+    """A session without headers, as one is whose socket has closed."""
+    return AppTest.from_function(storing_page, default_timeout=120).run()
+
+
+def test_a_visitor_whose_socket_has_closed_stores_nothing_with_the_owner(monkeypatch, cache):
+    monkeypatch.delenv("SHOWWORK_PUBLIC", raising=False)
+    app = arrive()
+    assert [path.name for path in cache.iterdir()] == ["visitors"]
+    assert list(app.session_state["visitor.workspace"].folder.rglob("manifest.json"))
+
+
+def test_a_visitor_who_stays_keeps_their_things_and_one_who_has_gone_does_not(monkeypatch, cache):
+    monkeypatch.setenv("SHOWWORK_PUBLIC", "1")
+    staying, gone = arrive(), arrive()
+    folders = [app.session_state["visitor.workspace"].folder for app in (staying, gone)]
+    for folder in folders:
+        os.utime(folder, (0, 0))
+    staying.run()
+    arrive()
+    assert [folder.exists() for folder in folders] == [True, False]
+    assert not gone.run().exception
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [
+        ("stored_bytes", "A visitor to a shared app can keep"),
+        ("all_visitors_bytes", "no room left"),
+    ],
+)
+def test_a_visitor_over_a_quota_is_told_so_on_the_page(
+    run_page, monkeypatch, cache, visitor_limits, limit, message
+):
+    monkeypatch.setenv("SHOWWORK_PUBLIC", "1")
+    visitor_limits(**{limit: 100})
+    app = run_page("your_data")
+    next(each for each in app.button if each.label == "Train").click().run()
+    assert not app.exception and message in app.error[0].value
+    assert list(cache.rglob("*.json")) == []
