@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
+from streamlit import config
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.serving import tuning
@@ -28,6 +29,7 @@ _BROWSER = "visitor.browser"  # what the browser said
 _OWN_NAMES = {"localhost", "127.0.0.1", "::1"}  # a socket for both IP versions adds "::ffff:"
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip", "Via")
 _thread = threading.local()  # a thread that runs pages serves one session
+_upload_limits: set[int] = set()  # of all the sessions so far, in megabytes
 
 
 def greet() -> None:
@@ -76,13 +78,17 @@ def _session_workspace() -> Workspace | None:
 
 
 def _begin_session() -> None:
-    if not _is_visitor():
+    if _is_visitor():
+        cookie = st.context.cookies.get(_COOKIE)
+        has_browser = bool(st.context.headers)
+        st.session_state[_IS_WAITING] = has_browser and not _is_secret(cookie)
+        _admit(str(cookie) if _is_secret(cookie) else secrets.token_hex(16))
+    else:
         st.session_state[_WORKSPACE] = workspace.of_owner()
-        return
-    cookie = st.context.cookies.get(_COOKIE)
-    has_browser = bool(st.context.headers)
-    st.session_state[_IS_WAITING] = has_browser and not _is_secret(cookie)
-    _admit(str(cookie) if _is_secret(cookie) else secrets.token_hex(16))
+    # A page's limit on uploads is held by the browser alone, and the server has one limit for all.
+    # So that is a visitor's, until the owner comes.
+    _upload_limits.add(st.session_state[_WORKSPACE].limits.upload_megabytes)
+    config.set_option("server.maxUploadSize", max(_upload_limits))
 
 
 def _is_visitor() -> bool:

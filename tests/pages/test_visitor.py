@@ -1,9 +1,12 @@
 import os
+import tomllib
 from types import SimpleNamespace
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core.serving import limits
+from core.storage.workspace import ROOT
 from pages.ui import visitor
 
 OWN = {"Host": "localhost:8501", "Origin": "http://localhost:8501"}
@@ -113,3 +116,22 @@ def test_a_visitor_over_a_quota_is_told_so_on_the_page(
     next(each for each in app.button if each.label == "Train").click().run()
     assert not app.exception and message in app.error[0].value
     assert list(cache.rglob("*.json")) == []
+
+
+def test_the_server_holds_a_visitors_limit_on_uploads_until_the_owner_comes(monkeypatch, cache):
+    settings = tomllib.loads((ROOT / ".streamlit/config.toml").read_text(encoding="utf-8"))
+    assert settings["server"]["maxUploadSize"] == limits.OWNER.upload_megabytes
+    monkeypatch.setattr(visitor, "_upload_limits", set())
+    for public, limit in (("1", limits.VISITOR), ("0", limits.OWNER), ("1", limits.OWNER)):
+        monkeypatch.setenv("SHOWWORK_PUBLIC", public)
+        run_once = AppTest.from_function(asking_page, default_timeout=120).run()
+        assert run_once.text[0].value == str(limit.upload_megabytes)
+
+
+def asking_page():
+    import streamlit as st
+
+    from pages.ui import visitor
+
+    visitor.greet()
+    st.text(st.get_option("server.maxUploadSize"))
