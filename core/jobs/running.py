@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ArtefactError, InputError
+from ..serving import tuning
 from ..storage import workspace
 from ..storage.workspace import Workspace
 from . import records, worker
@@ -151,7 +152,7 @@ def _spawn(folder: Path) -> subprocess.Popen[bytes]:
     with (folder / records.LOG).open("ab") as log:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", f"{PACKAGE}.jobs", str(folder)],
-            env={**os.environ, "PYTHONPATH": path},
+            env=tuning.untuned_environment() | {"PYTHONPATH": path},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

@@ -12,40 +12,59 @@ from functools import cache
 from . import memory
 
 SWEEP_SECONDS = 10
-_BRIEF = 0.06  # seconds of processor time for one collection
-_MALLOPT = {-8: 2, -3: 1 << 20, -1: 1 << 24}  # glibc's arenas, and its mmap and trim thresholds
+_BRIEF_COLLECTION = 0.06  # seconds of processor time
+_VARIABLES = {
+    # The threads of one matrix product spin while they wait for a core that a page is using.
+    "OMP_NUM_THREADS": "1",
+    # Each run of a page has a new thread, and allocators hoard free memory for each thread.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
+# The same for glibc's allocator. The numbers of the options are from its malloc.h.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_MALLOC_OPTIONS = {_M_ARENA_MAX: 2, _M_MMAP_THRESHOLD: 2**20, _M_TRIM_THRESHOLD: 2**24}
+
+_added_variables: set[str] = set()
 
 
 @cache
 def prepare() -> None:
+    """Tune this process for a crowd. Only the first call does anything."""
     from threadpoolctl import threadpool_limits
 
-    # Threads that share one product spin while they wait for a core that a page is using.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    for name, value in _VARIABLES.items():  # for libraries that are loaded later
+        if name not in os.environ:
+            _added_variables.add(name)
+            os.environ[name] = value
     threadpool_limits(1)
-    # A search gives the interpreter up at each of its thousands of steps, and must get it back.
-    sys.setswitchinterval(0.001)
-    # Each run of a page has a new thread, and allocators hoard free memory for each thread.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if "pyarrow" in sys.modules:
         import pyarrow
 
         pyarrow.set_memory_pool(pyarrow.system_memory_pool())
     if sys.platform == "linux":
         with suppress(OSError, AttributeError):
-            for setting in _MALLOPT.items():
-                ctypes.CDLL(None).mallopt(*setting)
+            for option, setting in _MALLOC_OPTIONS.items():
+                ctypes.CDLL(None).mallopt(option, setting)
+    # A search gives the interpreter up at each of its thousands of steps, and must get it back.
+    sys.setswitchinterval(0.001)
     threading.Thread(target=_sweep, name="sweep", daemon=True).start()
 
 
+def untuned_environment() -> dict[str, str]:
+    """The environment without what `prepare` added, for a process that may use every core."""
+    return {name: value for name, value in os.environ.items() if name not in _added_variables}
+
+
 def _sweep() -> None:
-    """Free what finished pages left in cycles. Libraries and models are frozen out of the search,
-    which would otherwise stop every page for a moment."""
+    """Free the cycles that finished pages leave behind.
+
+    A slow collection stops every page. So after one, what is alive (libraries and models) is
+    frozen, and later collections pass it over.
+    """
     while True:
         time.sleep(SWEEP_SECONDS)
         start = time.thread_time()
         gc.collect()
-        if time.thread_time() - start > _BRIEF:
+        if time.thread_time() - start > _BRIEF_COLLECTION:
             gc.unfreeze()
             gc.collect()
             gc.freeze()

@@ -229,3 +229,21 @@ def test_a_job_of_format_1_is_read_and_an_unreadable_one_says_why(cache):
 )
 def test_the_task_names_in_stored_jobs_are_known(name):
     assert work.name_of(work.named(name)) == name
+
+
+@pytest.mark.parametrize("threads", [None, "3"])
+def test_a_job_gets_the_owners_threads_after_a_visitor_has_come(monkeypatch, threads):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    if threads:
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+    script = """
+import os, subprocess
+from core import jobs
+from core.serving import tuning
+tuning.prepare()
+print(os.environ["OMP_NUM_THREADS"])
+subprocess.Popen = lambda *_, env, **__: print(env.get("OMP_NUM_THREADS"))
+jobs.submit(jobs.task("test:any")(print), {}, "Any")
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=store.ROOT, text=True)
+    assert printed.split() == [threads or "1", str(threads)]
