@@ -80,6 +80,41 @@ def flan_t5():
         pytest.skip(str(error))
 
 
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    """The folder of a tiny T5 with random weights."""
+    import torch
+    from tokenizers import Tokenizer, models, pre_tokenizers
+    from transformers import T5Config, T5ForConditionalGeneration
+
+    from core.stories.grammar import SYLLABUS_LANGUAGE
+    from core.stories.models.vocabulary import symbols_for
+
+    folder = tmp_path_factory.mktemp("t5")
+    words = ["▁had", "▁gets", "▁loses", "▁each"]
+    symbols = symbols_for(SYLLABUS_LANGUAGE).values()
+    tokens = dict.fromkeys(["<pad>", "</s>", "<unk>", "▁", *symbols, *words])
+    tokenizer = Tokenizer(models.WordLevel({t: i for i, t in enumerate(tokens)}, "<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    torch.manual_seed(0)
+    config = T5Config(
+        vocab_size=len(tokens),
+        d_model=32,
+        d_kv=8,
+        d_ff=64,
+        num_layers=2,
+        num_heads=4,
+        feed_forward_proj="gated-gelu",
+        tie_word_embeddings=False,
+        decoder_start_token_id=0,
+    )
+    model = T5ForConditionalGeneration(config)
+    model.lm_head.weight.data *= 0.2
+    model.save_pretrained(folder)
+    return folder
+
+
 @dataclass(frozen=True)
 class Outcome:
     code: int

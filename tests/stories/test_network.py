@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 from safetensors.torch import load, save
-from tokenizers import Tokenizer, models, pre_tokenizers
-from transformers import T5Config, T5ForConditionalGeneration
+from transformers import T5ForConditionalGeneration
 from transformers.models.t5.modeling_t5 import T5Attention
 
 from core.errors import ArtefactError, InputError, ModelUnavailableError
@@ -36,29 +35,8 @@ PROBLEMS = [("2 gets 2", 4), ("7 gets 3", 10), ("9 loses 4", 5), ("8 each 5", 40
 
 
 @pytest.fixture(scope="module")
-def recipe(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("t5")
-    words = ["▁had", "▁gets", "▁loses", "▁each"]
-    tokens = dict.fromkeys(["<pad>", "</s>", "<unk>", "▁", *SYMBOLS.values(), *words])
-    tokenizer = Tokenizer(models.WordLevel({t: i for i, t in enumerate(tokens)}, "<unk>"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
-    tokenizer.save(str(folder / "tokenizer.json"))
-    torch.manual_seed(0)
-    config = T5Config(
-        vocab_size=len(tokens),
-        d_model=32,
-        d_kv=8,
-        d_ff=64,
-        num_layers=2,
-        num_heads=4,
-        feed_forward_proj="gated-gelu",
-        tie_word_embeddings=False,
-        decoder_start_token_id=0,
-    )
-    model = T5ForConditionalGeneration(config)
-    model.lm_head.weight.data *= 0.2
-    model.save_pretrained(folder)
-    return Recipe(str(folder), 5e-3, epochs=80, batch_size=4, lora_rank=4)
+def recipe(tiny_t5):
+    return Recipe(str(tiny_t5), 5e-3, epochs=80, batch_size=4, lora_rank=4)
 
 
 @pytest.fixture(scope="module")

@@ -1,16 +1,13 @@
-"""Pretrained weights, from a stand-in for the Hugging Face hub on loopback."""
+"""Pretrained weights, in downloads that succeed, fail and are cut short."""
 
 import errno
-import hashlib
 import os
 import re
 import signal
 import socket
 import subprocess
 import sys
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -30,59 +27,12 @@ CONTENTS[hub.WEIGHTS] = WEIGHTS = save({"w": np.ones(3_000_000, np.uint8)})
 HALF = len(WEIGHTS) // 2
 
 
-class Handler(BaseHTTPRequestHandler):
-    """`server.faults` holds what goes wrong with the next requests for the weights."""
-
-    def do_HEAD(self):
-        server = self.server
-        *_, revision, name = self.path.split("/")
-        content = CONTENTS.get(name, b"")
-        server.revisions += [revision] if content else []
-        self.send_response(server.status if content else 404)
-        self.send_header("X-Repo-Commit", revision)
-        self.send_header("ETag", hashlib.sha256(content).hexdigest())
-        self.send_header("Content-Length", str(len(content)))
-        self.end_headers()
-        return content
-
-    def do_GET(self):
-        content = self.do_HEAD()
-        fault = self.server.faults.pop(0) if content is WEIGHTS and self.server.faults else None
-        self.wfile.write(content[: {"cut": HALF, "stall": HALF, "empty": 0}.get(fault)])
-        if fault == "stall":
-            self.server.stalled.set()
-            self.server.may_end.wait()
-
-    def log_message(self, *arguments):
-        pass
-
-
-def point_at(port, monkeypatch):
-    address = f"http://127.0.0.1:{port}"
-    monkeypatch.setenv("HF_ENDPOINT", address)
-    monkeypatch.setattr(constants, "ENDPOINT", address)
-    template = address + "/{repo_id}/resolve/{revision}/{filename}"
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-
-
 @pytest.fixture
-def server(tmp_path, monkeypatch):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.status, server.faults, server.revisions = 200, [], []
-    server.stalled, server.may_end = threading.Event(), threading.Event()
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    point_at(server.server_port, monkeypatch)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
-    monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+def server(local_hub, monkeypatch):
+    local_hub.files = CONTENTS
     monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 500_000)
     monkeypatch.setattr(time, "sleep", lambda seconds: None)  # between the hub's attempts
-    yield server
-    server.may_end.set()
-    server.shutdown()
-    server.server_close()
+    return local_hub
 
 
 def parts(folder):
@@ -122,10 +72,10 @@ def test_a_failed_download_names_its_cause_and_leaves_nothing(
     assert parts(tmp_path) == [] and hub.local_folder(SMALL) is None
 
 
-def test_no_network_has_its_own_message(server, monkeypatch):
+def test_no_network_has_its_own_message(server):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        point_at(deaf.getsockname()[1], monkeypatch)
+        server.point_at(deaf.getsockname()[1])
         with pytest.raises(ModelUnavailableError, match="Check the network"):
             hub.fetch(SMALL)
 

@@ -1,0 +1,74 @@
+"""The pretrained models from download to answer, as tiny networks with random weights."""
+
+import time
+
+import pytest
+
+from core import jobs
+from core.data import hub
+from core.storage import store
+from core.storage.runs import load_run
+
+pytestmark = pytest.mark.usefixtures("cache")
+PAIRS = store.ROOT / "core/bitext/datasets/sample.csv"
+
+
+def files_in(folder):
+    return {"tokenizer_config.json": b"{}"} | {p.name: p.read_bytes() for p in folder.iterdir()}
+
+
+def labelled(widgets, label):
+    return next(each for each in widgets if each.label == label)
+
+
+def test_a_t5_is_trained_by_a_job_from_the_page_and_then_answers(
+    local_hub, tiny_t5, run_page, showwork, tmp_path, monkeypatch
+):
+    local_hub.files = files_in(tiny_t5)
+    monkeypatch.setenv("SHOWWORK_PREPARED", str(tmp_path / "prepared"))
+    app = run_page("your_data")
+    app.session_state["yours.stories.kind"] = "small"
+    labelled(app.run().selectbox, "Start from").select(True).run()
+    labelled(app.number_input, "Epochs").set_value(2).run()
+    assert not labelled(app.button, "Train").click().run().exception
+
+    deadline = time.monotonic() + 600  # it bounds a hang, and measures nothing
+    while jobs.listing()[0].active and time.monotonic() < deadline:
+        time.sleep(0.2)
+    (job,) = jobs.listing()
+    assert job.state is jobs.JobState.DONE, job.message
+    assert len(job.curve) > 1 and store.names("checkpoints") == []
+    assert set(local_hub.revisions) == {hub.REVISIONS["google/flan-t5-small"]}
+    assert load_run("stories", "sample", "sample-small.held-out").accuracy.total
+    assert any("has learnt from" in each.proto.body for each in app.run().get("html"))
+    solved = showwork("solve", "Bo had 7 hats and gets 3. How many?", "--model", "sample-small")
+    assert solved.code == 0 and "Answer" in solved.out
+
+
+def test_minilm_is_downloaded_calibrated_and_finds_a_sentence_by_its_copy(
+    local_hub, showwork, tmp_path
+):
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    from core import bitext
+
+    letters = [start + letter for start in ("", "##") for letter in "abcdefghijklmnopqrstuvwxyz"]
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters]
+    BertTokenizer(vocab={token: id for id, token in enumerate(tokens)}).save_pretrained(
+        tmp_path / "bert"
+    )
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    config = BertConfig(vocab_size=len(tokens), num_hidden_layers=1, **sizes)
+    BertModel(config).save_pretrained(tmp_path / "bert")
+    local_hub.files = files_in(tmp_path / "bert")
+
+    trained = showwork("train", "minilm", "--pairs", PAIRS, "--name", "mine")
+    assert trained.code == 0, trained.err
+    assert (
+        len(set(local_hub.revisions)) == 1 and load_run("bitext", "sample", "mine").accuracy.total
+    )
+    sentences = ["the house is red", "a dog runs", "water"]
+    picks = bitext.retrieve(bitext.load("mine"), sentences, [sentences] * 3)
+    assert [pick.index for pick in picks] == [0, 1, 2]
