@@ -16,7 +16,7 @@ lint: $(INSTALLED_DEV)  ## Check style and types
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-format: $(INSTALLED_DEV)  ## Mend what ruff can mend
+format: $(INSTALLED_DEV)  ## Fix what ruff can fix
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 

@@ -2,7 +2,7 @@
 
 
 class ShowWorkError(Exception):
-    """Something that a person can understand and mend."""
+    """Something that a person can understand and fix."""
 
 
 class InputError(ShowWorkError):
@@ -18,7 +18,7 @@ class DataError(ShowWorkError):
 
 
 class ModelUnavailableError(ShowWorkError):
-    """Pretrained weights that are neither on this machine nor within reach."""
+    """A model that cannot be downloaded or prepared, or that a shared app does not run."""
 
 
 class BusyError(ShowWorkError):

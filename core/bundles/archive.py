@@ -26,6 +26,9 @@ SUFFIX = ".showwork"
 INDEX = "bundle.json"
 MAX_MEMBERS = 40
 MAX_INDEX_BYTES = 100_000
+_BYTES_PER_CONTAINER = 20  # counted for each JSON list and object, which are large in memory
+_ZIP_ENTRY = b"PK\x01\x02"  # how each entry in the directory of a zip archive begins
+_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _FILE = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}\.(?:json|npz|safetensors)")
 _FIELDS: dict[str, Any] = {
     "command": str,
@@ -39,6 +42,8 @@ _FIELDS: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class Bundle:
+    """A model as a file holds it."""
+
     subject: str
     name: str  # the one it was saved under, which is only a suggestion
     manifest: store.Manifest
@@ -46,6 +51,7 @@ class Bundle:
 
 
 def pack(bundle: Bundle) -> bytes:
+    """The file of a model. The same model always gives the same bytes."""
     index = {
         "format_version": FORMAT_VERSION,
         "subject": bundle.subject,
@@ -56,7 +62,7 @@ def pack(bundle: Bundle) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in {INDEX: store.pack_json(index), **bundle.files}.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
     return buffer.getvalue()
 
 
@@ -79,65 +85,74 @@ def read(source: Source, limit: int | None = None) -> Bundle:
 class _BundleReader:
     name: str
     limit: int
-    spent: int = 0
+    unpacked_bytes: int = 0
 
     def bundle(self, content: bytes) -> Bundle:
-        archive = self.opened(content)
-        if archive.getinfo(INDEX).file_size > MAX_INDEX_BYTES:
-            raise ValueError("the index is too long")
-        index = json.loads(self.member(archive, INDEX))
-        if index["format_version"] > FORMAT_VERSION:
-            self.refuse("was made by a newer release. Update the app to open it")
-        manifest, files = index["manifest"], {}
-        sound = all(isinstance(manifest[key], kind) for key, kind in _FIELDS.items())
-        if not (sound and index["subject"] in REGISTRY and isinstance(index["name"], str)):
-            raise ValueError("the index has a value of the wrong kind")
-        store.pack_json(index)  # which half of a surrogate pair would stop later
+        archive = self.open_zip(content)
+        index = self.read_index(archive)
         for name in archive.namelist():
             if not _FILE.fullmatch(name) or name not in (INDEX, *index["files"]):
                 self.refuse(f"holds {name[:60]!r}, which is no part of a model")
-        for name, digest in index["files"].items():
-            files[name] = part = self.member(archive, name)
-            if hashlib.sha256(part).hexdigest() != digest:
+        files = {}
+        for name, checksum in index["files"].items():
+            part = self.read_member(archive, name)
+            if hashlib.sha256(part).hexdigest() != checksum:
                 self.refuse(f"is damaged: the checksum of {name} is wrong")
             if name.endswith(".npz"):
                 self.check_arrays(part)
-            elif name.endswith(".json"):  # in memory, `[],` is twenty times its size
-                self.spend(20 * (part.count(b"[") + part.count(b"{")))
-        return Bundle(index["subject"], index["name"], store.Manifest(**manifest), files)
+            elif name.endswith(".json"):
+                containers = part.count(b"[") + part.count(b"{")
+                self.count_bytes(containers * _BYTES_PER_CONTAINER)
+            files[name] = part
+        return Bundle(index["subject"], index["name"], store.Manifest(**index["manifest"]), files)
 
-    def opened(self, content: bytes) -> zipfile.ZipFile:
-        if content.count(b"PK\x01\x02") > 10 * MAX_MEMBERS:  # before their list is built
+    def read_index(self, archive: zipfile.ZipFile) -> Any:
+        if archive.getinfo(INDEX).file_size > MAX_INDEX_BYTES:
+            raise ValueError("the index is too long")
+        index = json.loads(self.read_member(archive, INDEX))
+        if index["format_version"] > FORMAT_VERSION:
+            self.refuse("was made by a newer release. Update the app to open it")
+        manifest = index["manifest"]
+        has_types = all(isinstance(manifest[key], kind) for key, kind in _FIELDS.items())
+        if not (has_types and index["subject"] in REGISTRY and isinstance(index["name"], str)):
+            raise ValueError("the index has a value of the wrong kind")
+        store.pack_json(index)  # it fails on text that cannot be stored, such as a lone surrogate
+        return index
+
+    def open_zip(self, content: bytes) -> zipfile.ZipFile:
+        if content.count(_ZIP_ENTRY) > 10 * MAX_MEMBERS:  # before zipfile builds their list
             self.refuse("holds too many files to be a model")
         archive = zipfile.ZipFile(io.BytesIO(content))
         members = archive.infolist()
-        usual = {m.compress_type for m in members} <= {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
-        if len(members) > MAX_MEMBERS or len(set(archive.namelist())) < len(members) or not usual:
+        has_repeats = len(set(archive.namelist())) < len(members)
+        is_plainly_packed = all(member.compress_type in _COMPRESSIONS for member in members)
+        if len(members) > MAX_MEMBERS or has_repeats or not is_plainly_packed:
             raise ValueError("this is not how a model is packed")
-        self.spend(sum(member.file_size for member in members))
+        self.count_bytes(sum(member.file_size for member in members))
         return archive
 
-    def member(self, archive: zipfile.ZipFile, name: str) -> bytes:
+    def read_member(self, archive: zipfile.ZipFile, name: str) -> bytes:
         with archive.open(name) as stream:  # `archive.read` would unpack past a false size
             return stream.read(archive.getinfo(name).file_size)
 
     def check_arrays(self, content: bytes) -> None:
-        archive, npy = self.opened(content), np.lib.format
+        """Read only the header of each array in an npz file, and compare it with its size."""
+        archive = self.open_zip(content)
         for member in archive.infolist():
             with archive.open(member) as stream:
-                head = io.BytesIO(stream.read(4096))
-            is_first = npy.read_magic(head) == (1, 0)
-            shape, _, kind = (npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0)(
-                head
-            )
-            if kind.kind not in "biuf":
+                header = io.BytesIO(stream.read(4096))
+            if np.lib.format.read_magic(header) == (1, 0):
+                shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+            else:
+                shape, _, dtype = np.lib.format.read_array_header_2_0(header)
+            if dtype.kind not in "biuf":  # booleans, integers, unsigned integers and floats
                 self.refuse("holds an array of something other than numbers")
-            if head.tell() + math.prod(shape) * kind.itemsize != member.file_size:
+            if header.tell() + math.prod(shape) * dtype.itemsize != member.file_size:
                 raise ValueError("an array is not of the size that it declares")
 
-    def spend(self, size: int) -> None:
-        self.spent += size
-        if self.spent > self.limit:
+    def count_bytes(self, size: int) -> None:
+        self.unpacked_bytes += size
+        if self.unpacked_bytes > self.limit:
             self.refuse(f"unpacks to more than {self.limit / 1e6:g} MB, which is the limit")
 
     def refuse(self, problem: str) -> NoReturn:

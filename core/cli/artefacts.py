@@ -1,4 +1,4 @@
-"""`model`, and the part of `data` that is about a person's own sets."""
+"""Commands on a person's own models and sets, and how other commands store theirs."""
 
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,7 +11,7 @@ from ..storage.artefacts import ArtefactKind, OwnArtefact
 from ..storage.model_store import ModelStore
 from ..storage.set_store import SetStore
 from .data import data
-from .shared import INPUT_FILE, emit, note, write_file
+from .shared import INPUT_FILE, emit_table, note, write_file
 
 T = TypeVar("T")
 
@@ -106,12 +106,15 @@ def list_sets() -> None:
 @click.argument("name")
 def remove_set(name: str) -> None:
     """Delete a data set of yours with its runs, or one run. NAME is as `data list` shows it."""
-    _remove(_find(ArtefactKind.RUN if name.count("/") == 2 else ArtefactKind.DATA_SET, name))
+    is_run = name.count("/") == 2  # SUBJECT/SET/RUN
+    _remove(_find(ArtefactKind.RUN if is_run else ArtefactKind.DATA_SET, name))
 
 
 def _find(kind: ArtefactKind, name: str) -> OwnArtefact:
-    subject, slash, rest = name.partition("/")
-    return artefacts.find(kind, subject, rest) if slash else artefacts.find(kind, None, name)
+    if "/" not in name:
+        return artefacts.find(kind, None, name)
+    subject, _, rest = name.partition("/")
+    return artefacts.find(kind, subject, rest)
 
 
 def _list(*kinds: ArtefactKind) -> None:
@@ -124,8 +127,7 @@ def _list(*kinds: ArtefactKind) -> None:
     ]
     if not rows:
         note(f"You have no {kinds[0]} of your own yet.")
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    emit("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+    emit_table(rows)
 
 
 def _remove(thing: OwnArtefact) -> None:

@@ -2,9 +2,9 @@
 
 import click
 
-from ..data.registry import DATA_SETS
+from ..data.registry import DATA_SETS, DataSet
 from ..errors import DataError, InputError
-from .shared import emit, emit_json, json_option, note, progress_bars
+from .shared import emit_json, emit_table, json_option, note, progress_bars
 
 
 @click.group()
@@ -17,26 +17,25 @@ def data() -> None:
 def status(as_json: bool) -> None:
     """List the data sets, and which of them are on this machine."""
     if as_json:
-        emit_json(
-            [
-                {
-                    "name": each.name,
-                    "title": each.title,
-                    "available": each.available,
-                    "licence": each.licence,
-                    "credit": each.credit,
-                    "files": {f.path: str(at) if (at := f.find()) else None for f in each.files},
-                }
-                for each in DATA_SETS.values()
-            ]
-        )
+        emit_json([_described(each) for each in DATA_SETS.values()])
         return
-    rows = [("NAME", "STATUS", "LICENCE", "CREDIT")] + [
+    rows = [
         (each.name, "ready" if each.available else "missing", each.licence, each.credit)
         for each in DATA_SETS.values()
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    emit("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+    emit_table([("NAME", "STATUS", "LICENCE", "CREDIT"), *rows])
+
+
+def _described(data_set: DataSet) -> dict[str, object]:
+    places = {file.path: file.find() for file in data_set.files}
+    return {
+        "name": data_set.name,
+        "title": data_set.title,
+        "available": data_set.available,
+        "licence": data_set.licence,
+        "credit": data_set.credit,
+        "files": {path: str(place) if place else None for path, place in places.items()},
+    }
 
 
 @data.command()

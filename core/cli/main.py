@@ -25,6 +25,7 @@ def evaluate() -> None:
     """Score models, and record their runs."""
 
 
+# A module lists its commands in `COMMANDS`, and those for the groups in `TRAIN` and `EVALUATE`.
 for name in (
     "app",
     "data",

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -52,7 +52,14 @@ def write_file(path: Path, content: bytes) -> None:
 
 
 def emit_json(value: Any, out: Path | None = None) -> None:
+    """Write a result as JSON, to the file `out` or else to standard output."""
     emit(json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False), out)
+
+
+def emit_table(rows: Sequence[Sequence[str]]) -> None:
+    """Write rows of cells to standard output, with their columns lined up."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    emit("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
 
 
 def note(text: str) -> None:

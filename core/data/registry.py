@@ -27,7 +27,10 @@ class DataFile:
         """Return where the file lies on this machine, or None if it is not here."""
         given = os.environ.get("SHOWWORK_DATA")
         folders = [Path(given).expanduser(), _downloads()] if given else [_downloads()]
-        return next((f / self.path for f in folders if (f / self.path).is_file()), None)
+        for folder in folders:
+            if (folder / self.path).is_file():
+                return folder / self.path
+        return None
 
     def matches(self, content: bytes) -> bool:
         """Return whether `content` has this file's checksum."""
@@ -58,15 +61,17 @@ class DataSet:
         for done, file in enumerate(missing):
             progress(f"Downloading {self.title}", done, len(missing))
             _download(file)
-        progress(f"Downloading {self.title}", len(missing) or 1, len(missing) or 1)
+        total = max(len(missing), 1)
+        progress(f"Downloading {self.title}", total, total)
 
 
 def _declared() -> dict[str, DataSet]:
     sources = tomllib.loads(Path(__file__).with_name("sources.toml").read_text(encoding="utf-8"))
-    return {
-        name: DataSet(name, **{**entry, "files": tuple(DataFile(**f) for f in entry["files"])})
-        for name, entry in sources.items()
-    }
+    declared = {}
+    for name, entry in sources.items():
+        files = tuple(DataFile(**file) for file in entry["files"])
+        declared[name] = DataSet(name, entry["title"], entry["licence"], entry["credit"], files)
+    return declared
 
 
 DATA_SETS = _declared()

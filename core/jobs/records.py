@@ -24,6 +24,8 @@ RECORD, CANCEL, NOTES, FILES, LOG = "job.json", "cancel", "notes.txt", "files", 
 
 
 class JobState(StrEnum):
+    """Where a job stands. Job records store these values."""
+
     WAITING = "waiting"
     RUNNING = "running"
     DONE = "done"
@@ -35,6 +37,8 @@ class JobState(StrEnum):
 
 @dataclass(frozen=True)
 class Job:
+    """A job as its record last described it."""
+
     folder: Path
     title: str
     function: str
@@ -47,7 +51,7 @@ class Job:
     seconds_left: float | None = None
     seconds: float = 0.0  # spent so far, over all attempts
     curve: Sequence[Sequence[float]] = ()  # (step, loss), averaged down to a few hundred points
-    message: str = ""  # the outcome's summary, or why it failed
+    message: str = ""  # the result's summary, or why it failed
     scores: Mapping[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()  # the first few; `all_notes` reads the rest
     note_count: int = 0
@@ -56,39 +60,47 @@ class Job:
 
     @property
     def id(self) -> str:
+        """Its folder's name, which sorts by the time it was ordered."""
         return self.folder.name
 
     @property
     def subject(self) -> str:
-        """Empty if its record cannot be read."""
+        """The subject of its task, or "" if its record cannot be read."""
         return self.function.partition(".")[0]
 
     @property
     def active(self) -> bool:
+        """Whether it is waiting or running."""
         return self.state in (JobState.WAITING, JobState.RUNNING)
 
     @property
     def can_resume(self) -> bool:
+        """Whether it stopped before its end."""
         return self.state in (JobState.FAILED, JobState.CANCELLED, JobState.INTERRUPTED)
 
     @property
     def cancelling(self) -> bool:
+        """Whether it has been asked to stop."""
         return (self.folder / CANCEL).exists()
 
     def file(self, name: str) -> bytes:
+        """The content of one of its `files`."""
         return (self.folder / FILES / name).read_bytes()
 
     def all_notes(self) -> str:
+        """Every note of a finished job, one a line."""
         return (self.folder / NOTES).read_text(encoding="utf-8")
 
 
 def read(folder: Path) -> Job:
+    """The job in `folder`. Raises `ArtefactError` if its record is damaged or too new."""
     try:
-        record = json.loads(_patiently((folder / RECORD).read_bytes))
+        record = json.loads(_with_retries((folder / RECORD).read_bytes))
         if record.pop("format_version") > FORMAT_VERSION:
             raise ArtefactError(f"The job in {folder} was made by a newer release, which opens it.")
-        links = [PageLink(**link) for link in record["links"]]
-        return Job(folder, **record | {"state": JobState(record["state"]), "links": links})
+        record["state"] = JobState(record["state"])
+        record["links"] = [PageLink(**link) for link in record["links"]]
+        return Job(folder, **record)
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise ArtefactError(f"The record of the job in {folder} is damaged.") from error
 
@@ -99,14 +111,16 @@ def write(job: Job) -> None:
     del record["folder"]
     temporary = job.folder / f"{RECORD}.part"
     temporary.write_text(json.dumps(record), encoding="utf-8")
-    _patiently(lambda: temporary.replace(job.folder / RECORD))
+    _with_retries(lambda: temporary.replace(job.folder / RECORD))
 
 
 def lock(folder: Path) -> FileLock:
+    """The lock that is held for as long as the job in `folder` runs."""
     return FileLock(folder / "running.lock")
 
 
 def is_held(folder: Path) -> bool:
+    """Whether some process is running the job in `folder`."""
     try:
         with lock(folder).acquire(blocking=False):
             return False
@@ -116,7 +130,7 @@ def is_held(folder: Path) -> bool:
         return False
 
 
-def _patiently(action: Callable[[], T]) -> T:
+def _with_retries(action: Callable[[], T]) -> T:
     """Windows refuses to replace a file that is being read, and the reverse, for a moment."""
     for _ in range(20):
         try:

@@ -38,9 +38,9 @@ _queue: dict[Path, Workspace] = {}
 def submit(function: Task, arguments: Mapping[str, Any], title: str) -> Job:
     """Start `function(work, **arguments)` in the current workspace, and return its job."""
     current = workspace.current()
-    name, arguments = name_of(function), json.loads(json.dumps(arguments))
+    arguments = json.loads(json.dumps(arguments))  # as the record will give them back
     folder = _root() / f"{time.time_ns():020}-{secrets.token_hex(3)}"
-    job = Job(folder, title, name, arguments, time.time())
+    job = Job(folder, title, name_of(function), arguments, time.time())
     with _lock:
         _admit(job, current)
         most = current.limits.kept_jobs
@@ -62,9 +62,10 @@ def resume(job: Job) -> None:
 
 
 def cancel(job: Job) -> None:
+    """Ask a job to stop. One that is still waiting leaves the queue at once."""
     with _lock, suppress(OSError):
         (job.folder / records.CANCEL).touch()
-        if job.folder in list(_queue)[1:]:
+        if ahead_of(job) > 0:
             del _queue[job.folder]
 
 
@@ -82,7 +83,8 @@ def listing() -> list[Job]:
     """This person's jobs, the newest first."""
     found = sorted(_root().glob(f"*/{records.RECORD}"), reverse=True)
     jobs = [_current(record.parent) for record in found]
-    return [job for job in jobs if (job.folder / records.RECORD).exists()]  # or just removed
+    # A job that was removed in the meantime would show as unreadable.
+    return [job for job in jobs if (job.folder / records.RECORD).exists()]
 
 
 def ahead_of(job: Job) -> int:
@@ -96,13 +98,13 @@ def _root() -> Path:
 
 
 def _current(folder: Path) -> Job:
+    """The job in `folder`. If its record says that it is active and nobody runs it, it stopped."""
     job = _read(folder)
     if job.active and not _is_alive(folder):
         job = _read(folder)  # it may have ended in good order just now
         if job.active:
-            return replace(
-                job, state=JobState.CANCELLED if job.cancelling else JobState.INTERRUPTED
-            )
+            state = JobState.CANCELLED if job.cancelling else JobState.INTERRUPTED
+            return replace(job, state=state)
     return job
 
 
@@ -121,6 +123,7 @@ def _is_alive(folder: Path) -> bool:
 
 
 def _admit(job: Job, current: Workspace) -> None:
+    """Refuse a job that is running already, or for which there is no place."""
     active = [other for other in listing() if other.active]
     if any((other.function, other.arguments) == (job.function, job.arguments) for other in active):
         raise InputError("The same job is running already.")

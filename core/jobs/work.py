@@ -22,7 +22,7 @@ PACKAGE = __name__.removesuffix(".jobs.work")  # "core", or installed "showwork.
 
 @dataclass(frozen=True)
 class JobContext:
-    """Where a function reports. The command line makes its own: `JobContext(progress)`."""
+    """Where a task reports its progress. The command line makes its own: `JobContext(progress)`."""
 
     progress: Progress = silent
     curve: Callable[[Sequence[float]], None] = lambda losses: None  # every loss so far, in order
@@ -30,7 +30,7 @@ class JobContext:
 
 @dataclass(frozen=True)
 class JobResult:
-    """All of its text is plain, and is shown as it is."""
+    """What a finished job leaves. All of its text is plain, and is shown as it is."""
 
     summary: str
     scores: Mapping[str, str] = field(default_factory=dict)  # by what each measures

@@ -28,7 +28,7 @@ NOTES_KEPT = 8
 
 
 class Cancelled(BaseException):
-    """Like Ctrl-C, it passes every `except Exception` on its way out."""
+    """Stops a job that was cancelled. Like Ctrl-C, it passes every `except Exception` on its way out."""
 
 
 def run(folder: Path) -> None:
@@ -53,82 +53,99 @@ def run_alone(folder: Path) -> None:
 
 
 class _Attempt:
-    def __init__(self, job: Job, seconds: float) -> None:
-        self.job, self.allowed, self.earlier = job, seconds, job.seconds
-        self.began = self.written = time.monotonic()
-        self.step, self.since, self.first = "", self.began, 0  # the step's first report
+    """One run of a job's task. It keeps the job's record up to date."""
+
+    def __init__(self, job: Job, allowed_seconds: float) -> None:
+        self.job = job
+        self.allowed_seconds = allowed_seconds
+        self.earlier_seconds = job.seconds  # spent in earlier attempts
+        self.began = self.last_written = time.monotonic()
+        self.step = ""
+        self.step_began = self.began
+        self.done_at_step_start = 0  # not 0 where training resumes from a checkpoint
         self.losses: Sequence[float] = ()
 
     def run(self) -> None:
         try:
             self.progress("Starting", 0, 0)
-            work = JobContext(self.progress, self.curve)
-            self.finish(named(self.job.function)(work, **self.job.arguments))
+            task = named(self.job.function)
+            self.finish(task(JobContext(self.progress, self.curve), **self.job.arguments))
         except Cancelled:
-            self.note(state=JobState.CANCELLED)
+            self.update(state=JobState.CANCELLED)
         except ShowWorkError as error:
-            self.note(state=JobState.FAILED, message=str(error))
+            self.fail(str(error))
         except MemoryError:
-            self.note(state=JobState.FAILED, message="The machine ran out of memory.")
+            self.fail("The machine ran out of memory.")
         except OSError as error:
-            self.note(
-                state=JobState.FAILED, message=f"The system refused: {error.strerror or error}."
-            )
+            self.fail(f"The system refused: {error.strerror or error}.")
         except Exception as error:
             logging.getLogger(__name__).exception("The job %r failed", self.job.title)
-            self.note(state=JobState.FAILED, message=f"It met a fault in the app: {error!r:.300}")
+            self.fail(f"It met a fault in the app: {error!r:.300}")
 
     def progress(self, step: str, done: int, total: int) -> None:
         now = time.monotonic()
         if step != self.step:
-            self.step, self.since, self.first = step, now, done
-        elif now - self.written < PAUSE:
+            self.step, self.step_began, self.done_at_step_start = step, now, done
+        elif now - self.last_written < PAUSE:
             return
         if self.job.cancelling or not self.job.folder.exists():
             raise Cancelled
-        if now - self.began > self.allowed:
+        if now - self.began > self.allowed_seconds:
             raise InputError(
-                f"On a shared app a job may take {self.allowed / 60:g} minutes, and this one took "
-                "longer. Use fewer rows or a smaller model, or run the app on your own machine."
+                f"On a shared app a job may take {self.allowed_seconds / 60:g} minutes, and this "
+                "one took longer. Use fewer rows or a smaller model, or run the app on your own "
+                "machine."
             )
-        pace = (now - self.since) / (done - self.first) if done > self.first else None
-        left = None if pace is None else pace * max(total - done, 0)
-        self.note(
+        left = None
+        if done > self.done_at_step_start:
+            seconds_each = (now - self.step_began) / (done - self.done_at_step_start)
+            left = seconds_each * max(total - done, 0)
+        self.update(
             state=JobState.RUNNING, step=step, done=int(done), total=int(total), seconds_left=left
         )
 
     def curve(self, losses: Sequence[float]) -> None:
         self.losses = losses
 
-    def finish(self, outcome: JobResult) -> None:
-        folder, notes = self.job.folder, "".join(f"{note}\n" for note in outcome.notes)
-        workspace.current().check_room(len(notes) + sum(map(len, outcome.files.values())))
+    def finish(self, result: JobResult) -> None:
+        folder = self.job.folder
+        notes = "".join(f"{note}\n" for note in result.notes)
+        workspace.current().check_room(len(notes) + sum(map(len, result.files.values())))
         (folder / records.FILES).mkdir(exist_ok=True)
-        for name, content in outcome.files.items():
+        for name, content in result.files.items():
             if not re.fullmatch(r"\w[\w.-]*", name):
                 raise ValueError(f"{name!r} is not a plain file name")
             (folder / records.FILES / name).write_bytes(content)
         (folder / records.NOTES).write_text(notes, encoding="utf-8", errors="replace")
-        self.note(
+        self.update(
             state=JobState.DONE,
-            message=outcome.summary,
-            scores={label: str(score) for label, score in outcome.scores.items()},
-            notes=list(outcome.notes[:NOTES_KEPT]),
-            note_count=len(outcome.notes),
-            files=list(outcome.files),
-            links=list(outcome.links),
+            message=result.summary,
+            scores={label: str(score) for label, score in result.scores.items()},
+            notes=list(result.notes[:NOTES_KEPT]),
+            note_count=len(result.notes),
+            files=list(result.files),
+            links=list(result.links),
         )
 
-    def note(self, **changes: Any) -> None:
-        self.written = time.monotonic()
-        seconds = self.earlier + self.written - self.began
-        curve = _thinned(self.losses) or self.job.curve
+    def fail(self, message: str) -> None:
+        self.update(state=JobState.FAILED, message=message)
+
+    def update(self, **changes: Any) -> None:
+        self.last_written = time.monotonic()
+        seconds = self.earlier_seconds + self.last_written - self.began
+        curve = _averaged(self.losses) or self.job.curve
         self.job = replace(self.job, seconds=seconds, curve=curve, **changes)
         with suppress(OSError):  # on a full disk the job goes on, and is last seen as interrupted
             records.write(self.job)
 
 
-def _thinned(losses: Sequence[float]) -> list[tuple[int, float]]:
-    size = math.ceil(len(losses) / CURVE_POINTS) or 1
-    means = ((at, fmean(losses[at : at + size])) for at in range(0, len(losses), size))
-    return [(min(at + size, len(losses)), round(m, 4)) for at, m in means if math.isfinite(m)]
+def _averaged(losses: Sequence[float]) -> list[tuple[int, float]]:
+    """At most `CURVE_POINTS` points: the last step of each stretch of losses, and their mean."""
+    size = max(math.ceil(len(losses) / CURVE_POINTS), 1)
+    points = []
+    for start in range(0, len(losses), size):
+        stretch = losses[start : start + size]
+        mean = fmean(stretch)
+        if math.isfinite(mean):
+            points.append((start + len(stretch), round(mean, 4)))
+    return points

@@ -1,7 +1,8 @@
 """Large things that are loaded once, shared by all threads, and let go when room is needed.
 
 Sizes are the callers' estimates. Room is made before a load, so that the old and the new are not
-in memory together. A thing that is evicted while a thread still uses it lives until that use ends.
+in memory together; ready-made caches evict only afterwards. What was used longest ago goes first.
+A thing that is evicted while a thread still uses it lives until that use ends.
 """
 
 import ctypes
@@ -20,7 +21,7 @@ from weakref import WeakValueDictionary
 from ..errors import InputError
 
 DEFAULT_MEGABYTES = 900
-LARGE_MEGABYTES = 20  # from here on, the scraps of a load are worth a sweep
+LARGE_MEGABYTES = 20  # from here on, it is worth returning freed memory to the system
 
 T = TypeVar("T")
 
@@ -39,16 +40,20 @@ _evicted: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
 
 def keep(key: Hashable, load: Callable[[], T], megabytes: float) -> T:
-    """What `load` returned for `key`. Whoever asks for it during the load waits for that load."""
+    """The thing kept under `key`. If there is none, `load` makes it, and it counts as `megabytes`.
+
+    Whoever asks for it during the load waits for that load.
+    """
     with _lock:
         slot = _slots.setdefault(key, _Slot(megabytes))
         _slots.move_to_end(key)
     with slot.lock:
         if not slot.loaded:
             try:
-                slot.value = _evicted.get(key)
+                slot.value = _evicted.get(key)  # another thread may still be using it
                 _make_room(slot)
-                slot.value = load() if slot.value is None else slot.value
+                if slot.value is None:
+                    slot.value = load()
                 slot.loaded = True
             finally:
                 with _lock:  # a failed load leaves no trace, and a waiting thread tries anew
@@ -68,6 +73,7 @@ def holds(key: Hashable) -> bool:
 
 
 def clear() -> None:
+    """Let go of everything."""
     with _lock:
         _slots.clear()
         _evicted.clear()
@@ -100,11 +106,14 @@ def give_back() -> None:
 
 
 def _make_room(wanted: _Slot) -> None:
+    """Evict the things used longest ago, until `wanted` fits in the budget or nothing is left."""
     limit, freed = budget(), 0.0
     with _lock:
         excess = sum(slot.megabytes for slot in _slots.values()) - limit
         for key in list(_slots):
-            if freed < excess and _slots[key].loaded and _slots[key] is not wanted:
+            if freed >= excess:
+                break
+            if _slots[key].loaded and _slots[key] is not wanted:
                 freed += _slots[key].megabytes
                 with suppress(TypeError):  # not everything can be referred to weakly
                     _evicted[key] = _slots[key].value

@@ -16,6 +16,8 @@ from .names import model_of
 
 
 class ArtefactKind(StrEnum):
+    """The sorts of thing that a person can list and delete."""
+
     MODEL = "model"
     DATA_SET = "data set"
     RUN = "run"

@@ -23,6 +23,8 @@ _writing = threading.Lock()
 
 
 class CaseKey(NamedTuple):
+    """The case that a note is on."""
+
     subject: str
     set: str
     id: str
@@ -30,11 +32,14 @@ class CaseKey(NamedTuple):
 
 @dataclass(frozen=True)
 class Note:
+    """What a person wrote on one case. It is false if it is empty."""
+
     tags: tuple[str, ...] = ()
     text: str = ""
 
     @classmethod
     def tidy(cls, tags: Iterable[str], text: str) -> "Note":
+        """A note without spare white space, empty tags or repeated tags."""
         names = (" ".join(tag.split()) for tag in tags)
         return cls(tuple(dict.fromkeys(filter(None, names))), text.strip())
 
@@ -57,12 +62,15 @@ Notes = Mapping[CaseKey, Note]
 
 @dataclass(frozen=True)
 class NotesImport:
+    """How many of the notes in a file were new, were merged, or were there already."""
+
     added: int
     merged: int
     unchanged: int
 
 
 def load() -> dict[CaseKey, Note]:
+    """All the person's notes."""
     if not store.exists(_ARTEFACT):
         return {}
     return read(store.load(_ARTEFACT).files[_FILE], "The stored notes")
@@ -70,7 +78,11 @@ def load() -> dict[CaseKey, Note]:
 
 def on_set(notes: Notes, subject: str, dataset: str) -> dict[str, Note]:
     """The notes on one set, by the id of their case."""
-    return {place.id: note for place, note in notes.items() if place[:2] == (subject, dataset)}
+    return {
+        place.id: note
+        for place, note in notes.items()
+        if place.subject == subject and place.set == dataset
+    }
 
 
 def put(place: CaseKey, note: Note) -> None:
@@ -137,6 +149,7 @@ def following_their_questions(subject: str, dataset: str) -> Iterator[None]:
 
 
 def write(notes: Notes) -> bytes:
+    """Notes as the JSON file that is stored and exported."""
     listed = [
         place._asdict() | {"tags": note.tags, "text": note.text}
         for place, note in sorted(notes.items())
@@ -147,6 +160,7 @@ def write(notes: Notes) -> bytes:
 
 
 def read(content: bytes, name: str) -> dict[CaseKey, Note]:
+    """The notes in a file that `write` made. Errors call the file `name`."""
     if len(content) > MAX_BYTES:
         raise InputError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB, the limit for notes.")
     try:
@@ -155,7 +169,8 @@ def read(content: bytes, name: str) -> dict[CaseKey, Note]:
         raise InputError(f"{name} is not a notes file: it is not JSON, or is cut short.") from error
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise InputError(f"{name} is not a notes file: it lacks the format {FORMAT!r}.")
-    if (version := record.get("format_version")) != FORMAT_VERSION:
+    version = record.get("format_version")
+    if version != FORMAT_VERSION:
         raise InputError(
             f"{name} has format {str(version)[:20]}, and this release reads {FORMAT_VERSION}."
         )
@@ -198,6 +213,7 @@ def _entry(entry: Any, name: str) -> tuple[CaseKey, Note]:
 
 
 def _save(notes: Notes) -> None:
-    if len(content := write(notes)) > MAX_BYTES:
+    content = write(notes)
+    if len(content) > MAX_BYTES:
         raise InputError(f"Not saved: your notes would pass {MAX_BYTES // 1_000_000} MB in all.")
     store.save(_ARTEFACT, store.Manifest("app"), {_FILE: content})

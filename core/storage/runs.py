@@ -21,6 +21,8 @@ CANDIDATE_COLUMNS = ("id", "rank", "label", "score", "verdict", "correct")
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """What one model made of one set."""
+
     subject: str  # its name in the registry
     dataset: str
     model: str
@@ -30,15 +32,18 @@ class Run:
 
     def __post_init__(self) -> None:
         for table, columns in ((self.items, ITEM_COLUMNS), (self.candidates, CANDIDATE_COLUMNS)):
-            if missing := [column for column in columns if column not in table]:
+            missing = [column for column in columns if column not in table]
+            if missing:
                 raise ValueError(f"a run lacks the columns {missing}")
 
     @property
     def accuracy(self) -> Accuracy:
+        """The share of items that the model got right."""
         return Accuracy.of(self.items["correct"])
 
 
 def run_name(subject: str, dataset: str, model: str) -> str:
+    """A run's full name in the store."""
     return f"runs/{subject}/{dataset}/{model}"
 
 
