@@ -21,6 +21,11 @@ format: $(INSTALLED_DEV)  ## Fix what ruff can fix
 	$(BIN)/ruff format
 
 $(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "Show Your Work needs Python 3.11 or later, and $(PYTHON) is older or missing."; \
+		echo "Name a newer one, as in: make run PYTHON=python3.11"; \
+		exit 1; \
+	} >&2
 	$(PYTHON) -m venv .venv
 
 $(INSTALLED): requirements.txt pyproject.toml | $(BIN)/python
