@@ -28,7 +28,7 @@ NOTES_KEPT = 8
 
 
 class Cancelled(BaseException):
-    """Stops a job that was cancelled. Like Ctrl-C, it passes every `except Exception` on its way out."""
+    """Stops a cancelled job. Like Ctrl-C, it passes every `except Exception` on its way out."""
 
 
 def run(folder: Path) -> None:
