@@ -22,6 +22,7 @@ from .progress import Progress, silent
 if TYPE_CHECKING:
     from .inspection.cases import Cases
     from .inspection.marking import AnswerKey
+    from .inspection.outside.readers import CandidateReader
     from .inspection.results import Published
     from .storage.artefacts import OwnArtefact
     from .storage.model_store import ModelStore
@@ -75,6 +76,17 @@ class Subject(ABC):
     @abstractmethod
     def answer_key(self, dataset: str) -> "AnswerKey":
         """The questions of a set, and a way to mark predictions that were made elsewhere."""
+
+    def candidate_reader(self, dataset: str) -> "CandidateReader | None":
+        """A reader of an outside model's candidates. Without one, only answers can be imported."""
+        return None
+
+    def set_columns(self, dataset: str) -> Mapping[str, Mapping[str, str]]:
+        """The further columns of a person's set, by name: for each, the slice of every id.
+
+        `inspection.columns.slice_columns` makes slices of a file's cells.
+        """
+        return {}
 
     def try_out(self, model: str) -> None:
         """Raise an error unless a stored model works. Its files may come from a stranger."""

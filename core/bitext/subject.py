@@ -2,6 +2,7 @@
 
 from ..inspection.cases import Cases
 from ..inspection.marking import AnswerKey
+from ..inspection.outside.readers import CandidateReader
 from ..inspection.results import Published
 from ..links import PageLink
 from ..progress import Progress, silent
@@ -10,7 +11,7 @@ from ..storage.runs import Run
 from ..subjects import Subject
 from . import evaluation
 from .datasets import sets
-from .diagnosis import causes, marking, overlap
+from .diagnosis import causes, marking, outside, overlap
 from .models import catalogue, validation
 
 _CONTEST = "a solution to task 2 of Bulgaria's 2026 national AI final"
@@ -44,6 +45,9 @@ class BitextSubject(Subject):
 
     def answer_key(self, dataset: str) -> AnswerKey:
         return marking.answer_key(sets.task(dataset))
+
+    def candidate_reader(self, dataset: str) -> CandidateReader:
+        return outside.RankingReader(sets.task(dataset))
 
     def try_out(self, model: str) -> None:
         validation.try_out(model)

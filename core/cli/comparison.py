@@ -38,7 +38,7 @@ def compare(
 ) -> None:
     """Compare two runs on one set, as in `compare stories examples base small`.
 
-    A run is a model's name, or a file with the columns id, prediction and maybe confidence.
+    A run is a model's name, or a file of predictions such as `run import` takes.
     """
     from ..inspection import catalogue, comparison, predictions
     from ..inspection.catalogue import RunKey

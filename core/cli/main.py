@@ -37,6 +37,7 @@ for name in (
     "bitext",
     "inspection",
     "comparison",
+    "outside_runs",
 ):
     module = import_module(f".{name}", __package__)
     for group, listing in ((cli, "COMMANDS"), (train, "TRAIN"), (evaluate, "EVALUATE")):

@@ -1,7 +1,7 @@
 """A run joined to its text: a row a case, with the cause of each wrong answer and its slices."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -20,6 +20,8 @@ _ACCENTS = "[\u0300-\u036f]"
 
 @dataclass(frozen=True)
 class Cause:
+    """The stage at which a wrong answer was lost."""
+
     key: str  # in addresses, commands and exports
     title: str
     meaning: str
@@ -46,6 +48,7 @@ class Facet:
         return f"{self.key}:{value}"
 
     def titled(self, value: str) -> str:
+        """A slice as people read it."""
         return f"{self.title}: {value}"
 
 
@@ -62,15 +65,17 @@ class Cases:
     table: pd.DataFrame
     causes: tuple[Cause, ...]  # in the order of the stages
     facets: tuple[Facet, ...]
-    explain: Callable[[str], Working]
+    explain: Callable[[str], Working]  # from a case's id; call it through `working`
     replay: RuleReplay | None = None  # None without candidates
     heading: str = "Problem"  # what the text is: "Story", or the language of a query
 
     def cause(self, id: str) -> Cause | None:
+        """The cause of one case's wrong answer, or None if its answer is right."""
         key = self.table.at[id, "cause"]
         return next((cause for cause in self.causes if cause.key == key), None)
 
     def working(self, id: str) -> Working:
+        """One case's steps and candidates. Raises `InputError` if there is no such case."""
         if id not in self.table.index:
             raise InputError(f"The set {self.run.dataset!r} has no case {id!r}.")
         return self.explain(id)
@@ -94,7 +99,11 @@ def _plain(texts: pd.Series) -> pd.Series:
 def tabulate(
     run: Run, columns: Mapping[str, Iterable[object]], facets: Iterable[Facet]
 ) -> tuple[pd.DataFrame, tuple[Facet, ...]]:
-    """The table of `Cases`, and those facets that are in `columns` and tell cases apart."""
+    """The table of `Cases`, and those of the `facets` that tell its cases apart.
+
+    `columns` has a value for each of the run's items under `text`, `answer`, `prediction`, `cause`
+    and the key of each facet. An empty value of a facet is one that is not known.
+    """
     items = run.items
     table = pd.DataFrame(
         {
@@ -104,21 +113,27 @@ def tabulate(
             **{name: list(columns[name]) for name in ("text", "answer", "prediction", "cause")},
         }
     )
-    kept = []
-    for facet in facets:
-        column = pd.Series(list(columns.get(facet.key, ())), dtype=object).fillna("")
-        column = column.replace("", UNKNOWN)
-        present = column.value_counts().index
-        if len(present) > 1:
-            place = {value: k for k, value in enumerate(facet.values)} | {UNKNOWN: len(column) + 99}
-            order = tuple(sorted(present, key=lambda value: place.get(value, len(place))))
-            table[facet.key] = pd.Categorical(column, categories=order)
-            kept.append(Facet(facet.key, facet.title, facet.meaning, order))
-    return table.set_index("id", drop=False).rename_axis(None), tuple(kept)
+    added = [add_facet(table, facet, columns.get(facet.key, ())) for facet in facets]
+    return table.set_index("id", drop=False).rename_axis(None), tuple(filter(None, added))
+
+
+def add_facet(table: pd.DataFrame, facet: Facet, values: Iterable[object]) -> Facet | None:
+    """Give the table a facet's column, and return the facet with the values that occur.
+
+    If all cases have the same value, nothing is added, and the result is None.
+    """
+    column = pd.Series(list(values), dtype=object).fillna("").replace("", UNKNOWN)
+    present = column.value_counts().index  # the commonest first
+    if len(present) < 2:
+        return None
+    natural = [value for value in facet.values if value in present]
+    order = sorted(dict.fromkeys([*natural, *present]), key=lambda value: value == UNKNOWN)
+    table[facet.key] = pd.Categorical(column, categories=order)
+    return replace(facet, values=tuple(order))
 
 
 def in_run_order(run: Run, by_id: Mapping[str, T]) -> list[T]:
-    """The item behind each row of the run."""
+    """The item behind each row of the run. Raises `ArtefactError` if `by_id` lacks one."""
     try:
         return [by_id[id] for id in run.items["id"].tolist()]
     except KeyError as error:
@@ -139,12 +154,17 @@ def _stale(run: Run, sign: str) -> ArtefactError:
 
 
 def candidates_of(run: Run, id: str) -> list[dict[str, Any]]:
+    """The recorded candidates of one case, best first, each as a dictionary of its columns."""
     rows: list[dict[str, Any]] = run.candidates[run.candidates["id"] == id].to_dict("records")
     return rows
 
 
 def banded(values: Iterable[float], tops: Sequence[float], facet: Facet) -> list[str]:
-    """The facet's value for each number: its k-th up to `tops[k]`, and its last beyond them."""
+    """The facet's value for each number: its k-th up to `tops[k]`, and its last beyond them.
+
+    NaN gets an empty value.
+    """
     numbers = np.array(list(values), float)
     places = np.searchsorted(tops, numbers)
-    return ["" if n != n else facet.values[k] for n, k in zip(numbers, places, strict=True)]
+    names = np.array(facet.values, object)[places]
+    return list(np.where(np.isnan(numbers), "", names))

@@ -10,6 +10,10 @@ from ..serving import memory
 from ..storage import store
 from ..storage.runs import Run, load_run, run_name
 from .cases import Cases
+from .columns import with_slices
+from .outside import examining
+
+_CANDIDATES_A_MEGABYTE = 1500  # of an examined run, with its items
 
 
 @dataclass(frozen=True)
@@ -119,13 +123,23 @@ def load(key: RunKey) -> Cases:
     check_stored(key)
     subject = subjects.get(key.subject)
     text = subject.sets.identity(key.dataset), is_ready(key.subject, key.dataset)
+    manifest = store.describe(key.name, rebuild=f"evaluate {key.subject}")
+    imported_candidates = manifest.settings.get("candidates", 0)
     return memory.keep(
         ("cases", store.identity(key.name), text),
         lambda: load_cases(key.subject, key.dataset, key.model),
-        subject.cases_megabytes,
+        subject.cases_megabytes + imported_candidates / _CANDIDATES_A_MEGABYTE,
     )
 
 
 def examine(run: Run) -> Cases:
-    """Any run, stored or not, with its text."""
-    return subjects.get(run.subject).examine(run)
+    """Any run, stored or not, with its text, and with the slices from a person's own columns."""
+    subject = subjects.get(run.subject)
+    has_faults = "fault" in run.items  # an imported run of the first release has only predictions
+    cases = examining.examine(run) if has_faults else subject.examine(run)
+    ids = run.items["id"].tolist()
+    of_set = {
+        name: [values.get(id, "") for id in ids]
+        for name, values in subject.set_columns(run.dataset).items()
+    }
+    return with_slices(with_slices(cases, of_set, "set"), examining.file_columns(run), "run")

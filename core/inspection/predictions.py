@@ -1,140 +1,167 @@
-"""A run made elsewhere: a table of ids and predictions, marked here against the set's answers.
+"""Making a run from an outside model's predictions, which are marked against the set's answers.
 
 A case with no usable prediction counts as wrong, so that leaving out hard cases gains nothing.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import nan
+from math import isnan, nan
+from typing import Any
 
 import pandas as pd
 
 from .. import subjects
-from ..data.decimals import read_numbers
 from ..data.exports import to_csv
-from ..data.files import Source, load
-from ..data.rows import TableRow
-from ..data.tables import MissingColumnError, Table, read_table
+from ..data.files import Source
+from ..data.headers import canonical
+from ..data.tables import Table
 from ..errors import InputError
 from ..scores import Accuracy
 from ..storage import store
-from ..storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
+from ..storage.names import ArtefactGroup
+from ..storage.runs import CANDIDATE_COLUMNS, Run, save_run
 from .catalogue import RunKey
 from .catalogue import is_imported as is_imported
-
-_OTHER_HEADINGS = ("predictions", "predicted", "pred", "answer")  # `solve --file` writes the last
-_LISTED = 8
+from .columns import slice_columns
+from .marking import AnswerKey
+from .outside.building import RunBuilder
+from .outside.entries import FileEntries, FileEntry, Trouble, TroubleReport
+from .outside.examining import NO_PREDICTION, OWN_WORKING, PROSE, SLICE_PREFIX, UNPARSABLE
+from .outside.layout import read_predictions as read_predictions
+from .outside.readers import CandidateReader, WorkedItem
+from .settings import DecisionRule, read_rule
 
 
 @dataclass(frozen=True)
 class ImportedRun:
+    """A run that was made from predictions, and the report on them."""
+
     run: Run
     messages: tuple[str, ...]  # all that was missing, unknown, repeated or unreadable
+
+    @property
+    def accuracy(self) -> Accuracy:
+        """The share of the cases that the model gets right."""
+        return self.run.accuracy
 
 
 def template(subject: str, dataset: str) -> str:
     """CSV with each case's id and question, and two columns to fill in."""
-    sheet = subjects.get(subject).answer_key(dataset)
-    rows = ((id, "", "", *question) for id, question in sheet.questions.items())
-    return to_csv(("id", "prediction", "confidence", *sheet.header), rows)
+    key = subjects.get(subject).answer_key(dataset)
+    rows = ((id, "", "", *question) for id, question in key.questions.items())
+    return to_csv(("id", "prediction", "confidence", *key.header), rows)
 
 
-def mark(table: Table, key: RunKey, *, only_listed: bool = False) -> ImportedRun:
-    """Mark a table. With `only_listed`, cases that it lacks are left out and not counted wrong."""
+def import_run(
+    subject: str,
+    dataset: str,
+    file: Source,
+    name: str,
+    *,
+    rule: Mapping[str, str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    only_listed: bool = False,
+    replace: bool = False,
+) -> ImportedRun:
+    """Read a file of predictions on a set, and keep it as the run `name`.
+
+    `columns` gives the file's own heading for a column, as in `{"equation": "pred"}`. `rule` and
+    `only_listed` are as in `mark`. Without `replace`, a name that is taken is refused.
+    """
+    key = RunKey(subject, dataset, name)
+    check_name(key, replace=replace)
+    imported = mark(read_predictions(file, columns), key, only_listed=only_listed, rule=rule)
+    keep(imported.run, replace=replace)
+    return imported
+
+
+def check_name(key: RunKey, *, replace: bool = False) -> None:
+    """Refuse a name for an outside run that is unsafe, a model's, or taken without `replace`."""
     subject = subjects.get(key.subject)
-    sheet, expected = subject.answer_key(key.dataset), subject.prediction_format
-    if not sheet.questions:
-        raise InputError(f"The set {key.dataset!r} has no answers to mark predictions against.")
-    name, unit = table.report.name, table.report.unit
-    confidences = read_numbers(table, "confidence") if "confidence" in table.columns else None
-    # A spreadsheet may have turned the id 7 into 7.0.
-    ids = [id if id in sheet.questions else id.removesuffix(".0") for id in table.column("id")]
-    marks = sheet.mark(table, ids)
-    places: dict[str, list[int]] = {}
-    for place, id in enumerate(ids):
-        places.setdefault(id, []).append(place)
-    if not places.keys() & sheet.questions.keys():
+    runs = ArtefactGroup(f"runs/{key.subject}/{key.dataset}")
+    runs.check_name(key.model)
+    if key.model in (*subject.models.names(), *subject.first_models):
+        raise InputError(f"{key.model!r} is the name of a model here. Call the run something else.")
+    if runs.exists(key.model) and not replace:
         raise InputError(
-            f"No id in {name} is in the set {key.dataset!r}: it has {table.rows[0]['id'][:40]!r}, "
-            f"and the set's ids are like {next(iter(sheet.questions))!r}. Start from the template."
+            f"You have a run {key.model!r} on {key.dataset!r} already. Choose another name, or "
+            "add --replace."
         )
 
-    def lines(
-        ids: Sequence[str], keep: Callable[[TableRow], object] = lambda row: True
-    ) -> list[str]:
-        found = {id: [r.line for p in places[id] if keep(r := table.rows[p])] for id in ids}
-        return [
-            f"{id[:40] or 'a blank id'} ({unit} {', '.join(map(str, numbers[:_LISTED]))})"
-            for id, numbers in found.items()
-            if numbers
-        ]
 
-    known = [id for id in sheet.questions if id in places]
-    repeated = [id for id in known if len(places[id]) > 1]
-    at_odds = {id for id in repeated if len({marks[place] for place in places[id]}) > 1}
-    given = {id: marks[places[id][0]] for id in known if id not in at_odds}
-    unread = [id for id, found in given.items() if found is None]
-    if not any(given.values()):
-        raise InputError(f"No prediction in {name} can be read. Each should be {expected}.")
-    stated = {id: confidences[places[id][0]] for id in given if confidences and given[id]}
-    sure = {
-        id: float(value) for id, value in stated.items() if value is not None and 0 <= value <= 1
-    }
-    unsure = [id for id in stated if id not in sure]
+def keep(run: Run, *, replace: bool = False) -> None:
+    """Store an outside run, where the pages and the commands find it."""
+    check_name(RunKey(run.subject, run.dataset, run.model), replace=replace)
+    save_run(run)
 
-    items = [
-        (id, found.label, found.correct, sure.get(id, nan))
-        if (found := given.get(id))
-        else (id, "", False, 0.0 if sure else nan)
-        for id in (known if only_listed else sheet.questions)
-    ]
-    troubles: Mapping[str, list[str]] = {
-        f"Missing ids, {'left out' if only_listed else 'counted as wrong'}": [
-            id for id in sheet.questions if id not in places
-        ],
-        "Ids that the set lacks, not counted": lines(
-            [i for i in places if i not in sheet.questions]
-        ),
-        "Ids repeated with the same prediction, counted once": lines(
-            [id for id in repeated if id not in at_odds]
-        ),
-        "Ids repeated with different predictions, counted as wrong": lines(
-            [id for id in repeated if id in at_odds]
-        ),
-        f"Predictions that are blank or not {expected}, counted as wrong": lines(unread),
-        "Confidences that are not from 0 to 1, left out of calibration": lines(
-            unsure, lambda row: sure or row["confidence"]
-        ),
+
+def read_import_rule(reader: CandidateReader | None, written: Mapping[str, str]) -> DecisionRule:
+    """The settings of an import. Raises `InputError` for one that the subject does not have."""
+    return read_rule(reader.settings if reader else (), written)
+
+
+def mark(
+    table: Table, key: RunKey, *, only_listed: bool = False, rule: Mapping[str, str] | None = None
+) -> ImportedRun:
+    """Make a run of a table of predictions, without storing it.
+
+    With `only_listed`, cases that the table lacks are left out, and not counted wrong. `rule` has
+    values for the settings of the subject's `CandidateReader`; the table's first row may too.
+    """
+    subject = subjects.get(key.subject)
+    answer_key, reader = subject.answer_key(key.dataset), subject.candidate_reader(key.dataset)
+    if not answer_key.questions:
+        raise InputError(f"The set {key.dataset!r} has no answers to mark predictions against.")
+    report = TroubleReport(table.report.unit, subject.prediction_format)
+    entries = FileEntries(table, answer_key, reader, report)
+    if not entries.places.keys() & answer_key.questions.keys():
+        raise InputError(
+            f"No id in {table.report.name} is in the set {key.dataset!r}: it has "
+            f"{table.rows[0]['id'][:40]!r}, and the set's ids are like "
+            f"{next(iter(answer_key.questions))!r}. Start from the template."
+        )
+    in_table = _settings_in(table, reader)
+    builder = RunBuilder(entries, reader, read_import_rule(reader, in_table | dict(rule or {})))
+    for id in answer_key.questions:
+        if id not in entries.places:
+            report.add(Trouble.LEFT_OUT if only_listed else Trouble.MISSING, id)
+        if id in entries.places or not only_listed:
+            builder.add(entries.entry(id), report)
+    builder.check_usable(table.report.name, subject.prediction_format)
+
+    items = builder.item_table(report)
+    others = [name for name in _other_columns(table, entries, answer_key) if name not in in_table]
+    if reader and entries.columns.candidate:
+        others = [name for name in others if not reader.reads_column(name)]
+    slices, unused = slice_columns({name: builder.column(name) for name in others})
+    items = items.assign(**{SLICE_PREFIX + name: values for name, values in slices.items()})
+    messages = [*table.report.messages(), *report.messages(), *builder.remarks(), *unused]
+    settings = {
+        "imported": table.report.name,
+        "messages": messages,
+        "rule": builder.rule,
+        "candidates": len(builder.candidates),
     }
-    messages = table.report.messages() + [
-        f"{what} ({len(ids):,}): {', '.join(ids[:_LISTED])}{', …' * (len(ids) > _LISTED)}"
-        for what, ids in troubles.items()
-        if ids
-    ]
-    frame = pd.DataFrame(items, columns=ITEM_COLUMNS)
-    manifest = store.Manifest(
-        "compare",
-        {"imported": name, "messages": messages},
-        scores={"accuracy": str(Accuracy.of(frame["correct"]))},
-    )
-    nothing = pd.DataFrame(columns=CANDIDATE_COLUMNS).astype({"rank": int, "correct": bool})
-    run = Run(key.subject, key.dataset, key.model, manifest, frame, nothing)
+    scores = {"accuracy": str(Accuracy.of(items["correct"]))}
+    manifest = store.Manifest("run import", settings, scores=scores)
+    run = Run(key.subject, key.dataset, key.model, manifest, items, builder.candidate_table())
     return ImportedRun(run, tuple(messages))
 
 
-def read_predictions(source: Source) -> Table:
-    """The columns `id` and `prediction`, and `confidence` if it is there."""
+def _settings_in(table: Table, reader: CandidateReader | None) -> dict[str, str]:
+    """The settings that the table gives, each in a column of its name with only one value."""
+    found = {}
+    for setting in reader.settings if reader else ():
+        values = set(table.column(setting.key)) - {""} if setting.key in table.columns else set()
+        if len(values) == 1 and values <= setting.choices.keys():
+            found[setting.key] = values.pop()
+    return found
 
-    def read(heading: str) -> Table:
-        required, headings = ("id", "prediction"), {"prediction": heading}
-        return read_table(file, required=required, optional=["confidence"], headings=headings)
 
-    file = load(source)
-    try:
-        return read("prediction")
-    except MissingColumnError:
-        for heading in _OTHER_HEADINGS:
-            with suppress(MissingColumnError):
-                return read(heading)
-        raise
+def _other_columns(table: Table, entries: FileEntries, answer_key: AnswerKey) -> list[str]:
+    """The columns that are neither the model's words nor a copy of the set's."""
+    of_the_set = {"answer", *map(canonical, answer_key.header)}
+    return [name for name in entries.columns.others(table) if name not in of_the_set]
+
+

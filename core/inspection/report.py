@@ -31,7 +31,21 @@ def summary(cases: Cases, table: pd.DataFrame) -> str:
     return "\n".join(filter(None, parts))
 
 
+def by_rank(cases: Cases) -> str:
+    """The accuracy of each case's first candidate, and of its best; "" if no case has several."""
+    rows = cases.run.candidates
+    if cases.replay is None or not (rows["rank"] > 0).any():
+        return ""
+    right, ids = rows[rows["correct"]], cases.table["id"]
+    scores = [
+        ("The first is right", Accuracy.of(ids.isin(right.loc[right["rank"] == 0, "id"]))),
+        ("Some candidate is right", Accuracy.of(ids.isin(right["id"]))),
+    ]
+    return _section("The candidates, before the decision rule picks one", scores)
+
+
 def csv(cases: Cases, rows: pd.DataFrame, notes: Mapping[str, Note]) -> str:
+    """Some rows of a table of `cases` as CSV, with their slices and a person's `notes` by id."""
     facets = [facet.key for facet in cases.facets]
     changed = ["new_prediction", "change"] if "change" in rows else []
     columns = ["id", "text", "answer", "prediction", "correct", "confidence", "cause"]
@@ -41,11 +55,14 @@ def csv(cases: Cases, rows: pd.DataFrame, notes: Mapping[str, Note]) -> str:
         tags=["; ".join(note.tags) for note in own],
         note=[note.text for note in own],
     )
+    items = cases.run.items
+    if "output" in items and items["output"].any():
+        table["output"] = items.set_index("id")["output"]
     return _csv(list(table.columns), table)
 
 
 def paired_csv(rows: pd.DataFrame, names: tuple[str, str]) -> str:
-    """Rows of `Comparison.table`, with each run's prediction under its name."""
+    """Rows of `RunComparison.table` as CSV, with each run's prediction under its name."""
     verdicts = {cell.value: cell.describe(*names) for cell in Cell}
     table = rows.assign(cell=rows["cell"].map(verdicts))
     headings = {"first": f"{names[0]} says", "second": f"{names[1]} says", "cell": "who is right"}

@@ -85,8 +85,11 @@ class CandidateGrid:
 
     def __init__(self, run: Run) -> None:
         self._rows = pd.Index(run.items["id"]).get_indexer(run.candidates["id"])
-        ranks = run.candidates["rank"].groupby(self._rows).rank(method="first")
-        self._places = ranks.to_numpy(int) - 1
+        ranks = run.candidates["rank"]
+        if "as_written" in run.candidates:  # an outside model's unparsable ones leave their gaps
+            self._places = ranks.to_numpy(int)
+        else:
+            self._places = ranks.groupby(self._rows).rank(method="first").to_numpy(int) - 1
         self._shape = len(run.items), int(self._places.max(initial=0)) + 1
 
     def of(self, column: Any, empty: object) -> NDArray[Any]:

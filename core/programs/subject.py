@@ -3,6 +3,7 @@
 from ..errors import ArtefactError
 from ..inspection.cases import Cases
 from ..inspection.marking import AnswerKey
+from ..inspection.outside.readers import CandidateReader
 from ..inspection.results import Published
 from ..links import PageLink
 from ..progress import Progress, silent
@@ -13,7 +14,7 @@ from ..storage.runs import Run
 from ..subjects import Subject
 from . import evaluation
 from .datasets import sets
-from .diagnosis import causes, marking, overlap
+from .diagnosis import causes, marking, outside, overlap
 from .models import catalogue, validation
 from .solution import ProgramModel
 from .solver import load
@@ -38,6 +39,9 @@ class ProgramSubject(Subject):
 
     def answer_key(self, dataset: str) -> AnswerKey:
         return marking.answer_key(sets.problems(dataset))
+
+    def candidate_reader(self, dataset: str) -> CandidateReader:
+        return outside.ProgramReader(dataset)
 
     def try_out(self, model: str) -> None:
         validation.try_out(model)

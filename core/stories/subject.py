@@ -2,6 +2,7 @@
 
 from ..inspection.cases import Cases
 from ..inspection.marking import AnswerKey
+from ..inspection.outside.readers import CandidateReader
 from ..inspection.results import Published
 from ..links import PageLink
 from ..progress import Progress, silent
@@ -10,7 +11,7 @@ from ..storage.runs import Run
 from ..subjects import REGISTRY, Subject
 from . import evaluation
 from .datasets import sets
-from .diagnosis import causes, marking, overlap
+from .diagnosis import causes, marking, outside, overlap
 from .models import catalogue, validation
 
 _CONTEST = "a solution to the 2025 Indonesian IOAI selection task"
@@ -48,6 +49,12 @@ class StorySubject(Subject):
 
     def answer_key(self, dataset: str) -> AnswerKey:
         return marking.answer_key(sets.problems(dataset))
+
+    def candidate_reader(self, dataset: str) -> CandidateReader:
+        return outside.EquationReader(dataset)
+
+    def set_columns(self, dataset: str) -> dict[str, dict[str, str]]:
+        return sets.slices(dataset)
 
     def try_out(self, model: str) -> None:
         validation.try_out(model)

@@ -1,8 +1,8 @@
 """A file of stories in, an answer for each of its rows out. A bad row never shifts the rest."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ...data.decimals import Mark, read_numbers
@@ -12,6 +12,7 @@ from ...data.rows import TableRow
 from ...data.tables import Table, read_table
 from ...data.worksheets import bare_questions, edited
 from ...errors import InputError
+from ...inspection.columns import slice_columns
 from ...progress import Progress, silent
 from ..algebra.parsing import parse, parse_prefix
 from ..equations import Equation, Literal, evaluate, operands, with_numbers
@@ -25,6 +26,7 @@ from .public import joined, unmasked
 
 _NO_ANSWER = "it is solved, but neither scored nor trained on"
 _UNFILLED = "its story has number0 or the like, and no column Numbers gives that number"
+_READ = ("id", "body", "question", "answer", "equation", "formula", "numbers")
 _ID = re.compile(r"\w*_id|[pqu]id|index|n[or]|num(?:ber)?")
 
 
@@ -36,6 +38,7 @@ class Question:
     text: str
     answer: Fraction | None = None
     equation: Equation | None = None  # over the story's numbers; it reaches the answer
+    slices: Mapping[str, str] = field(default_factory=dict, compare=False)  # from further columns
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,8 @@ def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Qu
         table = edited(table, "answer", number_in, "only the number of an answer was used")
         values = read_numbers(table, "answer", mark=mark)
 
+    further = [name for name in table.columns if answers and name not in _READ]
+    sliced, _ = slice_columns({name: table.column(name) for name in further})
     rows: list[Question] = []
     skipped, keys, unsound = list(table.report.skipped), set[str](), []
     for place, (row, value) in enumerate(zip(table.rows, values, strict=True)):
@@ -91,7 +96,8 @@ def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Qu
         equation = None if value is None else _equation(written, value)
         if value is not None and written and equation is None:
             unsound.append(row.line)
-        rows.append(Question(row.line, id_, key, text, value, equation))
+        slices = {name: cells[place] for name, cells in sliced.items()}
+        rows.append(Question(row.line, id_, key, text, value, equation, slices))
         if answers and not row.problem and not text:
             skipped.append(Skipped(row.line, "its question is empty"))
         elif answers and not row.problem and value is None:

@@ -1,6 +1,7 @@
 """Sets of stories by name: the built-in ones, and those that a person brought."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from ...storage import store
@@ -12,6 +13,7 @@ from .batches import Question
 from .gsm8k import gsm8k
 from .public import Problem
 
+_SLICES = "slices.json"  # only in a set whose file has further columns
 _SVAMP = {
     "svamp-validation": BuiltInSet("SVAMP, validation", "svamp"),
     "svamp-held-out": BuiltInSet("SVAMP, held out", "svamp"),
@@ -33,7 +35,9 @@ class StorySetStore(SetStore[Sequence[Question]]):
 
     def describe(self, name: str, data: Sequence[Question], file: str) -> store.Manifest:
         settings = {"file": file, "rows": len(data), "answers": len(answered(data))}
-        fingerprints = {"rows": store.fingerprint(self.pack(data).values())}
+        fingerprints = {
+            "rows": store.fingerprint([self.pack(data)["stories.json"]])
+        }  # slices aside
         command = f"evaluate stories --file {file} --set {name}"
         return store.Manifest(command, settings, data=fingerprints)
 
@@ -45,13 +49,19 @@ class StorySetStore(SetStore[Sequence[Question]]):
             (row.line, row.id, row.key, row.text, text(row.answer), text(row.equation))
             for row in data
         ]
-        return {"stories.json": store.pack_json(rows)}
+        files = {"stories.json": store.pack_json(rows)}
+        if any(row.slices for row in data):
+            files[_SLICES] = store.pack_json([row.slices for row in data])
+        return files
 
     def unpack(self, name: str, artefact: store.Artefact) -> Sequence[Question]:
         questions = []
         for line, id_, key, text, answer, equation in artefact.json("stories.json"):
             known = Fraction(answer) if answer else None, parse(equation) if equation else None
             questions.append(Question(line, id_, key, text, *known))
+        if _SLICES in artefact.files:
+            pairs = zip(questions, artefact.json(_SLICES), strict=True)
+            questions = [replace(question, slices=slices) for question, slices in pairs]
         return tuple(questions)
 
     def megabytes(self, manifest: store.Manifest) -> float:
@@ -80,6 +90,15 @@ def problems(name: str) -> Sequence[Problem]:
     if name in _SVAMP:
         return public.svamp(name.removeprefix("svamp-"))
     return answered(STORE.load(name))
+
+
+def slices(name: str) -> dict[str, dict[str, str]]:
+    """For each further column of a person's set, the slice of every story by its id."""
+    columns: dict[str, dict[str, str]] = {}
+    for row in () if name in SETS else STORE.load(name):
+        for column, value in row.slices.items():
+            columns.setdefault(column, {})[row.key] = value
+    return columns
 
 
 def answered(rows: Sequence[Question]) -> list[Problem]:

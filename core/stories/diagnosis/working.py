@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from math import isnan
 from typing import Any
 
 from ...errors import InputError
@@ -16,7 +18,8 @@ from ..masking import Story, mask
 from ..numbers.notation import percent, readable, signs_in, written
 from ..wording.working import working_lines
 
-Beams = Sequence[Mapping[str, Any]]
+RecordedBeam = Mapping[str, Any]  # a row of a run's candidates
+Beams = Sequence[RecordedBeam]
 
 
 def story_working(
@@ -25,45 +28,59 @@ def story_working(
     """What the inspection pages show of one case. `story` is None if it could not be read."""
     chosen = chosen_beam(beams)
     numbers, quantities = (story.numbers, story.quantities) if story else ((), ())
-    signs = signs_in(parse(beam["label"]) for beam in beams)
-    sums = {
+    worked_out = {
         "The model's equation": parse(chosen["label"]) if chosen else None,
         "The set's equation": problem.equation,
     }
+    legend = (
+        "The model's beams, likeliest first. The first that the filter keeps is chosen. "
+        "A right one has the right value, perhaps by chance."
+    )
+    for sign, meaning in signs_in(parse(beam["label"]) for beam in beams).items():
+        legend += f" {sign} is {meaning}."
+    score = "Score" if any(map(_is_outside, beams)) else "Probability"
     return Working(
         problem.text,
         readable(problem.answer),
         prediction,
-        tuple(MarkedNumber(q.start, q.end, f"n{k}") for k, q in enumerate(quantities)),
+        marks=tuple(
+            MarkedNumber(quantity.start, quantity.end, f"n{index}")
+            for index, quantity in enumerate(quantities)
+        ),
         detail=detail,
         derivations=tuple(
             Derivation(title, tuple(_lines(equation, story)))
-            for title, equation in sums.items()
+            for title, equation in worked_out.items()
             if equation
         ),
-        header=("Equation", "With the numbers", "Value", "Probability", "Filter"),
+        header=("Equation", "With the numbers", "Value", score, "Filter"),
         rows=tuple(
-            CandidateRow(
-                beam["rank"],
-                (
-                    written(parse(beam["label"])),
-                    written(parse(beam["label"]), numbers),
-                    shown(beam["value"]),
-                    percent(beam["score"]),
-                    "kept" if beam["verdict"] == Verdict.KEPT else f"dropped: {beam['verdict']}",
-                ),
-                beam is chosen,
-                beam["correct"],
-            )
+            CandidateRow(beam["rank"], _cells(beam, numbers), beam is chosen, beam["correct"])
             for beam in beams
         ),
-        legend="The model's beams, likeliest first. The first that the filter keeps is chosen. "
-        "A right one has the right value, perhaps by chance."
-        + "".join(f" {sign} is {meaning}." for sign, meaning in signs.items()),
+        legend=legend,
     )
 
 
-def chosen_beam(beams: Beams) -> Mapping[str, Any] | None:
+def _cells(beam: RecordedBeam, numbers: Sequence[Fraction]) -> tuple[str, ...]:
+    equation = parse(beam["label"])
+    verdict = "kept" if beam["verdict"] == Verdict.KEPT else f"dropped: {beam['verdict']}"
+    value = shown(beam["value"])
+    return written(equation), written(equation, numbers), value, score_text(beam), verdict
+
+
+def score_text(beam: RecordedBeam) -> str:
+    """A beam's score for people. Ours is a probability; an outside model's may be anything."""
+    if not _is_outside(beam):
+        return percent(beam["score"])
+    return "" if isnan(beam["score"]) else f"{beam['score']:.4g}"
+
+
+def _is_outside(beam: RecordedBeam) -> bool:
+    return "as_written" in beam
+
+
+def chosen_beam(beams: Beams) -> RecordedBeam | None:
     """The recorded beam that gave the answer."""
     is_kept = [beam["verdict"] == Verdict.KEPT for beam in beams]
     rank = best_beam(is_kept, [beam["value"] != "" for beam in beams])
@@ -79,13 +96,19 @@ def _lines(equation: Equation, story: Story | None) -> list[str]:
 
 def story_of(problem: Problem, *, for_syllabus: bool = True) -> Story | None:
     """A problem's masked story, or None if it cannot be read."""
+    return _masked(problem.text, for_syllabus)
+
+
+@lru_cache(maxsize=4)  # a diagnosis asks for the same story several times in a row
+def _masked(text: str, for_syllabus: bool) -> Story | None:
     try:
-        return mask(problem.text, for_syllabus=for_syllabus)
+        return mask(text, for_syllabus=for_syllabus)
     except InputError:
         return None
 
 
 def shown(value: str) -> str:
+    """A recorded value as people read it: "7/2" is 3.5, and an empty one is "none"."""
     try:
         return readable(Fraction(value)) if re.fullmatch(r"[-\d./]+", value) else value or "none"
     except (ValueError, ZeroDivisionError):
