@@ -5,6 +5,7 @@ from math import log
 import numpy as np
 import pytest
 
+from core import bitext
 from core.bitext import Corpus, Pair, Side, ibm1
 from core.bitext.fast import blocks, compact_tables, em
 from core.bitext.fast.replay import LazyTable
@@ -47,14 +48,27 @@ def test_each_step_can_be_shown_in_numbers():
 
 
 @pytest.mark.parametrize("block", [7, 1_000_000])
-@pytest.mark.parametrize("room", [0, 200, 10**9])
+@pytest.mark.parametrize("room", [0, 200, 10**9, "compiled"])
 def test_the_table_equals_a_plain_loop(block, room, invented, monkeypatch):
+    if room == "compiled":
+        monkeypatch.setattr(em, "MOST_LINKS", 0)
     monkeypatch.setattr(em, "fit", partial(em.fit, links_in_memory=room))
     monkeypatch.setattr(blocks, "LINKS_PER_BLOCK", block)
     targets, sources = ([text.split() for text in invented.texts(side)[:60]] for side in Side)
     sources += [["moon", "moon", "water"], [], ["night"]]
     targets += [["in", "in", "obzanu"], ["in"], []]
     assert as_dict(sources, targets, 8) == pytest.approx(plain_loop(sources, targets, 8), rel=1e-3)
+
+
+@pytest.mark.parametrize("kind", ["classic", "subword"])
+def test_a_corpus_with_too_many_links_gives_the_same_model(
+    kind, small, invented, unseen, monkeypatch
+):
+    monkeypatch.setattr(em, "MOST_LINKS", 0)
+    monkeypatch.setattr(em, "BlockedCells", None)  # which would keep the links
+    compiled, texts = bitext.train(kind, invented), [unseen.texts(side) for side in Side]
+    assert compiled.weights == small[kind].weights
+    assert np.allclose(compiled.measure(*texts), small[kind].measure(*texts), atol=1e-3)
 
 
 def test_classic_signals_follow_the_recipe(invented):

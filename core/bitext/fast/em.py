@@ -7,12 +7,19 @@ that token's total count. `blocks.py` explains slots, cells and links.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from . import blocks
 from .arrays import Floats, Scores, normalised, sum_runs
+
+if TYPE_CHECKING:
+    from .compiled import CompiledCells
+
+MOST_LINKS = 60_000_000
+"""More links than this would take over 800 MB, so such a corpus is trained by `compiled.py`."""
 
 OnRound = Callable[[int, float], None]
 """Called with how many rounds are done, from 0, and the likelihood after them."""
@@ -44,7 +51,7 @@ def fit(
     """
     slots = target.tocsc()
     tokens = slots.data.sum(dtype=float)
-    cells = _BlockedCells(source, slots, links_in_memory)
+    cells = _cells(source, slots, links_in_memory)
     scales = np.ones((rounds + 1, source.shape[1]), np.float32)  # the start needs no scaling
     counts, likelihood = np.zeros(source.shape[1]), np.zeros(rounds + 1)
     for done in range(rounds):
@@ -61,7 +68,18 @@ def fit(
     return trained, scales[1:]
 
 
-class _BlockedCells:
+def _cells(
+    source: sparse.csr_array, slots: sparse.csc_array, links_in_memory: float
+) -> "BlockedCells | CompiledCells":
+    links = np.diff(source.indptr)[slots.indices].sum()
+    if links <= MOST_LINKS:
+        return BlockedCells(source, slots, links_in_memory)
+    from .compiled import CompiledCells
+
+    return CompiledCells(source, slots)
+
+
+class BlockedCells:
     """The cells of a table in training, block by block."""
 
     def __init__(self, source: sparse.csr_array, slots: sparse.csc_array, room: float) -> None:
