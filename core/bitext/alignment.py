@@ -5,14 +5,13 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-
-import numpy as np
+from functools import cached_property
 
 from ..progress import Progress, silent
 from .corpus.pairs import Pair, Side
-from .fast.arrays import Floats, batches
+from .fast.arrays import Floats, batches, row_batches
 from .models import kinds
-from .models.base import Familiarity, RetrievalModel
+from .models.base import Familiarity, RetrievalModel, ShareRows
 from .tokens import Word
 
 FIRM = 0.7  # the share of a word from which its link is marked in Search
@@ -29,29 +28,35 @@ class Links(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    """Each tuple goes by `Side`. `shares[side]` is (its words, NULL + the other side's words)."""
+    """How each word of a pair is shared among the other side's words. Each tuple goes by `Side`."""
 
     pair: Pair
     languages: tuple[str, str]
     words: tuple[Sequence[Word], ...]
     familiarity: tuple[Sequence[Familiarity], ...]
-    shares: tuple[Floats, ...]
+    share_rows: tuple[ShareRows, ...]
+
+    @cached_property
+    def shares(self) -> tuple[Floats, ...]:
+        """For each side, the whole matrix: (its words, NULL + the other side's words)."""
+        return tuple(rows(slice(None)) for rows in self.share_rows)
+
+    def share(self, side: Side, word: int, other: int) -> float:
+        """How much of a word of `side` is owed to a word of the other side, or with -1 to NULL."""
+        return float(self.share_rows[side](slice(word, word + 1))[0, other + 1])
 
     def links(self, kind: Links) -> set[tuple[int, int]]:
         """(query word, candidate word) for each word whose largest share is not NULL's."""
-        forward, reverse = (
-            {(mine, best - 1) for mine, best in enumerate(shares.argmax(axis=1).tolist()) if best}
-            for shares in self.shares
-        )
-        reverse = {(i, j) for j, i in reverse}
+        forward = {(word, other) for word, other, _ in self._best[Side.QUERY]}
+        reverse = {(other, word) for word, other, _ in self._best[Side.CANDIDATE]}
         if kind is Links.INTERSECTION:
             return forward & reverse
         return forward if kind is Links.FORWARD else reverse
 
     def firm(self, side: Side) -> list[tuple[Word, int]]:
         """The words of `side` that owe most of themselves to one word, with that word's place."""
-        places = np.argwhere(self.shares[side][:, 1:] >= FIRM).tolist()
-        linked = ((self.words[side][mine], theirs) for mine, theirs in places)
+        words = self.words[side]
+        linked = [(words[word], other) for word, other, share in self._best[side] if share >= FIRM]
         return [(word, place) for word, place in linked if not word.is_punctuation]
 
     def pharaoh(self, kind: Links) -> str:
@@ -64,6 +69,19 @@ class Alignment:
             if not one.is_punctuation and not other.is_punctuation
         }
         return " ".join(f"{i}-{j}" for i, j in sorted(places))
+
+    @cached_property
+    def _best(self) -> list[list[tuple[int, int, float]]]:
+        """For each side: (word, the other word with its largest share, that share), but for NULL."""
+        best: list[list[tuple[int, int, float]]] = [[], []]
+        for side in Side:
+            for part in row_batches(len(self.words[side]), len(self.words[side.other])):
+                rows = self.share_rows[side](part)
+                largest = zip(rows.argmax(axis=1).tolist(), rows.max(axis=1).tolist(), strict=True)
+                for word, (column, share) in enumerate(largest, start=part.start):
+                    if column > 0:
+                        best[side].append((word, column - 1, share))
+        return best
 
 
 def align(model: RetrievalModel, query: str, candidate: str) -> Alignment:

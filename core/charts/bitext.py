@@ -48,7 +48,8 @@ def heatmap(
         return shown
 
     down, across = labels(Side.QUERY), labels(Side.CANDIDATE)
-    shares, languages = alignment.shares[side], alignment.languages
+    languages, window = alignment.languages, windows[side]
+    shares = alignment.share_rows[side](slice(window.start, window.stop))
     cells = pd.DataFrame(
         [
             (i, j, _placed(i, one), _placed(j, other), one, other, (i, j) == chosen)
@@ -59,7 +60,7 @@ def heatmap(
     )
     places = cells["i"].to_numpy(), cells["j"].to_numpy()
     targets, sources = places[side], places[side.other]
-    cells["share"] = shares[targets, sources + 1].astype(float).round(4)
+    cells["share"] = shares[targets - window.start, sources + 1].astype(float).round(4)
     axis = {"labelExpr": _WITHOUT_PLACE, "labelOverlap": False, "labelLimit": 110}
     axis |= {"labelFlush": False, "labelBaseline": "middle"}
     band = {"type": "ordinal", "title": None, "scale": {"paddingInner": 0.07}}

@@ -1,3 +1,4 @@
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from math import exp, log, sqrt
@@ -184,3 +185,26 @@ def test_visitors_at_the_same_moment_each_get_their_own_result(model, invented, 
 
     with ThreadPoolExecutor(8) as visitors:
         assert list(visitors.map(fresh(), roots)) == list(map(fresh(), roots))
+
+
+def test_a_very_long_pair_is_aligned_a_few_rows_at_a_time(model, roots):
+    words = list(roots) * 150
+    pair = Pair(" ".join(roots[word] for word in words), " ".join(words))
+    tracemalloc.start()
+    links = bitext.align(model, pair.query, pair.translation).links(Links.FORWARD)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 4 * len(words) ** 2  # which one whole matrix of shares would take
+    assert all(words[i] == words[j] for i, j in links)
+    assert (
+        len(links) == len(words) or model.kind == "subword"
+    )  # whose NULL outweighs 1 word in 3,000
+
+
+def test_shares_are_the_same_however_they_are_worked_out(model, monkeypatch):
+    whole = bitext.align(model, QUERY, CANDIDATES[1]).shares
+    monkeypatch.setattr(pieces, "DENSE_CELLS", 0)
+    alignment = bitext.align(model, QUERY, CANDIDATES[1])
+    for side in Side:
+        for (word, column), share in np.ndenumerate(whole[side]):
+            assert alignment.share(side, word, column - 1) == pytest.approx(share)

@@ -75,9 +75,9 @@ def in_pairs(
         mine, theirs = (cut.sentences for cut in cuts)
         is_word = np.array([has_letters(word) for word in mine.types], bool)
         is_asked = np.array([not only or word in only for word in theirs.types], bool)
-        for k, (index, matrix) in enumerate(zip(batch, table.shares(*cuts), strict=True)):
+        for k, (index, share_rows) in enumerate(zip(batch, table.shares(*cuts), strict=True)):
             rows, columns = mine.words(k), theirs.words(k)
-            shares = matrix[:, 1:][:, is_asked[columns]]
+            shares = share_rows(slice(None))[:, 1:][:, is_asked[columns]]
             shares[~is_word[rows]] = 0
             columns = columns[is_asked[columns]]
             best = shares.max(axis=0, initial=1e-9)

@@ -1,7 +1,7 @@
 """What all retrieval models have in common: a score is a weighted sum of named signals."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -20,6 +20,13 @@ from .kinds import Capability
 
 if TYPE_CHECKING:
     from ..lexicon.source import LexiconSource
+
+ShareRows = Callable[[slice], Floats]
+"""Gives some rows of one pair's (target words, 1 + source words) matrix. Each row sums to 1.
+
+A row says how much of that target word is owed to NULL, and to each source word. The whole matrix
+of a very long pair would not fit in memory.
+"""
 
 
 @dataclass(frozen=True)
@@ -130,12 +137,8 @@ class Scorer(ABC):
 
     def shares(
         self, targets: Sequence[str], sources: Sequence[str], side: Side
-    ) -> Iterator[Floats]:
-        """For each pair of texts, (target words, 1 + source words) with rows that sum to 1.
-
-        A row says how much of that target word is owed to NULL, and to each source word. `side`
-        is that of the targets.
-        """
+    ) -> Iterator[ShareRows]:
+        """For each pair of texts, how its target words are shared out. They are of `side`."""
         raise NotImplementedError
 
     lexicon_method: ClassVar[str] = ""  # a sentence that says how its lexicon treats word forms

@@ -23,7 +23,7 @@ from ..lexicon.from_table import TableLexicon
 from ..tokens import Word, plain_tokens, plain_words
 from ..training.monitor import TrainingMonitor
 from . import packing
-from .base import Familiarity, Scorer, Signal, WeightFitting
+from .base import Familiarity, Scorer, ShareRows, Signal, WeightFitting
 from .kinds import Capability
 from .surface import Lengths, log_lengths
 
@@ -162,14 +162,18 @@ class Classic(Scorer):
 
     def shares(
         self, targets: Sequence[str], sources: Sequence[str], side: Side
-    ) -> Iterator[Floats]:
+    ) -> Iterator[ShareRows]:
         mine, theirs = self.read(targets, side), self.read(sources, side.other)
         table, null = self.directions[side].lookup(theirs.known, mine.known)
-        for pair in range(len(targets)):
-            rows, columns = theirs.sentences.words(pair), mine.sentences.words(pair)
-            t = np.column_stack([null[columns], table[rows][:, columns].toarray().T])
+        by_target = table.T.tocsr()
+
+        def rows(pair: int, part: slice) -> Floats:
+            words, others = mine.sentences.words(pair)[part], theirs.sentences.words(pair)
+            t = np.column_stack([null[words], by_target[words][:, others].toarray()])
             t[:, 0] += FLOOR * t.shape[1]  # what no word explains goes to NULL
-            yield t / t.sum(axis=1, keepdims=True)
+            return np.asarray(t / t.sum(axis=1, keepdims=True))
+
+        return (partial(rows, pair) for pair in range(len(targets)))
 
     def lexicon(self, corpus: Corpus) -> TableLexicon:
         return TableLexicon(self, corpus)

@@ -12,6 +12,7 @@ It departs from the plain model in three ways:
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -29,6 +30,7 @@ from ..fast.arrays import (
 )
 from ..fast.em import TranslationTable
 from ..fast.sentences import Sentences
+from .base import ShareRows
 
 UNKNOWN = 0  # the number of every piece that is not in the vocabulary
 BINS = 6
@@ -177,17 +179,27 @@ class PieceTable:
         terms = (target.means @ logs)[ids, target.bins] * target.heft[ids]
         return np.asarray(terms / np.repeat(np.sqrt(lengths, dtype=np.float32), lengths))
 
-    def shares(self, targets: Cut, sources: Cut) -> Iterator[Floats]:
+    def shares(self, targets: Cut, sources: Cut) -> Iterator[ShareRows]:
         """For each pair: how a target word's mean lift divides among chance and source words."""
         by_word, doubt = self._word_lifts(targets, sources)
-        affinity = (targets.means @ by_word.T).toarray()  # (target types, source types)
         priors = np.stack([each.data for each in sources.priors()]) * (1 - CHANCE)  # (bins, tokens)
-        for pair in range(len(targets.sentences)):
+        all_lifts = None  # (target types, source types), unless there are too many
+        if targets.means.shape[0] * by_word.shape[0] <= 4 * DENSE_CELLS:
+            all_lifts = (targets.means @ by_word.T).toarray()
+
+        def rows(pair: int, part: slice) -> Floats:
             mine, theirs = targets.sentences.span(pair), sources.sentences.span(pair)
-            words, prior = sources.sentences.ids[theirs], priors[targets.bins[mine], theirs]
-            linked = prior * affinity[targets.sentences.ids[mine, None], words]
-            parts = np.column_stack([CHANCE + prior @ doubt[words], linked])
-            yield parts / parts.sum(axis=1, keepdims=True)
+            words, others = targets.sentences.ids[mine][part], sources.sentences.ids[theirs]
+            if all_lifts is None:
+                lifts = (targets.means[words] @ by_word.T).toarray()[:, others]
+            else:
+                lifts = all_lifts[words[:, None], others]
+            prior = priors[targets.bins[mine][part], theirs]
+            chance = CHANCE + np.einsum("ts,s->t", prior, doubt[others])
+            parts = np.column_stack([chance, prior * lifts])
+            return np.asarray(parts / parts.sum(axis=1, keepdims=True))
+
+        return (partial(rows, pair) for pair in range(len(targets.sentences)))
 
     def _word_lifts(self, targets: Cut, sources: Cut) -> tuple[sparse.csc_array, Floats]:
         """(source types, target pieces) the mean lift of each word's pieces, and their doubt."""

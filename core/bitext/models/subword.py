@@ -23,7 +23,7 @@ from ..tokens import Word, folded_sentences, folded_words
 from ..training import subword_tables
 from ..training.monitor import TrainingMonitor
 from . import packing
-from .base import Familiarity, PieceLink, Scorer, Signal
+from .base import Familiarity, PieceLink, Scorer, ShareRows, Signal
 from .kinds import Capability
 from .pieces import (
     PAIRS_AT_ONCE,
@@ -195,7 +195,7 @@ class Subword(Scorer):
 
     def shares(
         self, targets: Sequence[str], sources: Sequence[str], side: Side
-    ) -> Iterator[Floats]:
+    ) -> Iterator[ShareRows]:
         for batch in batches(len(targets), PAIRS_AT_ONCE):
             yield from self.pieces.directions[side].shares(
                 self._cut(targets[batch], side, self.pieces),
