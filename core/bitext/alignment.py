@@ -1,6 +1,5 @@
 """Word alignments: which word of one sentence the model owes to which word of the other."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from .corpus.pairs import Pair, Side
 from .fast.arrays import Floats, batches, row_batches
 from .models import kinds
 from .models.base import Familiarity, RetrievalModel, ShareRows
-from .tokens import Word
+from .tokens import Word, spaced
 
 FIRM = 0.7  # the share of a word from which its link is marked in Search
 _PAIRS_AT_ONCE = 256
@@ -59,9 +58,12 @@ class Alignment:
         linked = [(words[word], other) for word, other, share in self._best[side] if share >= FIRM]
         return [(word, place) for word, place in linked if not word.is_punctuation]
 
-    def pharaoh(self, kind: Links) -> str:
-        """Links as `i-j`, counting the space-separated words of each text from 0, query first."""
-        starts = [[m.start() for m in re.finditer(r"\S+", self.pair.text(side))] for side in Side]
+    def pharaoh(self, kind: Links, *, as_spaced: bool = False) -> str:
+        """Links as `i-j`, counting the space-separated words of each text from 0, query first.
+
+        With `as_spaced` it counts those of `pair.spaced()`, where a Chinese character is a word.
+        """
+        starts = [_word_starts(self.pair.text(side), as_spaced) for side in Side]
         linked = ((self.words[0][i], self.words[1][j]) for i, j in self.links(kind))
         places = {
             (bisect_right(starts[0], one.start) - 1, bisect_right(starts[1], other.start) - 1)
@@ -104,3 +106,11 @@ def align_all(
             words = tuple(scorer.words(pair.text(side), side) for side in Side)
             known = tuple([scorer.familiarity(word, side) for word in words[side]] for side in Side)
             yield Alignment(pair, model.corpus.languages, words, known, (forward, reverse))
+
+
+def _word_starts(text: str, as_spaced: bool) -> list[int]:
+    starts, end = [], 0
+    for word in (spaced(text) if as_spaced else text).split():
+        starts.append(text.index(word, end))
+        end = starts[-1] + len(word)
+    return starts

@@ -16,6 +16,7 @@ _RUN = re.compile(r"\w+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _ANY_RUN = regex.compile(rf"(?V1){_UNSPACED}\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}_]--{_UNSPACED}]+")
+_CHARACTER_OR_WORD = regex.compile(rf"(?V1){_UNSPACED}\p{{M}}*|[\S--{_UNSPACED}]+")
 _TOKEN = regex.compile(
     rf"(?V1){_UNSPACED}\p{{M}}*"  # a script without spaces is read a character at a time
     rf"|[[\p{{L}}\p{{M}}\p{{N}}{APOSTROPHES}\u00ad\u200c\u200d]--{_UNSPACED}]+"
@@ -78,6 +79,11 @@ def folded_words(text: str, spelling: Spelling) -> list[Word]:
 def written_tokens(text: str) -> list[str]:
     """The texts of `folded_words`."""
     return list(_TOKEN.findall(text))
+
+
+def spaced(text: str) -> str:
+    """The text with one space between its words, and around each Chinese or Japanese character."""
+    return " ".join(part for word in text.split() for part in _CHARACTER_OR_WORD.findall(word))
 
 
 def folded_sentences(texts: Iterable[str], spelling: Spelling) -> Sentences:

@@ -190,9 +190,18 @@ def search(
     default="intersection",
     show_default=True,
 )
+@click.option(
+    "--sentences", is_flag=True, help="Print a TSV table of the sentences and their links."
+)
 @out_option
 def align(
-    file: Path, name: str, pairs: Path | None, spelling: str | None, links: str, out: Path | None
+    file: Path,
+    name: str,
+    pairs: Path | None,
+    spelling: str | None,
+    links: str,
+    sentences: bool,
+    out: Path | None,
 ) -> None:
     """Print the word alignment of each pair in FILE, in Pharaoh's i-j form.
 
@@ -200,7 +209,7 @@ def align(
     """
     from .. import bitext
     from ..bitext.alignment import Links
-    from ..bitext.corpus.files import pharaoh_lines
+    from ..bitext.corpus import files
 
     corpus, report = bitext.read_corpus(file)
     for message in report.messages():
@@ -211,7 +220,13 @@ def align(
         rows = {pair.line: pair for pair in corpus.facing(model.corpus.languages).pairs}
         rows |= dict.fromkeys(skipped, bitext.Pair("", ""))
         in_order = [rows[line] for line in sorted(rows)]
-        emit(pharaoh_lines(model, in_order, Links(links), progress), out)
+        write = files.alignment_tsv if sentences else files.pharaoh_lines
+        emit(write(model, in_order, Links(links), progress), out)
+    if not sentences and any(pair.has_unspaced_words for pair in in_order):
+        note(
+            "Links count the words between spaces, and Chinese and Japanese have few spaces. "
+            "With --sentences they count each character."
+        )
 
 
 COMMANDS = [retrieve, lexicon, search, align]

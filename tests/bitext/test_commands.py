@@ -124,3 +124,14 @@ def test_bad_input_exits_with_one_line(arguments, cause, showwork, pairs):
     result = showwork(*(pairs if each == "PAIRS" else each for each in arguments))
     assert (result.code, result.out) == (2, "")
     assert cause in result.err and result.err.count("\n") == 1
+
+
+def test_links_come_with_their_sentences_and_count_chinese_characters(showwork, write):
+    pairs = write(
+        "p.txt", "水猫 ||| water cat\n水狗 ||| water dog\n火猫 ||| fire cat\n火狗 ||| fire dog\n"
+    )
+    asked = "align", write("a.txt", "狗水 ||| water  dog\n"), "--train", pairs, "--model", "classic"
+    table = showwork(*asked, "--sentences")
+    assert table.out == "source\ttarget\tlinks\n狗 水\twater dog\t0-1 1-0\n"
+    plain = showwork(*asked)
+    assert plain.out == "0-0 0-1\n" and "--sentences" in plain.err

@@ -170,3 +170,14 @@ def pharaoh_lines(
 ) -> str:
     """One line of `i-j` links for each pair; it is empty for a pair with none."""
     return "".join(each.pharaoh(kind) + "\n" for each in align_all(model, pairs, progress))
+
+
+def alignment_tsv(
+    model: RetrievalModel, pairs: Sequence[Pair], kind: Links, progress: Progress = silent
+) -> str:
+    """A table with a row for each pair: its two sentences, spaced, and the links between them."""
+    rows = []
+    for alignment in align_all(model, pairs, progress):
+        pair = alignment.pair.spaced()
+        rows.append((pair.query, pair.translation, alignment.pharaoh(kind, as_spaced=True)))
+    return to_tsv((*(language.lower() for language in model.corpus.languages), "links"), rows)

@@ -14,7 +14,7 @@ from itertools import islice
 from ...errors import InputError
 from ...storage.store import fingerprint
 from ..spelling import Spelling
-from ..tokens import has_letters, plain_tokens, written_tokens
+from ..tokens import has_letters, plain_tokens, spaced, written_tokens
 
 CREDIT = (
     "Text from the Axolotl corpus (Gutierrez-Vasques, Sierra and Pompa, 2016), "
@@ -64,6 +64,15 @@ class Pair:
     def text(self, side: Side) -> str:
         """The sentence in one of the two languages."""
         return self.query if side is Side.QUERY else self.translation
+
+    @property
+    def has_unspaced_words(self) -> bool:
+        """Whether `spaced` would part any of its words."""
+        return any(spaced(text).split() != text.split() for text in (self.query, self.translation))
+
+    def spaced(self) -> "Pair":
+        """The pair with spaces between all its words, so that word numbers can refer to them."""
+        return replace(self, query=spaced(self.query), translation=spaced(self.translation))
 
 
 @dataclass(frozen=True, eq=False)
