@@ -51,14 +51,18 @@ def test_an_unknown_word_gets_near_ones(model):
         Lexicon(model).look_up("water house")
 
 
-def test_the_export_agrees_with_the_entries(model):
+def test_the_export_agrees_with_the_entries(model, roots):
     lexicon = Lexicon(model)
     header, *rows = (r.split("\t") for r in lexicon_tsv(lexicon, Side.CANDIDATE).splitlines())
     assert header == ["english", "invented", "t(invented|english)", "count"]
-    counts = {f.word: f.count for t in lexicon.look_up("water").translations for f in t.forms}
-    exported = {row[1]: float(row[3]) for row in rows if row[0] == "water"}
-    assert len(exported) > 5
-    assert exported == pytest.approx({word: counts[word] for word in exported}, abs=0.01)
+    assert len({row[0] for row in rows}) == len(roots) > 5
+    for word in roots:
+        shown = [each for each in lexicon.look_up(word).translations if each.probability >= 0.01]
+        exported = [row[1:] for row in rows if row[0] == word]
+        assert sorted(row[0] for row in exported) == sorted(each.word for each in shown)
+        for (_, probability, count), each in zip(exported, shown, strict=True):
+            assert float(probability) == pytest.approx(each.probability, abs=1e-4)
+            assert float(count) == pytest.approx(each.count, abs=0.01)
 
 
 def test_classic_gives_the_reference_probabilities(axolotl):

@@ -33,6 +33,12 @@ class Form:
     count: float
     root: tuple[int, int]
 
+    @property
+    def written_root(self) -> str:
+        """The root, as this form spells it."""
+        start, end = self.root
+        return self.word[start:end]
+
 
 @dataclass(frozen=True, slots=True)
 class Translation:

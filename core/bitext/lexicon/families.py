@@ -16,6 +16,9 @@ def families(counts: Mapping[str, float]) -> Iterator[tuple[str, list[str]]]:
     trades covering many counts against being long, and every form with that run joins. A part
     of an earlier root, as `yol` is of `yollo`, counts as being as long as that root.
     """
+    if len(counts) == 1:  # as for most rare words
+        yield next(iter(counts)), list(counts)
+        return
     left = dict(sorted(counts.items(), key=lambda item: -item[1]))
     holders: dict[str, list[str]] = {}
     for word in left:

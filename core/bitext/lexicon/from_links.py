@@ -6,6 +6,7 @@ counts the whole words that it is linked to, and gathers those into families.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -67,7 +68,9 @@ class LinkLexicon(LexiconSource):
 
     def translations(self, keys: set[str], side: Side) -> tuple[Translations, int]:
         linked = links.of_words(self._tables[side], self.words[side.other], self.words[side], keys)
-        found = self._families([link for key in sorted(keys) for link in linked.get(key, [])], side)
+        support = _support(link for key in sorted(keys) for link in linked.get(key, []))
+        groups, total = _families(support)
+        found = [_translation(group, support, total, self.words[side.other]) for group in groups]
         places = {form.key: place for place, each in enumerate(found) for form in each.forms}
         return Translations(found.__getitem__, list(places), list(places.values())), 0
 
@@ -76,35 +79,53 @@ class LinkLexicon(LexiconSource):
         pairs = range(len(sources.sentences))
         linked = links.in_pairs(self._tables[side], targets, sources, pairs, (), progress)
         for key in filter(has_letters, linked):
-            counts: dict[str, float] = defaultdict(float)
-            for _, target, share in linked[key]:
-                counts[target] += share
-            total = sum(counts.values())
-            for target, count in sorted(counts.items(), key=lambda item: -item[1]):
-                if count >= smallest * total:
-                    yield key, targets.written(target), count / total, count
-
-    def _families(self, found: Iterable[links.WordLink], side: Side) -> list[Translation]:
-        """The words that these links lead to, as families, the largest first."""
-        support: Support = defaultdict(dict)
-        for pair, target, share in found:
-            support[target][pair] = support[target].get(pair, 0) + share
-        counts = {target: sum(pairs.values()) for target, pairs in support.items()}
-        total, words = sum(counts.values()), self.words[side.other]
-        made = [_family(root, keys, support, total, words) for root, keys in families(counts)]
-        return sorted(made, key=lambda translation: -translation.count)
+            support = _support(linked[key])
+            groups, total = _families(support)
+            for group in groups:
+                if group.count >= smallest * total:
+                    heaviest = _form(group, group.keys[0], support, targets)
+                    yield key, heaviest.written_root, group.count / total, group.count
 
 
-def _family(
-    root: str, keys: Sequence[str], support: Support, total: float, words: PieceWordlist
+@dataclass(frozen=True)
+class _Family:
+    root: str
+    keys: list[str]  # heaviest first
+    count: float
+
+
+def _support(found: Iterable[links.WordLink]) -> Support:
+    support: Support = defaultdict(dict)
+    for pair, target, share in found:
+        support[target][pair] = support[target].get(pair, 0) + share
+    return support
+
+
+def _families(support: Support) -> tuple[list[_Family], float]:
+    """The linked words as families, the largest first, and the count of them all."""
+    counts = {target: sum(pairs.values()) for target, pairs in support.items()}
+    found = [
+        _Family(root, keys, sum(counts[key] for key in keys)) for root, keys in families(counts)
+    ]
+    return sorted(found, key=lambda family: -family.count), sum(counts.values())
+
+
+def _form(family: _Family, key: str, support: Support, words: PieceWordlist) -> Form:
+    written = words.written_in(support[key], key)
+    root = (
+        locate(family.root, written, words.spelling) if len(family.keys) > 1 else (0, len(written))
+    )
+    return Form(written, key, sum(support[key].values()), root)
+
+
+def _translation(
+    family: _Family, support: Support, total: float, words: PieceWordlist
 ) -> Translation:
-    forms, pairs = [], defaultdict[int, float](float)
-    for key in keys:
-        written = words.written_in(support[key], key)
-        span = locate(root, written, words.spelling) if len(keys) > 1 else (0, len(written))
-        forms.append(Form(written, key, sum(support[key].values()), span))
+    forms = tuple(_form(family, key, support, words) for key in family.keys)
+    pairs = defaultdict[int, float](float)
+    for key in family.keys:
         for pair, count in support[key].items():
             pairs[pair] += count
-    count = sum(form.count for form in forms)
-    start, end = forms[0].root
-    return Translation(forms[0].word[start:end], count / total, count, tuple(forms), dict(pairs))
+    return Translation(
+        forms[0].written_root, family.count / total, family.count, forms, dict(pairs)
+    )
