@@ -72,7 +72,8 @@ class SearchIndex:
 
     def language(self, text: str) -> Side:
         """The language that the text looks more like."""
-        return max(Side, key=lambda side: self.model.scorer.language_fit(text, side))
+        scorer, training = self.model.scorer, self.model.corpus
+        return max(Side, key=lambda side: scorer.language_fit(text, side, training))
 
     def _signals(self, text: str, side: Side) -> Floats:
         """(pairs, signals) between the text and the other language's side of each pair."""

@@ -208,3 +208,10 @@ def test_shares_are_the_same_however_they_are_worked_out(model, monkeypatch):
     for side in Side:
         for (word, column), share in np.ndenumerate(whole[side]):
             assert alignment.share(side, word, column - 1) == pytest.approx(share)
+
+
+@pytest.mark.parametrize("name", ["subword", "classic", "minilm"])
+def test_a_word_that_both_sides_have_is_read_in_the_language_where_it_is_common(name, shipped):
+    index = SearchIndex(shipped[name], shipped[name].corpus)
+    assert {index.language(text) for text in ("agua", "casa", "Mi corazón")} == {Side.CANDIDATE}
+    assert {index.language(text) for text in ("atl", "calli", "in noyollo")} == {Side.QUERY}

@@ -5,6 +5,7 @@ Spanish). No model knows which languages those are.
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -136,6 +137,14 @@ class Corpus:
     def word_pairs(self) -> int:
         """What aligning all the pairs costs."""
         return sum(pair.word_pairs for pair in self.pairs)
+
+    @cached_property
+    def word_counts(self) -> list[Counter[str]]:
+        """For each side, how often each of its `plain_tokens` occurs."""
+        return [
+            Counter(word for text in self.texts(side) for word in plain_tokens(text))
+            for side in Side
+        ]
 
     @cached_property
     def dialects(self) -> list[str]:

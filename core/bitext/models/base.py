@@ -1,5 +1,6 @@
 """What all retrieval models have in common: a score is a weighted sum of named signals."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from ...storage.store import Artefact
 from ..corpus.pairs import Corpus, Side
 from ..fast.arrays import Floats, Scores
 from ..spelling import Spelling
-from ..tokens import Word, folded_words
+from ..tokens import Word, folded_words, plain_tokens
 from ..training.monitor import TrainingMonitor
 from .kinds import Capability
 
@@ -124,10 +125,14 @@ class Scorer(ABC):
         """Whether any of these words is known, whole or by its pieces."""
         return any(self.familiarity(word, side) is not Familiarity.UNSEEN for word in words)
 
-    def language_fit(self, text: str, side: Side) -> float:
-        """How much `text` looks like the language of `side`. Search takes the better fit."""
-        words = self.content_words(text, side)
-        return sum(self.familiarity(word, side) is Familiarity.SEEN for word in words)
+    def language_fit(self, text: str, side: Side, corpus: Corpus) -> float:
+        """How much `text` looks like one language of the training `corpus`, for Search to choose.
+
+        Loanwords stand on both sides of a corpus, so this asks how common the words are there.
+        """
+        counts = corpus.word_counts[side]
+        total = counts.total()
+        return sum(math.log((counts[word] + 0.1) / total) for word in plain_tokens(text))
 
     def by_word(self, query: str, candidate: str) -> dict[str, Floats]:
         """For each signal that is a sum over the query's words, the term of each word."""

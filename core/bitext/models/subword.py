@@ -174,7 +174,7 @@ class Subword(Scorer):
         mostly_known = 2 * numbers.count(UNKNOWN) <= len(numbers)
         return Familiarity.PIECES if mostly_known else Familiarity.UNSEEN
 
-    def language_fit(self, text: str, side: Side) -> float:
+    def language_fit(self, text: str, side: Side, corpus: Corpus) -> float:
         """The mean log frequency, in that language, of the text's pieces."""
         vocabulary = self.pieces.vocabularies[side]
         frequencies = self.pieces.directions[side].frequencies
