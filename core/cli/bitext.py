@@ -166,6 +166,7 @@ def search(
     from .. import bitext
     from ..bitext.datasets import sets
     from ..bitext.search import SearchIndex
+    from ..data.exports import safe_cell
 
     with progress_bars() as progress:
         model = _model(name, pairs, spelling, progress)
@@ -177,7 +178,7 @@ def search(
     if not results.has_evidence:
         note("No word of it is known, so only spelling and length rank these.")
     for match in results.matches:
-        sides = (" ".join(match.pair.text(side).split()) for side in bitext.Side)
+        sides = (safe_cell(" ".join(match.pair.text(side).split())) for side in bitext.Side)
         emit("\t".join([f"{match.score:.2f}", *sides]))
 
 

@@ -135,3 +135,9 @@ def test_links_come_with_their_sentences_and_count_chinese_characters(showwork, 
     assert table.out == "source\ttarget\tlinks\n狗 水\twater dog\t0-1 1-0\n"
     plain = showwork(*asked)
     assert plain.out == "0-0 0-1\n" and "--sentences" in plain.err
+
+
+def test_what_search_finds_is_no_formula_in_a_spreadsheet(showwork, write):
+    pairs = write("p.txt", "=SUM(atl) ||| @water\ncalli ||| house\n")
+    found = showwork("search", "water", "--train", pairs, "--model", "classic", "--top", "1")
+    assert found.out.rstrip("\n").split("\t")[1:] == ["'=SUM(atl)", "'@water"]
