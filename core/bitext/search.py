@@ -11,7 +11,11 @@ from ..serving import memory
 from .corpus.pairs import Corpus, Pair, Side
 from .fast.arrays import Floats
 from .models.base import RetrievalModel
-from .tokens import has_letters
+from .tokens import has_letters, written_tokens
+
+# Each word of a search is compared with the whole corpus, while other searches wait.
+MOST_WORDS = 200  # with the punctuation signs
+MOST_CHARACTERS = 2_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,17 @@ class SearchResults:
     has_evidence: bool  # whether the model knows any word of the text
 
 
+def check_text(text: str) -> None:
+    """Raise `InputError` unless the text has words, and is short enough to search for."""
+    if len(text) > MOST_CHARACTERS or len(written_tokens(text)) > MOST_WORDS:
+        raise InputError(
+            f"A search takes up to {MOST_WORDS} words and signs, and {MOST_CHARACTERS:,} "
+            "characters. Search for one sentence at a time."
+        )
+    if not has_letters(text):
+        raise InputError("The search has no words. Type a word or a sentence.")
+
+
 class SearchIndex:
     """A corpus made ready to search. Each language is read when it is first searched."""
 
@@ -51,8 +66,7 @@ class SearchIndex:
         self, text: str, side: Side | None = None, *, dialect: str | None = None, best: int = 10
     ) -> SearchResults:
         """The pairs that best translate `text`. Its language is guessed unless `side` gives it."""
-        if not has_letters(text):
-            raise InputError("The search has no words. Type a word or a sentence.")
+        check_text(text)
         if side is None:
             side = self.language(text)
         parts = self._signals(text, side) * np.array(self.model.weights)

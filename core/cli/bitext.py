@@ -165,9 +165,10 @@ def search(
     """Find the pairs of the corpus that best translate TEXT, which may be in either language."""
     from .. import bitext
     from ..bitext.datasets import sets
-    from ..bitext.search import SearchIndex
+    from ..bitext.search import SearchIndex, check_text
     from ..data.exports import safe_cell
 
+    check_text(text)
     with progress_bars() as progress:
         model = _model(name, pairs, spelling, progress)
         corpus = model.corpus if pairs else sets.whole(model.corpus)

@@ -215,3 +215,10 @@ def test_a_word_that_both_sides_have_is_read_in_the_language_where_it_is_common(
     index = SearchIndex(shipped[name], shipped[name].corpus)
     assert {index.language(text) for text in ("agua", "casa", "Mi corazón")} == {Side.CANDIDATE}
     assert {index.language(text) for text in ("atl", "calli", "in noyollo")} == {Side.QUERY}
+
+
+@pytest.mark.parametrize("text", ["water " * 201, "水" * 201, "a" * 2_001])
+def test_a_long_search_is_refused_before_the_corpus_is_read(text, small, invented):
+    with pytest.raises(InputError, match="up to 200 words and signs, and 2,000 characters"):
+        SearchIndex(small["subword"], corpus=None).search(text)
+    assert SearchIndex(small["subword"], invented).search("water " * 200).matches
