@@ -74,7 +74,7 @@ class Alignment:
 
     @cached_property
     def _best(self) -> list[list[tuple[int, int, float]]]:
-        """For each side: (word, the other word with its largest share, that share), but for NULL."""
+        """For each side: (word, the word with its largest share, that share), but for NULL."""
         best: list[list[tuple[int, int, float]]] = [[], []]
         for side in Side:
             for part in row_batches(len(self.words[side]), len(self.words[side.other])):

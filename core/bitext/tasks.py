@@ -3,9 +3,10 @@
 from .. import jobs
 from ..jobs import JobContext, JobResult
 from ..links import PageLink, to_errors
-from ..storage import runs, store
+from ..storage import artefacts, runs, store
 from ..storage.names import numbered
 from . import evaluation
+from .corpus.pairs import Corpus
 from .datasets import own_sets
 from .models import catalogue
 from .models.kinds import Capability
@@ -17,25 +18,52 @@ SUBMISSION = "submission.csv"
 CHECKPOINTED_PAIRS = 10_000  # fewer are trained again in less time than a checkpoint is worth
 
 
-def model_name(dataset: str, kind: str) -> str:
-    """`SET-KIND`, with a number if that would replace a model that learnt from other pairs."""
-    own = own_sets.training_fingerprint(dataset)
-    taken = {each.name.lower() for each in catalogue.listing() if each.pairs != own}
-    names = numbered(f"{dataset}-{kind}")
-    return next(name for name in names if name.lower() not in taken)
+def command_for(dataset: str, kind: str, name: str) -> str:
+    """The command that trains the model `name` on a stored set."""
+    return f"train {kind} --set {dataset} --name {name}"
+
+
+def model_name(dataset: str, kind: str, training: Corpus | None = None) -> str:
+    """`SET-KIND`, with a number if that would replace another model than this training makes.
+
+    `training` gives the set's training pairs, if the set is not stored yet.
+    """
+    training = training or own_sets.STORE.load(dataset).training
+    taken = {name.lower() for name in catalogue.STORE.names()}
+    return next(
+        name
+        for name in numbered(f"{dataset}-{kind}")
+        if name.lower() not in taken
+        or catalogue.repeated(name, command_for(dataset, kind, name), training)
+    )
 
 
 @jobs.task("bitext.work:train_on_set")
-def train_on_set(work: JobContext, *, dataset: str, kind: str, name: str) -> JobResult:
-    """Train and store the model `name`, score it on the benchmark, and write any submission."""
+def train_on_set(
+    work: JobContext, *, dataset: str, kind: str, name: str, replace: bool = False
+) -> JobResult:
+    """Train and store the model `name`, score it on the benchmark, and write any submission.
+
+    Another model of that name is replaced, and its runs deleted, only with `replace`.
+    """
     catalogue.STORE.check_writable(name)
+    with catalogue.STORE.claim(name):
+        if not replace:
+            training = own_sets.STORE.load(dataset).training
+            repeated = catalogue.repeated(name, command_for(dataset, kind, name), training)
+            catalogue.STORE.check_free(name, repeated)
+        return _train(work, dataset, kind, name)
+
+
+def _train(work: JobContext, dataset: str, kind: str, name: str) -> JobResult:
+    check_set_is_unchanged = artefacts.watch(own_sets.STORE.path(dataset))
     own, checkpoint = own_sets.STORE.load(dataset), f"checkpoints/bitext/{name}"
     own.check_size()
     is_long = len(own.training) >= CHECKPOINTED_PAIRS
     monitor = TrainingMonitor(work.progress, work.curve, checkpoint=checkpoint if is_long else "")
     trained = fit(kind, own.training, own.validation, monitor)
     work.progress("Storing the model", 0, 1)
-    catalogue.save(trained, name, f"train {kind} --set {dataset} --name {name}")
+    catalogue.save(trained, name, command_for(dataset, kind, name))
     store.remove(checkpoint)
     notes = []
     if trained.held_out is None:
@@ -48,6 +76,7 @@ def train_on_set(work: JobContext, *, dataset: str, kind: str, name: str) -> Job
     scores, files = {}, {}
     if own.benchmark:
         (result,) = evaluation.evaluate(model, name, [(dataset, own.benchmark)], work.progress)
+        check_set_is_unchanged()
         runs.save_run(result.run)
         scores[f"Held out, 1 of {own.benchmark.options.shape[1]}"] = str(result.run.accuracy)
         links.append(to_errors("bitext", dataset, name, "Errors"))

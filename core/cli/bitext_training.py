@@ -9,11 +9,13 @@ import click
 
 from ..bitext.models import kinds
 from ..errors import InputError
+from .artefacts import claim_model
 from .inspection import causes_and_slices
 from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
 
 if TYPE_CHECKING:
     from ..bitext import Corpus
+    from ..bitext.datasets.own_sets import PairSet
 
 spelling_option = click.option(
     "--spelling",
@@ -73,11 +75,13 @@ class _Data:
         """Whether the options bring data that has yet to be stored as a set."""
         return bool(self.pairs or self.contest or self.corpus)
 
-    def stored(self) -> str:
-        """Read, divide and store new data, and return the set's name."""
+    def read(self) -> "tuple[PairSet, str]":
+        """The set and its name. New data is read and divided, and not yet stored."""
         from ..bitext import Spelling
         from ..bitext.datasets import contest, elotl, own_sets
 
+        if not self.is_new:
+            return own_sets.STORE.load(str(self.dataset)), str(self.dataset)
         spelling = Spelling(self.spelling or "plain")
         if self.contest:
             read = contest.read_contest(contest.files_in(self.contest), spelling)
@@ -92,7 +96,7 @@ class _Data:
         else:
             corpus = load_corpus(self.pairs, self.spelling, self.languages)
             own, label = own_sets.divide(corpus, self.held_out), self.pairs[0].stem
-        return own_sets.save(own, self.dataset or own_sets.STORE.suggest_name(label))
+        return own, own_sets.free_name(own, self.dataset or own_sets.STORE.suggest_name(label))
 
 
 def train_command(kind: str) -> click.Command:
@@ -121,28 +125,40 @@ def train_command(kind: str) -> click.Command:
     )
     @spelling_option
     @click.option("--name", help=f"The model's name.  [default: SET-{kind}, or {kind}.local]")
+    @click.option(
+        "--replace", is_flag=True, help="Replace a model of yours that has the same name."
+    )
     @out_option
     @ship_option
-    def command(name: str | None, out: Path | None, ship: bool, **options: Any) -> None:
+    def command(
+        name: str | None, replace: bool, out: Path | None, ship: bool, **options: Any
+    ) -> None:
         data = _Data(**options)
         if not data.is_new and not data.dataset:
-            return _train_on_axolotl(kind, name or (kind if ship else f"{kind}.local"), ship, out)
+            return _train_on_axolotl(kind, name, replace, ship, out)
         if ship:
             raise InputError("--ship is for models trained on Axolotl.")
-        _train_on_own(kind, name, data, out)
+        _train_on_own(kind, name, replace, data, out)
 
     return command
 
 
-def _train_on_axolotl(kind: str, name: str, ship: bool, out: Path | None) -> None:
+def _train_on_axolotl(
+    kind: str, name: str | None, replace: bool, ship: bool, out: Path | None
+) -> None:
     from ..bitext import train
     from ..bitext.datasets import elotl
     from ..bitext.models import catalogue
 
+    default = kind if ship else f"{kind}.local"
+    name = name or default
     catalogue.STORE.check_writable(name, ship=ship)
+    if name != default:
+        catalogue.STORE.check_name(name)
+    made_by = f"train {kind} --ship" if ship else f"train {kind} --name {name}"
+    claim_model(catalogue.STORE, name, replace or ship, made_by)
     with progress_bars() as progress:
         model = train(kind, elotl.axolotl().training, elotl.axolotl().validation, progress)
-    made_by = f"train {kind} " + ("--ship" if ship else f"--name {name}")
     note(
         f"Stored in {catalogue.save(model, name, made_by, ship=ship)}. Use it with --model {name}."
     )
@@ -150,17 +166,26 @@ def _train_on_axolotl(kind: str, name: str, ship: bool, out: Path | None) -> Non
     emit("\n".join([*lines, f"Validation, 1 of 10: {model.held_out}"]), out)
 
 
-def _train_on_own(kind: str, name: str | None, data: _Data, out: Path | None) -> None:
+def _train_on_own(
+    kind: str, name: str | None, replace: bool, data: _Data, out: Path | None
+) -> None:
     from ..bitext import tasks
+    from ..bitext.datasets import own_sets
     from ..bitext.models import catalogue
     from ..jobs import JobContext
 
     if name:
         catalogue.STORE.check_name(name)
-    dataset = data.stored() if data.is_new else str(data.dataset)
-    name = name or tasks.model_name(dataset, kind)
+    own, dataset = data.read()
+    name = name or tasks.model_name(dataset, kind, own.training)
+    repeated = catalogue.repeated(name, tasks.command_for(dataset, kind, name), own.training)
+    claim_model(catalogue.STORE, name, replace, repeated)
+    if data.is_new:
+        own_sets.STORE.save(dataset, own)
+    del own  # the job reads the stored set
     with progress_bars() as progress:
-        outcome = tasks.train_on_set(JobContext(progress), dataset=dataset, kind=kind, name=name)
+        work = JobContext(progress)
+        outcome = tasks.train_on_set(work, dataset=dataset, kind=kind, name=name, replace=replace)
     for message in (*outcome.notes, outcome.summary):
         note(message)
     note(f"Use it with --model {name}; its data is the set {dataset}.")

@@ -151,26 +151,25 @@ _BUILT_IN["americasnlp"] = BuiltInSet(TITLES["americasnlp"], download="americasn
 STORE = PairSetStore("bitext", _BUILT_IN)
 
 
-def save(own: PairSet, name: str) -> str:
-    """Store a set and return its name: `name`, or `name-2` and so on if that holds other data."""
+def free_name(own: PairSet, name: str) -> str:
+    """`name`, or `name-2` and so on if that holds other data."""
     STORE.check_name(name)
-    taken = {each.lower(): each for each in STORE.own_names()}
-    for free in numbered(name):
-        free = taken.get(free.lower(), free)  # some file systems ignore case
-        if free.lower() not in taken or STORE.holds(free, own):
-            break
-    STORE.save(free, own)
-    return free
+    taken = {each.lower(): each for each in STORE.own_names()}  # some file systems ignore case
+    names = (taken.get(each.lower(), each) for each in numbered(name))
+    return next(each for each in names if each.lower() not in taken or STORE.holds(each, own))
 
 
-def training_fingerprint(name: str) -> str | None:
-    """The fingerprint of the training pairs of a person's set, or None if there is no such set."""
-    return STORE.manifest(name).data.get("training") if name in STORE.own_names() else None
+def save(own: PairSet, name: str) -> str:
+    """Store a set under its `free_name`, and return that."""
+    name = free_name(own, name)
+    STORE.save(name, own)
+    return name
 
 
 def trained_on(training: Corpus) -> list[str]:
     """The names of the person's sets that have these training pairs."""
-    return [n for n in STORE.own_names() if training_fingerprint(n) == training.fingerprint]
+    names = STORE.own_names()
+    return [n for n in names if STORE.manifest(n).data.get("training") == training.fingerprint]
 
 
 def load_benchmark(name: str) -> Benchmark:

@@ -3,10 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ...errors import ArtefactError, ModelUnavailableError
+from ...errors import ArtefactError, InputError, ModelUnavailableError
 from ...progress import Progress, silent
 from ...storage import store, workspace
 from ...storage.model_store import ModelStore
+from ..corpus.pairs import Corpus
 from ..datasets import limits
 from ..datasets.benchmarks import SEED
 from ..datasets.elotl import axolotl, is_axolotl
@@ -70,6 +71,19 @@ def summary(name: str) -> ModelSummary | None:
 def listing() -> list[ModelSummary]:
     """The shipped models, then this person's own, but for any whose manifest cannot be read."""
     return [found for found in map(summary, STORE.names()) if found is not None]
+
+
+def repeated(name: str, command: str, corpus: Corpus) -> str | None:
+    """`command`, if running it on `corpus` would only make the stored model `name` once more.
+
+    A set can be removed and its name used again, so the same command need not mean the same data.
+    """
+    with suppress(ArtefactError, InputError, *packing.MALFORMED):
+        manifest = STORE.manifest(name)
+        stored = manifest.command, manifest.data["pairs"], manifest.settings["spelling"]
+        if stored == (command, corpus.fingerprint, corpus.spelling):
+            return command
+    return None
 
 
 def relative_size(name: str) -> float:

@@ -1,0 +1,57 @@
+"""No training replaces a model unasked, and a damaged one is told the command that repairs it."""
+
+import pytest
+
+from core import bitext
+from core.bitext import tasks
+from core.bitext.datasets import own_sets
+from core.bitext.models import catalogue
+from core.errors import InputError
+from core.jobs import JobContext
+from core.storage import store
+
+
+@pytest.fixture
+def files(write, invented, cache):
+    lines = [f"{pair.query} ||| {pair.translation}\n" for pair in invented.pairs]
+    return write("first.txt", "".join(lines[:70])), write("second.txt", "".join(lines[70:140]))
+
+
+@pytest.mark.parametrize("kind", ["classic", "subword"])
+def test_another_model_is_replaced_only_when_asked_and_its_runs_go(kind, showwork, files):
+    def train(file, *flags):
+        return showwork("train", kind, "--pairs", file, "--name", "mine", *flags)
+
+    assert (train(files[0]).code, train(files[0]).code) == (0, 0)  # the same data may come again
+    before, refused = bitext.load("mine").fingerprint, train(files[1])
+    assert refused.code == 2 and "--replace" in refused.err and "first/mine" in refused.err
+    assert bitext.load("mine").fingerprint == before and own_sets.STORE.own_names() == ["first"]
+    assert train(files[1], "--replace").code == 0 and bitext.load("mine").fingerprint != before
+    assert [run for run in store.names("runs") if "mine" in run] == ["runs/bitext/second/mine"]
+
+
+def test_another_kind_or_axolotl_or_other_data_in_the_set_does_not_take_the_name(showwork, files):
+    named = "--set", "pairs", "--name", "mine"
+    showwork("train", "classic", "--pairs", files[0], *named)
+    refusals = [
+        showwork("train", "subword", *named),
+        showwork("train", "classic", "--name", "mine"),
+    ]
+    showwork("data", "remove", "pairs")
+    refusals.append(showwork("train", "classic", "--pairs", files[1], *named))
+    assert all(each.code == 2 and "--replace" in each.err for each in refusals)
+
+
+@pytest.mark.parametrize("name", ["Subword", "mine.held-out", "con", "a/b"])
+def test_a_name_is_checked_on_axolotl_too(name, showwork, cache):
+    assert showwork("train", "classic", "--name", name).code == 2
+    assert catalogue.STORE.own_names() == []
+
+
+def test_a_job_leaves_a_model_that_came_after_it_was_ordered(small, unseen, cache):
+    dataset = own_sets.save(own_sets.divide(unseen), "mine")
+    name = tasks.model_name(dataset, "classic")
+    bitext.save(small["subword"], name)
+    with pytest.raises(InputError, match="already"):
+        tasks.train_on_set(JobContext(), dataset=dataset, kind="classic", name=name)
+    assert bitext.load(name).kind == "subword"
