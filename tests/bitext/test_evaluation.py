@@ -122,7 +122,7 @@ def test_a_stored_model_scores_as_the_trained_one(model, unseen, cache):
     "content", [b"PK", b"version https://git-lfs.github.com/spec/v1\noid\nsize\n"]
 )
 def test_a_damaged_table_is_named_with_its_remedy(content, small, cache):
-    bitext.save(small["subword"], "mine", "train")
+    bitext.save(small["subword"], "mine")
     (file,) = cache.rglob("pieces-forward*")
     file.write_bytes(content)
     with pytest.raises(ArtefactError, match=rf"{file.name}.*train subword"):

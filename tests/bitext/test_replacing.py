@@ -8,6 +8,7 @@ from core.bitext.datasets import own_sets
 from core.bitext.models import catalogue
 from core.errors import InputError
 from core.jobs import JobContext
+from core.serving import memory
 from core.storage import store
 
 
@@ -55,3 +56,26 @@ def test_a_job_leaves_a_model_that_came_after_it_was_ordered(small, unseen, cach
     with pytest.raises(InputError, match="already"):
         tasks.train_on_set(JobContext(), dataset=dataset, kind="classic", name=name)
     assert bitext.load(name).kind == "subword"
+
+
+@pytest.mark.parametrize(
+    ("damaged", "load"),
+    [("bitext/mine/scales*", bitext.load), ("datasets/bitext/mine/training*", own_sets.STORE.load)],
+)
+def test_the_advised_commands_repair_the_damage(damaged, load, showwork, files, cache):
+    flags = "--set", "mine", "--name", "mine", "--spelling", "accents", "--held-out", "12"
+    showwork("train", "classic", "--pairs", files[0], "--languages", "Toy", "English", *flags)
+    (file,) = cache.glob(damaged)
+    file.write_bytes(b"")
+    memory.clear()
+    with pytest.raises(ArtefactError) as error:
+        load("mine")
+    for command in re.findall("`python -m core (.*?)`", str(error.value)):
+        words = [files[0] if word == "PAIRS" else word for word in command.split()]
+        assert showwork(*words).code == 0
+    assert load("mine") and file.stat().st_size > 0
+
+
+def test_a_model_saved_from_python_names_its_own_kind(small, cache):
+    bitext.save(small["classic"], "mine")
+    assert catalogue.STORE.manifest("mine").command.startswith("train classic --pairs PAIRS")

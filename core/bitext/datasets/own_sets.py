@@ -9,10 +9,10 @@ from ...errors import InputError
 from ...storage import store
 from ...storage.names import numbered
 from ...storage.set_store import BuiltInSet, SetStore
-from ..corpus.pairs import CREDIT, Corpus, Side
+from ..corpus.pairs import CREDIT, UNNAMED, Corpus, Side
 from ..models import packing
 from ..spelling import Spelling
-from . import benchmarks, limits
+from . import benchmarks, elotl, limits
 from .benchmarks import CHOICES, TITLES, Benchmark
 
 MOST_HELD_OUT = 1_000
@@ -99,7 +99,7 @@ class PairSetStore(SetStore[PairSet]):
         }
         everything = store.fingerprint([*self.pack(data).values(), store.pack_json(settings)])
         fingerprints = {"training": data.training.fingerprint, "everything": everything}
-        return store.Manifest(self.rebuild_command(name), settings, benchmarks.SEED, fingerprints)
+        return store.Manifest(_command(name, data), settings, benchmarks.SEED, fingerprints)
 
     def pack(self, data: PairSet) -> dict[str, bytes]:
         contents = {
@@ -131,9 +131,6 @@ class PairSetStore(SetStore[PairSet]):
 
     def megabytes(self, manifest: store.Manifest) -> float:
         return 20
-
-    def rebuild_command(self, name: str) -> str:
-        return "train subword --pairs PAIRS"
 
     def title(self, name: str) -> str:
         if name in self.built_in:
@@ -178,6 +175,21 @@ def load_benchmark(name: str) -> Benchmark:
     if task is None:
         raise InputError(f"The set {name!r} has no benchmark: none of its pairs were held out.")
     return task
+
+
+def _command(name: str, own: PairSet) -> str:
+    """The command that stores this set again. PAIRS and FOLDER stand for the person's files."""
+    training, held_out = own.training, len(own.benchmark.corpus) if own.benchmark else 0
+    public = [key for key, (_, title) in elotl.OTHERS.items() if title in training.credit]
+    if own.validation or own.submission:
+        data = "--contest FOLDER"
+    elif public:
+        data = f"--corpus {public[0]} --held-out {held_out}"
+    else:
+        data = f"--pairs PAIRS --held-out {held_out}"
+        if training.languages != UNNAMED and all(map(str.isalpha, training.languages)):
+            data += f" --languages {' '.join(training.languages)}"
+    return f"train subword {data} --spelling {training.spelling} --set {name}"
 
 
 def _task_record(task: Benchmark) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class RetrievalModelStore(ModelStore[RetrievalModel]):
         return kinds.get(found.kind).base_megabytes if found else 0
 
     def rebuild_command(self, name: str) -> str:
-        return f"train {name}" if name in MODELS else f"train subword --pairs PAIRS --name {name}"
+        return f"train {name}" if name in MODELS else ""
 
 
 STORE = RetrievalModelStore("bitext", MODELS)
@@ -98,6 +98,9 @@ def relative_size(name: str) -> float:
 def save(model: RetrievalModel, name: str, command: str = "", *, ship: bool = False) -> str:
     """Store `model`, and return where. `command` is the one that would make it again."""
     corpus = model.corpus
+    if not command:
+        data = "" if is_axolotl(corpus) else f" --pairs PAIRS --spelling {corpus.spelling}"
+        command = f"train {model.kind}{data} --name {name}"
     settings = {"kind": model.kind, "built_in": is_axolotl(corpus), **packing.describe(corpus)}
     weights = dict(zip((signal.key for signal in model.signals), model.weights, strict=True))
     files = {"weights.json": store.pack_json({"weights": weights, "sharpness": model.sharpness})}
@@ -105,7 +108,7 @@ def save(model: RetrievalModel, name: str, command: str = "", *, ship: bool = Fa
         files["pairs.json"] = store.pack_json(packing.pair_rows(corpus))
     files |= model.scorer.pack()
     manifest = store.Manifest(
-        command or STORE.rebuild_command(name),
+        command,
         {**settings, **model.scorer.settings},
         SEED,
         {"pairs": corpus.fingerprint},
