@@ -17,6 +17,8 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _ANY_RUN = regex.compile(rf"(?V1){_UNSPACED}\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}_]--{_UNSPACED}]+")
 _CHARACTER_OR_WORD = regex.compile(rf"(?V1){_UNSPACED}\p{{M}}*|[\S--{_UNSPACED}]+")
+_NEEDS_SPACING = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
+_LONGEST_USUAL_WORD = 10  # characters; in those scripts, a longer run is several words
 _TOKEN = regex.compile(
     rf"(?V1){_UNSPACED}\p{{M}}*"  # a script without spaces is read a character at a time
     rf"|[[\p{{L}}\p{{M}}\p{{N}}{APOSTROPHES}\u00ad\u200c\u200d]--{_UNSPACED}]+"
@@ -84,6 +86,15 @@ def written_tokens(text: str) -> list[str]:
 def spaced(text: str) -> str:
     """The text with one space between its words, and around each Chinese or Japanese character."""
     return " ".join(part for word in text.split() for part in _CHARACTER_OR_WORD.findall(word))
+
+
+def lacks_spaces(texts: Sequence[str]) -> bool:
+    """Whether most texts are in a script such as Thai, with no spaces to cut their words at."""
+    runs = [_NEEDS_SPACING.findall(text) for text in texts]
+    unspaced = [each for each in runs if any(len(run) > _LONGEST_USUAL_WORD for run in each)]
+    words = [run for each in runs for run in each]
+    mean_length = sum(map(len, words)) / max(len(words), 1)
+    return 2 * len(unspaced) > len(texts) and mean_length > _LONGEST_USUAL_WORD
 
 
 def folded_sentences(texts: Iterable[str], spelling: Spelling) -> Sentences:

@@ -9,7 +9,7 @@ import click
 
 from ..errors import InputError
 from ..progress import Progress
-from .bitext_training import EVALUATE, TRAIN, load_corpus, spelling_option
+from .bitext_training import EVALUATE, TRAIN, header_option, load_corpus, spelling_option
 from .shared import INPUT_FILE, emit, emit_json, json_option, note, out_option, progress_bars
 
 if TYPE_CHECKING:
@@ -48,8 +48,8 @@ def _model(
     from .. import bitext
 
     if pairs is not None:
-        corpus = load_corpus([pairs], spelling)
-        return bitext.train(name, corpus.facing(languages or corpus.languages), progress=progress)
+        corpus = load_corpus([pairs], spelling, turned_to=languages)
+        return bitext.train(name, corpus, progress=progress)
     if spelling is not None:
         raise InputError("--spelling goes with --train; a stored model keeps its own spelling.")
     return bitext.load(name, progress)
@@ -195,6 +195,7 @@ def search(
 @click.option(
     "--sentences", is_flag=True, help="Print a TSV table of the sentences and their links."
 )
+@header_option
 @out_option
 def align(
     file: Path,
@@ -203,6 +204,7 @@ def align(
     spelling: str | None,
     links: str,
     sentences: bool,
+    header: bool | None,
     out: Path | None,
 ) -> None:
     """Print the word alignment of each pair in FILE, in Pharaoh's i-j form.
@@ -213,13 +215,14 @@ def align(
     from ..bitext.alignment import Links
     from ..bitext.corpus import files
 
-    corpus, report = bitext.read_corpus(file)
-    for message in report.messages():
-        note(message)
-    skipped = (each.line for each in report.skipped if not each.reason.endswith("the header"))
+    corpus, report = bitext.read_corpus(file, header=header)
+    skipped = [each.line for each in report.skipped if not each.reason.endswith("the header")]
     with progress_bars() as progress:
         model = _model(name, pairs, spelling, progress)
-        rows = {pair.line: pair for pair in corpus.facing(model.corpus.languages).pairs}
+        corpus, report = files.facing(corpus, report, model.corpus.languages)
+        for message in report.messages():
+            note(message)
+        rows = {pair.line: pair for pair in corpus.pairs}
         rows |= dict.fromkeys(skipped, bitext.Pair("", ""))
         in_order = [rows[line] for line in sorted(rows)]
         write = files.alignment_tsv if sentences else files.pharaoh_lines

@@ -23,25 +23,41 @@ spelling_option = click.option(
     help="For subword on your own pairs: `accents` keeps accents and tone marks, and `nahuatl` "
     "folds Nahuatl's spelling variants.  [default: plain]",
 )
+header_option = click.option(
+    "--header/--no-header",
+    default=None,
+    help="Whether a table's first row holds headings.  [default: that row decides]",
+)
 
 
 def load_corpus(
-    files: Sequence[Path], spelling: str | None, languages: tuple[str, str] | None = None
+    files: Sequence[Path],
+    spelling: str | None,
+    *,
+    languages: tuple[str, str] | None = None,
+    header: bool | None = None,
+    turned_to: tuple[str, str] | None = None,
 ) -> "Corpus":
-    """Read a person's pairs, and tell them what was skipped."""
+    """Read a person's pairs as `read_corpus` does, and tell them what was skipped or assumed.
+
+    If the file names the languages `turned_to` the other way round, its sides are exchanged.
+    """
     from ..bitext import Spelling, read_corpus
+    from ..bitext.corpus.files import facing
     from ..data.tables import MissingColumnError
 
     if len(files) > 2:
         raise InputError("Give --pairs once, or twice for two line-aligned files.")
     try:
         rules = Spelling(spelling or "plain")
-        corpus, report = read_corpus(*files, languages=languages, spelling=rules)
+        corpus, report = read_corpus(*files, languages=languages, spelling=rules, header=header)
     except MissingColumnError as error:
         if languages:
             raise
         advice = "Among several columns, `train --languages A B` picks the two languages."
         raise InputError(f"{error} {advice}") from error
+    if turned_to:
+        corpus, report = facing(corpus, report, turned_to)
     for message in report.messages():
         note(message)
     return corpus
@@ -58,6 +74,7 @@ class _Data:
     spelling: str | None
     languages: tuple[str, str] | None
     held_out: int | None
+    header: bool | None
 
     def __post_init__(self) -> None:
         given = [option for option in (self.pairs, self.contest, self.corpus) if option]
@@ -67,6 +84,8 @@ class _Data:
             raise InputError("--spelling goes with --pairs, --contest or --corpus.")
         if self.languages and not self.pairs:
             raise InputError("--languages goes with --pairs.")
+        if self.header is not None and not self.pairs:
+            raise InputError("--header and --no-header go with --pairs.")
         if self.held_out is not None and not (self.pairs or self.corpus):
             raise InputError("--held-out goes with --pairs or --corpus.")
 
@@ -94,7 +113,9 @@ class _Data:
             label = self.corpus
             note(own.training.credit)
         else:
-            corpus = load_corpus(self.pairs, self.spelling, self.languages)
+            corpus = load_corpus(
+                self.pairs, self.spelling, languages=self.languages, header=self.header
+            )
             own, label = own_sets.divide(corpus, self.held_out), self.pairs[0].stem
         return own, own_sets.free_name(own, self.dataset or own_sets.STORE.suggest_name(label))
 
@@ -124,6 +145,7 @@ def train_command(kind: str) -> click.Command:
         help="How many pairs make the benchmark.  [default: a tenth, at most 1,000]",
     )
     @spelling_option
+    @header_option
     @click.option("--name", help=f"The model's name.  [default: SET-{kind}, or {kind}.local]")
     @click.option(
         "--replace", is_flag=True, help="Replace a model of yours that has the same name."

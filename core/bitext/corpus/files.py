@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ...data.exports import to_tsv
-from ...data.files import Report, Skipped, Source, Upload, load
+from ...data.files import Report, Source, Upload, load
 from ...data.headers import canonical
 from ...data.lines import Lines, read_lines
-from ...data.pairs import read_pairs
+from ...data.pairs import TextPair, parallel_text, read_pairs
 from ...data.tables import MissingColumnError, Table, read_table
 from ...errors import InputError
 from ...progress import Progress, silent
@@ -18,13 +18,15 @@ from ..datasets.own_sets import Queries
 from ..lexicon.lookup import Lexicon
 from ..models.base import RetrievalModel
 from ..spelling import Spelling
-from ..tokens import has_letters
+from ..tokens import has_letters, lacks_spaces
 from .pairs import UNNAMED, UNSTATED, Corpus, Pair, Side
 
 _CONTEST = ("nahuatl", "spanish")
 _ID = re.compile(r"id|.*_id")
 _NUMBERED = re.compile(r"(?!unnamed_|column_)(.+?)_?(\d+)")
 _NOT_A_QUERY = re.compile(r"id|index|.*_id|unnamed_\d+|correct_position")
+_WHICH_SIDES = re.compile(r"read .* as the .* side and .* as the .* side\.")  # the reader's note
+_PAIRS_TO_JUDGE_BY = 1_000
 
 
 @dataclass(frozen=True)
@@ -44,36 +46,54 @@ def read_corpus(
     *,
     languages: tuple[str, str] | None = None,
     spelling: Spelling = Spelling.PLAIN,
+    header: bool | None = None,
 ) -> tuple[Corpus, Report]:
     """Pairs as a table, as `source ||| target` lines, or as two line-aligned files.
 
     The query language comes first. `languages` names the two, and picks those columns of a table
-    that has them. Without it the file's headings name them, if it has any.
+    that has them. Without it the file's headings name them, if it has any. `header` says whether
+    a table's first row holds headings; with None, that row decides.
     """
     file = load(source)
     columns = languages or UNNAMED
     if languages is None and second is None and _has_columns(file):
         columns = _CONTEST
-    read = read_pairs(file, second, columns=check_languages(columns))
+    read = read_pairs(file, second, columns=check_languages(columns), header=header)
     names = languages or (language_name(read.languages[0]), language_name(read.languages[1]))
     pairs = (Pair(p.source, p.target, read.report.name, line=p.line) for p in read.pairs)
-    return Corpus(tuple(pairs), check_languages(names), Spelling(spelling)), read.report
+    corpus = Corpus(tuple(pairs), check_languages(names), Spelling(spelling))
+    return corpus, _with_warnings(read.report, corpus)
 
 
 def table_corpus(table: Table, file: Upload) -> tuple[Corpus, Report]:
     """The same from `file`, with its columns renamed `source`, `target`, and perhaps `dialect`."""
-    report, pairs = table.report, []
-    skipped = {each.line: each for each in report.skipped}
-    for row in table.rows:
-        if row["source"] and row["target"]:
-            dialect = row.get("dialect") or UNSTATED
-            pairs.append(Pair(row["source"], row["target"], report.name, dialect, row.line))
-        else:
-            skipped.setdefault(row.line, Skipped(row.line, "one of its sides is empty"))
-    if not pairs:
-        raise InputError(f"{report.name} has no pair with text on both sides.")
-    report = replace(report, skipped=tuple(sorted(skipped.values())))
-    return Corpus(tuple(pairs), _headings(table, file)), report
+    rows = (TextPair(row.line, row["source"], row["target"]) for row in table.rows)
+    read = parallel_text(rows, ("source", "target"), table.report)
+    dialects = {row.line: row.get("dialect") or UNSTATED for row in table.rows}
+    pairs = (
+        Pair(p.source, p.target, read.report.name, dialects[p.line], p.line) for p in read.pairs
+    )
+    corpus = Corpus(tuple(pairs), _headings(table, file))
+    return corpus, _with_warnings(read.report, corpus)
+
+
+def facing(corpus: Corpus, report: Report, languages: tuple[str, str]) -> tuple[Corpus, Report]:
+    """`corpus.facing(languages)`, with a report that says so if the sides were exchanged."""
+    if corpus.languages[::-1] == languages:
+        notes = [note for note in report.notes if not _WHICH_SIDES.fullmatch(note)]
+        turned = f"its sides were exchanged, so that {languages[0]} comes first and {languages[1]} second."
+        report = replace(report, notes=(turned, *notes))
+    return corpus.facing(languages), report
+
+
+def _with_warnings(report: Report, corpus: Corpus) -> Report:
+    for side in Side:
+        if lacks_spaces([pair.text(side) for pair in corpus.pairs[:_PAIRS_TO_JUDGE_BY]]):
+            report = report.with_note(
+                f"the {corpus.languages[side]} side is written without spaces, so a whole phrase is "
+                "read as one word. Put spaces between its words first, with a word segmenter."
+            )
+    return report
 
 
 def _headings(table: Table, file: Upload) -> tuple[str, str]:

@@ -10,7 +10,7 @@ import numpy as np
 from ...data.files import Report, Skipped, Source, Upload, load
 from ...data.tables import Table, read_table
 from ...errors import InputError
-from ..corpus.files import QueryFile, read_corpus, read_queries
+from ..corpus.files import QueryFile, facing, read_corpus, read_queries
 from ..corpus.pairs import Corpus, Pair, Side, wording
 from ..spelling import Spelling
 from ..tokens import has_letters
@@ -46,7 +46,7 @@ def read_contest(sources: Sequence[Source], spelling: Spelling = Spelling.PLAIN)
     asked = {part: read_queries(files[part]) for part in ("validation", "test") if part in files}
     corpus, report = read_corpus(files["training"], spelling=spelling)
     if asked:
-        corpus = corpus.facing(next(iter(asked.values())).languages)
+        corpus, report = facing(corpus, report, next(iter(asked.values())).languages)
     reports = [report, *(each.report for each in asked.values())]
     scored: list[Benchmark] = []
     for part, queries in asked.items():

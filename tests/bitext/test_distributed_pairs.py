@@ -1,0 +1,47 @@
+"""Parallel text as people distribute it. The files are model-written."""
+
+from pathlib import Path
+
+import pytest
+
+from core import bitext
+from core.bitext.corpus.files import table_corpus
+from core.data.files import Upload
+from core.data.tables import read_table
+
+FILES = Path(__file__).parent / "files"
+SHARED = Path(__file__).parents[1] / "data" / "files"
+TRAINED = "--train", SHARED / "pairs.tsv"
+
+
+def test_a_script_without_spaces_gets_a_warning_and_the_same_with_spaces_does_not(write):
+    _, report = bitext.read_corpus(FILES / "thai-unspaced.csv")
+    assert "the Thai side is written without spaces" in report.notes[-1]
+    for text in (
+        "แมว กิน ต้นไม้ เล็ก ||| cat eats tree small",
+        "我喝水也吃饭然后回家去睡觉 ||| I drink",
+    ):
+        assert bitext.read_corpus(write("pairs.txt", text))[1].notes == ()
+
+
+def test_sides_that_are_exchanged_are_said_to_be(showwork, write):
+    clean = write("clean.tsv", "english\tspanish\nThe green gate.\tLa puerta es verde.\n")
+    swapped = showwork("align", FILES / "swapped.tsv", *TRAINED)
+    assert swapped.out == showwork("align", clean, *TRAINED).out != "\n"
+    (said,) = [line for line in swapped.err.splitlines() if line.startswith("swapped.tsv")]
+    assert "exchanged, so that English comes first" in said
+
+
+@pytest.mark.parametrize(("flags", "lines"), [([], 3), (["--no-header"], 3), (["--header"], 2)])
+def test_a_flag_settles_whether_the_first_row_is_a_pair(flags, lines, showwork):
+    aligned = showwork("align", SHARED / "short-first-row.tsv", *TRAINED, *flags)
+    assert aligned.out.count("\n") == lines and ("not as headings" in aligned.err) == (not flags)
+
+
+def test_columns_chosen_by_hand_are_read_as_any_pairs_are():
+    text = b"source,target,dialect\n<b>atl</b>,water &amp; ice,North\ncalli,,South\ntetl,stone,\n"
+    file = Upload("notes.csv", text)
+    corpus, report = table_corpus(read_table(file, required=()), file)
+    read = [(pair.query, pair.translation, pair.dialect) for pair in corpus.pairs]
+    assert read == [("atl", "water & ice", "North"), ("tetl", "stone", "Not stated")]
+    assert [each.line for each in report.skipped] == [3] and "markup" in report.notes[-1]
