@@ -1,10 +1,11 @@
 """Answering many queries at once, in memory that does not grow with their number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..errors import InputError
 from ..progress import Progress, silent
 from .corpus.pairs import Side
 from .decision import winners
@@ -58,6 +59,18 @@ def retrieve_from_pool(
         scores = _masked(np.hstack([model.score(scorer.compare(read, p)) for p in parts]), pool)
         picks += [_pick(model, query, pool, row) for query, row in zip(batch, scores, strict=True)]
     return picks
+
+
+def check_answerable(
+    file: str, queries: Sequence[str], candidates: Iterable[Sequence[str]]
+) -> None:
+    """Raise `InputError` unless some query has words, and so has one of its candidates."""
+    if not any(map(has_letters, queries)):
+        raise InputError(f"No query in {file} has any words.")
+    for query, own in zip(queries, candidates, strict=True):
+        if has_letters(query) and any(map(has_letters, own)):
+            return
+    raise InputError(f"No query in {file} has a candidate with words in it.")
 
 
 def doubts(file: str, lines: Sequence[int], picks: Sequence[Pick]) -> Iterator[str]:

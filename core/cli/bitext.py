@@ -9,7 +9,7 @@ import click
 
 from ..errors import InputError
 from ..progress import Progress
-from .bitext_training import EVALUATE, TRAIN, header_option, load_corpus, spelling_option
+from .bitext_training import EVALUATE, TRAIN, header_option, load_corpus, note_all, spelling_option
 from .shared import INPUT_FILE, emit, emit_json, json_option, note, out_option, progress_bars
 
 if TYPE_CHECKING:
@@ -75,17 +75,19 @@ def retrieve(
     with progress_bars() as progress:
         if pool is None:
             table = files.read_queries(queries)
-            lines, messages = table.rows.lines, table.report.messages()
+            rows, lines = table.rows, table.rows.lines
+            note_all(table.report.messages())
+            retrieval.check_answerable(queries.name, rows.queries, rows.candidates)
             model = _model(name, pairs, spelling, progress, table.languages)
-            picks = retrieval.retrieve(model, table.rows.queries, table.rows.candidates, progress)
+            picks = retrieval.retrieve(model, rows.queries, rows.candidates, progress)
         else:
             asked, offered = files.read_sentences(queries), files.read_sentences(pool)
             lines = tuple(range(1, len(asked.texts) + 1))
-            messages = asked.report.messages() + offered.report.messages()
+            note_all(asked.report.messages() + offered.report.messages())
+            retrieval.check_answerable(queries.name, asked.texts, [offered.texts] * len(lines))
             model = _model(name, pairs, spelling, progress)
             picks = retrieval.retrieve_from_pool(model, asked.texts, offered.texts, progress)
-    for message in (*messages, *retrieval.doubts(queries.name, lines, picks)):
-        note(message)
+    note_all(retrieval.doubts(queries.name, lines, picks))
     emit("\n".join(str(pick.index) for pick in picks), out)
 
 
@@ -220,8 +222,7 @@ def align(
     with progress_bars() as progress:
         model = _model(name, pairs, spelling, progress)
         corpus, report = files.facing(corpus, report, model.corpus.languages)
-        for message in report.messages():
-            note(message)
+        note_all(report.messages())
         rows = {pair.line: pair for pair in corpus.pairs}
         rows |= dict.fromkeys(skipped, bitext.Pair("", ""))
         in_order = [rows[line] for line in sorted(rows)]

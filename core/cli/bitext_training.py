@@ -1,6 +1,6 @@
 """`train` for each kind of retrieval model, `evaluate bitext` and `evaluate languages`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -28,6 +28,12 @@ header_option = click.option(
     default=None,
     help="Whether a table's first row holds headings.  [default: that row decides]",
 )
+
+
+def note_all(messages: Iterable[str]) -> None:
+    """Print each message on standard error."""
+    for message in messages:
+        note(message)
 
 
 def load_corpus(
@@ -58,8 +64,7 @@ def load_corpus(
         raise InputError(f"{error} {advice}") from error
     if turned_to:
         corpus, report = facing(corpus, report, turned_to)
-    for message in report.messages():
-        note(message)
+    note_all(report.messages())
     return corpus
 
 
@@ -105,8 +110,7 @@ class _Data:
         if self.contest:
             read = contest.read_contest(contest.files_in(self.contest), spelling)
             for report in read.reports:
-                for message in report.messages():
-                    note(message)
+                note_all(report.messages())
             own, label = read.own, self.contest.resolve().name
         elif self.corpus:
             own = own_sets.divide(elotl.other(self.corpus, spelling), self.held_out)
@@ -208,8 +212,7 @@ def _train_on_own(
     with progress_bars() as progress:
         work = JobContext(progress)
         outcome = tasks.train_on_set(work, dataset=dataset, kind=kind, name=name, replace=replace)
-    for message in (*outcome.notes, outcome.summary):
-        note(message)
+    note_all([*outcome.notes, outcome.summary])
     note(f"Use it with --model {name}; its data is the set {dataset}.")
     scores = "\n".join(f"{label}: {score}" for label, score in outcome.scores.items())
     submission = outcome.files.get(tasks.SUBMISSION)

@@ -45,3 +45,22 @@ def test_columns_chosen_by_hand_are_read_as_any_pairs_are():
     read = [(pair.query, pair.translation, pair.dialect) for pair in corpus.pairs]
     assert read == [("atl", "water & ice", "North"), ("tetl", "stone", "Not stated")]
     assert [each.line for each in report.skipped] == [3] and "markup" in report.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "cause"),
+    [
+        (["retrieve", "--queries"], "nahuatl,spanish_0,spanish_1\n,a,b\n?,c,d\n", "has any words"),
+        (
+            ["retrieve", "--queries"],
+            "nahuatl,spanish_0,spanish_1\natl,,\n,c,d\n",
+            "a candidate with",
+        ),
+        (["align"], "вода ||| 水\nдом ||| 家\n", "No pair got a link"),
+    ],
+)
+def test_a_command_with_no_result_in_any_row_exits_with_the_cause(
+    command, text, cause, showwork, write
+):
+    result = showwork(*command, write("rows.csv", text), *TRAINED)
+    assert (result.code, result.out) == (2, "") and cause in result.err.splitlines()[-1]

@@ -189,7 +189,9 @@ def pharaoh_lines(
     model: RetrievalModel, pairs: Sequence[Pair], kind: Links, progress: Progress = silent
 ) -> str:
     """One line of `i-j` links for each pair; it is empty for a pair with none."""
-    return "".join(each.pharaoh(kind) + "\n" for each in align_all(model, pairs, progress))
+    lines = [alignment.pharaoh(kind) for alignment in align_all(model, pairs, progress)]
+    _check_linked(model, lines)
+    return "".join(f"{line}\n" for line in lines)
 
 
 def alignment_tsv(
@@ -200,4 +202,14 @@ def alignment_tsv(
     for alignment in align_all(model, pairs, progress):
         pair = alignment.pair.spaced()
         rows.append((pair.query, pair.translation, alignment.pharaoh(kind, as_spaced=True)))
+    _check_linked(model, [links for _, _, links in rows])
     return to_tsv((*(language.lower() for language in model.corpus.languages), "links"), rows)
+
+
+def _check_linked(model: RetrievalModel, links: Sequence[str]) -> None:
+    if not any(links):
+        raise InputError(
+            "No pair got a link: the model knows no translation among these words. It was trained "
+            f"on {' and '.join(model.corpus.languages)}, in that order. Train one on pairs like "
+            "yours, with --train."
+        )
