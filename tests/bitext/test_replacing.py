@@ -1,12 +1,14 @@
 """No training replaces a model unasked, and a damaged one is told the command that repairs it."""
 
+import re
+
 import pytest
 
 from core import bitext
 from core.bitext import tasks
 from core.bitext.datasets import own_sets
 from core.bitext.models import catalogue
-from core.errors import InputError
+from core.errors import ArtefactError, InputError
 from core.jobs import JobContext
 from core.serving import memory
 from core.storage import store

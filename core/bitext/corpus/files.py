@@ -81,7 +81,7 @@ def facing(corpus: Corpus, report: Report, languages: tuple[str, str]) -> tuple[
     """`corpus.facing(languages)`, with a report that says so if the sides were exchanged."""
     if corpus.languages[::-1] == languages:
         notes = [note for note in report.notes if not _WHICH_SIDES.fullmatch(note)]
-        turned = f"its sides were exchanged, so that {languages[0]} comes first and {languages[1]} second."
+        turned = f"its sides were exchanged, so that {languages[0]} comes first."
         report = replace(report, notes=(turned, *notes))
     return corpus.facing(languages), report
 
@@ -90,7 +90,7 @@ def _with_warnings(report: Report, corpus: Corpus) -> Report:
     for side in Side:
         if lacks_spaces([pair.text(side) for pair in corpus.pairs[:_PAIRS_TO_JUDGE_BY]]):
             report = report.with_note(
-                f"the {corpus.languages[side]} side is written without spaces, so a whole phrase is "
+                f"the {corpus.languages[side]} side is written without spaces, so a phrase is "
                 "read as one word. Put spaces between its words first, with a word segmenter."
             )
     return report
