@@ -65,7 +65,7 @@ def _train(work: JobContext, dataset: str, kind: str, name: str) -> JobResult:
     work.progress("Storing the model", 0, 1)
     catalogue.save(trained, name, command_for(dataset, kind, name))
     store.remove(checkpoint)
-    notes = []
+    notes = trained.corpus.notes_on_signs
     if trained.held_out is None:
         notes.append("There are too few pairs to fit the signal weights, so they are the defaults.")
     del trained

@@ -49,7 +49,9 @@ def _model(
 
     if pairs is not None:
         corpus = load_corpus([pairs], spelling, turned_to=languages)
-        return bitext.train(name, corpus, progress=progress)
+        model = bitext.train(name, corpus, progress=progress)
+        note_all(model.corpus.notes_on_signs)
+        return model
     if spelling is not None:
         raise InputError("--spelling goes with --train; a stored model keeps its own spelling.")
     return bitext.load(name, progress)

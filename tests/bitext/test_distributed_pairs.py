@@ -5,7 +5,10 @@ from pathlib import Path
 import pytest
 
 from core import bitext
+from core.bitext import Corpus, Side
 from core.bitext.corpus.files import table_corpus
+from core.bitext.datasets import elotl
+from core.bitext.tokens import letter_signs
 from core.data.files import Upload
 from core.data.tables import read_table
 
@@ -64,3 +67,45 @@ def test_a_command_with_no_result_in_any_row_exits_with_the_cause(
 ):
     result = showwork(*command, write("rows.csv", text), *TRAINED)
     assert (result.code, result.out) == (2, "") and cause in result.err.splitlines()[-1]
+
+
+@pytest.mark.parametrize("kind", ["classic", "subword"])
+def test_a_sign_that_a_corpus_uses_as_a_letter_is_one(kind, showwork, cache):
+    trained = showwork("train", kind, "--pairs", FILES / "plus-vowel.txt", "--name", "mine")
+    assert "'+' mostly stands inside Source words" in trained.err
+    model = bitext.load("mine")
+    assert bitext.Lexicon(model).look_up("tree").translations[0].word == "k+ye"
+    ranking = bitext.rank(model, "T+ri pa", ["tree+big", "child big"])
+    assert [word.text for word in ranking.words] == ["T+ri", "pa"] and ranking.winner.index == 1
+    gap = bitext.gap(model, ranking, 1, 0)
+    assert sum(part.value for part in gap.by_word) == pytest.approx(gap.total, abs=1e-4)
+    assert len(model.scorer.content_words("tree+big", Side.CANDIDATE)) == 2
+
+
+@pytest.mark.parametrize("kind", ["classic", "subword"])
+def test_a_model_that_was_stored_without_signs_keeps_its_tokens(kind, cache, monkeypatch):
+    with monkeypatch.context() as patch:  # as the first release trained it
+        patch.setattr(Corpus, "with_letter_signs", lambda corpus: corpus)
+        bitext.save(bitext.train(kind, bitext.read_corpus(FILES / "plus-vowel.txt")[0]), "old")
+    words = bitext.load("old").scorer.content_words("k+ye", Side.QUERY)
+    assert [word.text for word in words] == ["k", "ye"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "signs"),
+    [
+        (["a:tl ka:n", "to:ka: in", "tetl"], ":"),
+        (["2+2 is 4", "a + b", "C++ code"], ""),
+        (["well-known e.g. and/or"] * 3, ""),
+        (["Who?Me", "Why?No", "So?", "Yes?", "Now?"], ""),
+        (["你好!我是", "再见!朋友"], ""),
+        (["ann@example.org", "bo@example.org", *["no address"] * 60], ""),
+    ],
+)
+def test_punctuation_and_arithmetic_are_not_taken_for_letters(texts, signs):
+    assert letter_signs(texts) == signs
+
+
+def test_the_corpora_that_come_with_the_project_have_no_such_sign():
+    for corpus in (elotl.axolotl().training, *map(elotl.other, elotl.OTHERS)):
+        assert corpus.with_letter_signs() is corpus

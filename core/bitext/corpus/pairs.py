@@ -15,7 +15,7 @@ from itertools import islice
 from ...errors import InputError
 from ...storage.store import fingerprint
 from ..spelling import Spelling
-from ..tokens import has_letters, plain_tokens, spaced, written_tokens
+from ..tokens import has_letters, letter_signs, plain_tokens, spaced, written_tokens
 
 CREDIT = (
     "Text from the Axolotl corpus (Gutierrez-Vasques, Sierra and Pompa, 2016), "
@@ -84,6 +84,7 @@ class Corpus:
     languages: tuple[str, str] = UNNAMED  # by `Side`
     spelling: Spelling = Spelling.PLAIN
     credit: str = ""  # to be shown wherever its text is
+    signs: tuple[str, str] = ("", "")  # by `Side`, those that its model reads as letters
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -102,13 +103,34 @@ class Corpus:
     def swapped(self) -> "Corpus":
         """The same corpus with its two languages exchanged."""
         pairs = (replace(p, query=p.translation, translation=p.query) for p in self.pairs)
-        return replace(self.with_pairs(pairs), languages=self.languages[::-1])
+        return replace(
+            self.with_pairs(pairs), languages=self.languages[::-1], signs=self.signs[::-1]
+        )
 
     def facing(self, languages: tuple[str, str]) -> "Corpus":
         """Swapped if it names these languages the other way round, and named if it names none."""
         if self.languages == UNNAMED and len(set(languages)) == 2:
             return replace(self, languages=languages)
         return self.swapped() if self.languages[::-1] == languages else self
+
+    def with_letter_signs(self) -> "Corpus":
+        """The corpus with the `signs` that its texts use as letters."""
+        signs = letter_signs(self.texts(Side.QUERY)), letter_signs(self.texts(Side.CANDIDATE))
+        return self if signs == self.signs else replace(self, signs=signs)
+
+    @property
+    def notes_on_signs(self) -> list[str]:
+        """A sentence for each sign that is read as a letter."""
+        return [
+            f"{sign!r} mostly stands inside {self.languages[side]} words, so it is read as a letter."
+            for side in Side
+            for sign in self.signs[side]
+        ]
+
+    @property
+    def token_fingerprint(self) -> str:
+        """`fingerprint`, which also changes with the `signs`."""
+        return fingerprint([self.fingerprint, *self.signs]) if any(self.signs) else self.fingerprint
 
     def short_pairs(self, count: int) -> list[Pair]:
         """Some of the first pairs that are long enough to show, and no longer."""

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 
 import regex
 
+from ..tokens import POSSIBLE_LETTERS
+
 SHORTEST_ROOT = 3
-_LETTERS = regex.compile(r"[\p{L}\p{M}]{1,40}")
+_LETTERS = regex.compile(rf"[\p{{L}}\p{{M}}{POSSIBLE_LETTERS}]{{1,40}}")
 _INNER = 0.5  # for a run that begins none of the words, and so is likelier to be an ending
 
 

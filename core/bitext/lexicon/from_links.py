@@ -45,7 +45,8 @@ class PieceWordlist(Wordlist):
         """How these pairs mostly spell a folded word. One key may stand for several words."""
         spellings = Counter[str]()
         for pair in islice(pairs, _SPELLING_PAIRS):
-            both = zip(written_tokens(self.texts[pair]), self.sentences.tokens(pair), strict=True)
+            written = written_tokens(self.texts[pair], self.signs)
+            both = zip(written, self.sentences.tokens(pair), strict=True)
             spellings.update(text.lower() for text, each in both if each == key)
         return spellings.most_common(1)[0][0]
 

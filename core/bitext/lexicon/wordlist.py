@@ -14,7 +14,7 @@ from ..fast.sentences import Sentences
 from ..models.base import Scorer
 from ..tokens import Word
 
-_CHUNK = re.compile(r'[^\s.,;:!?¿¡()"]+')
+_PUNCTUATION = '.,;:!?¿¡()"'  # the commonest; splitting at it leaves fewer chunks to cut into words
 
 
 class Wordlist:
@@ -22,7 +22,7 @@ class Wordlist:
 
     def __init__(self, scorer: Scorer, corpus: Corpus, side: Side, sentences: Sentences) -> None:
         self._scorer, self._side = scorer, side
-        self.texts = corpus.texts(side)
+        self.texts, self.signs = corpus.texts(side), corpus.signs[side]
         self.sentences = sentences  # the texts as keys
         self.types = sentences.types
         self._spellings: dict[str, str] | None = None
@@ -69,7 +69,9 @@ class Wordlist:
         return self._spellings.get(key, key)
 
     def _unlike_their_keys(self) -> dict[str, str]:
-        chunks = Counter(chunk for text in self.texts for chunk in _CHUNK.findall(text.lower()))
+        breaks = "".join(sign for sign in _PUNCTUATION if sign not in self.signs)
+        pattern = re.compile(rf"[^\s{breaks}]+")
+        chunks = Counter(chunk for text in self.texts for chunk in pattern.findall(text.lower()))
         spellings: dict[str, str] = {}
         for chunk, _ in reversed(chunks.most_common()):  # so the commonest prevails
             for word in reversed(self._scorer.words(chunk, self._side)):

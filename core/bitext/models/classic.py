@@ -91,18 +91,18 @@ class Classic(Scorer):
     lexicon_method = "Each form is a word of its own."
     settings: ClassVar = {"rounds": ROUNDS}
 
-    def __init__(self, words: list[Sentences], lengths: Lengths, scales: list[Floats]) -> None:
-        self.training, self.lengths = words, lengths
+    def __init__(self, corpus: Corpus, words: list[Sentences], scales: list[Floats]) -> None:
+        self.training, self.lengths, self.signs = words, Lengths.fit(corpus), corpus.signs
         # By the side that each explains: forward, then reverse.
         self.directions = [WordTable(words[side.other], words[side], scales[side]) for side in Side]
 
     @classmethod
     def train(cls, corpus: Corpus, monitor: TrainingMonitor) -> Self:
-        words, key, scales = _training_words(corpus), f"classic-{corpus.fingerprint}", []
+        words, key, scales = _training_words(corpus), f"classic-{corpus.token_fingerprint}", []
         for side in Side:
             fit = partial(_fit, words, side, monitor.links_in_memory)
             scales.append(monitor.table(key, side, len(Side), ROUNDS, fit)["scales"])
-        return cls(words, Lengths.fit(corpus), scales)
+        return cls(corpus, words, scales)
 
     def pack(self) -> dict[str, bytes]:
         scales = {packing.DIRECTIONS[side]: self.directions[side].replay.scales for side in Side}
@@ -115,14 +115,14 @@ class Classic(Scorer):
         for each in scales:
             packing.require(each.ndim == 2 and len(each) == ROUNDS, "wrong rounds")
         with np.errstate(divide="raise", over="raise", invalid="raise"):
-            scorer = cls(_training_words(corpus), Lengths.fit(corpus), scales)
+            scorer = cls(corpus, _training_words(corpus), scales)
         for table in scorer.directions:  # the log of a probability is never above 0
             is_possible = bool((table.replay.likelihood <= 1e-3).all())
             packing.require(is_possible, "its scales are not those of its pairs")
         return scorer
 
     def read(self, texts: Sequence[str], side: Side) -> ClassicTexts:
-        sentences = Sentences(map(plain_tokens, texts))
+        sentences = _sentences(texts, self.signs[side])
         distinct = np.diff(sentences.counts().indptr)
         return ClassicTexts(
             sentences, self._numbers(sentences.types, side), distinct, log_lengths(texts)
@@ -136,13 +136,14 @@ class Classic(Scorer):
         return np.stack([forward, reverse, shared, length], axis=-1, dtype=np.float32)
 
     def words(self, text: str, side: Side) -> list[Word]:
-        return plain_words(text)
+        return plain_words(text, self.signs[side])
 
     def familiarity(self, word: Word, side: Side) -> Familiarity:
         return Familiarity.SEEN if word.key in self.training[side].index else Familiarity.UNSEEN
 
     def by_word(self, query: str, candidate: str) -> dict[str, Floats]:
-        words, theirs = plain_tokens(query), set(plain_tokens(candidate))
+        words = plain_tokens(query, self.signs[Side.QUERY])
+        theirs = set(plain_tokens(candidate, self.signs[Side.CANDIDATE]))
         p = self.probabilities(query, candidate, Side.QUERY).mean(axis=1)
         shared = np.zeros(len(words), np.float32)
         for word in theirs.intersection(words):
@@ -155,8 +156,8 @@ class Classic(Scorer):
 
     def probabilities(self, target: str, source: str, side: Side) -> Floats:
         """(target words, 1 + source words) the cells of t that a pair uses, NULL's first."""
-        targets = self._numbers(plain_tokens(target), side)
-        sources = self._numbers(plain_tokens(source), side.other)
+        targets = self._numbers(plain_tokens(target, self.signs[side]), side)
+        sources = self._numbers(plain_tokens(source, self.signs[side.other]), side.other)
         t, null = self.directions[side].lookup(sources, targets)
         return np.column_stack([null, t.toarray().T])
 
@@ -184,7 +185,11 @@ class Classic(Scorer):
 
 
 def _training_words(corpus: Corpus) -> list[Sentences]:
-    return [Sentences(map(plain_tokens, corpus.texts(side))) for side in Side]
+    return [_sentences(corpus.texts(side), corpus.signs[side]) for side in Side]
+
+
+def _sentences(texts: Sequence[str], signs: str) -> Sentences:
+    return Sentences(plain_tokens(text, signs) for text in texts)
 
 
 def _fit(

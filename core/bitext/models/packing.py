@@ -18,6 +18,7 @@ from ...storage import store, workspace
 from ..corpus.pairs import Corpus, Pair
 from ..fast.arrays import Arrays
 from ..spelling import Spelling
+from ..tokens import POSSIBLE_LETTERS
 
 MALFORMED = (
     ArithmeticError, AttributeError, EOFError, LookupError, MemoryError, OSError, RuntimeError,
@@ -30,7 +31,8 @@ _LARGEST_TABLE_BYTES = 2_000_000_000  # more than any training here makes
 
 def describe(corpus: Corpus) -> dict[str, Any]:
     """What a manifest says of a corpus."""
-    return {"languages": corpus.languages, "spelling": corpus.spelling, "credit": corpus.credit}
+    said = {"languages": corpus.languages, "spelling": corpus.spelling, "credit": corpus.credit}
+    return {**said, "signs": corpus.signs} if any(corpus.signs) else said
 
 
 def pair_rows(corpus: Corpus) -> list[tuple[str, str, str, str, int]]:
@@ -45,9 +47,10 @@ def corpus(rows: Sequence[Sequence[Any]], settings: Mapping[str, Any]) -> Corpus
         Pair(text(query), text(translation), shared(document), shared(dialect), int(line))
         for query, translation, document, dialect, line in rows
     )
-    return Corpus(
-        pairs, languages(settings), Spelling(settings["spelling"]), text(settings["credit"])
-    )
+    first, second = map(text, settings.get("signs", ("", "")))
+    require(set(first + second) <= set(POSSIBLE_LETTERS), "its signs cannot be letters")
+    spelling, credit = Spelling(settings["spelling"]), text(settings["credit"])
+    return Corpus(pairs, languages(settings), spelling, credit, (first, second))
 
 
 def languages(settings: Mapping[str, Any]) -> tuple[str, str]:

@@ -106,7 +106,7 @@ class Subword(Scorer):
         surface = artefact.json("surface.json")
         sentences, frequencies = surface["letters"]
         sentences = int(packing.number(sentences, least=1))
-        letters = Letters(corpus.spelling, sentences, packing.counts(frequencies))
+        letters = Letters(corpus.spelling, corpus.signs, sentences, packing.counts(frequencies))
         lengths = Lengths(
             packing.number(surface["lengths"]["mean"], least=-packing.LARGEST),
             packing.number(surface["lengths"]["deviation"], least=0.1),
@@ -129,7 +129,7 @@ class Subword(Scorer):
         sentences = self.sentences(texts, side)
         folded_alike = sentences
         if self.spelling(side) is not self.letters.spelling:
-            folded_alike = folded_sentences(texts, self.letters.spelling)
+            folded_alike = folded_sentences(texts, self.letters.spelling, self.letters.signs[side])
         return SubwordTexts(
             tuple(view.vocabularies[side].cut(sentences) for view in self.views),
             self.letters.read(folded_alike),
@@ -160,10 +160,10 @@ class Subword(Scorer):
 
     def sentences(self, texts: Sequence[str], side: Side) -> Sentences:
         """Texts of one language as folded words."""
-        return folded_sentences(texts, self.spelling(side))
+        return folded_sentences(texts, self.spelling(side), self.letters.signs[side])
 
     def words(self, text: str, side: Side) -> list[Word]:
-        return folded_words(text, self.spelling(side))
+        return folded_words(text, self.spelling(side), self.letters.signs[side])
 
     def familiarity(self, word: Word, side: Side) -> Familiarity:
         if word.is_folded_away:

@@ -79,6 +79,7 @@ class Letters:
     """TF-IDF over runs of three and four letters, which finds names, numbers and loanwords."""
 
     spelling: Spelling  # applied to both languages, so that a loanword folds alike in each
+    signs: tuple[str, str]  # by `Side`, those that are letters
     sentences: int
     frequencies: Mapping[str, int]  # how many training sentences have each run, if several do
 
@@ -86,11 +87,12 @@ class Letters:
     def fit(cls, corpus: Corpus) -> "Letters":
         """Count the runs in the first 5,000 pairs of a corpus."""
         texts = [pair.text(side) for pair in corpus.pairs[:5000] for side in Side]
-        words = folded_sentences(texts, corpus.spelling)
+        words = folded_sentences(texts, corpus.spelling, "".join(corpus.signs))
         runs = Sentences(map(_runs, words.types))
         counts = words.matrix() @ runs.matrix()
         frequencies = zip(runs.types, np.bincount(counts.indices).tolist(), strict=True)
-        return cls(corpus.spelling, len(texts), {run: n for run, n in frequencies if n > 1})
+        repeated = {run: count for run, count in frequencies if count > 1}
+        return cls(corpus.spelling, corpus.signs, len(texts), repeated)
 
     def read(self, words: Sentences) -> LetterVectors:
         """The vectors of some sentences, whose words are folded by `spelling`."""
@@ -100,14 +102,16 @@ class Letters:
 
     def by_word(self, query: str, candidate: str) -> Floats:
         """The cosine, with each run's term divided among the query words that have it."""
-        words = [_runs(word.key) for word in folded_words(query, self.spelling)]
+        words = [
+            _runs(word.key) for word in folded_words(query, self.spelling, self.signs[Side.QUERY])
+        ]
         holders = Counter(run for runs in words for run in runs)
-        mine, theirs = self._vector(query), self._vector(candidate)
+        mine, theirs = self._vector(query, Side.QUERY), self._vector(candidate, Side.CANDIDATE)
         terms = [sum(mine[r] * theirs.get(r, 0) / holders[r] for r in runs) for runs in words]
         return np.array(terms, np.float32)
 
-    def _vector(self, text: str) -> dict[str, float]:
-        read = self.read(folded_sentences([text], self.spelling))
+    def _vector(self, text: str, side: Side) -> dict[str, float]:
+        read = self.read(folded_sentences([text], self.spelling, self.signs[side]))
         values = read.vectors(np.arange(len(read.rarity), dtype=np.int32)).toarray()[0]
         return dict(zip(read.runs.types, values, strict=True))
 

@@ -43,6 +43,7 @@ def fit(
     corpus.check_words()
     if not is_axolotl(corpus):
         limits.check_corpus(corpus)
+    corpus = corpus.with_letter_signs()
     task = f"Training {kind} on {len(corpus):,} pairs"
     monitor = replace(monitor, task=task, links_in_memory=limits.links_in_memory())
     if validation:

@@ -38,9 +38,11 @@ MOST_PIECES = 20_000  # a larger vocabulary loses the pieces that occur once
 def fit_segmentations(corpus: Corpus, monitor: TrainingMonitor) -> list[Segmentation]:
     """Train the tables between pieces, then those between whole words, each in both directions."""
     spellings = corpus.spelling, corpus.spelling.of_translations
-    sides = [folded_sentences(corpus.texts(side), spellings[side]) for side in Side]
+    sides = [
+        folded_sentences(corpus.texts(side), spellings[side], corpus.signs[side]) for side in Side
+    ]
     views: list[Segmentation] = []
-    key = f"subword-{corpus.spelling}-{corpus.fingerprint}"
+    key = f"subword-{corpus.spelling}-{corpus.token_fingerprint}"
     for size in (PIECE_SIZE, 0):
         vocabularies = tuple(_vocabulary(sentences, size) for sentences in sides)
         cuts = [vocabularies[side].cut(sides[side]) for side in Side]
