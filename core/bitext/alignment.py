@@ -40,6 +40,17 @@ class Alignment:
         """For each side, the whole matrix: (its words, NULL + the other side's words)."""
         return tuple(rows(slice(None)) for rows in self.share_rows)
 
+    @property
+    def has_evidence(self) -> bool:
+        """Whether the model knows a word on each side. If not, it has nothing to link."""
+        return all(
+            any(
+                known is not Familiarity.UNSEEN and not word.is_punctuation
+                for word, known in zip(self.words[side], self.familiarity[side], strict=True)
+            )
+            for side in Side
+        )
+
     def share(self, side: Side, word: int, other: int) -> float:
         """How much of a word of `side` is owed to a word of the other side, or with -1 to NULL."""
         return float(self.share_rows[side](slice(word, word + 1))[0, other + 1])

@@ -114,7 +114,7 @@ def lexicon(
 ) -> None:
     """Print the translations of a WORD of the candidates' language (Spanish), best first."""
     from .. import bitext
-    from ..bitext.corpus.files import lexicon_tsv
+    from ..bitext.corpus.exports import lexicon_tsv
 
     if everything == (word is not None) or (everything and as_json):
         raise InputError("Give a WORD, or --all for the whole lexicon as TSV.")
@@ -217,7 +217,7 @@ def align(
     """
     from .. import bitext
     from ..bitext.alignment import Links
-    from ..bitext.corpus import files
+    from ..bitext.corpus import exports, files
 
     corpus, report = bitext.read_corpus(file, header=header)
     skipped = [each.line for each in report.skipped if not each.reason.endswith("the header")]
@@ -228,7 +228,7 @@ def align(
         rows = {pair.line: pair for pair in corpus.pairs}
         rows |= dict.fromkeys(skipped, bitext.Pair("", ""))
         in_order = [rows[line] for line in sorted(rows)]
-        write = files.alignment_tsv if sentences else files.pharaoh_lines
+        write = exports.alignment_tsv if sentences else exports.pharaoh_lines
         emit(write(model, in_order, Links(links), progress), out)
     if not sentences and any(pair.has_unspaced_words for pair in in_order):
         note(

@@ -59,7 +59,7 @@ def test_columns_chosen_by_hand_are_read_as_any_pairs_are():
             "nahuatl,spanish_0,spanish_1\natl,,\n,c,d\n",
             "a candidate with",
         ),
-        (["align"], "вода ||| 水\nдом ||| 家\n", "No pair got a link"),
+        (["align"], "вода ||| 水\nдом ||| 家\n", "none has a known word"),
     ],
 )
 def test_a_command_with_no_result_in_any_row_exits_with_the_cause(

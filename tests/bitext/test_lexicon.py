@@ -2,7 +2,7 @@ import pytest
 
 from core import bitext
 from core.bitext import Corpus, Lexicon, Pair, Side
-from core.bitext.corpus.files import lexicon_tsv
+from core.bitext.corpus.exports import lexicon_tsv
 from core.bitext.lexicon import links
 from core.bitext.lexicon.entries import WordError
 from core.errors import InputError

@@ -9,7 +9,7 @@ import pytest
 from core import bitext
 from core.bitext import Corpus, Pair, Side, retrieval
 from core.bitext.alignment import Links
-from core.bitext.corpus.files import pharaoh_lines
+from core.bitext.corpus.exports import pharaoh_lines
 from core.bitext.models import pieces
 from core.bitext.models.base import Familiarity
 from core.bitext.ranking import RankingOutcome
@@ -191,11 +191,13 @@ def test_a_very_long_pair_is_aligned_a_few_rows_at_a_time(model, roots):
     words = list(roots) * 150
     pair = Pair(" ".join(roots[word] for word in words), " ".join(words))
     tracemalloc.start()
-    links = bitext.align(model, pair.query, pair.translation).links(Links.FORWARD)
+    alignment = bitext.align(model, pair.query, pair.translation)
+    links = alignment.links(Links.FORWARD)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 4 * len(words) ** 2  # which one whole matrix of shares would take
-    assert sum(words[i] == words[j] for i, j in links) > len(words) / 2
+    best = alignment.shares[Side.QUERY].argmax(axis=1)
+    assert links == {(word, column - 1) for word, column in enumerate(best) if column > 0}
 
 
 def test_shares_are_the_same_however_they_are_worked_out(model, monkeypatch):

@@ -27,7 +27,7 @@ def test_another_model_is_replaced_only_when_asked_and_its_runs_go(kind, showwor
 
     assert (train(files[0]).code, train(files[0]).code) == (0, 0)  # the same data may come again
     before, refused = bitext.load("mine").fingerprint, train(files[1])
-    assert refused.code == 2 and "--replace" in refused.err and "first/mine" in refused.err
+    assert refused.code == 2 and "--replace" in refused.err and "mine on first" in refused.err
     assert bitext.load("mine").fingerprint == before and own_sets.STORE.own_names() == ["first"]
     assert train(files[1], "--replace").code == 0 and bitext.load("mine").fingerprint != before
     assert [run for run in store.names("runs") if "mine" in run] == ["runs/bitext/second/mine"]

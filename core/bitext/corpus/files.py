@@ -1,22 +1,16 @@
-"""A person's own files as corpora and queries, and the lexicon and alignments as files."""
+"""Reading a person's own files as corpora and as queries."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ...data.exports import to_tsv
 from ...data.files import Report, Source, Upload, load
 from ...data.headers import canonical
 from ...data.lines import Lines, read_lines
 from ...data.pairs import TextPair, parallel_text, read_pairs
 from ...data.tables import MissingColumnError, Table, read_table
 from ...errors import InputError
-from ...progress import Progress, silent
-from ..alignment import Links, align_all
 from ..datasets.own_sets import Queries
-from ..lexicon.lookup import Lexicon
-from ..models.base import RetrievalModel
 from ..spelling import Spelling
 from ..tokens import has_letters, lacks_spaces
 from .pairs import UNNAMED, UNSTATED, Corpus, Pair, Side
@@ -176,40 +170,3 @@ def read_sentences(source: Source) -> Lines:
         doubt = f"line 1 is {first!r}. A list has no header, so it counts as sentence 0."
         return replace(lines, report=lines.report.with_note(doubt))
     return lines
-
-
-def lexicon_tsv(lexicon: Lexicon, side: Side, progress: Progress = silent) -> str:
-    """Every word of `side` with each translation whose probability is at least 0.01."""
-    mine, theirs = (lexicon.corpus.languages[each].lower() for each in (side, side.other))
-    rows = ((a, b, round(p, 4), round(n, 2)) for a, b, p, n in lexicon.rows(side, 0.01, progress))
-    return to_tsv((mine, theirs, f"t({theirs}|{mine})", "count"), rows)
-
-
-def pharaoh_lines(
-    model: RetrievalModel, pairs: Sequence[Pair], kind: Links, progress: Progress = silent
-) -> str:
-    """One line of `i-j` links for each pair; it is empty for a pair with none."""
-    lines = [alignment.pharaoh(kind) for alignment in align_all(model, pairs, progress)]
-    _check_linked(model, lines)
-    return "".join(f"{line}\n" for line in lines)
-
-
-def alignment_tsv(
-    model: RetrievalModel, pairs: Sequence[Pair], kind: Links, progress: Progress = silent
-) -> str:
-    """A table with a row for each pair: its two sentences, spaced, and the links between them."""
-    rows = []
-    for alignment in align_all(model, pairs, progress):
-        pair = alignment.pair.spaced()
-        rows.append((pair.query, pair.translation, alignment.pharaoh(kind, as_spaced=True)))
-    _check_linked(model, [links for _, _, links in rows])
-    return to_tsv((*(language.lower() for language in model.corpus.languages), "links"), rows)
-
-
-def _check_linked(model: RetrievalModel, links: Sequence[str]) -> None:
-    if not any(links):
-        raise InputError(
-            "No pair got a link: the model knows no translation among these words. It was trained "
-            f"on {' and '.join(model.corpus.languages)}, in that order. Train one on pairs like "
-            "yours, with --train."
-        )

@@ -122,7 +122,7 @@ class Corpus:
     def notes_on_signs(self) -> list[str]:
         """A sentence for each sign that is read as a letter."""
         return [
-            f"{sign!r} mostly stands inside {self.languages[side]} words, so it is read as a letter."
+            f"{sign!r} mostly stands inside {self.languages[side]} words, so it is a letter there."
             for side in Side
             for sign in self.signs[side]
         ]
