@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.bitext import Lexicon, Side
-from core.bitext.corpus.files import lexicon_tsv
+from core.bitext.corpus.exports import lexicon_tsv
 from core.bitext.datasets.elotl import is_axolotl
 from core.bitext.lexicon.entries import LexiconEntry, WordError
 from core.bitext.models import kinds

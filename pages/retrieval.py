@@ -70,7 +70,7 @@ else:
         with stop_on_error():
             aligned = ranking.heatmaps(view, name, model, ranked, a, b)
         with st.expander("Export alignments in Pharaoh form", icon=":material/download:"):
-            st.caption(f"For A. `i-j` links {first} word i to {second} word j, by spaces, from 0.")
+            st.caption(f"For A. `i-j` links {first} word i to {second} word j, counted from 0.")
             alignments.pharaoh(aligned[0])
             if dataset:
                 cases.downloads(benchmark, model)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..serving import memory
+from ..serving import memory, typed_text
 from .corpus.pairs import Corpus, Pair, Side
 from .fast.arrays import Floats
 from .models.base import RetrievalModel
@@ -15,7 +15,7 @@ from .tokens import has_letters, written_tokens
 
 # Each word of a search is compared with the whole corpus, while other searches wait.
 MOST_WORDS = 200  # with the punctuation signs
-MOST_CHARACTERS = 2_000
+MOST_CHARACTERS = typed_text.SENTENCE
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,8 @@ def test_a_point_of_the_margin_plot_opens_its_query(visit):
     )
     with tab.settle().page.expect_download() as download:
         tab.page.get_by_role("button", name="Intersection").click()
-    assert download.value.path().read_text().count("\n") == 1000
+    header, *rows = download.value.path().read_text(encoding="utf-8-sig").splitlines()
+    assert header == "nahuatl\tspanish\tlinks" and len(rows) == 1000
 
 
 def test_uploaded_pairs_are_trained_on_and_looked_up(visit):

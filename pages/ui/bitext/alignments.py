@@ -55,8 +55,9 @@ def heatmap(view: CorpusView, alignment: Alignment, side: Side, name: str) -> No
 
 
 def pharaoh(alignment: Alignment) -> None:
-    """The links of each kind, as `i-j` for word i and word j."""
-    lines = (f"{kind:<13}{alignment.pharaoh(kind)}" for kind in Links)
+    """The two sentences, then the links of each kind, as `i-j` for word i and word j."""
+    lines = [alignment.pair.spaced().text(side) for side in Side]
+    lines += [f"{kind:<13}{alignment.pharaoh(kind, as_spaced=True)}" for kind in Links]
     st.code("\n".join(lines), language=None)
 
 
@@ -68,7 +69,7 @@ def opened_cell(
     if cell is None or cell[side] == charts.NULL:
         return
     target = alignment.words[side][cell[side]]
-    share = alignment.shares[side][cell[side], cell[side.other] + 1]
+    share = alignment.share(side, cell[side], cell[side.other])
     with st.container(border=True):
         if cell[side.other] == charts.NULL:
             st.markdown(

@@ -9,11 +9,12 @@ import streamlit as st
 
 from core.bitext import Corpus, evaluation
 from core.bitext.alignment import Links
-from core.bitext.corpus.files import pharaoh_lines
+from core.bitext.corpus.exports import alignment_tsv
 from core.bitext.datasets import limits, sets
 from core.bitext.datasets.benchmarks import Benchmark
 from core.bitext.datasets.elotl import is_axolotl
 from core.bitext.models.base import RetrievalModel
+from core.data.exports import for_download
 from core.serving import typed_text
 from core.storage.runs import Run
 
@@ -159,11 +160,15 @@ def case(chosen: ScoredBenchmark, query: int) -> RetrievalCase:
 def downloads(chosen: ScoredBenchmark, model: RetrievalModel) -> None:
     """The alignments of all the benchmark's right pairs, as files."""
     pairs = chosen.task.corpus.pairs
-    st.caption(f"The same for this benchmark's {len(pairs):,} right pairs, one a line:")
+
+    def as_file(kind: Links) -> bytes:
+        return for_download(alignment_tsv(model, pairs, kind))
+
+    st.caption(f"The same for this benchmark's {len(pairs):,} right pairs, as a table:")
     with st.container(horizontal=True):
         for kind in Links:
-            lines = partial(pharaoh_lines, model, pairs, kind)
-            file = f"{chosen.name}.{model.kind}.{kind}.txt"
+            lines = partial(as_file, kind)
+            file = f"{chosen.name}.{model.kind}.{kind}.tsv"
             st.download_button(
                 kind.title(), lines, file, on_click="ignore", icon=":material/download:"
             )
