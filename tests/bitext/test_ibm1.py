@@ -1,6 +1,7 @@
 import doctest
 from functools import partial
 from math import log
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -44,6 +45,13 @@ def test_each_step_can_be_shown_in_numbers():
     assert sum(counts.values()) == pytest.approx(3)  # one for each target word
     assert ibm1.m_step(counts)["the", "das"] == pytest.approx(5 / 7)
     failed, attempted = doctest.testmod(ibm1)
+    assert attempted and not failed
+
+
+def test_the_manuals_example_prints_what_it_shows():
+    text = (Path(__file__).parents[2] / "docs" / "retrieval-models.md").read_text(encoding="utf-8")
+    example = doctest.DocTestParser().get_doctest(text.replace("showwork.", ""), {}, "", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(example)
     assert attempted and not failed
 
 
