@@ -63,20 +63,26 @@ def _validation() -> list[Problem]:
     return public.svamp("validation")
 
 
-def _public_stage() -> list[TrainingExample]:
-    scenes = sources.arithmetic_scenes(1500, seed=1)
-    return [*sources.gsm8k(), *sources.school(), *sources.mathqa(), *scenes]
+_FIRST_FILES = (
+    *("percent", "measures", "rates", "numbers"),
+    *("chains", "course", "applications", "workbook"),
+)
 
 
-def _written_stage() -> list[TrainingExample]:
-    topics = ("percent", "measures", "rates", "numbers")
-    voices = ("chains", "course", "applications", "workbook")
-    scenes = sources.arithmetic_scenes(1500, seed=2)
-    return [*sources.written(topics + voices), *sources.gsm8k(), *sources.school()[::2], *scenes]
+def _first_stage() -> list[TrainingExample]:
+    """Every source once."""
+    return [
+        *sources.gsm8k(),
+        *sources.school(),
+        *sources.mathqa(),
+        *sources.written(_FIRST_FILES),
+        *sources.arithmetic_scenes(1500, seed=1),
+        *sources.syllabus_scenes(3500, seed=1),
+    ]
 
 
 def _svamp_stage() -> list[TrainingExample]:
-    return sources.svamp(SYLLABUS_LANGUAGE) * 5 + _public_stage()
+    return sources.svamp(SYLLABUS_LANGUAGE) * 5 + _first_stage()
 
 
 _BASE = Recipe(BASE, 7e-4, decay=0.1, frozen_layers=4, language=SYLLABUS_LANGUAGE)
@@ -85,8 +91,7 @@ COURSES = {
     "small": Course((Stage(_SMALL, lambda: sources.svamp(RECIPE_LANGUAGE)),), _validation),
     "base-standard": Course(
         (
-            Stage(_BASE, _public_stage),
-            Stage(replace(_BASE, decay=0.3, seed=1), _written_stage),
+            Stage(_BASE, _first_stage),
         ),
         sources.calibration,
     ),
