@@ -39,7 +39,8 @@ def search_tree(solution: Solution, pruned_shown: int = 6) -> Any:
     for row, leaf in enumerate(sorted(leaves, key=likeliest_first)):
         for depth in range(len(leaf) + 1):
             rows.setdefault(leaf[:depth], row)
-    open_ = {leaf[:d] for leaf, (fate, _) in leaves.items() if fate != "pruned" for d in range(20)}
+    finished = [leaf for leaf, (fate, _) in leaves.items() if fate != "pruned"]
+    open_ = {leaf[:depth] for leaf in finished for depth in range(len(leaf))}
     nodes = pd.DataFrame(
         {
             "depth": len(path),
@@ -111,6 +112,7 @@ def attention_map(attention: Attention) -> Any:
 
 
 def label_shapes(labelled: Sequence[Labelled], most: int = 12) -> Any:
+    """Bars for the `most` commonest shapes of label, split by whether the label is true."""
     shapes = [(shape(item.matches[0]), item) for item in labelled if item.matches]
     common = [name for name, _ in Counter(name for name, _ in shapes).most_common(most)]
     groups = [(name if name in common else "other", item) for name, item in shapes]
@@ -118,6 +120,7 @@ def label_shapes(labelled: Sequence[Labelled], most: int = 12) -> Any:
 
 
 def label_ambiguity(labelled: Sequence[Labelled]) -> Any:
+    """Bars for how many equations reach a story's answer, split in the same way."""
     order = ["0", "1", "2", "3", "4", "5 or more"]
     groups = [(order[min(len(item.matches), 5)], item) for item in labelled]
     return _label_bars(groups, order, "Equations that reach the answer")

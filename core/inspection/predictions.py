@@ -3,13 +3,8 @@
 A case with no usable prediction counts as wrong, so that leaving out hard cases gains nothing.
 """
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from math import isnan, nan
-from typing import Any
-
-import pandas as pd
 
 from .. import subjects
 from ..data.exports import to_csv
@@ -20,16 +15,16 @@ from ..errors import InputError
 from ..scores import Accuracy
 from ..storage import store
 from ..storage.names import ArtefactGroup
-from ..storage.runs import CANDIDATE_COLUMNS, Run, save_run
+from ..storage.runs import Run, save_run
 from .catalogue import RunKey
 from .catalogue import is_imported as is_imported
 from .columns import slice_columns
 from .marking import AnswerKey
 from .outside.building import RunBuilder
-from .outside.entries import FileEntries, FileEntry, Trouble, TroubleReport
-from .outside.examining import NO_PREDICTION, OWN_WORKING, PROSE, SLICE_PREFIX, UNPARSABLE
+from .outside.entries import FileEntries, Trouble, TroubleReport
+from .outside.examining import SLICE_PREFIX
 from .outside.layout import read_predictions as read_predictions
-from .outside.readers import CandidateReader, WorkedItem
+from .outside.readers import CandidateReader
 from .settings import DecisionRule, read_rule
 
 
@@ -163,5 +158,3 @@ def _other_columns(table: Table, entries: FileEntries, answer_key: AnswerKey) ->
     """The columns that are neither the model's words nor a copy of the set's."""
     of_the_set = {"answer", *map(canonical, answer_key.header)}
     return [name for name in entries.columns.others(table) if name not in of_the_set]
-
-

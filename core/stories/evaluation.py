@@ -30,6 +30,7 @@ class Recorder:
         self.candidates: list[tuple[object, ...]] = []
 
     def add(self, problem: Problem, result: Solution | InputError) -> None:
+        """Note one story's result. A story that was refused counts as wrong."""
         gold = problem.equation
         answer = result.answer if isinstance(result, Solution) else None
         self.items[problem.id] = {
@@ -51,6 +52,7 @@ class Recorder:
 
     @property
     def accuracy(self) -> Accuracy:
+        """The accuracy so far."""
         return Accuracy.of(item["correct"] for item in self.items.values())
 
     def run(self, model: str, label: str, command: str, profile: ModelProfile) -> Run:
@@ -84,6 +86,7 @@ def record(
     quantise: bool = True,
     progress: Progress = silent,
 ) -> Run:
+    """Solve the set `dataset` with the model `name`, and return the run, not yet stored."""
     recorder = Recorder(dataset, choice or sets.usual_filter(dataset))
     problems = recorder.problems
     if not problems:
@@ -99,6 +102,7 @@ def record(
 
 
 def summary(run: Run) -> dict[str, Accuracy]:
+    """The accuracies that `evaluate stories` prints for a run, by their labels."""
     items, right = run.items, run.candidates[run.candidates["correct"]]
     surest = items.sort_values("confidence", ascending=False, kind="stable")
     lines = {
@@ -112,7 +116,8 @@ def summary(run: Run) -> dict[str, Accuracy]:
         lines[f"at confidence {LOW} or more"] = Accuracy.of(confident["correct"])
     known = items[items["operands"] > 0]
     for size, part in known.groupby(known["operands"].clip(upper=4)):
-        lines[f"operands: {size}{' or more' * (size == 4)}"] = Accuracy.of(part["correct"])
+        label = "operands: 4 or more" if size == 4 else f"operands: {size}"
+        lines[label] = Accuracy.of(part["correct"])
     if run.dataset in ("examples", "yardstick"):
         lines |= {f"kind: {k}": Accuracy.of(part["correct"]) for k, part in items.groupby("kind")}
     if run.dataset == "svamp-held-out":

@@ -13,7 +13,8 @@ from .equations import Equation, evaluate
 from .numbers.clock import DAY, HALF_DAY, clock_face
 from .numbers.constants import Constant, implied_constants
 from .numbers.notation import exact
-from .numbers.reading import Quantity, read_quantities
+from .numbers.quantity import Quantity
+from .numbers.reading import read_quantities
 from .numbers.rounding import Rounding, find_rounding
 from .numbers.words import ORDINALS
 

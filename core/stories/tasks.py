@@ -22,7 +22,7 @@ from .solution import Solution
 from .solver import solve_each
 from .training.examples import TrainingExample, examples_fingerprint, training_example
 from .training.folds import tested_parts, wording
-from .training.learners import Learner, learner
+from .training.learners import Learner, learner_for
 
 HELD_OUT = 0.2
 MIN_CALIBRATION = 50  # with fewer tested stories, five weights would be fitted to noise
@@ -46,21 +46,22 @@ def solve(work: JobContext, *, dataset: str, model: str, filter: str = "auto") -
     }
     notes = [answer.remark for answer in answers if answer.remark]
     values = [answer.value for answer in answers if answer.value is not None]
-    said = [f"Answered {len(values):,} of {len(rows):,} rows."]
-    if changed := len(rows) - sum(value.denominator == 1 for value in values):
-        said.append(
+    message = [f"Answered {len(values):,} of {len(rows):,} rows."]
+    changed = len(rows) - sum(value.denominator == 1 for value in values)
+    if changed:
+        message.append(
             f"submission.csv has whole numbers, and 0 for no answer, which changes {changed:,} of "
             "its rows; answers.csv has them as they are."
         )
     if not known:
-        return JobResult(" ".join(said), notes=notes, files=files)
+        return JobResult(" ".join(message), notes=notes, files=files)
     command = f"evaluate stories --model {model} --set {dataset} --filter {filter}"
     check_inputs()
     run = recorder.run(model, model, command, loaded.profile)
     label = save_run(run).name
-    said.append(contamination(model, list(known.values())))
+    message.append(contamination(model, list(known.values())))
     return JobResult(
-        " ".join(said).strip(),
+        " ".join(message).strip(),
         _scores(run),
         notes,
         files,
@@ -95,36 +96,40 @@ def train(
     catalogue.STORE.check_name(name)
     with catalogue.STORE.claim(name, replaces):
         check_set, problems = artefacts.watch(sets.STORE.path(dataset)), sets.problems(dataset)
-        pupil = learner(kind, plain=plain, epochs=epochs, device=device)
+        learner = learner_for(kind, plain=plain, epochs=epochs, device=device)
         parts = tested_parts(problems, held_out, folds)
-        lessons, notes = _lessons(dataset, pupil, work)
+        examples, notes = _training_examples(dataset, learner, work)
         test = _Test(Recorder(dataset, Filter(filter)))
         for number, part in enumerate(parts if folds else (), 1):
-            learnt = pupil.fit(f"{name}/fold-{number}-of-{folds}", _without(lessons, part), work)
-            test.sit(learnt.model(name, work), part, f"Testing fold {number} of {folds}", work)
-        taught = _without(lessons, parts[0] if parts and not folds else ())
-        learnt = pupil.fit(name, taught, work)
+            learnt = learner.fit(f"{name}/fold-{number}-of-{folds}", _without(examples, part), work)
+            test.solve(learnt.model(name, work), part, f"Testing fold {number} of {folds}", work)
+        taught = _without(examples, parts[0] if parts and not folds else ())
+        learnt = learner.fit(name, taught, work)
         if parts and not folds:
-            test.sit(learnt.model(name, work), parts[0], "Testing on the held-out part", work)
+            test.solve(learnt.model(name, work), parts[0], "Testing on the held-out part", work)
 
         calibration = fit_confidence(test.solved) if len(test.solved) >= MIN_CALIBRATION else []
         flags = f"--folds {folds}" if folds else f"--held-out {held_out:g}"
-        flags += " --plain" * plain + f" --epochs {epochs}" * bool(epochs) + f" --filter {filter}"
+        if plain:
+            flags += " --plain"
+        if epochs:
+            flags += f" --epochs {epochs}"
+        flags += f" --filter {filter}"
         command = f"train stories --set {dataset} --model {kind} --name {name} {flags}"
         label = "out-of-fold" if folds else "held-out"
         manifest = store.Manifest(
             command,
             learnt.settings | {"calibration": calibration or learnt.settings["calibration"]},
             data={"lessons": examples_fingerprint(taught)},
-            base_model=pupil.base_model,
+            base_model=learner.base_model,
             scores={label: str(test.recorder.accuracy)} if parts else {},
         )
-        wordings = store.pack_json(sorted({wording(made.story.text) for made in taught}))
+        wordings = store.pack_json(sorted({wording(example.story.text) for example in taught}))
         catalogue.STORE.save(name, manifest, learnt.files | {TAUGHT: wordings})
 
-        said = [f"{name} has learnt from {len(taught):,} stories."]
+        message = [f"{name} has learnt from {len(taught):,} stories."]
         if notes:
-            said.append(
+            message.append(
                 f"Not learnt from, for want of an equation: {len(notes):,} (see the notes)."
             )
         links, scores = [PageLink("solver", "Try it in the Solver", {"solver_model": name})], {}
@@ -132,7 +137,7 @@ def train(
             profile = catalogue.profile_from(name, learnt.settings)
             run = test.recorder.run(name, f"{name}.{label}", command, profile)
             scores = _scores(run)
-            said.append(
+            message.append(
                 "For the scores, each story was solved by a model that had not seen its fold."
                 if folds
                 else f"The scores are on {len(parts[0]):,} others, which were held out."
@@ -140,12 +145,12 @@ def train(
             try:
                 check_set()
             except InputError:  # the model is still worth its hours of training
-                said.append(f"{dataset} has since been replaced or deleted, so no run is kept.")
+                message.append(f"{dataset} has since been replaced or deleted, so no run is kept.")
             else:
                 save_run(run)
                 links.insert(0, to_errors(run.subject, dataset, run.model))
         discard_checkpoints(name)
-        return JobResult(" ".join(said), scores, notes, links=links)
+        return JobResult(" ".join(message), scores, notes, links=links)
 
 
 def contamination(model: str, problems: Sequence[Problem]) -> str:
@@ -161,7 +166,7 @@ class _Test:
     recorder: Recorder
     solved: list[tuple[Problem, Solution]] = field(default_factory=list)
 
-    def sit(self, model: Model, problems: Sequence[Problem], step: str, work: JobContext) -> None:
+    def solve(self, model: Model, problems: Sequence[Problem], step: str, work: JobContext) -> None:
         results = solve_each((problem.text for problem in problems), model, self.recorder.choice)
         for done, (problem, result) in enumerate(zip(problems, results, strict=True), 1):
             self.recorder.add(problem, result)
@@ -170,38 +175,37 @@ class _Test:
             work.progress(step, done, len(problems))
 
 
-def _lessons(
-    dataset: str, pupil: Learner, work: JobContext
+def _training_examples(
+    dataset: str, learner: Learner, work: JobContext
 ) -> tuple[dict[str, TrainingExample], list[str]]:
-    """The lesson of each story that gives one, by id, and a note on each that does not."""
-    problems, lines = (
-        sets.problems(dataset),
-        {row.key: row.line for row in sets.STORE.load(dataset)},
-    )
-    lessons, notes = {}, []
+    """The training examples by story id, and a note on each story that gives none."""
+    problems = sets.problems(dataset)
+    lines = {row.key: row.line for row in sets.STORE.load(dataset)}
+    examples, notes = {}, []
     for done, problem in enumerate(problems, 1):
         bare = Problem(problem.id, problem.text, problem.answer)
-        made = training_example(problem, pupil.language) if problem.equation else None
-        made = made or training_example(bare, pupil.language)
+        example = training_example(problem, learner.language) if problem.equation else None
+        example = example or training_example(bare, learner.language)
         try:
-            pupil.check(mask(problem.text, for_syllabus=pupil.language.covers_syllabus), work)
-            if not made:
+            learner.check(mask(problem.text, for_syllabus=learner.language.covers_syllabus), work)
+            if not example:
                 raise InputError("No equation that the model can write reaches its answer.")
-            lessons[problem.id] = made
+            examples[problem.id] = example
         except InputError as error:
             notes.append(f"Line {lines[problem.id]}: not learnt from. {error}")
         work.progress("Finding equations", done, len(problems))
-    if not lessons:
+    if not examples:
         cause = notes[0] if notes else "It needs a column of answers."
         raise InputError(f"No story of {dataset} can be learnt from. {cause}")
-    return lessons, notes
+    return examples, notes
 
 
 def _without(
-    lessons: dict[str, TrainingExample], tested: Sequence[Problem]
+    examples: dict[str, TrainingExample], tested: Sequence[Problem]
 ) -> list[TrainingExample]:
     ids = {problem.id for problem in tested}
-    if not (rest := [made for id_, made in lessons.items() if id_ not in ids]):
+    rest = [example for story_id, example in examples.items() if story_id not in ids]
+    if not rest:
         raise InputError("No story is left to learn from. Bring more, or hold fewer out.")
     return rest
 

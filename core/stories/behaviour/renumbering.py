@@ -15,7 +15,8 @@ from operator import eq
 from ..equations import Equation, Operation, Operator, Placeholder, evaluate, operands, operations
 from ..masking import Story
 from ..numbers import words
-from ..numbers.reading import Quantity, read_quantities
+from ..numbers.quantity import Quantity
+from ..numbers.reading import read_quantities
 from .changes import NotApplicableError
 
 DRAWS = 3000

@@ -24,6 +24,7 @@ SCALES = {
     "billion": 10**9,
     "trillion": 10**12,
 }
+SCALE = "|".join(SCALES)
 SCALE_LETTERS = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "cr": 10**7}
 MULTIPLES = {"twice": 2, "double": 2, "thrice": 3, "triple": 3}
 ORDINALS = (

@@ -90,9 +90,7 @@ _SMALL = Recipe(SMALL, 1e-3, epochs=28, dropout=0.1)
 COURSES = {
     "small": Course((Stage(_SMALL, lambda: sources.svamp(RECIPE_LANGUAGE)),), _validation),
     "base-standard": Course(
-        (
-            Stage(_BASE, _first_stage),
-        ),
+        (Stage(_BASE, _first_stage),),
         sources.calibration,
     ),
     "base": Course(

@@ -50,7 +50,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class TrainingExample:
-    """A training example."""
+    """A masked story, its answer, and the equations that the model may learn for it."""
 
     story: Story
     answer: Fraction

@@ -105,7 +105,7 @@ class T5Learner:
 Learner = TfidfLearner | T5Learner
 
 
-def learner(kind: str, *, plain: bool, epochs: int | None, device: str) -> Learner:
+def learner_for(kind: str, *, plain: bool, epochs: int | None, device: str) -> Learner:
     """The way to train a model of one of the `KINDS`. `plain` starts from the pretrained T5."""
     if kind not in KINDS:
         raise InputError(f"There is no kind of model {kind!r}. Choose from {', '.join(KINDS)}.")

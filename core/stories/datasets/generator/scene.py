@@ -46,6 +46,7 @@ class Scene:
 
 @cache
 def scenes() -> list[Scene]:
+    """Every scene of the files in `scenes/`."""
     folder = Path(__file__).with_name("scenes")
     shared: WordLists = {}
     found: list[Scene] = []
@@ -77,7 +78,8 @@ def _fact(line: str) -> Fact:
     name, sign, rest = re.split(r"(\?:|:| :=| =) ", line, maxsplit=1)
     if "=" in sign:
         return Fact(name, (), rest, optional=":" in sign)
-    if span := re.fullmatch(r"(-?\d+)\.\.(\d+)(?:/(\d+))?", rest):
+    span = re.fullmatch(r"(-?\d+)\.\.(\d+)(?:/(\d+))?", rest)
+    if span:
         values = tuple(map(Fraction, range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))))
     else:
         values = tuple(map(Fraction, rest.split()))

@@ -19,39 +19,40 @@ WEIGHT_BY_OPERANDS = {1: 0.04, 2: 1.0, 3: 1.1, 4: 0.35, 5: 0.08}
 
 def generate(seed: int) -> Iterator[Problem]:
     """Stories without end, the same for the same seed. Some come with a second question."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     weights = [scene.weight for scene in scenes()]
     count = 0
     while True:
-        scene = chance.choices(scenes(), weights)[0]
+        scene = rng.choices(scenes(), weights)[0]
         for _ in range(30):
-            if told := list(_tell(scene, chance)):
+            told = list(_tell(scene, rng))
+            if told:
                 break
         for text, answer, equation in told:
             count += 1
             yield Problem(f"generated-{seed}-{count}", text, answer, equation, scene.kind)
 
 
-def _tell(scene: Scene, chance: random.Random) -> Iterator[tuple[str, Fraction, Equation]]:
-    wording = Wording(scene.words, chance, past="past" in scene.flags)
-    world = World.draw(scene, wording, chance)
+def _tell(scene: Scene, rng: random.Random) -> Iterator[tuple[str, Fraction, Equation]]:
+    wording = Wording(scene.words, rng, past="past" in scene.flags)
+    world = World.draw(scene, wording, rng)
     sensible = _sensible(scene, world)
-    told, swapped = _choose_told(scene, world, sensible, chance)
+    told, swapped = _choose_told(scene, world, sensible, rng)
     solutions = world.solutions(told)
-    asked = _choose_asked(scene, sensible - told, solutions, swapped, chance)
+    asked = _choose_asked(scene, sensible - told, solutions, swapped, rng)
     if not asked or any(world.values[p] <= 0 for p in _story_line(scene, world)):
         return
     needed = set().union(*(used_by(solutions[place]) for place in asked))
     idle = sorted(told - needed)
     joined = any(p.endswith("&") for fact in scene.facts for p in fact.phrases["."])
-    kept = chance.sample(idle, min(len(idle), chance.choice((0, 1, 1, 2))))
+    kept = rng.sample(idle, min(len(idle), rng.choice((0, 1, 1, 2))))
     kept = [place for place in (idle if joined else kept) if scene.facts[place].phrases["."]]
     shown = needed | set(kept)
-    facts, tail = _clauses(scene, world, wording, shown, needed, set(asked), chance)
-    extra = Fraction(chance.randint(2, 60))
-    if not kept and not joined and chance.random() < 0.12:
-        facts.insert(chance.randint(1, max(1, len(facts))), wording.say("{aside}", extra))
-    elif not joined and chance.random() < 0.08:
+    facts, tail = _clauses(scene, world, wording, shown, needed, set(asked), rng)
+    extra = Fraction(rng.randint(2, 60))
+    if not kept and not joined and rng.random() < 0.12:
+        facts.insert(rng.randint(1, max(1, len(facts))), wording.say("{aside}", extra))
+    elif not joined and rng.random() < 0.08:
         facts.insert(0, wording.say("{opener}"))
     stated = [extra, *(world.values[place] for place in shown)]
     literals: dict[int, Equation] = {p: Literal(value) for p, value in world.values.items()}
@@ -59,9 +60,9 @@ def _tell(scene: Scene, chance: random.Random) -> Iterator[tuple[str, Fraction, 
         constants = {o.value for o in operands(solutions[place]) if isinstance(o, Literal)}
         equation = substitute(solutions[place], literals)
         if equation and len({*stated, *constants}) == len(stated) + len(constants):
-            question = wording.say(chance.choice(scene.facts[place].phrases["?"]))
+            question = wording.say(rng.choice(scene.facts[place].phrases["?"]))
             yield (
-                compose(facts, f"{question} {tail}".strip(), chance),
+                compose(facts, f"{question} {tail}".strip(), rng),
                 world.values[place],
                 equation,
             )
@@ -86,7 +87,7 @@ def _sensible(scene: Scene, world: World) -> set[int]:
 
 
 def _choose_told(
-    scene: Scene, world: World, sensible: set[int], chance: random.Random
+    scene: Scene, world: World, sensible: set[int], rng: random.Random
 ) -> tuple[set[int], set[int]]:
     """Begin from the drawn quantities, then trade up to two of them for ones that follow."""
 
@@ -96,17 +97,17 @@ def _choose_told(
     drawn = set(world.values) - set(world.definitions)
     told = {place for place in drawn if can(place, ".!")}
     swapped: set[int] = set()
-    for _ in range(max(len(drawn - told), chance.choices((0, 1, 2), (40, 45, 15))[0])):
+    for _ in range(max(len(drawn - told), rng.choices((0, 1, 2), (40, 45, 15))[0])):
         decided = world.solutions(told)
         untold = [p for p in sorted(sensible - drawn - told) if can(p, ".")]
         if not untold:
             break
-        place = chance.choice(untold)
+        place = rng.choice(untold)
         if place in decided:
             sources = [p for p in sorted(used_by(decided[place]) & drawn) if can(p, "?")]
             if not sources or len(operands(decided[place])) < 2:
                 continue
-            told.remove(chance.choice(sources))
+            told.remove(rng.choice(sources))
         told.add(place)
         swapped.add(place)
     return told, swapped
@@ -117,7 +118,7 @@ def _choose_asked(
     untold: set[int],
     solutions: dict[int, Equation],
     swapped: set[int],
-    chance: random.Random,
+    rng: random.Random,
 ) -> list[int]:
     askable = [p for p in sorted(untold & solutions.keys()) if scene.facts[p].phrases["?"]]
     weights = [
@@ -125,10 +126,10 @@ def _choose_asked(
         * (1 if swapped <= used_by(solutions[place]) else 0.15)
         for place in askable
     ]
-    if chance.random() >= max(weights, default=0):
+    if rng.random() >= max(weights, default=0):
         return []
-    several = chance.random() < 0.25 and not any(fact.phrases["!"] for fact in scene.facts)
-    return sorted(set(chance.choices(askable, weights, k=2 if several else 1)))
+    several = rng.random() < 0.25 and not any(fact.phrases["!"] for fact in scene.facts)
+    return sorted(set(rng.choices(askable, weights, k=2 if several else 1)))
 
 
 def _clauses(
@@ -138,7 +139,7 @@ def _clauses(
     shown: set[int],
     needed: set[int],
     asked: set[int],
-    chance: random.Random,
+    rng: random.Random,
 ) -> tuple[list[str], str]:
     """The clauses of the story in order, and the words that end its question."""
     chosen: list[tuple[str, int]] = []
@@ -147,15 +148,15 @@ def _clauses(
         phrases = scene.facts[place].phrases
         if place not in shown:
             if phrases["~"] and (place in asked or "shuffle" not in scene.flags):
-                chosen.append((chance.choice(phrases["~"]), place))
+                chosen.append((rng.choice(phrases["~"]), place))
             continue
         closes = place in needed and not asked & (world.values.keys() - world.definitions.keys())
-        if phrases["!"] and (not phrases["."] or (closes and chance.random() < 0.65)):
-            ending.append((chance.choice(phrases["!"]), place))
+        if phrases["!"] and (not phrases["."] or (closes and rng.random() < 0.65)):
+            ending.append((rng.choice(phrases["!"]), place))
         else:
-            chosen.append((chance.choice(phrases["."]), place))
+            chosen.append((rng.choice(phrases["."]), place))
     if "shuffle" in scene.flags:
-        chance.shuffle(chosen)
+        rng.shuffle(chosen)
     chosen.sort(key=lambda entry: not entry[0].startswith("^"))
     facts = [wording.say(phrase.lstrip("^"), world.values[place]) for phrase, place in chosen]
     tail = " ".join(wording.say(phrase, world.values[place]) for phrase, place in ending)

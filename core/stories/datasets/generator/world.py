@@ -10,7 +10,6 @@ from itertools import combinations, product
 from ...algebra.equivalence import identity
 from ...algebra.parsing import parse
 from ...equations import (
-    BASIC,
     Equation,
     Operation,
     Operator,
@@ -21,7 +20,12 @@ from ...equations import (
 from .scene import Scene
 from .wording import Wording
 
-_INVERSE = dict(zip(BASIC, (BASIC[1], BASIC[0], BASIC[3], BASIC[2]), strict=True))
+_INVERSE = {
+    Operator.ADD: Operator.SUBTRACT,
+    Operator.SUBTRACT: Operator.ADD,
+    Operator.MULTIPLY: Operator.DIVIDE,
+    Operator.DIVIDE: Operator.MULTIPLY,
+}
 
 
 @dataclass(frozen=True)
@@ -33,12 +37,13 @@ class World:
     keys: dict[int, Fraction | None]  # see `identity`
 
     @classmethod
-    def draw(cls, scene: Scene, wording: Wording, chance: random.Random) -> "World":
+    def draw(cls, scene: Scene, wording: Wording, rng: random.Random) -> "World":
+        """Draw a scene's free quantities at random, and compute the others from them."""
         places = {fact.name: place for place, fact in enumerate(scene.facts)}
         values = {
-            place: chance.choice(fact.values)
+            place: rng.choice(fact.values)
             for place, fact in enumerate(scene.facts)
-            if fact.values and not (fact.optional and chance.random() < 0.55)
+            if fact.values and not (fact.optional and rng.random() < 0.55)
         }
         drawn = [values.get(place, Fraction(0)) for place in places.values()]
         expanded: dict[int, Equation] = {place: Placeholder(place) for place in values}
@@ -52,7 +57,8 @@ class World:
             if definition is None or (definition != whole and not fact.optional):
                 continue
             full = substitute(definition, expanded)
-            if full and (value := evaluate(full, drawn)) is not None:
+            value = evaluate(full, drawn) if full else None
+            if full and value is not None:
                 values[place], definitions[place], expanded[place] = value, definition, full
         return cls(values, definitions, {p: identity(full) for p, full in expanded.items()})
 
@@ -83,12 +89,14 @@ class World:
                         (_, first), *rest = sorted(zip(signs, places, strict=True), reverse=True)
                         equation: Equation = Placeholder(first)
                         for sign, place in rest:
-                            equation = Operation(BASIC[sign < 0], equation, Placeholder(place))
+                            operator = Operator.ADD if sign > 0 else Operator.SUBTRACT
+                            equation = Operation(operator, equation, Placeholder(place))
                         sums[Fraction(key)] = equation
         return sums
 
 
 def used_by(equation: Equation) -> set[int]:
+    """The places of the quantities in an equation."""
     return {operand.index for operand in operands(equation) if isinstance(operand, Placeholder)}
 
 
