@@ -73,14 +73,14 @@ def journeys(chance: Random) -> dict[str, list[Action]]:
         "Errors": [
             click_mark("Cause: Outranked: wrong operation"),
             press("button", "Next"),
-            press("radio", "Nahuatl"),
+            press("radio", "Translations"),
             press("button", "Next"),
         ]
         + [press("radio", "MathQA"), click_mark("Slice: ")] * mathqa,
         "Compare": [
             press("radio", "Where they differ"),
             press("radio", "Confidence"),
-            press("radio", "Nahuatl"),
+            press("radio", "Translations"),
             *[press("radio", "MathQA")] * mathqa,
             press("radio", "All results"),
         ],

@@ -51,9 +51,9 @@ table(
             "the option that a value matches",
         ],
         [
-            "<b>Nahuatl</b>",
+            "<b>Translations</b>",
             "which word translates which",
-            "scores each Spanish sentence",
+            "scores each candidate sentence",
             "the best score",
         ],
     ],

@@ -49,7 +49,7 @@ SECTIONS = {
         MenuEntry("programs", "Programs", "account_tree"),
         MenuEntry("workbench", "Workbench", "construction"),
     ],
-    "Nahuatl": [
+    "Translations": [
         MenuEntry("retrieval", "Retrieval", "compare_arrows"),
         MenuEntry("lexicon", "Lexicon", "dictionary"),
         MenuEntry("search", "Search", "search"),

@@ -59,7 +59,7 @@ def stops() -> list[Stop]:
             ),
         ),
         Stop(
-            "Nahuatl",
+            "Translations",
             "A dictionary from nothing",
             "Given only translated sentences, a model works out that Spanish *agua* is Nahuatl "
             "*atl*, by counting which words appear together.",
@@ -70,7 +70,7 @@ def stops() -> list[Stop]:
             "Given only translated sentences, can you work out the Nahuatl for Spanish *agua*?",
         ),
         Stop(
-            "Nahuatl",
+            "Translations",
             "A failure, and its cure",
             "For *corazón*, whole words find only the particle *in*: the root for “heart” hides in "
             "dozens of forms. Pieces of words bring it out.",
