@@ -285,7 +285,7 @@ def languages(spelling: str | None) -> None:
     for name in elotl.OTHERS:
         own = own_sets.divide(elotl.other(name, Spelling(spelling or "plain")))
         emit(f"{' to '.join(own.training.languages)}: {own.summary}")
-        for kind in kinds.able_to(kinds.Capability.LEXICON):
+        for kind in ("subword", "classic"):
             with progress_bars() as progress:
                 model = train(kind, own.training, progress=progress)
             benchmarks = [(name, own.benchmark)] if own.benchmark else []

@@ -37,7 +37,7 @@ def test_a_new_kind_is_trained_stored_scored_and_passed_on(toy, showwork):
 
 def test_what_a_kind_cannot_do_is_refused_with_the_kinds_that_can(toy, showwork, write):
     looked_up = showwork("lexicon", "water", "--model", "toy")
-    assert "together has no lexicon. Use subword or classic." in looked_up.err
+    assert "together has no lexicon. Use subword, classic or hmm." in looked_up.err
     aligned = showwork("align", write("a.txt", "mikalu ||| water"), "--model", "toy")
     assert "together has no word alignment" in aligned.err
     assert (looked_up.code, aligned.code) == (2, 2)

@@ -20,6 +20,7 @@ from ..training.monitor import TrainingMonitor
 from .kinds import Capability
 
 if TYPE_CHECKING:
+    from ..aligner.model import Aligner
     from ..lexicon.source import LexiconSource
 
 ShareRows = Callable[[slice], Floats]
@@ -144,6 +145,10 @@ class Scorer(ABC):
         self, targets: Sequence[str], sources: Sequence[str], side: Side
     ) -> Iterator[ShareRows]:
         """For each pair of texts, how its target words are shared out. They are of `side`."""
+        raise NotImplementedError
+
+    def word_aligner(self) -> "Aligner":
+        """The trained aligner, which aligns and scores pairs with their word order."""
         raise NotImplementedError
 
     lexicon_method: ClassVar[str] = ""  # a sentence that says how its lexicon treats word forms

@@ -19,6 +19,7 @@ REGISTRY = {
     "subword": (".subword", "Subword", "IBM Model 1 between pieces of words, for retrieval."),
     "classic": (".classic", "Classic", "IBM Model 1 between whole words, for retrieval."),
     "minilm": (".minilm", "MiniLM", "Calibrate the confidence of the pretrained baseline."),
+    "hmm": (".hmm_scorer", "HmmScorer", "The HMM word aligner, for links and a lexicon."),
 }
 
 
@@ -26,6 +27,7 @@ class Capability(StrEnum):
     """What a model may be able to do beside ranking. Each is one method of `Scorer`."""
 
     ALIGN = "word alignment"  # `shares`
+    WORD_ORDER = "model of word order"  # `word_aligner`
     LEXICON = "lexicon"  # `lexicon`
     EM_HISTORY = "EM rounds to replay"  # `history`, of what `lexicon` returns
     PIECE_LINKS = "links between pieces of words"  # `piece_links`
@@ -54,4 +56,6 @@ def able_to(capability: Capability) -> list[str]:
 def require(kind: str, capability: Capability) -> None:
     """Raise `InputError`, and name the kinds to use instead, unless this one has the capability."""
     if not can(kind, capability):
-        raise InputError(f"{kind} has no {capability}. Use {' or '.join(able_to(capability))}.")
+        *others, last = able_to(capability)
+        able = f"{', '.join(others)} or {last}" if others else last
+        raise InputError(f"{kind} has no {capability}. Use {able}.")

@@ -12,6 +12,7 @@ from core.bitext import Corpus, Side, Spelling, tasks
 from core.bitext.corpus import files
 from core.bitext.datasets import contest, elotl, own_sets
 from core.bitext.datasets.own_sets import PairSet
+from core.bitext.models import catalogue
 from core.data.files import Report, Upload
 from core.data.tables import MissingColumnError
 from core.errors import InputError
@@ -93,11 +94,12 @@ def _train(own: PairSet, suggested: str) -> None:
     kinds = st.pills(
         "Models",
         choices.LEXICAL,
-        default=choices.LEXICAL,
+        default=[kind for kind in choices.LEXICAL if kind in catalogue.MODELS],
         selection_mode="multi",
         key=f"{_KEY}.kinds",
         help="`subword` learns from pieces of words, and `classic` from whole words. With both, "
-        "the Lexicon and Compare pages show them side by side.",
+        "the Lexicon and Compare pages show them side by side. `hmm` also learns word order, and "
+        "gives the best word alignments.",
     )
     current = workspace.current()
     if current.is_shared:
