@@ -70,18 +70,22 @@ class Alignment:
         return [(word, place) for word, place in linked if not word.is_punctuation]
 
     def pharaoh(self, kind: Links, *, as_spaced: bool = False) -> str:
-        """Links as `i-j`, counting the space-separated words of each text from 0, query first.
+        """`spaced_links` as a line of `i-j`."""
+        links = sorted(self.spaced_links(kind, as_spaced=as_spaced))
+        return " ".join(f"{i}-{j}" for i, j in links)
+
+    def spaced_links(self, kind: Links, *, as_spaced: bool = False) -> set[tuple[int, int]]:
+        """Links that count the space-separated words of each text from 0, query first.
 
         With `as_spaced` it counts those of `pair.spaced()`, where a Chinese character is a word.
         """
         starts = [_word_starts(self.pair.text(side), as_spaced) for side in Side]
         linked = ((self.words[0][i], self.words[1][j]) for i, j in self.links(kind))
-        places = {
+        return {
             (bisect_right(starts[0], one.start) - 1, bisect_right(starts[1], other.start) - 1)
             for one, other in linked
             if not one.is_punctuation and not other.is_punctuation
         }
-        return " ".join(f"{i}-{j}" for i, j in sorted(places))
 
     @cached_property
     def _best(self) -> list[list[tuple[int, int, float]]]:

@@ -9,7 +9,7 @@ import click
 
 from ..errors import InputError
 from ..progress import Progress
-from .bitext_training import EVALUATE, TRAIN, header_option, load_corpus, note_all, spelling_option
+from .bitext_training import EVALUATE, TRAIN, load_corpus, note_all, spelling_option
 from .shared import INPUT_FILE, emit, emit_json, json_option, note, out_option, progress_bars
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def model_options(command: Callable[..., None]) -> Any:
         "name",
         default="subword",
         show_default=True,
-        help="subword, classic, minilm, or a name given to `train`.",
+        help="subword, classic, minilm, hmm, or a name given to `train`.",
     )
     pairs = click.option(
         "--train",
@@ -38,14 +38,17 @@ def model_options(command: Callable[..., None]) -> Any:
     return model(pairs(spelling_option(command)))
 
 
-def _model(
+def chosen_model(
     name: str,
     pairs: Path | None,
     spelling: str | None,
     progress: Progress,
     languages: tuple[str, str] | None = None,
 ) -> "RetrievalModel":
+    """The model that the options of `model_options` ask for."""
     from .. import bitext
+    from ..bitext.datasets.elotl import axolotl
+    from ..bitext.models import catalogue, kinds
 
     if pairs is not None:
         corpus = load_corpus([pairs], spelling, turned_to=languages)
@@ -54,6 +57,9 @@ def _model(
         return model
     if spelling is not None:
         raise InputError("--spelling goes with --train; a stored model keeps its own spelling.")
+    if name in kinds.REGISTRY and name not in catalogue.STORE.names():
+        note(f"{name} is not shipped, so it is trained on Axolotl first. `train {name}` stores it.")
+        return bitext.train(name, axolotl().training, axolotl().validation, progress)
     return bitext.load(name, progress)
 
 
@@ -80,14 +86,14 @@ def retrieve(
             rows, lines = table.rows, table.rows.lines
             note_all(table.report.messages())
             retrieval.check_answerable(queries.name, rows.queries, rows.candidates)
-            model = _model(name, pairs, spelling, progress, table.languages)
+            model = chosen_model(name, pairs, spelling, progress, table.languages)
             picks = retrieval.retrieve(model, rows.queries, rows.candidates, progress)
         else:
             asked, offered = files.read_sentences(queries), files.read_sentences(pool)
             lines = tuple(range(1, len(asked.texts) + 1))
             note_all(asked.report.messages() + offered.report.messages())
             retrieval.check_answerable(queries.name, asked.texts, [offered.texts] * len(lines))
-            model = _model(name, pairs, spelling, progress)
+            model = chosen_model(name, pairs, spelling, progress)
             picks = retrieval.retrieve_from_pool(model, asked.texts, offered.texts, progress)
     note_all(retrieval.doubts(queries.name, lines, picks))
     emit("\n".join(str(pick.index) for pick in picks), out)
@@ -120,7 +126,7 @@ def lexicon(
         raise InputError("Give a WORD, or --all for the whole lexicon as TSV.")
     side = bitext.Side.QUERY if reverse else bitext.Side.CANDIDATE
     with progress_bars() as progress:
-        words = bitext.Lexicon(_model(name, pairs, spelling, progress))
+        words = bitext.Lexicon(chosen_model(name, pairs, spelling, progress))
         if word is None:
             return emit(lexicon_tsv(words, side, progress), out)
     if words.is_commoner_in(word, side.other):
@@ -174,7 +180,7 @@ def search(
 
     check_text(text)
     with progress_bars() as progress:
-        model = _model(name, pairs, spelling, progress)
+        model = chosen_model(name, pairs, spelling, progress)
         corpus = model.corpus if pairs else sets.whole(model.corpus)
         if dialect and dialect not in corpus.dialects:
             raise InputError(f"No dialect {dialect!r}. Choose from {', '.join(corpus.dialects)}.")
@@ -187,54 +193,4 @@ def search(
         emit("\t".join([f"{match.score:.2f}", *sides]))
 
 
-@click.command()
-@click.argument("file", type=INPUT_FILE)
-@model_options
-@click.option(
-    "--links",
-    type=click.Choice(["forward", "reverse", "intersection"]),
-    default="intersection",
-    show_default=True,
-)
-@click.option(
-    "--sentences", is_flag=True, help="Print a TSV table of the sentences and their links."
-)
-@header_option
-@out_option
-def align(
-    file: Path,
-    name: str,
-    pairs: Path | None,
-    spelling: str | None,
-    links: str,
-    sentences: bool,
-    header: bool | None,
-    out: Path | None,
-) -> None:
-    """Print the word alignment of each pair in FILE, in Pharaoh's i-j form.
-
-    A row that cannot be read gets an empty line, so the output never shifts.
-    """
-    from .. import bitext
-    from ..bitext.alignment import Links
-    from ..bitext.corpus import exports, files
-
-    corpus, report = bitext.read_corpus(file, header=header)
-    skipped = [each.line for each in report.skipped if not each.reason.endswith("the header")]
-    with progress_bars() as progress:
-        model = _model(name, pairs, spelling, progress)
-        corpus, report = files.facing(corpus, report, model.corpus.languages)
-        note_all(report.messages())
-        rows = {pair.line: pair for pair in corpus.pairs}
-        rows |= dict.fromkeys(skipped, bitext.Pair("", ""))
-        in_order = [rows[line] for line in sorted(rows)]
-        write = exports.alignment_tsv if sentences else exports.pharaoh_lines
-        emit(write(model, in_order, Links(links), progress), out)
-    if not sentences and any(pair.has_unspaced_words for pair in in_order):
-        note(
-            "Links count the words between spaces, and Chinese and Japanese have few spaces. "
-            "With --sentences they count each character."
-        )
-
-
-COMMANDS = [retrieve, lexicon, search, align]
+COMMANDS = [retrieve, lexicon, search]

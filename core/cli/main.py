@@ -35,6 +35,7 @@ for name in (
     "programs",
     "programs_training",
     "bitext",
+    "alignment",
     "inspection",
     "comparison",
     "outside_runs",

@@ -22,7 +22,7 @@ def pharaoh_lines(
     model: RetrievalModel, pairs: Sequence[Pair], kind: Links, progress: Progress = silent
 ) -> str:
     """One line of `i-j` links for each pair; it is empty for a pair with none."""
-    return "".join(f"{each.pharaoh(kind)}\n" for each in _aligned(model, pairs, progress))
+    return "".join(f"{each.pharaoh(kind)}\n" for each in aligned(model, pairs, progress))
 
 
 def alignment_tsv(
@@ -30,13 +30,13 @@ def alignment_tsv(
 ) -> str:
     """A table with a row for each pair: its two sentences, spaced, and the links between them."""
     rows = []
-    for alignment in _aligned(model, pairs, progress):
+    for alignment in aligned(model, pairs, progress):
         pair = alignment.pair.spaced()
         rows.append((pair.query, pair.translation, alignment.pharaoh(kind, as_spaced=True)))
     return to_tsv((*(language.lower() for language in model.corpus.languages), "links"), rows)
 
 
-def _aligned(
+def aligned(
     model: RetrievalModel, pairs: Sequence[Pair], progress: Progress
 ) -> Iterator[Alignment]:
     """`align_all`, which ends in an `InputError` if the model could read none of the pairs."""

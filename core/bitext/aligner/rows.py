@@ -1,0 +1,142 @@
+"""Aligning a person's file: one result for each row, with the file's first side first."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ...data.exports import to_tsv
+from ...data.files import Report, Source, load
+from ...data.headers import canonical
+from ...data.tables import read_table
+from ...errors import InputError
+from ...progress import Progress, silent
+from ..alignment import Links
+from ..corpus import exports
+from ..corpus.files import read_corpus
+from ..corpus.pairs import Corpus, Pair
+from ..models.base import RetrievalModel
+from . import gold, pharaoh
+from .links import LinkRule, PairAlignment, combine
+from .pharaoh import Link
+
+
+@dataclass(frozen=True)
+class AlignedRow:
+    """A pair and its links, which count its space-separated tokens."""
+
+    pair: Pair
+    links: set[Link]
+    is_too_long: bool = False
+
+
+def read_in_order(
+    source: Source, second: Source | None = None, *, header: bool | None = None
+) -> tuple[Corpus, Report]:
+    """`read_corpus`, but the side that the file has first stays first, whatever its heading."""
+    file = load(source)
+    corpus, report = read_corpus(file, second, header=header)
+    # These notes tell which side is which, and that Thai needs spaces. Neither holds here.
+    notes = (note for note in report.notes if " side and " not in note and "segmenter" not in note)
+    report = replace(report, notes=tuple(notes))
+    if second is None:
+        with suppress(InputError, ValueError):  # it is no table, or has no such headings
+            columns = list(read_table(file, required=()).columns)
+            places = [columns.index(canonical(language)) for language in corpus.languages]
+            if places[0] > places[1]:
+                return corpus.swapped(), report
+    return corpus, report
+
+
+def with_empty_rows(corpus: Corpus, report: Report) -> Corpus:
+    """Return the corpus with an empty pair for each row that was skipped, so that no row shifts."""
+    skipped = [each.line for each in report.skipped if not each.reason.endswith("the header")]
+    rows = {pair.line: pair for pair in corpus.pairs}
+    rows |= {line: Pair("", "", line=line) for line in skipped}
+    return corpus.with_pairs(rows[line] for line in sorted(rows))
+
+
+def learn_and_align(
+    corpus: Corpus, more: Sequence[Pair] = (), progress: Progress = silent
+) -> Iterator[PairAlignment]:
+    """Train an aligner on a corpus and on `more` pairs, and align the corpus.
+
+    A pair of `more` that the corpus has too is used once. Its copy would confirm its own links.
+    """
+    from .model import Aligner
+
+    own = {(pair.query, pair.translation) for pair in corpus.pairs}
+    others = [pair for pair in more if (pair.query, pair.translation) not in own]
+    training = corpus.with_pairs([*corpus.pairs, *others]).with_letter_signs()
+    return Aligner.train(training, progress=progress).align_training(range(len(corpus)), progress)
+
+
+def align_with(
+    model: RetrievalModel, corpus: Corpus, progress: Progress = silent
+) -> Iterator[PairAlignment]:
+    """Align a corpus with a stored model's aligner, which learns nothing from it.
+
+    Its sides may be the other way round from the model's, if both name their languages.
+    """
+    aligner = model.scorer.word_aligner()
+    if corpus.languages[::-1] == model.corpus.languages:
+        return (each.swapped() for each in aligner.align(corpus.swapped().pairs, progress))
+    return aligner.align(corpus.pairs, progress)
+
+
+def rows_of(
+    alignments: Iterable[PairAlignment], rule: LinkRule, *, as_spaced: bool = False
+) -> Iterator[AlignedRow]:
+    """The links that a rule chooses. With `as_spaced` each Chinese character is made a token."""
+    for each in alignments:
+        pair = each.pair.spaced() if as_spaced else each.pair
+        yield AlignedRow(pair, each.spaced_links(rule, as_spaced=as_spaced), each.is_too_long)
+
+
+def rows_by_shares(
+    model: RetrievalModel,
+    pairs: Sequence[Pair],
+    rule: LinkRule,
+    progress: Progress = silent,
+    *,
+    as_spaced: bool = False,
+) -> Iterator[AlignedRow]:
+    """`rows_of` for a model without word order, which links no punctuation."""
+    if rule is LinkRule.POSTERIOR:
+        raise InputError(f"{model.kind} has no {rule} links. Use --model hmm, or other --links.")
+    for each in exports.aligned(model, pairs, progress):
+        if rule in list(Links):
+            links = each.spaced_links(Links(rule), as_spaced=as_spaced)
+        else:
+            forward = each.spaced_links(Links.FORWARD, as_spaced=as_spaced)
+            links = combine(rule, forward, each.spaced_links(Links.REVERSE, as_spaced=as_spaced))
+        yield AlignedRow(each.pair.spaced() if as_spaced else each.pair, links)
+
+
+@dataclass(frozen=True)
+class AlignedFile:
+    """What is written and reported of a file's rows."""
+
+    text: str
+    too_long: list[int]  # the lines that were left without links for their length
+    scores: gold.LinkScores  # on the rows that have gold links
+
+    @classmethod
+    def of(
+        cls,
+        rows: Iterable[AlignedRow],
+        answers: dict[int, gold.GoldLinks],
+        languages: Sequence[str] = (),
+    ) -> "AlignedFile":
+        """A line of links for each row or, given the `languages`, a table with the sentences."""
+        written, too_long, compared = [], [], []
+        for place, row in enumerate(rows):
+            written.append((row.pair.query, row.pair.translation, pharaoh.write(row.links)))
+            if row.is_too_long:
+                too_long.append(row.pair.line)
+            if place in answers:
+                compared.append((row.links, answers[place]))
+        if languages:
+            text = to_tsv((*(language.lower() for language in languages), "links"), written)
+        else:
+            text = "".join(f"{links}\n" for _, _, links in written)
+        return cls(text, too_long, gold.LinkScores.of(compared))
