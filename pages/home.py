@@ -58,6 +58,7 @@ table(
         ],
     ],
     text=range(4),
+    stacked=True,
 )
 
 st.header("Credits", anchor=False)
@@ -68,4 +69,5 @@ table(
     ["Model or data set", "By", "Licence"],
     ([escape(each.title), escape(each.by), escape(each.licence)] for each in credits()),
     text=range(3),
+    stacked=True,
 )

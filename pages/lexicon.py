@@ -58,7 +58,7 @@ if not word.strip():
 if lexicons[chosen.name].is_commoner_in(word, side.other):
     other = corpus.languages[side.other]
     label = f"Look it up as {literal(other)}, where it is far commoner"
-    controls.button(view, label, {"language": other}, icon=":material/swap_horiz:", wrap=True)
+    controls.button(view, label, {"language": other}, icon=":material/swap_horiz:")
 
 found: dict[str, LexiconEntry] = {}
 missing: dict[str, WordError] = {}

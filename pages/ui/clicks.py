@@ -12,6 +12,10 @@ Columns = Mapping[str, tuple[str, int | None]]  # by name, a title and a width i
 
 _ROW_PIXELS = 35
 _VISIBLE_ROWS = 7
+_SWIPE = """<div class="swipe"><style>
+.swipe { font-size: .85rem; opacity: .7 }
+@media (min-width: 641px) { .stElementContainer:has(.swipe) { display: none } }
+</style>↔ Swipe the table sideways for the rest of each row.</div>"""
 
 
 def chart(
@@ -62,13 +66,14 @@ def table(
     bound = view.bind(name, shown, key=key, changes=changes)
     st.dataframe(
         rows.reset_index(drop=True),
-        height=height(len(rows)),
+        height=_ROW_PIXELS * (min(len(rows), _VISIBLE_ROWS) + 1) + 3,
         hide_index=True,
         column_config=column_config,
         key=key,
         on_select=bound["on_change"],
         selection_mode=["single-row", "single-cell"],
     )
+    st.html(_SWIPE)
 
 
 def cases(view: View, rows: pd.DataFrame, columns: Columns, opened: str | None) -> None:
@@ -78,8 +83,3 @@ def cases(view: View, rows: pd.DataFrame, columns: Columns, opened: str | None) 
         for name, (title, width) in columns.items()
     }
     table(view, "case", rows[list(columns)], rows["id"].tolist(), opened, config)
-
-
-def height(rows: int) -> int:
-    """The pixels for a table with this many rows. A long table scrolls."""
-    return _ROW_PIXELS * (min(rows, _VISIBLE_ROWS) + 1) + 3

@@ -92,7 +92,8 @@ def slider(
 def toggle(view: View, name: str, label: str, **style: Any) -> bool:
     """A switch, which is off unless the view says otherwise."""
     is_on = bool(view.value(name))
-    st.toggle(label, **view.bind(name, is_on, changes=lambda new: {name: new or None}), **style)
+    bound = view.bind(name, is_on, changes=lambda new: {name: new or None})
+    st.toggle(label, wrap=True, **bound, **style)
     return is_on
 
 
@@ -110,8 +111,13 @@ def text(
     shown = view.value(name)
     if shown is None:
         shown = default
-    changes = changes or (lambda new: {name: None if new == default else new})
-    text_box(label, limit, **view.bind(name, shown, changes=changes), **style)
+
+    def typed(new: str) -> Changes:
+        if changes and len(new) <= limit:
+            return changes(new)
+        return {name: None if new == default else new}
+
+    text_box(label, limit, **view.bind(name, shown, changes=typed), **style)
     return require_length(shown, limit)
 
 
@@ -133,7 +139,7 @@ def require_length(typed: str, limit: int) -> str:
 
 def button(view: View, label: str, changes: Changes | None = None, **style: Any) -> bool:
     """A button that changes the view. Without `changes`, it only sends what was just typed."""
-    return st.button(label, on_click=view.update, kwargs=dict(changes or {}), **style)
+    return st.button(label, on_click=view.update, kwargs=dict(changes or {}), wrap=True, **style)
 
 
 def previous_and_next(view: View, name: str, values: Sequence[object], place: int | None) -> None:

@@ -55,7 +55,7 @@ def chromium():
     if executable is None:
         pytest.skip("needs Chromium on PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable)
+        browser = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
         yield browser
         browser.close()
 

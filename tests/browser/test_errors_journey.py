@@ -56,3 +56,12 @@ def test_the_filter_can_be_changed_after_a_visit_to_the_solver_which_binds_that_
     tab.page.get_by_role("option", name="integer").click()
     tab.page.get_by_text("Broken ·").wait_for()
     assert tab.settle().query["filter"] == "integer"
+
+
+def test_a_worksheet_has_the_note_that_was_just_typed_and_the_changed_rule(visit):
+    tab = visit("errors", {"case": "rate-01", "show": "all", "search": "rate-01", "beams": "1"})
+    tab.page.get_by_role("textbox", name="Your note").fill("Typed last")
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("button", name="as a worksheet").last.click()
+    worksheet = download.value.path().read_text("utf-8")
+    assert "Typed last" in worksheet and "beams=1" in worksheet

@@ -6,6 +6,17 @@ import pytest
 
 from pages.ui.navigation import ENTRIES
 
+# Tables that are wider than their place, labels that end in "…", and controls beyond the window.
+CUT_OFF = """() => [...document.querySelectorAll('[data-testid=stMain] *')].filter(each => {
+    if (!each.checkVisibility() || each.closest('svg, [data-testid=stDataFrame]')) return false;
+    if (each.matches('table')) return each.offsetWidth > each.parentElement.clientWidth + 1;
+    if (each.matches('button, textarea, [role=tab]'))
+        return !each.closest('[data-testid=stElementToolbar]')
+            && each.getBoundingClientRect().right > innerWidth;
+    return !each.matches('input') && getComputedStyle(each).textOverflow == 'ellipsis'
+        && each.scrollWidth > each.clientWidth + 1;
+}).map(each => each.textContent.slice(0, 60))"""
+
 
 @pytest.mark.parametrize(
     ("theme", "paper"), [("light", "rgb(253, 252, 249)"), ("dark", "rgb(20, 23, 31)")]
@@ -26,6 +37,7 @@ def test_every_page_answers_a_first_request_and_fits_a_phone(visit, fresh_server
     assert "from=class" in page.url
     assert page.get_by_test_id("stSidebarNavLink").count() == len(ENTRIES)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert page.evaluate(CUT_OFF) == []
 
 
 def test_guess_first_follows_the_visitor_from_the_tour_to_the_rescue(visit):

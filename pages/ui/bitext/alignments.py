@@ -58,7 +58,7 @@ def pharaoh(alignment: Alignment) -> None:
     """The two sentences, then the links of each kind, as `i-j` for word i and word j."""
     lines = [alignment.pair.spaced().text(side) for side in Side]
     lines += [f"{kind:<13}{alignment.pharaoh(kind, as_spaced=True)}" for kind in Links]
-    st.code("\n".join(lines), language=None)
+    st.code("\n".join(lines), language=None, wrap_lines=True)
 
 
 def opened_cell(

@@ -70,7 +70,7 @@ def clues(lexicon: Lexicon, entry: LexiconEntry) -> None:
     """A few training pairs from which a person can work out what the word means."""
     st.caption("Work it out as the model has to: what do these pairs have in common?")
     rows = map(_sentences, lexicon.clues(entry))
-    table([*map(escape, lexicon.corpus.languages)], rows, text=[0, 1])
+    table([*map(escape, lexicon.corpus.languages)], rows, text=[0, 1], stacked=True)
 
 
 def bar(probability: float) -> str:
@@ -100,7 +100,8 @@ def evidence(
         origin = map(drawing.muted, each.pair.origin)
         source = f'<div style="width:13em;line-height:1.3">{"<br>".join(origin)}</div>'
         rows.append([*_sentences(each), source, f"{each.count:.2f}"])
-    table([*map(escape, lexicon.corpus.languages), "Source", "Count"], rows, text=[0, 1, 2])
+    header = [*map(escape, lexicon.corpus.languages), "Source", "Count"]
+    table(header, rows, text=[0, 1, 2], stacked=True)
     given = sum(each.count for each in found)
     st.caption(f"These pairs gave {given:.1f} of its count of {translation.count:.1f}.")
 

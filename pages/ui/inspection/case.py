@@ -86,7 +86,8 @@ def _candidates(found: Working, rows: tuple[CandidateRow, ...]) -> None:
         wide = f'<div style="min-width:{min(len(first) * 0.55, 16):.0f}em">{first}</div>'
         return [str(row.rank + 1), _marks(row), wide, *unbroken]
 
-    table(["Rank", "", *map(escape, found.header)], map(cells, rows), text=range(1, 99))
+    header = ["Rank", "", *map(escape, found.header)]
+    table(header, map(cells, rows), text=range(1, len(header)), stacked=True)
 
 
 def _stacked(found: Working, rows: tuple[CandidateRow, ...]) -> None:

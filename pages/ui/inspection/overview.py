@@ -45,7 +45,7 @@ def _chips(view: ErrorsView, case_view: CaseView) -> None:
         chips[f"Tag: {case_view.tag}"] = {"tag": None}
     with st.container(horizontal=True):  # always there, so that what follows keeps its place
         for label, changes in chips.items():
-            controls.button(view, literal(label), changes, icon=":material/close:", wrap=True)
+            controls.button(view, literal(label), changes, icon=":material/close:")
 
 
 def charts(view: ErrorsView, case_view: CaseView, case: str | None) -> None:
@@ -122,7 +122,6 @@ def _worst(view: ErrorsView, case_view: CaseView) -> None:
                 view,
                 f"{literal(each.title)} :gray[({score.value:.0%} right, of {score.total:,})]",
                 key=f"worst.{each.written}",
-                wrap=True,
                 changes={"slice": others + each.written, "by": each.parts[0][0].key},
             )
 

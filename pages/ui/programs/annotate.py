@@ -1,5 +1,7 @@
 """The Workbench's main mode: writing a program, checking it, and extending it to others."""
 
+from html import escape
+
 import streamlit as st
 
 from core.programs.arithmetic import show
@@ -11,7 +13,7 @@ from core.programs.workbench import storage
 from core.programs.workbench.annotations import PASS_MARK, AnnotationWork, UnsolvableReason
 from core.programs.workbench.drafts import NEAR_DUPLICATE, Draft
 
-from .. import clicks, controls, guessing, text
+from .. import controls, guessing, tables, text
 from . import builder, drawing, picker
 from .views import WorkbenchView
 
@@ -126,15 +128,16 @@ def _extend(view: WorkbenchView, name: str, draft: Draft, category: Category) ->
         st.markdown("None was found.")
         return
     rows = [
-        {
-            "Checks": "✓ pass" if other.accepted else "✗ fail",
-            "Value": "fails" if other.value is None else show(other.value),
-            "Answer": other.problem.answer.text if other.problem.answer else "",
-            "Problem": other.problem.text,
-        }
+        [
+            "✓ pass" if other.accepted else "✗ fail",
+            "fails" if other.value is None else show(other.value),
+            escape(other.problem.answer.text) if other.problem.answer else "",
+            escape(other.problem.text),
+        ]
         for other in others
     ]
-    st.dataframe(rows, hide_index=True, height=clicks.height(len(rows)))
+    with st.container(height=400 if len(rows) > 4 else "content", border=False):
+        tables.table(["Checks", "Value", "Answer", "Problem"], rows, text=range(4), stacked=True)
     passing = [other for other in others if other.accepted]
     if st.button(f"Extend to the {len(passing)} that pass", disabled=not passing):
         with text.stop_on_error(), storage.changing() as stored:

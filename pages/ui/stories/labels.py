@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from html import escape
 from zlib import crc32
 
 import streamlit as st
@@ -108,7 +109,10 @@ def of_set(view: WeakLabelsView) -> None:
     mistakes = [_mistake(item) for item in labelled if not item.rule_is_right]
     if guessing.hides(("weak labels", name), "Which equation does each of these stories tell?"):
         mistakes = [{"Story": row["Story"]} for row in mistakes]
-    st.dataframe(mistakes)
+    if mistakes:
+        rows = [[escape(cell) for cell in row.values()] for row in mistakes]
+        with st.container(height=400 if len(rows) > 6 else "content", border=False):
+            table(list(mistakes[0]), rows, text=range(3), stacked=True)
 
 
 @st.cache_resource(max_entries=24, show_spinner="Trying equations")

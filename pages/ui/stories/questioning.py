@@ -52,6 +52,7 @@ def own_equation(view: SolverView, solution: Solution) -> None:
             for whose, line, rank in lines
             if line
         ),
+        stacked=True,
     )
     st.info(trial.explanation, icon=":material/troubleshoot:")
 

@@ -202,7 +202,7 @@ def _divided(
             for pair in corpus.pairs[: uploads.SHOWN_ROWS]
         ]
         header = [report.unit.title(), *(text.mark(name, label=role) for name, role in roles)]
-        tables.table(header, rows, text=[1, 2])
+        tables.table(header, rows, text=[1, 2], stacked=True)
     uploads.report(report, key=_KEY, summary=f"Pairs: {len(corpus):,}.")
     own = uploads.remembered(brought, ("divided", reading, swap), lambda: own_sets.divide(corpus))
     return own, own_sets.STORE.suggest_name(Path(brought[0].name).stem)

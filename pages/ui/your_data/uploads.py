@@ -255,7 +255,8 @@ def _draw_rows(table: Table, roles: dict[str | None, Column]) -> None:
         [str(row.line), *(cell(name, row[name]) for name in shown)]
         for row in table.rows[:SHOWN_ROWS]
     ]
-    tables.table([table.report.unit.title(), *header], rows, text=range(1, len(shown) + 1))
+    header.insert(0, table.report.unit.title())
+    tables.table(header, rows, text=range(1, len(header)), stacked=True)
 
 
 def _heading(name: str, role: Column | None) -> str:
