@@ -6,9 +6,10 @@ from pages.ui.stories.views import WeakLabelsView
 
 navigation.open_page(
     "Weak labels",
-    "Training stories often come with an answer and no equation. So we try every short equation "
-    "and keep those that reach the answer. Only one tells the story; the others are *spurious*, "
-    "right by coincidence.",
+    "A model needs equations to learn from, but a training story often has only its answer. So we "
+    "try every short equation, and keep those that reach the answer: the [[weak labels|weak "
+    "label]]. Only one of them describes the story. The others are [[spurious]], right by "
+    "accident.",
 )
 view = WeakLabelsView.read()
 

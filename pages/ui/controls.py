@@ -5,6 +5,7 @@ Options are a list of values, or a mapping from each value to the plain text tha
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -13,7 +14,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.serving import typed_text
 
 from .address import Changes, View
-from .text import literal, stop_on_error
+from .text import literal, model_name, stop_on_error
 
 T = TypeVar("T")
 Translate = Callable[[Any], Changes] | None
@@ -59,16 +60,29 @@ def segments(
 ) -> T:
     """A row of buttons, of which one is pressed. On a narrow screen it takes several lines."""
     chosen, labels = view.pick(name, options, default), _labels(options)
+    style.setdefault("format_func", lambda option: literal(labels[option]))
     st.segmented_control(
         label,
         list(labels),
-        format_func=lambda option: literal(labels[option]),
         required=True,
         wrap=True,
         **view.bind(name, chosen, key=_key(name, labels), changes=changes),
         **style,
     )
     return chosen
+
+
+def model_segments(
+    view: View,
+    name: str,
+    subject: str,
+    keys: Sequence[str],
+    default: str | None = None,
+    **style: Any,
+) -> str:
+    """A row of buttons for some of a subject's models, by their readable names. Returns a key."""
+    label = partial(model_name, subject)
+    return segments(view, name, "Model", keys, default, format_func=label, **style)
 
 
 def tabs(view: View, name: str, titles: Sequence[str]) -> tuple[str, DeltaGenerator]:
@@ -139,7 +153,11 @@ def require_length(typed: str, limit: int) -> str:
 
 def button(view: View, label: str, changes: Changes | None = None, **style: Any) -> bool:
     """A button that changes the view. Without `changes`, it only sends what was just typed."""
-    return st.button(label, on_click=view.update, kwargs=dict(changes or {}), wrap=True, **style)
+
+    def change_view() -> None:
+        view.update(**(changes or {}))
+
+    return st.button(label, on_click=change_view, wrap=True, **style)
 
 
 def previous_and_next(view: View, name: str, values: Sequence[object], place: int | None) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from . import guessing
+from . import glossary, guessing
 from .widget_cleanup import forget_old_widgets
 
 _HERE = Path(__file__).resolve().parent
@@ -75,6 +75,8 @@ def current_page() -> st.Page:
 def open_page(title: str, summary: str = "") -> None:
     """Begin a page with its title and a sentence or two of Markdown on what it shows.
 
+    The summary may mark terms of the glossary, as in `[[beam search]]`.
+
     This must be a page's first Streamlit call. A fresh server answers its first request for
     `/some_page` by running that file without `app.py`, and goes on doing so until `st.navigation`
     has run once. So a page that finds itself alone sets up the menu and starts again.
@@ -85,8 +87,9 @@ def open_page(title: str, summary: str = "") -> None:
     product = "Show Your Work"
     st.set_page_config(page_title=title if title == product else f"{title} · {product}")
     st.title(title, anchor=False)
+    glossary.add_style()
     if summary:
-        st.markdown(summary, width=820)
+        glossary.markdown(summary, width=820)
 
 
 def came_by_menu() -> bool:

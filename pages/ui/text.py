@@ -13,6 +13,7 @@ from html import escape
 
 import streamlit as st
 
+from core import model_names
 from core.charts import palette
 from core.errors import ShowWorkError
 
@@ -38,6 +39,12 @@ def literal(text: str) -> str:
     """Markdown that reads as `text`, on one line: for labels, captions and alerts."""
     joined = _SHORTHAND.sub("\\g<0>\u2060", " ".join(text.split()))
     return _MARKUP.sub(r"\\\g<0>", joined)
+
+
+def model_name(subject: str, key: str) -> str:
+    """Markdown for a model: its readable name, and then its key in small type."""
+    title = model_names.title(subject, key)
+    return literal(key) if title == key else f"{literal(title)} :small[:gray[{literal(key)}]]"
 
 
 def counted(number: int, noun: str) -> str:

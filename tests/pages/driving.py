@@ -39,6 +39,7 @@ def seen(app):
     """All the words on the page, those in its tables included."""
     assert not app.exception
     parts = [each.value for kind in TEXTS for each in getattr(app.main, kind)]
+    parts = [re.sub(r'<span class="term"[^>]*>(.*?)</span>', r"\1", part) for part in parts]
     parts += [f"{each.label} {each.value}" for each in app.metric]
     parts += [each.value.to_csv() for each in app.dataframe]
     parts += [each.proto.label for each in app.main.get("page_link")]
