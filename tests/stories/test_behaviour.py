@@ -51,6 +51,17 @@ class InOrder(random.Random):
         ("James' mum paid $3. James has 2.", "Alex's mum paid $3. Alex has 2."),
         ("amy had 3. how many did amy eat?", "alex had 3. how many did alex eat?"),
         ("Alex has 3 more than Mark. Find the mark.", "Avery has 3 more than Mark. Find the mark."),
+        ("Femi cycles at 12 km an hour.", "Alex cycles at 12 km an hour."),
+        ("Anya could fit 3. Carlos bought 2.", "Alex could fit 3. Avery bought 2."),
+        ("May had 3 in June. She may eat 2.", "Alex had 3 in June. She may eat 2."),
+        (
+            "Bill has 9. How much of the bill does Bill pay?",
+            "Alex has 9. How much of the bill does Alex pay?",
+        ),
+        ("Ed has 3. He gives 2 pens to Jeff.", "Alex has 3. He gives 2 pens to Avery."),
+        ("Ana, Ben and Cy have 9 pens.", "Alex, Avery and Casey have 9 pens."),
+        ("Maria Lopez buys 3. Maria eats 2.", "Alex Adeyemi buys 3. Alex eats 2."),
+        ("Zac did 4. Al did 2 more than zac.", "Alex did 4. Avery did 2 more than alex."),
     ],
 )
 def test_names_are_found_by_what_they_do(text, expected):
@@ -61,6 +72,7 @@ def test_names_are_found_by_what_they_do(text, expected):
     ("text", "change", "why"),
     [
         ("Apples cost $2. Milk costs $3. Team Red won 4.", Change.NAMES, "no person"),
+        ("April has 30 days. Central Park has 9 gates.", Change.NAMES, "no person"),
         ("There are 9 seats. How many can be filled?", Change.NAMES, "no person"),
         ("How many is 3 and 4?", Change.QUESTION_FIRST, "first already"),
         ("It lasts 6 weeks. How many days is that?", Change.QUESTION_FIRST, "points back"),
