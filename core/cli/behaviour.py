@@ -29,7 +29,10 @@ def behaviour(text: str | None, model: str, as_json: bool, out: Path | None) -> 
 
     if text is None:
         recording = recordings.load("examples", model)
-        emit_json(_counts_json(recording), out) if as_json else emit(_counts(recording), out)
+        if as_json:
+            emit_json(_counts_json(recording), out)
+        else:
+            emit(recording.summary(), out)
         return
     mask(text)  # a story that cannot be read is refused before a model is loaded
     with progress_bars() as progress:
@@ -56,7 +59,7 @@ def evaluate_behaviour(model: str, dataset: str, ship: bool) -> None:
     for story, why in recording.manifest.settings["unread"].items():
         note(f"{story} is left out: {why}")
     note(f"Recorded in {recordings.save(recording, ship=ship)}")
-    emit(_counts(recording))
+    emit(recording.summary())
 
 
 def _sum(attempt: "Attempt") -> str:
@@ -79,7 +82,7 @@ def _attempt_json(attempt: "Attempt") -> dict[str, Any]:
 
     return {
         "text": attempt.text,
-        "equation": attempt.equation and str(attempt.equation),
+        "equation": str(attempt.equation) if attempt.equation else None,
         "answer": json_number(attempt.answer),
         "confidence": attempt.confidence,
     }
@@ -94,24 +97,10 @@ def _check_json(check: "BehaviourCheck") -> dict[str, Any]:
     return head | _attempt_json(check.after) | {"expected": json_number(check.expected)}
 
 
-def _counts(recording: "Recording") -> str:
-    from ..stories.behaviour.changes import Change
-
-    lines = [
-        f"{recording.model} on {recording.dataset}",
-        f"  {'':32}{'share of faults':30}{'broke':>6}{'mended':>8}{'does not apply':>16}",
-    ]
-    for change in Change:
-        tally = recording.tally(change)
-        broke, mended = ("", "") if change is Change.NO_QUESTION else (tally.broke, tally.mended)
-        counts = f"{broke:>6}{mended:>8}{tally.not_applicable:>16}"
-        lines.append(f"  {change.label:32}{tally.faults!s:30}{counts}")
-    return "\n".join(lines)
-
-
 def _counts_json(recording: "Recording") -> dict[str, Any]:
     from ..stories.behaviour.changes import Change
 
+    tallies = {change: recording.tally(change) for change in Change}
     changes = [
         {
             "change": change.value,
@@ -121,8 +110,7 @@ def _counts_json(recording: "Recording") -> dict[str, Any]:
             "mended": tally.mended,
             "not_applicable": tally.not_applicable,
         }
-        for change in Change
-        for tally in [recording.tally(change)]
+        for change, tally in tallies.items()
     ]
     return {"model": recording.model, "set": recording.dataset, "changes": changes}
 

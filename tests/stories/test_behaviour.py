@@ -11,11 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import InputError
+from core.inspection import Reply
 from core.storage import store
 from core.stories import load_model, mask
 from core.stories.algebra.binding import bind
 from core.stories.algebra.parsing import parse
-from core.stories.behaviour import names, recordings
+from core.stories.behaviour import check_behaviour, names, recordings
 from core.stories.behaviour.changes import Change, NotApplicableError, edits
 from core.stories.behaviour.checks import (
     Attempt,
@@ -273,3 +274,24 @@ def test_a_recording_of_format_1_opens(cache):
     checks = recordings.load("sample", "tfidf").stories["change-01"]
     assert checks[0].before.truth == 73 and checks[1].after.story.numbers == (36, 20)
     assert recordings.recorded()["sample"] == ["tfidf"]
+
+
+@pytest.mark.parametrize("in_prose", [False, True])
+def test_a_model_object_is_put_through_the_changes(in_prose, cache):
+    class Adder:
+        """It adds the first two numbers, so an irrelevant one before them upsets it."""
+
+        def predict(self, prompt):
+            first, second = mask(prompt.text).numbers[:2]
+            if in_prose:
+                return Reply(output=f"{first} and {second} make {first + second}.")
+            return Reply(candidates=[f"{first} + {second}"])
+
+    recording = check_behaviour(Adder(), "examples", "adder", limit=6)
+    numbers = recording.tally(Change.NUMBERS)
+    assert numbers.faults.right == 0 < numbers.faults.total
+    assert bool(numbers.not_applicable) == in_prose  # a wrong bare answer has nothing to follow
+    assert recording.tally(Change.NO_QUESTION).faults.value == 1
+    assert recordings.load("examples", "adder").summary() == recording.summary()
+    with pytest.raises(InputError, match="replace=True"):
+        check_behaviour(Adder(), "examples", "adder")

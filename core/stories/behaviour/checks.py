@@ -5,7 +5,8 @@ also says whether the change broke it.
 """
 
 import random
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
@@ -22,6 +23,8 @@ from .changes import Change, NotApplicableError
 
 
 class CheckOutcome(StrEnum):
+    """What a change did to the answer."""
+
     AS_EXPECTED = "as expected"
     CHANGED = "changed, and should not have"
     SWITCHED = "switched to another equation"
@@ -30,6 +33,7 @@ class CheckOutcome(StrEnum):
 
     @property
     def is_fault(self) -> bool:
+        """Whether the model did what it should not have."""
         return self not in (CheckOutcome.AS_EXPECTED, CheckOutcome.NOT_APPLICABLE)
 
 
@@ -40,20 +44,24 @@ class Attempt:
     text: str
     equation: Equation | None
     answer: Fraction | None
-    confidence: float
+    confidence: float  # NaN if an outside model states none
     truth: Fraction | None = None  # the right answer, where there is one and it is known
 
     @cached_property
     def story(self) -> Story:
+        """The text with its numbers read."""
         return mask(self.text)
 
     @property
     def is_right(self) -> bool | None:
+        """Whether the answer is right, or None if the right one is not known."""
         return None if self.truth is None else is_right(self.answer, self.truth)
 
 
 @dataclass(frozen=True)
 class BehaviourCheck:
+    """One change to one story, with the model's answer before and after it."""
+
     change: Change
     before: Attempt
     after: Attempt | None
@@ -64,12 +72,15 @@ class BehaviourCheck:
         """The answer that would agree with the model's first; None without a question."""
         if self.after is None or self.change is Change.NO_QUESTION:
             return None
-        if self.change is Change.NUMBERS and self.before.equation is not None:
-            return evaluate(self.before.equation, self.after.story.numbers)
-        return self.before.answer
+        if self.change is not Change.NUMBERS or self.before.answer is None:
+            return self.before.answer
+        if self.before.equation is None:  # a bare answer is tested only if it was right
+            return self.after.truth
+        return evaluate(self.before.equation, self.after.story.numbers)
 
     @cached_property
     def outcome(self) -> CheckOutcome:
+        """The verdict."""
         if self.after is None:
             return CheckOutcome.NOT_APPLICABLE
         stayed = self.after.answer == self.before.answer
@@ -77,6 +88,8 @@ class BehaviourCheck:
             return CheckOutcome.STAYED if stayed else CheckOutcome.AS_EXPECTED
         if self.change is not Change.NUMBERS:
             return CheckOutcome.AS_EXPECTED if stayed else CheckOutcome.CHANGED
+        if self.before.equation is None and self.after.is_right and self.before.is_right:
+            return CheckOutcome.AS_EXPECTED
         # 3 + 8 may become 4 + 7, which stays by chance and is no fault.
         old, new = self.before.story.numbers, self.after.story.numbers
         used = operands(self.before.equation) if self.before.equation else ()
@@ -87,10 +100,12 @@ class BehaviourCheck:
 
     @property
     def broke(self) -> bool:
+        """Whether the change made a right answer wrong."""
         return bool(self.before.is_right and self.after and self.after.is_right is False)
 
     @property
     def mended(self) -> bool:
+        """Whether the change made a wrong answer right."""
         return bool(self.before.is_right is False and self.after and self.after.is_right)
 
 
@@ -116,7 +131,7 @@ def changed(story: Story, change: Change, equation: Equation | None) -> Story:
         raise NotApplicableError("it would become too long, or lose its numbers") from error
     extra = len(result.numbers) - len(story.numbers)
     kept = change is Change.NUMBERS or set(story.numbers) <= set(result.numbers)
-    if not kept or extra != (change is Change.ASIDE):
+    if not kept or extra != (1 if change is Change.ASIDE else 0):
         raise NotApplicableError("its numbers would be read differently")
     return result
 
@@ -129,18 +144,38 @@ def check_story(
     answer: Fraction | None = None,
     equation: Equation | None = None,
 ) -> list[BehaviourCheck]:
-    """A check for each change. Without the true `equation`, the model's guides the new numbers."""
+    """Put a story through the five changes with one of our models, and return a check for each.
 
-    def attempt(story: Story, truth: Fraction | None) -> Attempt:
+    `answer` and `equation` are the story's true ones, where they are known.
+    """
+
+    def attempt(story: Story) -> Attempt:
         solution = solve(story, model, filter)
         chosen = solution.chosen.equation if solution.chosen else None
-        return Attempt(story.text, chosen, solution.answer, solution.confidence, truth)
+        return Attempt(story.text, chosen, solution.answer, solution.confidence)
 
-    story = model.profile.mask(text)
-    before, gold = attempt(story, answer), _gold(story, equation, answer)
+    return run_checks(model.profile.mask(text), attempt, answer, equation)
+
+
+def run_checks(
+    story: Story,
+    attempt: Callable[[Story], Attempt],
+    answer: Fraction | None,
+    equation: Equation | None,
+) -> list[BehaviourCheck]:
+    """As `check_story`, for anything that can `attempt` a story.
+
+    Without the true `equation`, the model's own guides the choice of new numbers.
+    """
+    before, gold = replace(attempt(story), truth=answer), _gold(story, equation, answer)
+    is_bare_and_wrong = (
+        before.equation is None and before.answer is not None and not before.is_right
+    )
     checks = []
     for change in Change:
         try:
+            if change is Change.NUMBERS and is_bare_and_wrong:
+                raise NotApplicableError("a wrong answer without an equation has nothing to follow")
             other = changed(story, change, gold or before.equation)
         except NotApplicableError as why:
             checks.append(BehaviourCheck(change, before, None, str(why)))
@@ -148,7 +183,7 @@ def check_story(
         truth = None if change is Change.NO_QUESTION else answer
         if change is Change.NUMBERS:
             truth = evaluate(gold, other.numbers) if gold else None
-        checks.append(BehaviourCheck(change, before, attempt(other, truth)))
+        checks.append(BehaviourCheck(change, before, replace(attempt(other), truth=truth)))
     return checks
 
 

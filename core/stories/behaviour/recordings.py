@@ -34,16 +34,18 @@ class Tally:
 
 @dataclass(frozen=True)
 class Recording:
+    """The behaviour tests of one model on one set."""
+
     dataset: str
     model: str
     manifest: store.Manifest
-    stories: Mapping[
-        str, Sequence[BehaviourCheck]
-    ]  # by id; a check for each change, in their order
+    stories: Mapping[str, Sequence[BehaviourCheck]]
+    """By each story's id, a check for every change, in the order of `Change`."""
 
     def checks(self, change: Change) -> dict[str, BehaviourCheck]:
+        """The check of one change, for each story by its id."""
         place = list(Change).index(change)
-        return {name: checks[place] for name, checks in self.stories.items()}
+        return {id: checks[place] for id, checks in self.stories.items()}
 
     def showcase(self) -> Sequence[BehaviourCheck]:
         """A story that every change applies to, solved at first and then upset the most."""
@@ -57,6 +59,7 @@ class Recording:
         )
 
     def tally(self, change: Change) -> Tally:
+        """The counts of one change."""
         made = [check for check in self.checks(change).values() if check.after]
         return Tally(
             Accuracy.of(check.outcome.is_fault for check in made),
@@ -64,6 +67,21 @@ class Recording:
             sum(check.broke for check in made),
             sum(check.mended for check in made),
         )
+
+    def summary(self) -> str:
+        """The counts of every change, as a table of plain text."""
+        lines = [
+            f"{self.model} on {self.dataset}",
+            f"  {'':32}{'share of faults':30}{'broke':>6}{'mended':>8}{'does not apply':>16}",
+        ]
+        for change in Change:
+            tally = self.tally(change)
+            broke, mended = (
+                ("", "") if change is Change.NO_QUESTION else (tally.broke, tally.mended)
+            )
+            counts = f"{broke:>6}{mended:>8}{tally.not_applicable:>16}"
+            lines.append(f"  {change.label:32}{tally.faults!s:30}{counts}")
+        return "\n".join(lines)
 
     def sentence(self, change: Change) -> str:
         """The tally in plain words."""
@@ -81,6 +99,7 @@ class Recording:
 
 
 def record(name: str, dataset: str, progress: Progress = silent) -> Recording:
+    """Test the model `name` on every story of a set. The recording is returned, and not stored."""
     problems, filter = sets.problems(dataset), sets.usual_filter(dataset).value
     model = catalogue.load_model(name, progress)
     stories, unread = {}, {}
@@ -104,11 +123,15 @@ def record(name: str, dataset: str, progress: Progress = silent) -> Recording:
 
 
 def artefact_name(dataset: str, model: str) -> str:
+    """A recording's full name in the store."""
     return f"behaviour/{dataset}/{model}"
 
 
 def save(recording: Recording, *, ship: bool = False) -> Path:
-    """Without `ship`, one that repeats a shipped recording is kept as `MODEL.local`."""
+    """Store a recording, and return its folder.
+
+    Without `ship`, one that repeats a shipped recording is kept as `MODEL.local`.
+    """
 
     def row(attempt: Attempt | None) -> tuple[object, ...]:
         if attempt is None:
@@ -152,6 +175,7 @@ def recorded_checks(text: str, model: str) -> Sequence[BehaviourCheck] | None:
 
 
 def load(dataset: str, model: str) -> Recording:
+    """A stored recording. It is read once and then shared, so never change it."""
     key = store.identity(artefact_name(dataset, model))
     return memory.keep(key, lambda: _read(dataset, model), megabytes=2)
 
