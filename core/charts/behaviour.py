@@ -1,6 +1,7 @@
 """The chart of the behaviour tests, as plain Vega-Lite, which is quicker to build than Altair."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from ..stories.behaviour.changes import Change
@@ -10,21 +11,22 @@ from . import palette
 
 def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[str, Any]:
     """A bar for each change and model, with its interval. A click gives `change` and `model`."""
-    rows = [
-        {
-            "change": each.value,
-            "Change": each.label,
-            "model": recording.model,
-            "share": score.value,
-            "low": score.interval[0],
-            "high": score.interval[1],
-            "Faults": f"{score.right} of {score.total}",
-            "chosen": (each, recording.model) == (change, model),
-        }
-        for each in Change
-        for recording in recordings
-        if (score := recording.tally(each).faults).total
-    ]
+    rows = []
+    for each, recording in product(Change, recordings):
+        score = recording.tally(each).faults
+        if score.total:
+            rows.append(
+                {
+                    "change": each.value,
+                    "Change": each.label,
+                    "model": recording.model,
+                    "share": score.value,
+                    "low": score.interval[0],
+                    "high": score.interval[1],
+                    "Faults": f"{score.right} of {score.total}",
+                    "chosen": (each, recording.model) == (change, model),
+                }
+            )
     names = [recording.model for recording in recordings]
     across = {
         "type": "quantitative",

@@ -20,20 +20,22 @@ _LEGEND = {"orient": "top", "title": None, "labelLimit": 240, "symbolOpacity": 1
 
 def four_way(paired: PairedTest, names: tuple[str, str], chosen: str) -> Spec:
     """Who is right. A click gives the `cell`."""
-    rows = [
-        {
-            "cell": cell.value,
-            "Cases": cell.describe(*names),
-            "first": first,
-            "second": second,
-            "colour": colour,
-            "Count": f"{count:,}",
-            "share": f"{'▶ ' * (cell == chosen)}{count / paired.total:.1%}",
-            "chosen": cell == chosen,
-        }
-        for cell, (first, second, colour) in _CELLS.items()
-        for count in [getattr(paired, cell)]
-    ]
+    rows = []
+    for cell, (first, second, colour) in _CELLS.items():
+        count = getattr(paired, cell)
+        pointer = "▶ " if cell == chosen else ""
+        rows.append(
+            {
+                "cell": cell.value,
+                "Cases": cell.describe(*names),
+                "first": first,
+                "second": second,
+                "colour": colour,
+                "Count": f"{count:,}",
+                "share": f"{pointer}{count / paired.total:.1%}",
+                "chosen": cell == chosen,
+            }
+        )
     axis = {"labelAngle": 0, "labelFontSize": 13, "titleFontSize": 14, "titleFontWeight": 600}
     side = {"type": "nominal", "scale": {"paddingInner": 0.05}}
     text = {"type": "text", "color": "white", "cursor": "pointer"}
@@ -74,7 +76,7 @@ def gaps(shown: Sequence[SliceGap], names: tuple[str, str]) -> Spec:
             "low": 100 * gap.paired.interval[0],
             "high": 100 * gap.paired.interval[1],
             "Points": points(gap.paired.difference),
-            "Ahead": f"{names[gap.paired.difference < 0]} ahead",
+            "Ahead": f"{names[1] if gap.paired.difference < 0 else names[0]} ahead",
             "Test": f"p {p_text(gap.paired.p_value)}",
             "clear": gap.clear,
         }
@@ -131,6 +133,7 @@ def gaps(shown: Sequence[SliceGap], names: tuple[str, str]) -> Spec:
 
 
 def reliability(runs: Sequence[Calibration], names: tuple[str, str]) -> Spec:
+    """Accuracy against stated confidence. A well calibrated run lies on the diagonal."""
     rows = [
         {
             "Run": run.model,
@@ -160,6 +163,7 @@ def reliability(runs: Sequence[Calibration], names: tuple[str, str]) -> Spec:
 
 
 def coverage(runs: Sequence[Calibration], names: tuple[str, str]) -> Spec:
+    """Accuracy when only the surest cases are answered, from a few of them to all."""
     rows = [
         {
             "Run": run.model,

@@ -134,15 +134,14 @@ def _rows(
     marked: str,
 ) -> Spec:
     """Rows with a name to the left and a figure to the right, each clickable along its width."""
-    values = [
-        row
-        | {
-            "name": f"{k:03}{'▸ ' * (row['key'] == marked)}{row['name']}",
-            "figure": f"{k:03}{row['figure']}",
-            "chosen": row["key"] in chosen,
+    values = []
+    for place, row in enumerate(rows):
+        pointer = "▸ " if row["key"] == marked else ""
+        labels = {
+            "name": f"{place:03}{pointer}{row['name']}",
+            "figure": f"{place:03}{row['figure']}",
         }
-        for k, row in enumerate(rows)
-    ]
+        values.append(row | labels | {"chosen": row["key"] in chosen})
 
     def y(field: str, side: str) -> Spec:
         axis = {"title": None, "labelExpr": _LABEL, "labelFontSize": 13, "labelLimit": 185}

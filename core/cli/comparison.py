@@ -62,7 +62,10 @@ def compare(
         note(f"The slices need the set's text; `data fetch {needed}` downloads it.")
     for remark in (*pair.warnings, *pair.notes):
         note(remark)
-    emit_json(_json(pair, gaps), out) if as_json else emit(_report(pair, gaps), out)
+    if as_json:
+        emit_json(_json(pair, gaps), out)
+    else:
+        emit(_report(pair, gaps), out)
 
 
 @click.command()
@@ -86,8 +89,8 @@ def _run(key: "RunKey", only_listed: bool) -> "Run":
     from ..inspection import catalogue, comparison, predictions
 
     path = Path(key.model)
-    a_file = path.exists() or path.name != key.model or path.suffix in (".csv", ".tsv", ".xlsx")
-    if key in catalogue.runs(key.subject) or not a_file:
+    is_a_file = path.exists() or path.name != key.model or path.suffix in (".csv", ".tsv", ".xlsx")
+    if key in catalogue.runs(key.subject) or not is_a_file:
         return comparison.outcomes(key)
     table = predictions.read_predictions(path)
     imported = predictions.mark(table, replace(key, model=path.name), only_listed=only_listed)
@@ -117,7 +120,7 @@ def _report(pair: "RunComparison", gaps: "list[SliceGap] | None") -> str:
             f"n={gap.paired.total}",
             points(gap.paired.difference),
             "[{}, {}]".format(*map(points, gap.paired.interval)),
-            f"p {p_text(gap.paired.p_value)}{' *' * gap.clear}",
+            f"p {p_text(gap.paired.p_value)}" + (" *" if gap.clear else ""),
         )
         for gap in telling(gaps or [])
     ]
@@ -138,16 +141,18 @@ def _json(pair: "RunComparison", gaps: "list[SliceGap] | None") -> dict[str, Any
     def scored(run: "Run") -> dict[str, Any]:
         found, score = calibrate(run), run.accuracy
         accuracy = {"name": run.model, "accuracy": score.value, "interval": score.interval}
-        return accuracy | {"calibration_error": found and found.error}
+        return accuracy | {"calibration_error": found.error if found else None}
 
+    slices = [
+        {"slice": gap.written, **tested(gap.paired), "holds": gap.clear} for gap in gaps or ()
+    ]
     return {
         "subject": pair.runs[0].subject,
         "set": pair.runs[0].dataset,
         "runs": list(map(scored, pair.runs)),
         **tested(pair.paired),
         "warnings": pair.warnings,
-        "slices": gaps
-        and [{"slice": g.written, **tested(g.paired), "holds": g.clear} for g in gaps],
+        "slices": None if gaps is None else slices,
     }
 
 

@@ -8,6 +8,8 @@ from ..data.tables import Table
 
 @dataclass(frozen=True)
 class MarkedPrediction:
+    """A prediction that could be read, and whether it is right."""
+
     label: str  # the prediction, as a run of its subject records it
     correct: bool
 

@@ -27,15 +27,18 @@ class PairedTest:
 
     @classmethod
     def of(cls, first: ArrayLike, second: ArrayLike) -> "PairedTest":
+        """The counts, from whether each of two models is right on each case."""
         a, b = np.asarray(first, bool), np.asarray(second, bool)
         return cls(*(int(cell.sum()) for cell in (a & b, a & ~b, ~a & b, ~a & ~b)))
 
     @property
     def total(self) -> int:
+        """The number of cases."""
         return self.both + self.first + self.second + self.neither
 
     @property
     def accuracies(self) -> tuple[Accuracy, Accuracy]:
+        """The accuracy of the first model, and of the second."""
         first, second = self.both + self.first, self.both + self.second
         return Accuracy(first, self.total), Accuracy(second, self.total)
 
@@ -48,13 +51,19 @@ class PairedTest:
     def p_value(self) -> float:
         """The chance that a fair coin splits the disagreements at least this unevenly."""
         split = self.first + self.second
-        return min(1.0, 2 * float(bdtr(min(self.first, self.second), split, 0.5))) if split else 1.0
+        if not split:
+            return 1.0
+        one_tail = float(bdtr(min(self.first, self.second), split, 0.5))  # the binomial CDF
+        return min(1.0, 2 * one_tail)
 
     @property
     def interval(self) -> tuple[float, float]:
+        """The 95% interval of the difference."""
         a, b = self.accuracies
+        # The correlation of the two models' results (phi), with Newcombe's continuity correction.
         excess = float(self.both * self.neither - self.first * self.second)
-        excess = max(excess - self.total / 2, 0) if excess > 0 else excess
+        if excess > 0:
+            excess = max(excess - self.total / 2, 0)
         margins = a.right * (a.total - a.right) * b.right * (b.total - b.right)
         correlation = excess / sqrt(margins) if margins else 0.0
 
@@ -67,6 +76,7 @@ class PairedTest:
         )
 
     def headline(self, first: str, second: str) -> str:
+        """The verdict in a sentence, for two models of these names."""
         if not self.first + self.second:
             return f"{first} and {second} are right on exactly the same cases."
         if self.first == self.second:
@@ -77,17 +87,21 @@ class PairedTest:
         return f"{ahead} is ahead of {behind}, but that could be chance."
 
     def explanation(self, first: str, second: str) -> str:
+        """The difference, its interval and the test, in plain words."""
         low, high = self.interval
         said = (
             f"The difference, {first} minus {second}, is {points(self.difference)} percentage "
             f"points (95% interval {points(low)} to {points(high)})."
         )
-        if not (split := self.first + self.second):
+        split = self.first + self.second
+        if not split:
             return said
         if self.p_value < 0.001:
             often = "less than once in 1,000 tries"
+        elif self.p_value < 0.1:
+            often = f"in {self.p_value:.1%} of tries"
         else:
-            often = f"in {self.p_value:.{0 if self.p_value >= 0.1 else 1}%} of tries"
+            often = f"in {self.p_value:.0%} of tries"
         return (
             f"{said} Only one of them is right on {split:,} of the {self.total:,} cases: {first} "
             f"on {self.first:,}, and {second} on {self.second:,}. Two equally good models would "
@@ -97,8 +111,10 @@ class PairedTest:
 
 
 def points(difference: float) -> str:
+    """A difference of two shares in percentage points, with its sign: 0.031 is +3.1."""
     return f"{100 * difference:+z.1f}".replace("-", "−")
 
 
 def p_text(p: float) -> str:
+    """What follows “p” in a report: “= 0.042” or “< 0.001”."""
     return "< 0.001" if p < 0.001 else f"= {p:.3f}"

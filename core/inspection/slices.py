@@ -24,7 +24,7 @@ class Selection:
 
     @classmethod
     def parse(cls, facets: Iterable[Facet], slices: list[str], search: str = "") -> "Selection":
-        """From slices written as `facet:value`."""
+        """The selection of slices written as `facet:value`. Raises `InputError` for an unknown."""
         known = {facet.key: facet.values for facet in facets}
         chosen: dict[str, tuple[str, ...]] = {}
         for written in dict.fromkeys(slices):
@@ -37,13 +37,15 @@ class Selection:
 
     @property
     def written(self) -> list[str]:
+        """The chosen slices, as addresses and commands name them."""
         return [f"{key}:{value}" for key, values in self.slices.items() for value in values]
 
     def without(self, facet: Facet) -> "Selection":
+        """The same selection, but with any value of this facet."""
         return replace(self, slices={k: v for k, v in self.slices.items() if k != facet.key})
 
     def mask(self, cases: Cases, table: pd.DataFrame) -> Marks:
-        """For the table of `cases`, or for some of its rows with further facets."""
+        """Which rows of `table` are selected. They are some or all of those of `cases`."""
         keep = cases.containing(self.search) if self.search else np.ones(len(table), bool)
         if self.search and table is not cases.table:
             keep = keep[cases.table.index.get_indexer(table.index)]
@@ -54,20 +56,26 @@ class Selection:
 
 @dataclass(frozen=True)
 class Slice:
+    """The cases that have one value of each of some facets, and their accuracy."""
+
     parts: tuple[tuple[Facet, str], ...]
     accuracy: Accuracy
 
     @property
     def title(self) -> str:
+        """The slice as people read it."""
         return " and ".join(facet.titled(value) for facet, value in self.parts)
 
     @property
     def written(self) -> list[str]:
+        """Its parts, as addresses and commands name them."""
         return [facet.written(value) for facet, value in self.parts]
 
 
 @dataclass(frozen=True)
 class FunnelStage:
+    """One cause, with the cases that came as far as its stage, and those that it lost."""
+
     cause: Cause
     entered: int  # cases that no earlier stage lost
     lost: int
@@ -79,6 +87,7 @@ def titles(facets: Iterable[Facet]) -> dict[str, str]:
 
 
 def accuracy(table: pd.DataFrame) -> Accuracy:
+    """The accuracy of some rows of a table of cases."""
     return Accuracy(int(table["correct"].sum()), len(table))
 
 
@@ -93,17 +102,17 @@ def funnel(cases: Cases, table: pd.DataFrame) -> list[FunnelStage]:
 
 def by_facet(table: pd.DataFrame, *facets: Facet) -> list[Slice]:
     """The accuracy of each value, or combination of values, that some rows of the table have."""
+    # Number each combination of values, and count the cases and the right ones under each number.
     shape = [len(facet.values) for facet in facets]
-    codes = np.ravel_multi_index([table[f.key].cat.codes.to_numpy() for f in facets], shape)
-    cells, places, totals = np.unique(codes, return_inverse=True, return_counts=True)
+    codes = np.ravel_multi_index([table[facet.key].cat.codes.to_numpy() for facet in facets], shape)
+    present, places, totals = np.unique(codes, return_inverse=True, return_counts=True)
     rights = np.bincount(places, table["correct"].to_numpy())
-    return [
-        Slice(
-            tuple((f, f.values[k]) for f, k in zip(facets, cell, strict=True)),
-            Accuracy(int(right), int(total)),
-        )
-        for *cell, right, total in zip(*np.unravel_index(cells, shape), rights, totals, strict=True)
-    ]
+    combinations_present = zip(*np.unravel_index(present, shape), strict=True)
+    slices = []
+    for indices, right, total in zip(combinations_present, rights, totals, strict=True):
+        parts = tuple((facet, facet.values[k]) for facet, k in zip(facets, indices, strict=True))
+        slices.append(Slice(parts, Accuracy(int(right), int(total))))
+    return slices
 
 
 def worst(cases: Cases, table: pd.DataFrame, most: int = 3) -> list[Slice]:
@@ -122,6 +131,7 @@ def worst(cases: Cases, table: pd.DataFrame, most: int = 3) -> list[Slice]:
     alone = {each.written[0]: each.accuracy.value for each in singles}
     found = [each for each in singles if weak(each, overall)]
     for pair in combinations(cases.facets, 2):
-        both = by_facet(table, *pair)
-        found += [e for e in both if weak(e, min(overall, *map(alone.__getitem__, e.written)))]
+        for each in by_facet(table, *pair):
+            if weak(each, min(overall, *(alone[part] for part in each.written))):
+                found.append(each)
     return sorted(found, key=lambda each: each.accuracy.interval[1])[:most]

@@ -32,6 +32,8 @@ class CandidateRow:
 
 @dataclass(frozen=True)
 class Working:
+    """All that is shown of one case: its question, its answers, its steps and its candidates."""
+
     question: str
     answer: str
     prediction: str

@@ -6,6 +6,8 @@ from enum import StrEnum
 
 
 class Change(StrEnum):
+    """A change to a story. Its value names it in addresses and recordings."""
+
     NAMES = "names"
     NUMBERS = "numbers"
     ASIDE = "irrelevant"
@@ -14,10 +16,12 @@ class Change(StrEnum):
 
     @property
     def label(self) -> str:
+        """The change as people read it."""
         return _WORDS[self][0]
 
     @property
     def expectation(self) -> str:
+        """What the change should do to the answer."""
         return _WORDS[self][1]
 
 

@@ -28,7 +28,10 @@ _FACT_OF_LIFE = re.compile(
 
 
 def renumber(story: Story, equation: Equation, rng: random.Random) -> str:
-    """`equation` is the story's own, over placeholders; its value changes with the numbers."""
+    """The story's text with other numbers, under which its `equation` has another value.
+
+    The equation is over placeholders. Raises `NotApplicableError` if no sensible numbers are found.
+    """
     old, answer = story.numbers, evaluate(equation, story.numbers)
     used = {old[part.index] for part in operands(equation) if isinstance(part, Placeholder)}
     fixed = {quantity.value for quantity in story.quantities if not _is_free(quantity, story)}
@@ -84,7 +87,9 @@ def _near(value: Fraction, unit: Fraction, rng: random.Random) -> Fraction:
     count = int(abs(value) / unit)
     reach = max(4, count // 2)
     other = rng.randint(max(2, count - reach), count + reach - 1)
-    return (other + (other >= count)) * unit * (1 if value > 0 else -1)
+    if other >= count:  # skip the number itself
+        other += 1
+    return other * unit * _sign(value)
 
 
 def _places(value: Fraction) -> int | None:
@@ -93,7 +98,9 @@ def _places(value: Fraction) -> int | None:
 
 
 def _sign(value: Fraction) -> int:
-    return (value > 0) - (value < 0)
+    if value == 0:
+        return 0
+    return 1 if value > 0 else -1
 
 
 def _steps(equation: Equation, numbers: Sequence[Fraction]) -> list[object]:
@@ -107,7 +114,7 @@ def _steps(equation: Equation, numbers: Sequence[Fraction]) -> list[object]:
         if isinstance(step, Operation) and step.operator in _ROUNDING:
             remainder = Operation(Operator.REMAINDER, step.left, step.right)
             rounds = evaluate(remainder, numbers) != 0
-        kinds.append((_sign(value), places and max(places, 2), rounds))
+        kinds.append((_sign(value), max(places, 2) if places else places, rounds))
     return kinds
 
 
@@ -116,7 +123,7 @@ def _order(numbers: Sequence[Fraction], bounds: Sequence[Fraction]) -> Iterator[
 
     The bounds keep a percentage under 100, and the minutes after the hour under 60.
     """
-    yield from ((a > b) - (a < b) for a, b in combinations([*numbers, *bounds], 2))
+    yield from (_sign(a - b) for a, b in combinations([*numbers, *bounds], 2))
     yield from (_sign(a + b - c) for a, b, c in map(sorted, combinations(numbers, 3)))
 
 

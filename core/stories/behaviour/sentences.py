@@ -31,13 +31,15 @@ _POINTS_BACK = r"\b(?:(?:is|was|be|for|of) (?:that|this)|those|these|the same|th
 
 @dataclass(frozen=True)
 class _Parts:
+    """A story's sentences, around its question."""
+
     before: list[str]
     question: str  # the whole sentence that asks
     after: list[str]
 
     @property
     def condition(self) -> tuple[str, str]:
-        """ "If Ana ate 3, how many are left?" as its two halves; the first may be empty."""
+        """The two halves of "If Ana ate 3, how many are left?". The first may be empty."""
         halves = not re.match(_ASKS, self.question, re.I) and _CONDITION.fullmatch(self.question)
         return (halves[1], halves[2]) if halves else ("", self.question)
 
@@ -71,6 +73,7 @@ def add_aside(text: str, rng: random.Random) -> str:
 
 
 def question_first(text: str) -> str:
+    """The story with its question at the front. Raises `NotApplicableError` if that spoils it."""
     parts = _parts(text)
     condition, asked = parts.condition
     if re.search(_POINTS_BACK, asked if condition.lower().startswith("if ") else parts.question):
@@ -84,6 +87,7 @@ def question_first(text: str) -> str:
 
 
 def without_question(text: str) -> str:
+    """The story without its question. Raises `NotApplicableError` if a number would go too."""
     parts = _parts(text)
     condition, asked = parts.condition
     if read_quantities(asked):

@@ -12,7 +12,6 @@ from ...data.rows import TableRow
 from ...data.tables import Table, read_table
 from ...data.worksheets import bare_questions, edited
 from ...errors import InputError
-from ...inspection.columns import slice_columns
 from ...progress import Progress, silent
 from ..algebra.parsing import parse, parse_prefix
 from ..equations import Equation, Literal, evaluate, operands, with_numbers
@@ -77,8 +76,7 @@ def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Qu
         table = edited(table, "answer", number_in, "only the number of an answer was used")
         values = read_numbers(table, "answer", mark=mark)
 
-    further = [name for name in table.columns if answers and name not in _READ]
-    sliced, _ = slice_columns({name: table.column(name) for name in further})
+    sliced = _slices(table) if answers else {}
     rows: list[Question] = []
     skipped, keys, unsound = list(table.report.skipped), set[str](), []
     for place, (row, value) in enumerate(zip(table.rows, values, strict=True)):
@@ -117,6 +115,14 @@ def _story_and_equation(row: TableRow) -> tuple[str, str]:
     text = unmasked(joined(row.get("body"), row["question"]), numbers)
     written = row.get("equation") or row.get("formula")
     return text, unmasked(written, numbers) if numbers else written
+
+
+def _slices(table: Table) -> dict[str, list[str]]:
+    """Each row's slice, for each further column such as `grade`."""
+    from ...inspection.columns import slice_columns  # it needs pandas, and solving does not
+
+    further = [name for name in table.columns if name not in _READ]
+    return slice_columns({name: table.column(name) for name in further})[0]
 
 
 def _notes(table: Table, unsound_lines: Sequence[int]) -> Iterator[str]:
