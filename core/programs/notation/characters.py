@@ -20,6 +20,8 @@ def check_length(text: str, limit: int, what: str) -> None:
 
 def in_ascii_digits(text: str) -> str:
     """The text with full-width forms, and the digits of other scripts, as plain ones."""
+    if text.isascii():
+        return text
     text = _FULL_WIDTH.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     return _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text)
 

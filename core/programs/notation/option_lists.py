@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import cycle
 from string import ascii_lowercase
 
 import regex
@@ -14,6 +15,7 @@ _SEPARATORS = [
     regex.compile(pattern)
     for pattern in (r"\n", r"(?<!\\|&#?\w{2,10});", r"\|", r"(?<!\\), ", r"(?<![\\{]),")
 ]
+_LETTER_FIRST = re.compile("[aA]")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _NUMBERINGS = ([str(number) for number in range(1, 28)], _ROMAN)
 
@@ -28,7 +30,7 @@ def split_options(written: str | Sequence[str]) -> list[str]:
     text = written.strip()
     if _PRINTED_LIST.fullmatch(text):
         return _without_letters(_unquoted(text))
-    first_label = re.match(_letter_label("a"), text, re.IGNORECASE)
+    first_label = _letter_label("a").match(text)
     if first_label:
         return _split_at_letters(text[first_label.end() :])
     for separator in _SEPARATORS:
@@ -40,6 +42,8 @@ def split_options(written: str | Sequence[str]) -> list[str]:
 
 def numbered_options(written: str | Sequence[str]) -> list[str]:
     """The options' texts if they are labelled `(1)`, `(2)`, … or `i.`, `ii.`, …. Else nothing."""
+    if _LETTER_FIRST.match(written if isinstance(written, str) else "".join(written[:1])):
+        return []  # as in the public sets, which this keeps quick to read
     if isinstance(written, str) and _PRINTED_LIST.fullmatch(written.strip()):
         written = _unquoted(written.strip())
     for names in _NUMBERINGS:
@@ -96,18 +100,18 @@ def _without_numbers(texts: Sequence[str], names: Sequence[str]) -> list[str]:
     return bare
 
 
-def _letter_label(letter: str) -> str:
-    """The pattern of `a)`, `(a)`, `a )`, `a. ` and `a: `."""
-    return rf"\(?{letter} ?(?:\)|[.:](?=\s))"
+@cache
+def _letter_label(letter: str, before: str = "^") -> re.Pattern[str]:
+    """The pattern of `a)`, `(a)`, `a )`, `a. ` and `a: `, after the pattern `before`."""
+    return re.compile(rf"{before}\(?{letter} ?(?:\)|[.:](?=\s))", re.IGNORECASE)
 
 
 def _split_at_letters(rest: str) -> list[str]:
     """Split what follows the label `a` at the labels `b`, `c`, …, for as long as they go on."""
     texts = []
     for letter in ascii_lowercase[1:]:
-        label = _letter_label(letter)
-        found = re.search(rf"[,;\n]\s*{label}", rest, re.IGNORECASE)
-        found = found or re.search(rf"\s{label}", rest, re.IGNORECASE)
+        found = _letter_label(letter, r"[,;\n]\s*").search(rest)
+        found = found or _letter_label(letter, r"\s").search(rest)
         if not found:
             break
         option = rest[: found.start()].strip()
@@ -119,8 +123,7 @@ def _split_at_letters(rest: str) -> list[str]:
 
 
 def _without_letters(texts: Sequence[str]) -> list[str]:
-    labels = (_letter_label(ascii_lowercase[k % 26]) for k in range(len(texts)))
     return [
-        re.sub(f"^{label}", "", text.strip(), flags=re.IGNORECASE).strip()
-        for label, text in zip(labels, texts, strict=True)
+        _letter_label(letter).sub("", text.strip()).strip()
+        for letter, text in zip(cycle(ascii_lowercase), texts)
     ]

@@ -33,7 +33,7 @@ _SCALES: dict[str, int | Fraction] = {
 }
 _SCALE_SPELLINGS = {"lac": "lakh", "cr": "crore", "mn": "million", "bn": "billion"}
 _SCALE_WORD = re.compile(rf"(?<![a-z])({'|'.join([*_SCALES, *_SCALE_SPELLINGS])})s?\b")
-_MONEY_LETTER = re.compile(r"(?<=[$€£₹])([\d.,]+)([kmb])\b")  # alone, `5m` is metres
+_MONEY_LETTER = re.compile(r"[$€£₹]([\d.,]+)([kmb])\b")  # alone, `5m` is metres
 _MONEY_SCALES = {"k": "thousand", "m": "million", "b": "billion"}
 _ONLY_WORDS = re.compile(r"[a-z][a-z -]{2,200}")
 _EXPONENT = re.compile(rf"(?<=[\d)]) ?({SUPERSCRIPT}+)")
@@ -75,9 +75,10 @@ def option_value(text: str, problem: str = "") -> Value | None:
     """
     if text.isascii() and text.isdigit() and len(text) < arithmetic.MAX_DIGITS:
         return Fraction(text)  # most options are plain whole numbers
-    text = _with_standard_scales(in_ascii_digits(plain_formula(text)).lower().translate(_SIGNS))
-    if _SCALE_WORD.search(text):
+    text = in_ascii_digits(plain_formula(text)).lower().translate(_SIGNS)
+    if _SCALE_WORD.search(text) or _MONEY_LETTER.search(text):
         units = _SCALE_WORD.findall(_with_standard_scales(problem.lower()))
+        text = _with_standard_scales(text)
         text = _SCALE_WORD.sub(lambda word: "" if word[1] in units else word[0], text)
     if _ONLY_WORDS.fullmatch(text.strip(" .")):
         text = _in_digits(text.strip(" ."))
