@@ -104,7 +104,7 @@ def test_the_generic_parts_name_no_subject():
 
 def test_no_algorithm_reads_the_workspace():
     """Only the code that lets work in, by loading, storing or starting it, asks for limits."""
-    entrances = {"catalogue", "limits", "packing", "own_sets", "pipeline", "annotations"}
+    entrances = {"catalogue", "limits", "packing", "own_sets", "pipeline", "work"}
     readers = [
         f"{path.relative_to(ROOT)} imports {name}"
         for path in sources(*(f"core/{subject}" for subject in SUBJECTS))

@@ -175,7 +175,8 @@ def operations(out: Path | None) -> None:
 @out_option
 def merge(files: tuple[Path, ...], standing: bool, out: Path | None) -> None:
     """Merge several people's Workbench FILES and their votes."""
-    from ..programs.workbench.annotations import AnnotationStatus, AnnotationWork
+    from ..programs.workbench.annotations import AnnotationStatus
+    from ..programs.workbench.work import AnnotationWork
 
     work = AnnotationWork()
     messages = [line for file in files for line in work.merge(file).messages()]

@@ -12,8 +12,9 @@ from core.programs.language import ProgramStep
 from core.programs.models.neighbours import NeighbourIndex
 from core.programs.operations import Category
 from core.programs.workbench import storage
-from core.programs.workbench.annotations import AnnotationStatus, AnnotationWork, UnsolvableReason
+from core.programs.workbench.annotations import AnnotationStatus, UnsolvableReason
 from core.programs.workbench.drafts import Draft, known_problems, operations_for
+from core.programs.workbench.work import AnnotationWork
 from core.serving import memory
 from core.storage import store
 

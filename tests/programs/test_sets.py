@@ -10,7 +10,8 @@ from core.programs import tasks
 from core.programs.datasets import sets
 from core.programs.datasets.files import read_sheet
 from core.programs.datasets.problems import ProblemSplit
-from core.programs.workbench.annotations import AnnotationStatus, AnnotationWork
+from core.programs.workbench.annotations import AnnotationStatus
+from core.programs.workbench.work import AnnotationWork
 from core.storage import runs, store, workspace
 
 pytestmark = pytest.mark.usefixtures("no_datasets")

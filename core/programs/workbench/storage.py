@@ -13,7 +13,8 @@ from ...serving import memory
 from ...storage import store
 from ..datasets.problems import MathQAProblem
 from ..language import parse
-from .annotations import Annotation, AnnotationWork, UnsolvableReason
+from .annotations import Annotation, UnsolvableReason
+from .work import AnnotationWork
 
 ARTEFACT, _FILE = "annotations/programs", "work.json"
 _writing = threading.Lock()

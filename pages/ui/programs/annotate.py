@@ -10,8 +10,9 @@ from core.programs.datasets.problems import MathQAProblem
 from core.programs.operations import Category
 from core.programs.solver import indexes
 from core.programs.workbench import storage
-from core.programs.workbench.annotations import PASS_MARK, AnnotationWork, UnsolvableReason
+from core.programs.workbench.annotations import PASS_MARK, UnsolvableReason
 from core.programs.workbench.drafts import NEAR_DUPLICATE, Draft
+from core.programs.workbench.work import AnnotationWork
 
 from .. import controls, guessing, tables, text
 from . import builder, drawing, picker

@@ -4,8 +4,9 @@ import streamlit as st
 
 from core.programs.datasets.problems import MathQAProblem
 from core.programs.workbench import storage
-from core.programs.workbench.annotations import PASS_MARK, AnnotationWork
+from core.programs.workbench.annotations import PASS_MARK
 from core.programs.workbench.drafts import known_problems
+from core.programs.workbench.work import AnnotationWork
 
 from .. import controls, guessing, text
 from ..address import Changes, warn

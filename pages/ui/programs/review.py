@@ -9,7 +9,8 @@ import streamlit as st
 from core.data.files import Report, Upload
 from core.errors import ShowWorkError
 from core.programs.workbench import storage
-from core.programs.workbench.annotations import Annotation, AnnotationStatus, AnnotationWork
+from core.programs.workbench.annotations import Annotation, AnnotationStatus
+from core.programs.workbench.work import AnnotationWork
 
 from .. import clicks, guessing, text
 from ..your_data import uploads
