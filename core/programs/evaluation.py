@@ -106,7 +106,7 @@ def would_replace_own_run(run: Run) -> bool:
     if uses_own_parts(run.manifest) or not (store.SHIPPED / name).is_dir():
         return False
     try:
-        return uses_own_parts(store.describe(name + LOCAL, rebuild=""))
+        return uses_own_parts(store.describe(name + LOCAL))
     except ArtefactError:
         return False
 

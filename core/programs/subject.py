@@ -69,7 +69,7 @@ class ProgramSubject(Subject):
     def is_made_with(self, run: OwnArtefact, model: str) -> bool:
         """A person's own model is one part of the solver, and every `--local` run may use it."""
         try:
-            return evaluation.uses_own_parts(store.describe(run.path, rebuild=""))
+            return evaluation.uses_own_parts(store.describe(run.path))
         except ArtefactError:
             return False
 

@@ -93,8 +93,8 @@ def tiny_mathqa(no_datasets, tmp_path, monkeypatch):
 
 
 def advice(error):
-    """The arguments of the command that an error message advises."""
-    return re.search(r"`(?:python -m core|showwork) (.*)`", error)[1].split()
+    """The arguments of each command that an error message advises."""
+    return [text.split() for text in re.findall(r"`(?:python -m core|showwork) (.*?)`", error)]
 
 
 def test_training_replaces_a_part_only_when_asked_and_names_its_runs(showwork, tiny_mathqa):
@@ -130,7 +130,7 @@ def test_the_advised_command_repairs_a_damaged_part(showwork, tiny_mathqa, cache
     import_own_categories()
     next((cache / "programs/categories.local").glob(file)).write_text("{")
     command = ("program", "solve", TRAM, "--model", "seq2prog-cat.local", "--beams", 2)
-    assert showwork(*advice(showwork(*command).err)).code == 0
+    assert [showwork(*step).code for step in advice(showwork(*command).err)] == [0, 0]
     assert showwork(*command).code == 0
 
 
@@ -142,9 +142,9 @@ def test_a_damaged_network_or_checkpoint_is_rebuilt_with_its_settings(
     assert showwork(*command).code == 0
     for weights in cache.rglob("*.safetensors"):
         weights.write_bytes(b"cut")
-    assert advice(showwork(*command).err) == [*command, "--restart"]
+    assert f"Delete the folder {cache / 'checkpoints'}" in showwork(*command).err
     refused = showwork("program", "solve", TRAM, "--model", "seq2prog-cat.local")
-    assert advice(refused.err) == [*command, "--replace"]
+    assert advice(refused.err)[-1] == command
 
 
 def test_the_advised_command_repairs_a_damaged_set(showwork, cache, tmp_path):
@@ -152,7 +152,8 @@ def test_the_advised_command_repairs_a_damaged_set(showwork, cache, tmp_path):
     file.write_text(f"problem,answer\n{TRAM},18")
     sets.STORE.save("mine", read_sheet(file))
     (cache / "datasets/programs/mine/manifest.json").write_text("{")
-    advised = advice(showwork("evaluate", "programs", "--set", "mine").err)
+    removal, advised = advice(showwork("evaluate", "programs", "--set", "mine").err)
+    assert showwork(*removal).code == 0
     command = [file if word == "FILE" else word for word in advised]
     assert showwork(*command, "--model", "seq2prog").code == 0
 
@@ -162,5 +163,5 @@ def test_damaged_workbench_work_is_not_sent_to_a_command(cache):
         pass
     next((cache / storage.ARTEFACT).glob("work.*")).write_text("{")
     memory.clear()
-    with pytest.raises(ArtefactError, match=r"work\..* is damaged.*\)\. To go on, discard it"):
+    with pytest.raises(ArtefactError, match=r"work\..* is damaged.*\)\. No command can make it"):
         storage.load()

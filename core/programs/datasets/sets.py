@@ -37,9 +37,8 @@ class ProblemSetStore(SetStore[ProblemFile]):
     reserved = (TYPED, "model")  # a run's manifest keeps "model" for its model's fingerprint
 
     def describe(self, name: str, data: ProblemFile, file: str) -> store.Manifest:
-        command = f"evaluate programs --file FILE --set {name}"
         settings = {"file": data.report.name, "rows": len(data.items)}
-        return store.Manifest(command, settings, data={"rows": data.fingerprint})
+        return store.Manifest(self.rebuild_command(name), settings, data={"rows": data.fingerprint})
 
     def pack(self, data: ProblemFile) -> dict[str, bytes]:
         rows = [
@@ -59,7 +58,7 @@ class ProblemSetStore(SetStore[ProblemFile]):
         return 0.1 + int(manifest.settings["rows"]) / 800
 
     def rebuild_command(self, name: str) -> str:
-        return f"evaluate programs --file FILE --set {name} --replace"
+        return f"evaluate programs --file FILE --set {name}"
 
     def identity(self, name: str) -> str:
         if name not in self.built_in:

@@ -4,9 +4,7 @@ A part that a person trained or imported is stored as `PART.local`. The model `M
 the person's parts where there are any, and the shipped parts for the rest.
 """
 
-from contextlib import suppress
-
-from ...errors import ArtefactError, InputError
+from ...errors import InputError
 from ...progress import Progress, silent
 from ...storage import store
 from ...storage.model_store import ModelStore
@@ -59,14 +57,7 @@ class PartStore(ModelStore[TrainedPart]):
         return super().identity(name)
 
     def rebuild_command(self, name: str) -> str:
-        if name in PARTS:
-            return f"train {name}"
-        command = f"train {name.removesuffix(LOCAL)}"
-        if name.startswith("seq2prog"):  # with the settings that it had, if they can be read
-            with suppress(ArtefactError, KeyError, TypeError, ValueError):
-                made = store.describe(self.path(name), rebuild="")
-                command += f" --epochs {int(made.settings['epochs'])} --seed {int(made.seed or 0)}"
-        return f"{command} --replace"
+        return f"train {name.removesuffix(LOCAL)}"
 
     def check_free(self, name: str, command: str | None = None) -> None:
         if self.exists(name):  # a part cannot take another name, so none is advised

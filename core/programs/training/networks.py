@@ -75,19 +75,13 @@ def fit_network(
     seed: int = 0,
     restart: bool = False,
     progress: Progress = silent,
-    command: str = "train seq2prog",
 ) -> str:
-    """Train in place, and return the checkpoint's name. A stopped run goes on from there.
-
-    `command` is the one that started the training. It is advised if the checkpoint is damaged.
-    """
+    """Train in place, and return the checkpoint's name. A stopped run goes on from there."""
     start = b"".join(p.detach().numpy().tobytes() for p in network.parameters())
     run = store.fingerprint([start, repr(examples), repr((epochs, seed, SETTINGS))])
     checkpoint = f"checkpoints/programs-{run}"
     if restart:
         store.remove(checkpoint)
     examples = teacher_forcing.subsample(examples)
-    teacher_forcing.train(
-        network, examples, epochs, checkpoint, f"{command} --restart", seed, progress
-    )
+    teacher_forcing.train(network, examples, epochs, checkpoint, seed, progress)
     return checkpoint

@@ -70,15 +70,7 @@ def train_network(
             network = networks.with_categories(solver.network(ProgramModel.SEQ2PROG))
             extractor = solver.extractor
         examples = networks.make_examples(problems, network.vocabulary, extractor)
-        checkpoint = networks.fit_network(
-            network,
-            examples,
-            epochs,
-            seed,
-            restart,
-            progress,
-            command=f"{command} --replace" if replace else command,
-        )
+        checkpoint = networks.fit_network(network, examples, epochs, seed, restart, progress)
         settings = {"epochs": epochs, "problems": len(examples), **networks.SETTINGS}
         manifest = dataclasses.replace(plan, settings=settings)
         saved = catalogue.STORE.save(name, manifest, network.export().pack(), ship=ship)

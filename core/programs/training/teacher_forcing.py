@@ -114,7 +114,6 @@ def train(
     examples: Sequence[ProgramExample],
     epochs: int,
     checkpoint: str,
-    restart_command: str,
     seed: int = 0,
     progress: Progress = silent,
 ) -> None:
@@ -129,7 +128,7 @@ def train(
     optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE, (0.9, 0.99), fused=True)
     first = 0
     if store.exists(checkpoint):
-        first = _resume(store.load(checkpoint, rebuild=restart_command), network, optimiser)
+        first = _resume(store.load(checkpoint), network, optimiser)
     saved = time.monotonic()
     network.train()
     for epoch in range(first, epochs):
@@ -146,7 +145,7 @@ def train(
             progress("Training", epoch * len(plan) + i + 1, epochs * len(plan))
         if time.monotonic() - saved > CHECKPOINT_SECONDS or epoch + 1 == epochs:
             state = _pack_state(network, optimiser, epoch + 1)
-            store.save(checkpoint, store.Manifest(restart_command), state)
+            store.save(checkpoint, store.Manifest("train"), state)
             saved = time.monotonic()
     network.eval()
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ...errors import ArtefactError
 from ...serving import memory
 from ...storage import store
 from ..datasets.problems import MathQAProblem
@@ -24,14 +23,7 @@ def load() -> AnnotationWork:
     """The work so far. To change it, use `changing`."""
     if not store.exists(ARTEFACT):
         return AnnotationWork()
-    try:
-        size = store.describe(ARTEFACT, rebuild="").settings["annotations"]
-        return _cached(_read, size)
-    except ArtefactError as error:  # no command can build a person's work again
-        cause = str(error).rpartition(" Build it with")[0]
-        raise ArtefactError(
-            f"{cause} To go on, discard it in the Workbench, and import your last export."
-        ) from error
+    return _cached(_read, store.describe(ARTEFACT).settings["annotations"])
 
 
 @contextmanager
@@ -59,7 +51,7 @@ def _cached(read: Callable[[], AnnotationWork], annotations: int) -> AnnotationW
 
 
 def _read() -> AnnotationWork:
-    record = store.load(ARTEFACT, rebuild="").json(_FILE)
+    record = store.load(ARTEFACT).json(_FILE)
     return AnnotationWork(map(_unpacked, record["annotations"]), record["marks"])
 
 
