@@ -87,10 +87,13 @@ def remarks(view: CompareView, run: Run) -> None:
     settings = run.manifest.settings
 
     def remove() -> None:
-        store.remove(RunKey(run.subject, run.dataset, run.model).name)
+        with text.stop_on_error():
+            store.remove(RunKey(run.subject, run.dataset, run.model).name)
         view.update(**{name: None for name in ("run", "against") if view.value(name) == run.model})
 
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         lines = [f"{run.model} was made elsewhere: {settings['imported']}", *settings["messages"]]
         st.caption("  \n".join(map(text.literal, lines)))
-        st.button("Remove", key=f"remove.{run.model}", on_click=remove, icon=":material/delete:")
+        if st.button("Remove", key=f"remove.{run.model}", icon=":material/delete:"):
+            remove()
+            st.rerun()

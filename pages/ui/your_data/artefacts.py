@@ -106,7 +106,8 @@ def _confirm(thing: OwnArtefact, name: str) -> None:
         st.markdown(f"So will its recorded runs: {text.literal(', '.join(runs))}.")
     with st.container(horizontal=True):
         if st.button("Delete it", type="primary"):
-            artefacts.remove(thing)
+            with text.stop_on_error():
+                artefacts.remove(thing)
             st.rerun()
         if st.button("Keep it"):
             st.rerun()
