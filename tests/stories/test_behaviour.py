@@ -62,7 +62,7 @@ class InOrder(random.Random):
         ("Ed has 3. He gives 2 pens to Jeff.", "Alex has 3. He gives 2 pens to Avery."),
         ("Ana, Ben and Cy have 9 pens.", "Alex, Avery and Casey have 9 pens."),
         ("Maria Lopez buys 3. Maria eats 2.", "Alex Adeyemi buys 3. Alex eats 2."),
-        ("Zac did 4. Al did 2 more than zac.", "Alex did 4. Avery did 2 more than alex."),
+        ("Zac did his 4. Al did 2 more than zac.", "Alex did his 4. Avery did 2 more than alex."),
     ],
 )
 def test_names_are_found_by_what_they_do(text, expected):
