@@ -118,8 +118,13 @@ def _header_without_known_names(file: OpenedFile, wanted: WantedColumns, header:
     if made_up:
         return made_up
     shown = ", ".join(repr(cell.strip()[:40]) for cell in cells[:12] if cell.strip())
+    lacking = " or ".join(map(repr, missing))
+    if file.fixed_format:
+        raise MissingColumnError(
+            f"{file.name} is {file.fixed_format}, and has no {lacking}. It holds: {shown}."
+        )
     raise MissingColumnError(
-        f"{file.name} has no column called {' or '.join(map(repr, missing))}. "
+        f"{file.name} has no column called {lacking}. "
         f"Its header seems to be: {shown}. Put the column names in the first row."
     )
 

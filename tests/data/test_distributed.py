@@ -285,3 +285,13 @@ def test_a_short_first_row_is_a_pair_unless_a_person_says_otherwise():
 def test_a_first_row_that_names_languages_is_a_header(first, is_header):
     parallel = read_pairs(upload(f"{first}\n{','.join(CLEAN[0])}\n"))
     assert len(parallel.pairs) == (1 if is_header else 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "read", "called"),
+    [("memory.tmx", stories, "is a TMX"), ("asdiv.xml", read_pairs, "is XML with word problems")],
+)
+def test_xml_of_the_other_subject_is_refused_by_its_name(name, read, called):
+    with pytest.raises(InputError, match=called) as refusal:
+        read(FILES / name)
+    assert "column" not in str(refusal.value)

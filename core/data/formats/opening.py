@@ -28,6 +28,7 @@ class OpenedFile:
     grids: list[CellGrid]  # each way to read it
     notes: tuple[str, ...] = ()
     text: str = ""  # of a plain text file
+    fixed_format: str = ""  # its name, if the format and not a person chooses the columns
 
 
 def open_file(source: Source, wanted: Collection[str], encoding: str | None) -> OpenedFile:
@@ -41,7 +42,8 @@ def open_file(source: Source, wanted: Collection[str], encoding: str | None) -> 
 
     decoded = decode(file, encoding)
     if is_xml(decoded.text):
-        return OpenedFile(name, suffix, [xml_grid(name, decoded.text)], decoded.notes)
+        grid, kind = xml_grid(name, decoded.text)
+        return OpenedFile(name, suffix, [grid], decoded.notes, fixed_format=kind)
     text, lines_before = decoded.text, 0
     preamble = _PREAMBLE.match(text)
     if preamble:

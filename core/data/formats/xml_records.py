@@ -27,8 +27,11 @@ def is_xml(text: str) -> bool:
     return root is not None and text.rstrip().endswith(f"</{root[1]}>")
 
 
-def xml_grid(name: str, text: str) -> CellGrid:
-    """Return a row for each translation unit or word problem in `text`. Refuse any other XML."""
+def xml_grid(name: str, text: str) -> tuple[CellGrid, str]:
+    """Return a row for each translation unit or word problem in `text`, and the format's name.
+
+    Any other XML is refused.
+    """
     check_limit(name, text.count("<") - text.count("</"), MAX_XML_ELEMENTS, "XML elements")
     try:
         root = ElementTree.fromstring(text.lstrip())
@@ -36,14 +39,17 @@ def xml_grid(name: str, text: str) -> CellGrid:
         raise InputError(f"{name} is not valid XML: {error}.") from error
     except DefusedXmlException as error:
         raise InputError(f"{name} is XML that defines entities, which are not read.") from error
-    records = _translation_units(root) if _tag(root) == "tmx" else _word_problems(root)
+    if _tag(root) == "tmx":
+        records, kind = _translation_units(root), "a TMX translation memory"
+    else:
+        records, kind = _word_problems(root), "XML with word problems"
     if not records:
         raise InputError(
             f"{name} is XML (<{_tag(root)[:40]}>) with neither TMX translation units nor word "
             "problems that each have a <Question>. Other XML is not read: save it as CSV."
         )
     check_limit(name, len(records), MAX_ROWS, "records")
-    return object_grid(name, dict(enumerate(records, start=1)), "record")
+    return object_grid(name, dict(enumerate(records, start=1)), "record"), kind
 
 
 def _translation_units(root: Element) -> list[dict[str, Any]]:
