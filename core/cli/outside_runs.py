@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from .inspection import SUBJECT, assignments
-from .shared import INPUT_FILE, emit, note, out_option
+from .shared import INPUT_FILE, emit, note, out_option, progress_bars
 
 
 @click.group()
@@ -50,16 +50,18 @@ def import_file(
     """
     from ..inspection import catalogue, predictions, report
 
-    imported = predictions.import_run(
-        subject,
-        dataset,
-        file,
-        name,
-        rule=assignments(rule),
-        columns=assignments(columns),
-        only_listed=only_listed,
-        replace=replace,
-    )
+    with progress_bars() as progress:
+        imported = predictions.import_run(
+            subject,
+            dataset,
+            file,
+            name,
+            rule=assignments(rule),
+            columns=assignments(columns),
+            only_listed=only_listed,
+            replace=replace,
+            progress=progress,
+        )
     for message in imported.messages:
         note(message if message.startswith(file.name) else f"{file.name}: {message}")
     cases = catalogue.examine(imported.run)

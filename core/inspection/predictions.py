@@ -12,6 +12,7 @@ from ..data.files import Source
 from ..data.headers import canonical
 from ..data.tables import Table
 from ..errors import InputError
+from ..progress import Progress, silent
 from ..scores import Accuracy
 from ..storage import store
 from ..storage.names import ArtefactGroup
@@ -58,6 +59,7 @@ def import_run(
     columns: Mapping[str, str] | None = None,
     only_listed: bool = False,
     replace: bool = False,
+    progress: Progress = silent,
 ) -> ImportedRun:
     """Read a file of predictions on a set, and keep it as the run `name`.
 
@@ -66,7 +68,8 @@ def import_run(
     """
     key = RunKey(subject, dataset, name)
     check_name(key, replace=replace)
-    imported = mark(read_predictions(file, columns), key, only_listed=only_listed, rule=rule)
+    table = read_predictions(file, columns)
+    imported = mark(table, key, only_listed=only_listed, rule=rule, progress=progress)
     keep(imported.run, replace=replace)
     return imported
 
@@ -97,7 +100,12 @@ def read_import_rule(reader: CandidateReader | None, written: Mapping[str, str])
 
 
 def mark(
-    table: Table, key: RunKey, *, only_listed: bool = False, rule: Mapping[str, str] | None = None
+    table: Table,
+    key: RunKey,
+    *,
+    only_listed: bool = False,
+    rule: Mapping[str, str] | None = None,
+    progress: Progress = silent,
 ) -> ImportedRun:
     """Make a run of a table of predictions, without storing it.
 
@@ -118,11 +126,12 @@ def mark(
         )
     in_table = _settings_in(table, reader)
     builder = RunBuilder(entries, reader, read_import_rule(reader, in_table | dict(rule or {})))
-    for id in answer_key.questions:
+    for done, id in enumerate(answer_key.questions, start=1):
         if id not in entries.places:
             report.add(Trouble.LEFT_OUT if only_listed else Trouble.MISSING, id)
         if id in entries.places or not only_listed:
             builder.add(entries.entry(id), report)
+        progress("Marking", done, len(answer_key.questions))
     builder.check_usable(table.report.name, subject.prediction_format)
 
     items = builder.item_table(report)

@@ -11,12 +11,13 @@ from ...data.files import Source
 from ...data.headers import canonical
 from ...data.tables import MissingColumnError, Table, read_table
 
-_PREDICTION = ("prediction", "predictions", "predicted", "pred", "answer")
-_CANDIDATE = (
+# The headings that each column may have. If a file has several, the first of these counts.
+PREDICTION_HEADINGS = ("prediction", "predictions", "predicted", "pred", "answer")
+CANDIDATE_HEADINGS = (
     *("predicted_equation", "predicted_program", "equation", "program", "candidate"),
     *("expression", "formula"),
 )
-_OUTPUT = ("output", "raw_output", "response", "completion", "generation")
+OUTPUT_HEADINGS = ("output", "raw_output", "response", "completion", "generation")
 _OTHER_KNOWN = ("id", "rank", "score", "confidence")
 
 
@@ -33,7 +34,7 @@ class PredictionColumns:
         """Find the columns. Raises `MissingColumnError` if none holds what a model said."""
         prediction, candidate, output = (
             next((name for name in names if name in table.columns), "")
-            for names in (_PREDICTION, _CANDIDATE, _OUTPUT)
+            for names in (PREDICTION_HEADINGS, CANDIDATE_HEADINGS, OUTPUT_HEADINGS)
         )
         if not (prediction or candidate or output):
             raise MissingColumnError(
@@ -60,7 +61,7 @@ def read_predictions(source: Source, headings: Mapping[str, str] | None = None) 
     """
     headings = headings or {}
     renamed = {canonical(heading) for heading in headings.values()}
-    known = (*_OTHER_KNOWN, *_PREDICTION, *_CANDIDATE, *_OUTPUT)
+    known = (*_OTHER_KNOWN, *PREDICTION_HEADINGS, *CANDIDATE_HEADINGS, *OUTPUT_HEADINGS)
     required = list(dict.fromkeys(["id", *headings]))
     optional = [name for name in known if name not in renamed and name not in required]
     return read_table(source, required=required, optional=optional, headings=headings)
