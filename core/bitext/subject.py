@@ -1,6 +1,7 @@
 """Retrieval in parallel text as a `Subject`: all that the rest of the product knows of it."""
 
 from ..inspection.cases import Cases
+from ..inspection.columns import slice_columns
 from ..inspection.marking import AnswerKey
 from ..inspection.outside.readers import CandidateReader
 from ..inspection.results import Published
@@ -10,7 +11,7 @@ from ..storage.names import model_of
 from ..storage.runs import Run
 from ..subjects import Subject
 from . import evaluation
-from .datasets import sets
+from .datasets import own_sets, sets
 from .diagnosis import causes, marking, outside, overlap
 from .models import catalogue, validation
 
@@ -48,6 +49,13 @@ class BitextSubject(Subject):
 
     def candidate_reader(self, dataset: str) -> CandidateReader:
         return outside.RankingReader(sets.task(dataset))
+
+    def set_columns(self, dataset: str) -> dict[str, dict[str, str]]:
+        columns, _ = slice_columns(own_sets.further_columns(dataset))
+        return {
+            name: {str(place): value for place, value in enumerate(values)}
+            for name, values in columns.items()
+        }
 
     def try_out(self, model: str) -> None:
         validation.try_out(model)

@@ -1,8 +1,8 @@
 """Parallel text: a table, `source ||| target` lines, or two files aligned line by line."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from ..errors import InputError
@@ -17,6 +17,7 @@ from .tables import MissingColumnError, Table, table_in
 
 BARS = "|||"
 VERSE_RANGE = "<range>"  # in the eBible corpus: this verse is translated in the line before
+_NAMES_NO_GROUP = re.compile(r"id|index|\w+_id|(?:column|unnamed)_\d+")
 _QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
 
 
@@ -36,6 +37,7 @@ class ParallelText:
     pairs: tuple[TextPair, ...]  # at least one, and no side is empty
     languages: tuple[str, str]  # the file's own headings, or else the `columns` asked for
     report: Report
+    further_columns: Mapping[str, Mapping[int, str]] = field(default_factory=dict, compare=False)
 
     @property
     def sources(self) -> list[str]:
@@ -72,7 +74,14 @@ def read_pairs(
     readable = (row for row in table.rows if not row.problem)
     pairs = (TextPair(row.line, row[sides[0]], row[sides[1]]) for row in readable)
     languages = columns if sides[0].startswith("column_") else sides
-    return parallel_text(pairs, languages, table.report)
+    read = parallel_text(pairs, languages, table.report)
+    return replace(read, further_columns=further_columns(table, sides))
+
+
+def further_columns(table: Table, used: Collection[str]) -> dict[str, dict[int, str]]:
+    """Return each column such as `genre` that is not `used`, with its cells by their lines."""
+    names = [n for n in table.columns if n not in used and not _NAMES_NO_GROUP.fullmatch(n)]
+    return {name: {row.line: row[name] for row in table.rows} for name in names}
 
 
 def parallel_text(

@@ -43,6 +43,9 @@ class ProgramSubject(Subject):
     def candidate_reader(self, dataset: str) -> CandidateReader:
         return outside.ProgramReader(dataset)
 
+    def set_columns(self, dataset: str) -> dict[str, dict[str, str]]:
+        return sets.slices(dataset)
+
     def try_out(self, model: str) -> None:
         validation.try_out(model)
 

@@ -7,6 +7,8 @@ from dataclasses import replace
 import pytest
 
 from core import inspection
+from core.bitext import read_corpus
+from core.bitext.datasets import own_sets
 from core.bitext.datasets import sets as bitext
 from core.data.exports import to_csv
 from core.errors import InputError
@@ -14,6 +16,7 @@ from core.inspection import Reply, catalogue, columns
 from core.inspection.outside.prose import final_number
 from core.inspection.settings import read_rule
 from core.programs.datasets import sets as programs
+from core.programs.datasets.files import read_sheet
 from core.stories.datasets import sets
 from core.stories.datasets.batches import read_questions
 
@@ -158,6 +161,26 @@ def test_other_columns_of_the_set_and_the_run_become_slices(mine):
     assert facets["grade"] == ("1", "2", "not known") and "run-grade" not in facets
     assert facets["prompt_style"] == ("zero", "few") and facets["run-correct"] == ("y", "x")
     assert cases.table["correct"].tolist() == [True, False, True]
+
+
+def test_other_columns_of_a_set_of_problems_become_slices(cache):
+    rows = [(PEARS, 7, 3, "algebra"), (BAGS, 18, 4, "counting")]
+    text = to_csv(("problem", "answer", "Grade", "category"), rows)
+    programs.STORE.save("mine", read_sheet(("mine.csv", text.encode())))
+    cases, _ = imported("id,prediction\nmine-0,7\nmine-1,5\n", "programs")
+    assert cases.table["grade"].tolist() == ["3", "4"]
+    assert cases.table["category"].tolist() == ["algebra", "counting"]
+
+
+def test_other_columns_of_a_set_of_pairs_become_slices(cache):
+    rows = [(f"house {k}", f"casa {k}", ("news", "tale")[k % 2]) for k in range(60)]
+    corpus, _ = read_corpus(("p.csv", to_csv(("English", "Spanish", "Genre"), rows).encode()))
+    own_sets.save(own_sets.divide(corpus), "mine")
+    own_sets.save(own_sets.STORE.load("mine"), "mine")  # the columns outlast being saved again
+    cases, _ = imported("id,prediction\n" + "".join(f"{k},0\n" for k in range(10)), "bitext")
+    genres = {text: genre for text, _, genre in rows}
+    assert cases.table["genre"].tolist() == [genres[text] for text in cases.table["text"]]
+    assert own_sets.STORE.holds("mine", own_sets.divide(replace(corpus, further_columns={})))
 
 
 def test_many_numbers_are_banded_and_free_text_is_no_slice():

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from ...data.files import Report, Source, Upload, load
 from ...data.headers import canonical
 from ...data.lines import Lines, read_lines
-from ...data.pairs import TextPair, parallel_text, read_pairs
+from ...data.pairs import TextPair, further_columns, parallel_text, read_pairs
 from ...data.tables import MissingColumnError, Table, read_table
 from ...errors import InputError
 from ..datasets.own_sets import Queries
@@ -56,6 +56,7 @@ def read_corpus(
     names = languages or (language_name(read.languages[0]), language_name(read.languages[1]))
     pairs = (Pair(p.source, p.target, read.report.name, line=p.line) for p in read.pairs)
     corpus = Corpus(tuple(pairs), check_languages(names), Spelling(spelling))
+    corpus = replace(corpus, further_columns=read.further_columns)
     return corpus, _with_warnings(read.report, corpus)
 
 
@@ -67,7 +68,8 @@ def table_corpus(table: Table, file: Upload) -> tuple[Corpus, Report]:
     pairs = (
         Pair(p.source, p.target, read.report.name, dialects[p.line], p.line) for p in read.pairs
     )
-    corpus = Corpus(tuple(pairs), _headings(table, file))
+    further = further_columns(table, ("source", "target", "dialect"))
+    corpus = Corpus(tuple(pairs), _headings(table, file), further_columns=further)
     return corpus, _with_warnings(read.report, corpus)
 
 

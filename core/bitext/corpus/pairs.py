@@ -6,8 +6,8 @@ Spanish). No model knows which languages those are.
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import islice
@@ -85,6 +85,8 @@ class Corpus:
     spelling: Spelling = Spelling.PLAIN
     credit: str = ""  # to be shown wherever its text is
     signs: tuple[str, str] = ("", "")  # by `Side`, those that its model reads as letters
+    further_columns: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
+    """The other columns of a person's file, such as `genre`, each with its cells by line."""
 
     def __len__(self) -> int:
         return len(self.pairs)

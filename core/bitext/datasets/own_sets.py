@@ -16,6 +16,7 @@ from . import benchmarks, elotl, limits
 from .benchmarks import CHOICES, TITLES, Benchmark
 
 MOST_HELD_OUT = 1_000
+_COLUMNS = "columns.json"  # only in a set whose file has further columns
 
 
 @dataclass(frozen=True)
@@ -97,17 +98,24 @@ class PairSetStore(SetStore[PairSet]):
             "benchmark": len(data.benchmark.corpus) if data.benchmark else 0,
             "left_out": data.left_out,
         }
-        everything = store.fingerprint([*self.pack(data).values(), store.pack_json(settings)])
+        parts = [content for name, content in self.pack(data).items() if name != _COLUMNS]
+        everything = store.fingerprint([*parts, store.pack_json(settings)])
         fingerprints = {"training": data.training.fingerprint, "everything": everything}
         return store.Manifest(_command(name, data), settings, benchmarks.SEED, fingerprints)
 
     def pack(self, data: PairSet) -> dict[str, bytes]:
-        contents = {
+        contents: dict[str, object] = {
             "training.json": packing.pair_rows(data.training),
             "benchmark.json": _task_record(data.benchmark) if data.benchmark else None,
             "validation.json": _task_record(data.validation) if data.validation else None,
             "submission.json": vars(data.submission) if data.submission else None,
         }
+        if data.benchmark and data.benchmark.corpus.further_columns:
+            held_out = data.benchmark.corpus
+            contents[_COLUMNS] = {
+                name: [cells[pair.line] for pair in held_out.pairs]
+                for name, cells in held_out.further_columns.items()
+            }
         return {file: store.pack_json(content) for file, content in contents.items()}
 
     def unpack(self, name: str, artefact: store.Artefact) -> PairSet:
@@ -177,6 +185,14 @@ def load_benchmark(name: str) -> Benchmark:
     return task
 
 
+def further_columns(name: str) -> dict[str, list[str]]:
+    """The further columns of a person's set, each with a cell for every query of its benchmark."""
+    if name in _BUILT_IN:
+        return {}
+    artefact = STORE.artefact(name)
+    return artefact.json(_COLUMNS) if _COLUMNS in artefact.files else {}
+
+
 def _command(name: str, own: PairSet) -> str:
     """The command that stores this set again. PAIRS and FOLDER stand for the person's files."""
     training, held_out = own.training, len(own.benchmark.corpus) if own.benchmark else 0
@@ -205,5 +221,9 @@ def _task(artefact: store.Artefact, file: str) -> Benchmark | None:
     if record is None:
         return None
     corpus = packing.corpus(record["pairs"], artefact.manifest.settings)
+    if file == "benchmark.json" and _COLUMNS in artefact.files:
+        lines, columns = [pair.line for pair in corpus.pairs], artefact.json(_COLUMNS)
+        by_line = {name: dict(zip(lines, cells, strict=True)) for name, cells in columns.items()}
+        corpus = replace(corpus, further_columns=by_line)
     sentences = (*corpus.texts(Side.CANDIDATE), *record["distractors"])
     return Benchmark(corpus, sentences, np.array(record["options"]))

@@ -60,6 +60,16 @@ def is_header(cells: Sequence[str]) -> bool:
     return all(words & _NAMES and len(words) <= 2 for words in headings)
 
 
+def names_a_language(heading: str) -> bool:
+    """Return whether `heading` is a language's name or code."""
+    code = _CODE.fullmatch(heading)
+    if code and code[1] in _NAME_OF_CODE:
+        return True
+    words = set(map(loose, heading.split("_"))) - set(_VARIETIES.split())
+    languages = {*_NAME_OF_CODE.values(), *_OTHER_LANGUAGES.split()}
+    return len(words) == 1 and words <= languages
+
+
 def language_names(codes: Collection[str]) -> dict[str, str]:
     """Return the English name for each of `codes`, such as "en-us", or else the code itself."""
     names = {code: _NAME_OF_CODE.get(re.split("[-_]", code)[0], code) for code in codes}

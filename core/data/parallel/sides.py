@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..formats.opening import OpenedFile
 from ..headers import WantedColumns, guess_header
 from ..tables import Table, table_in
-from .languages import is_header
+from .languages import is_header, names_a_language
 
 _COUNTER = re.compile(r"id|index|unnamed_\d+")
 _REMARKS = re.compile(r"remarks?|notes?|comments?|notas|comentarios|attribution|licen[cs]e|tags")
@@ -37,6 +37,9 @@ def two_text_columns(
         aside = [side for side in sides if _is_about_the_pair(file, table, side)]
         sides = [side for side in sides if side not in aside]
         notes += [f"{side!r} was left aside, as it holds credits or remarks." for side in aside]
+    languages = [side for side in sides if names_a_language(side)]
+    if len(sides) > 2 and len(languages) == 2:  # the others are such as `genre`
+        sides = languages
     if len(sides) != 2:
         return None
 

@@ -6,9 +6,9 @@ Every row keeps its place, whatever is wrong with it, so that the answers to a f
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from string import ascii_lowercase
 from sys import intern
@@ -43,6 +43,7 @@ class ProblemRow:
     label: str  # the file's own ID, or else the row's number from 1
     problem: MathQAProblem
     trouble: str = ""  # why it cannot be solved
+    slices: Mapping[str, str] = field(default_factory=dict, compare=False)  # from further columns
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ def sheet_of(table: Table, layout: Layout) -> ProblemFile:
         table, [c for c in (*layout.spread, layout.answer) if c in table.columns]
     )
     report, items, skipped = table.report, [], []
+    sliced = _slices(table, layout)
     for k, row in enumerate(table.rows):
         problem = replace(problem_in(row, str(k), layout), correct=None)
         if layout.spread or table.separator == ";":
@@ -113,7 +115,8 @@ def sheet_of(table: Table, layout: Layout) -> ProblemFile:
         trouble = row.problem or _trouble(problem)
         if trouble and not row.problem:
             skipped.append(Skipped(row.line, trouble))
-        items.append(ProblemRow(row.get("id") or str(k + 1), problem, trouble))
+        slices = {name: cells[k] for name, cells in sliced.items()}
+        items.append(ProblemRow(row.get("id") or str(k + 1), problem, trouble, slices))
     if all(item.trouble for item in items):
         first = f"{report.unit.title()} {table.rows[0].line}: {items[0].trouble}"
         raise InputError(f"No row of {report.name} holds a problem that can be solved. {first}.")
@@ -123,6 +126,19 @@ def sheet_of(table: Table, layout: Layout) -> ProblemFile:
     return ProblemFile(
         tuple(items), replace(report, skipped=tuple(skipped), notes=(*report.notes, *notes))
     )
+
+
+def _slices(table: Table, layout: Layout) -> dict[str, list[str]]:
+    """Each row's slice, for each further column such as `grade`."""
+    read = {"id", "question", "problem", "rationale", *HEADINGS, *layout.spread}
+    if all(row.get("category").lower() in ("", *_CATEGORIES) for row in table.rows):
+        read.add("category")  # MathQA's own categories are a slice already
+    further = [name for name in table.columns if name not in read]
+    if not further:
+        return {}
+    from ...inspection.columns import slice_columns  # it needs pandas, and solving does not
+
+    return slice_columns({name: table.column(name) for name in further})[0]
 
 
 def _add_answers(items: list[ProblemRow], table: Table, column: str) -> list[str]:

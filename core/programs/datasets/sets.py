@@ -28,6 +28,7 @@ _BUILT_IN = {
 }
 _BETWEEN_RECORDS = re.compile(rb'(?<=\}),\s*(?=\{\s*"Problem")')
 _PIECE = 500_000  # bytes
+_SLICES = "slices.json"  # only in a set whose file has further columns
 
 
 class ProblemSetStore(SetStore[ProblemFile]):
@@ -45,13 +46,19 @@ class ProblemSetStore(SetStore[ProblemFile]):
             {"label": item.label, "trouble": item.trouble, **item.problem.packed()}
             for item in data.items
         ]
-        return {"problems.json": store.pack_json(rows)}
+        files = {"problems.json": store.pack_json(rows)}
+        if any(item.slices for item in data.items):
+            files[_SLICES] = store.pack_json([item.slices for item in data.items])
+        return files
 
     def unpack(self, name: str, artefact: store.Artefact) -> ProblemFile:
         items = tuple(
             ProblemRow(row["label"], MathQAProblem.unpack(f"{name}-{place}", row), row["trouble"])
             for place, row in enumerate(artefact.json("problems.json"))
         )
+        if _SLICES in artefact.files:
+            pairs = zip(items, artefact.json(_SLICES), strict=True)
+            items = tuple(replace(item, slices=slices) for item, slices in pairs)
         return ProblemFile(items, Report(artefact.manifest.settings["file"]))
 
     def megabytes(self, manifest: store.Manifest) -> float:
@@ -77,6 +84,13 @@ def problems(name: str) -> tuple[MathQAProblem, ...]:
     path = ProblemSplit(name).path
     megabytes = 1.5 * path.stat().st_size / 1e6
     return memory.keep(STORE.identity(name), lambda: _read(name, path), megabytes)
+
+
+def slices(name: str) -> dict[str, dict[str, str]]:
+    """For each further column of a person's set, the slice of every problem, by its id."""
+    items = () if name in _BUILT_IN else STORE.load(name).items
+    columns = items[0].slices if items else ()
+    return {column: {item.problem.id: item.slices[column] for item in items} for column in columns}
 
 
 def name_of(id: str) -> str:
