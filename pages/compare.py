@@ -40,7 +40,14 @@ with st.expander(
     icon=":material/upload_file:",
     key=imported_runs.expander_key(),
 ):
-    imported_runs.load(view, first)
+    if not catalogue.is_ready(first.subject, first.dataset):
+        st.markdown("Predictions are marked against the set's answers, so download it first.")
+    else:
+        name = imported_runs.form(first.subject, first.dataset, "Keep and compare")
+        if name:
+            other = first.model if first.model != name else None
+            view.update(run=other, against=name, show=None, case=None, slice=None)
+            st.rerun()
 
 if first == second:
     st.info("Choose two different runs." if len(keys) > 1 else "This set has only one run so far.")

@@ -5,7 +5,15 @@ import streamlit as st
 from core.inspection.views import CaseView
 from core.storage import notes
 from pages.ui import datasets, navigation, text
-from pages.ui.inspection import filters, listing, note_editor, overview, picker, rules
+from pages.ui.inspection import (
+    filters,
+    imported_runs,
+    listing,
+    note_editor,
+    overview,
+    picker,
+    rules,
+)
 from pages.ui.inspection.views import ErrorsView
 
 navigation.open_page(
@@ -35,6 +43,7 @@ show = view.pick("show", case_view.lists, listing.usual_list(case_view))
 case = listing.open_case(view, case_view, show)
 
 overview.headline(case_view)
+imported_runs.remarks(view, cases.run)
 overview.charts(view, case_view, case)
 rules.panel(view, case_view, rule)
 listing.cases(view, case_view, show, case)

@@ -15,13 +15,14 @@ TABS = {
     for name, registration in subjects.REGISTRY.items()
     if find_spec(f"pages.ui.your_data.{name}")
 }
+TABS["outside"] = "Your model's answers"
 TABS["saved"] = "Saved"
 
 navigation.open_page(
     "Your data",
-    "Bring a contest's files, a worksheet or a corpus in your own language. Solve it, train a "
-    "model on it, inspect the errors and download the results. Your models, sets and runs are "
-    "under **Saved**.",
+    "Bring a contest's files, a worksheet, or translated sentences in any language. Solve them, "
+    "train a model on them, and download the results. Or bring the answers of your own model, to "
+    "see where it fails. All that you keep is under **Saved**.",
 )
 view = YourDataView.read()
 

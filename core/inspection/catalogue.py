@@ -34,14 +34,28 @@ def runs(subject: str) -> list[RunKey]:
     """A subject's runs. The best one to open on comes first, in each set and among the sets."""
     known = subjects.get(subject)
 
-    def place(name: str, first: Sequence[str]) -> tuple[int, str]:
-        return first.index(name) if name in first else len(first), name
-
     def order(key: RunKey) -> tuple[tuple[int, str], tuple[int, str]]:
-        return place(key.dataset, known.first_sets), place(key.model, known.first_models)
+        return _place(key.dataset, known.first_sets), _place(key.model, known.first_models)
 
     parts = (name.split("/")[1:] for name in store.names(f"runs/{subject}"))
     return sorted((RunKey(*each) for each in parts if len(each) == 3), key=order)
+
+
+def sets(subject: str) -> list[str]:
+    """The names of a subject's sets, built in and the person's own, in the order of `runs`."""
+    known = subjects.get(subject)
+    names = {*known.sets.built_in, *known.sets.own_names()}
+    return sorted(names, key=lambda name: _place(name, known.first_sets))
+
+
+def shipped_model_run(subject: str, dataset: str) -> RunKey | None:
+    """The run on a set of the best model that comes with the app, if there is one."""
+    models = subjects.get(subject).first_models
+    return next((k for k in runs(subject) if k.dataset == dataset and k.model in models), None)
+
+
+def _place(name: str, first: Sequence[str]) -> tuple[int, str]:
+    return first.index(name) if name in first else len(first), name
 
 
 def set_title(subject: str, dataset: str) -> str:

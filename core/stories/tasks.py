@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .. import jobs
+from ..data.exports import for_download
 from ..errors import InputError
 from ..jobs import JobContext, JobResult
 from ..links import PageLink, to_errors
 from ..storage import artefacts, store
 from ..storage.runs import Run, save_run
 from .datasets import sets
-from .datasets.batches import answer_to, answers_csv
+from .datasets.batches import answer_to, answers_csv, worked_answers_csv
 from .datasets.public import Problem
 from .diagnosis.overlap import TAUGHT, count_seen
 from .evaluation import Recorder, summary
@@ -25,6 +26,7 @@ from .training.folds import tested_parts, wording
 from .training.learners import Learner, learner_for
 
 HELD_OUT = 0.2
+WORKED_ANSWERS = "working.csv"  # the file of a solved set that the page also shows
 MIN_CALIBRATION = 50  # with fewer tested stories, five weights would be fitted to noise
 
 
@@ -43,6 +45,7 @@ def solve(work: JobContext, *, dataset: str, model: str, filter: str = "auto") -
     files = {
         "submission.csv": answers_csv(answers, submission=True).encode(),
         "answers.csv": answers_csv(answers, submission=False).encode(),
+        WORKED_ANSWERS: for_download(worked_answers_csv(rows, answers)),
     }
     notes = [answer.remark for answer in answers if answer.remark]
     values = [answer.value for answer in answers if answer.value is not None]

@@ -26,6 +26,7 @@ from .public import joined, unmasked
 _NO_ANSWER = "it is solved, but neither scored nor trained on"
 _UNFILLED = "its story has number0 or the like, and no column Numbers gives that number"
 _READ = ("id", "body", "question", "answer", "equation", "formula", "numbers")
+_DETAILS = ("ID", "answer", "equation", "confidence", "warning")
 _ID = re.compile(r"\w*_id|[pqu]id|index|n[or]|num(?:ber)?")
 
 
@@ -53,6 +54,11 @@ class StoryAnswer:
     remark: str = ""  # why there is no value, or why not to trust it
     solution: Solution | None = None
     refusal: str = ""  # why there is no solution
+
+    @property
+    def confidence(self) -> float:
+        """The chance that the value is right; 0 if there is none."""
+        return self.solution.confidence if self.solution else 0.0
 
     def rounded(self, *, submission: bool) -> str:
         """To ten places; for a contest's submission to an integer, with 0 for none."""
@@ -177,20 +183,37 @@ def answer_to(row: Question, result: Solution | InputError) -> StoryAnswer:
 
 def details_csv(answers: Iterable[StoryAnswer]) -> str:
     """CSV `ID,answer,equation,confidence,warning`. The equation has the story's own numbers."""
-    rows = []
-    for answer in answers:
-        solution = answer.solution
-        if solution is None or solution.chosen is None:
-            reason = solution.filter_note if solution else answer.refusal
-            rows.append((answer.id, "", "", "0", reason or ""))
-            continue
-        shown = (
-            solution.answer_text if solution.is_time_of_day else answer.rounded(submission=False)
-        )
-        equation = str(with_numbers(solution.chosen.equation, solution.story.numbers))
-        confidence = f"{solution.confidence:.4f}"
-        rows.append((answer.id, shown, equation, confidence, " ".join(solution.warnings)))
-    return to_csv(("ID", "answer", "equation", "confidence", "warning"), rows)
+    return to_csv(_DETAILS, map(_details, answers))
+
+
+def worked_answers_csv(rows: Sequence[Question], answers: Sequence[StoryAnswer]) -> str:
+    """As `details_csv`, with each story and its working too, and the least sure answer first.
+
+    If the rows have answers of their own, those are added, with whether the model's agree.
+    """
+    is_marked = any(row.answer is not None for row in rows)
+    lines = []
+    for row, answer in sorted(zip(rows, answers, strict=True), key=lambda pair: pair[1].confidence):
+        id, shown, equation, confidence, warning = _details(answer)
+        working = "; ".join(answer.solution.working) if answer.solution else ""
+        line = [id, row.text, shown, equation, working, confidence, warning]
+        if row.answer is not None:
+            line += [decimal(row.answer), "yes" if is_right(answer.value, row.answer) else "no"]
+        elif is_marked:
+            line += ["", ""]
+        lines.append(line)
+    header = ["ID", "question", "answer", "equation", "working", "confidence", "warning"]
+    return to_csv([*header, "given answer", "right"] if is_marked else header, lines)
+
+
+def _details(answer: StoryAnswer) -> tuple[str, str, str, str, str]:
+    solution = answer.solution
+    if solution is None or solution.chosen is None:
+        reason = solution.filter_note if solution else answer.refusal
+        return answer.id, "", "", "0", reason or ""
+    shown = solution.answer_text if solution.is_time_of_day else answer.rounded(submission=False)
+    equation = str(with_numbers(solution.chosen.equation, solution.story.numbers))
+    return answer.id, shown, equation, f"{answer.confidence:.4f}", " ".join(solution.warnings)
 
 
 def answers_csv(answers: Iterable[StoryAnswer], *, submission: bool) -> str:

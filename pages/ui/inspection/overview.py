@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from core.charts import inspection as drawings
-from core.inspection import slices
+from core.inspection import catalogue, slices
 from core.inspection.cases import Facet
 from core.inspection.views import CaseView
 
@@ -29,6 +29,9 @@ def headline(case_view: CaseView) -> None:
     if score.total < whole.total:
         line += f" in this selection; {whole.value:.1%} on all {whole.total:,}"
     st.markdown(line)
+    warning = catalogue.training_warning(case_view.cases.run)
+    if warning:
+        st.warning(literal(warning), icon=":material/warning:")
 
 
 def _chips(view: ErrorsView, case_view: CaseView) -> None:

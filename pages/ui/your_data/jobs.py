@@ -15,6 +15,7 @@ from core.jobs.work import Task
 from core.storage import workspace
 
 from .. import controls, navigation, tables, text
+from . import worked_answers
 from .views import YourDataView
 
 SHOWN = 4
@@ -174,6 +175,7 @@ def _outcome(job: Job) -> None:
         for link in job.links:
             if link.page in navigation.ENTRIES:
                 navigation.link(link.page, text.literal(link.label), **link.query)
+    worked_answers.draw(job)
     if job.note_count:
         with st.expander(text.counted(job.note_count, "note")):
             text.show("\n".join(job.notes), size=0.9)

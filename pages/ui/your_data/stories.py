@@ -18,7 +18,7 @@ from core.stories.filters import Filter
 from core.stories.models import catalogue
 from core.stories.training import learners
 
-from .. import controls, text
+from .. import controls, navigation, text
 from ..stories import inputs
 from . import jobs, uploads
 from .uploads import Column
@@ -85,6 +85,11 @@ def draw(view: YourDataView) -> None:
             same=lambda name: sets.STORE.holds(name, rows),
         )
 
+    if name and st.button("Only keep the set", help="To bring your own model's answers to it."):
+        sets.STORE.save(name, rows, file.name)
+        where = {"subject": "outside", "task": "stories", "set": name}
+        navigation.link("your_data", "It is kept. Now bring your model's answers", **where)
+
     st.subheader("2. Solve them, or learn from them", anchor=False)
     solving, training = st.columns(2, border=True)
     with solving:
@@ -139,7 +144,10 @@ def _questions(file: Upload, table: Table, mark: Mark | None) -> Questions:
 def _solving(rows: Sequence[Question], name: str | None) -> dict[str, Any] | None:
     """The arguments of the job, when its button has just been pressed."""
     st.markdown("**Solve them all**")
-    st.caption("You get `submission.csv` and, where answers are known, scores and the errors.")
+    st.caption(
+        "You get each story's answer and working, the least sure first, and a `submission.csv`. "
+        "If the file has answers, you also get a score."
+    )
     names = catalogue.STORE.names()
     with st.container(horizontal=True):
         model = st.selectbox(

@@ -1,7 +1,7 @@
 """Bringing a file: its box, a preview with the choice of columns, the import report, a name."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass, replace
 from html import escape
 from pathlib import Path
 from typing import TypeVar
@@ -57,6 +57,12 @@ class Column:
     required: bool = True
     help: str | None = None
     is_answer: bool = False  # "Guess first" keeps it out of the preview
+    other_names: tuple[str, ...] = ()  # that an optional column may have; it keeps the one found
+
+    def as_found(self, found: Collection[str]) -> "Column":
+        """The column under the first of its names that was `found` in a file."""
+        names = (self.name, *self.other_names)
+        return replace(self, name=next((name for name in names if name in found), self.name))
 
 
 def file_box(
@@ -120,7 +126,12 @@ def choose_columns(
     """
     key = f"{key}.{digest(file)}"
     required = tuple(column.name for column in columns if column.required)
-    optional = tuple(column.name for column in (*columns, *extras) if not column.required)
+    optional = tuple(
+        name
+        for column in (*columns, *extras)
+        if not column.required
+        for name in (column.name, *column.other_names)
+    )
     rows, pickers = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
     header = _FIRST_ROW.get(st.session_state.get(f"{key}.header", ""))
     encoding = _ENCODINGS.get(st.session_state.get(f"{key}.coding", ""))
@@ -132,6 +143,7 @@ def choose_columns(
             key_of_reading,
             lambda: preview(file, required, optional, header=header, encoding=encoding),
         )
+        columns = [column.as_found(seen.found) for column in columns]
         is_wide = len(seen.table.columns) > len(columns)
         columns = [*columns, *(extra for extra in extras if is_wide or extra.name in seen.found)]
         for column in columns:

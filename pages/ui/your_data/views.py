@@ -11,5 +11,7 @@ class YourDataView(View):
 
     subject: str | None = None  # the open tab
     from_: str | None = belongs_to("subject")  # where parallel text comes from
-    set: str | None = belongs_to("subject", "from_")  # a set that was brought before
+    task: str | None = belongs_to("subject")  # the subject of an outside model's predictions
+    set: str | None = belongs_to("subject", "from_", "task")  # a set that is here already
+    run: str | None = belongs_to("set")  # the outside model's run, once it is kept
     all_jobs: bool = belongs_to("subject", default=False)
