@@ -69,8 +69,11 @@ class BitextSubject(Subject):
     def published(self, dataset: str) -> list[Published]:
         return _PUBLISHED.get(dataset, [])
 
-    def case_link(self, cases: Cases, id: str) -> PageLink:
-        query = {"model": model_of(cases.run.model), "benchmark": cases.run.dataset, "query": id}
+    def case_link(self, cases: Cases, id: str) -> PageLink | None:
+        model = model_of(cases.run.model)
+        if model not in self.models.names():  # its run is here, and its weights are not
+            return None
+        query = {"model": model, "benchmark": cases.run.dataset, "query": id}
         return PageLink("retrieval", "Open in Retrieval", query)
 
     def worksheet_topic(self, cases: Cases) -> str:

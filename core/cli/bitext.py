@@ -57,7 +57,8 @@ def chosen_model(
         return model
     if spelling is not None:
         raise InputError("--spelling goes with --train; a stored model keeps its own spelling.")
-    if name in kinds.REGISTRY and name not in catalogue.STORE.names():
+    is_quick_to_train = name in kinds.REGISTRY and name not in kinds.FINE_TUNED.values()
+    if is_quick_to_train and name not in catalogue.STORE.names():
         note(f"{name} is not shipped, so it is trained on Axolotl first. `train {name}` stores it.")
         return bitext.train(name, axolotl().training, axolotl().validation, progress)
     return bitext.load(name, progress)

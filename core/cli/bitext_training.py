@@ -157,15 +157,27 @@ def train_command(kind: str) -> click.Command:
     @out_option
     @ship_option
     def command(
-        name: str | None, replace: bool, out: Path | None, ship: bool, **options: Any
+        name: str | None,
+        replace: bool,
+        out: Path | None,
+        ship: bool,
+        fine_tune: bool = False,
+        **options: Any,
     ) -> None:
         data = _Data(**options)
+        trained_kind = kinds.FINE_TUNED[kind] if fine_tune else kind
         if not data.is_new and not data.dataset:
-            return _train_on_axolotl(kind, name, replace, ship, out)
+            return _train_on_axolotl(trained_kind, name, replace, ship, out)
         if ship:
             raise InputError("--ship is for models trained on Axolotl.")
-        _train_on_own(kind, name, replace, data, out)
+        _train_on_own(trained_kind, name, replace, data, out)
 
+    if kind in kinds.FINE_TUNED:
+        meaning = (
+            "Train the encoder on the pairs, with in-batch negatives. The model is then called "
+            f"{kinds.FINE_TUNED[kind]}."
+        )
+        command.params.append(click.Option(["--fine-tune"], is_flag=True, help=meaning))
     return command
 
 
@@ -176,7 +188,13 @@ def _train_on_axolotl(
     from ..bitext.datasets import elotl
     from ..bitext.models import catalogue
 
-    default = kind if ship else f"{kind}.local"
+    can_ship = kinds.get(kind).can_ship
+    if ship and not can_ship:
+        raise InputError(
+            f"{kind} is too large to ship. Train it without --ship, then ship its runs with "
+            f"`evaluate bitext --model {kind} --ship`."
+        )
+    default = f"{kind}.local" if can_ship and not ship else kind
     name = name or default
     catalogue.STORE.check_writable(name, ship=ship)
     if name != default:

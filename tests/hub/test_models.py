@@ -45,13 +45,11 @@ def test_a_t5_is_trained_by_a_job_from_the_page_and_then_answers(
     assert solved.code == 0 and "Answer" in solved.out
 
 
-def test_minilm_is_downloaded_calibrated_and_finds_a_sentence_by_its_copy(
-    local_hub, showwork, tmp_path
-):
+@pytest.fixture
+def tiny_minilm(local_hub, tmp_path):
+    """The hub serves a tiny encoder with random weights, which reads a letter at a time."""
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer
-
-    from core import bitext
 
     letters = [start + letter for start in ("", "##") for letter in "abcdefghijklmnopqrstuvwxyz"]
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters]
@@ -60,9 +58,15 @@ def test_minilm_is_downloaded_calibrated_and_finds_a_sentence_by_its_copy(
     )
     torch.manual_seed(0)
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
-    config = BertConfig(vocab_size=len(tokens), num_hidden_layers=1, **sizes)
+    config = BertConfig(vocab_size=len(tokens), num_hidden_layers=4, **sizes)
     BertModel(config).save_pretrained(tmp_path / "bert")
     local_hub.files = files_in(tmp_path / "bert")
+
+
+def test_minilm_is_downloaded_calibrated_and_finds_a_sentence_by_its_copy(
+    tiny_minilm, local_hub, showwork
+):
+    from core import bitext
 
     trained = showwork("train", "minilm", "--pairs", PAIRS, "--name", "mine")
     assert trained.code == 0, trained.err
@@ -72,3 +76,26 @@ def test_minilm_is_downloaded_calibrated_and_finds_a_sentence_by_its_copy(
     sentences = ["the house is red", "a dog runs", "water"]
     picks = bitext.retrieve(bitext.load("mine"), sentences, [sentences] * 3)
     assert [pick.index for pick in picks] == [0, 1, 2]
+
+
+def test_a_fine_tuned_minilm_learns_its_pairs_and_is_stored_whole(
+    tiny_minilm, showwork, monkeypatch
+):
+    from core import bitext
+    from core.bitext.training import contrastive
+
+    monkeypatch.setattr(contrastive, "EPOCHS", 12)
+    monkeypatch.setattr(contrastive, "LAYER_RATE", 0.003)
+    monkeypatch.setattr(contrastive, "TOKEN_RATE", 0.01)
+    for flags in (["--name", "before"], ["--name", "after", "--fine-tune"]):
+        trained = showwork("train", "minilm", "--pairs", PAIRS, "--held-out", 60, *flags)
+        assert trained.code == 0, trained.err
+
+    def found_in_training(name):
+        model = bitext.load(name)
+        queries, translations = (model.corpus.texts(side) for side in bitext.Side)
+        winners = model.score(model.measure(queries, translations)).argmax(axis=1)
+        return sum(winner == place for place, winner in enumerate(winners))
+
+    assert found_in_training("after") > found_in_training("before") + 10
+    assert load_run("bitext", "sample", "after").accuracy.total == 60

@@ -5,14 +5,14 @@ from ...storage.runs import Run
 from ..datasets import sets
 from ..datasets.benchmarks import TITLES
 from ..datasets.elotl import axolotl
-from ..models import catalogue, packing
+from ..models import catalogue, kinds, packing
 
 
 def trained_on(run: Run) -> int:
     """How many of the run's queries its model was trained on, with the same translation."""
     model = model_of(run.model)
     manifest = catalogue.STORE.manifest(model)
-    if manifest.base_model:  # a pretrained model learns nothing from the pairs
+    if not kinds.get(manifest.settings["kind"]).learns_from_pairs:
         return 0
     if not manifest.settings["built_in"]:
         rows = catalogue.STORE.artefact(model).json("pairs.json")

@@ -81,6 +81,8 @@ class Scorer(ABC):
     settings: ClassVar[Mapping[str, Any]] = {}  # recorded in each stored model's manifest
     base_model: ClassVar[str | None] = None  # the pretrained weights that it downloads, if any
     base_megabytes: ClassVar[float] = 0  # the memory that those take
+    learns_from_pairs: ClassVar[bool] = True  # False if it stays as its authors trained it
+    can_ship: ClassVar[bool] = True  # False if a model is too large to come with the project
 
     @classmethod
     @abstractmethod

@@ -40,6 +40,15 @@ class RetrievalModelStore(ModelStore[RetrievalModel]):
     def megabytes(self, name: str) -> float:
         return self._base_megabytes(name) or _SHIPPED_MEGABYTES * relative_size(name)
 
+    def check_known(self, name: str) -> None:
+        for pretrained, fine_tuned in kinds.FINE_TUNED.items():
+            if name == fine_tuned and not self.exists(name):
+                raise InputError(
+                    f"The weights of {name} do not come with the project. Make them with "
+                    f"`showwork train {pretrained} --fine-tune`."
+                )
+        super().check_known(name)
+
     def check_allowed(self, name: str) -> None:
         if not workspace.current().limits.heavy_models and self._base_megabytes(name) > 0:
             raise ModelUnavailableError(

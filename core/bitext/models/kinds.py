@@ -20,7 +20,11 @@ REGISTRY = {
     "classic": (".classic", "Classic", "IBM Model 1 between whole words, for retrieval."),
     "minilm": (".minilm", "MiniLM", "Calibrate the confidence of the pretrained baseline."),
     "hmm": (".hmm_scorer", "HmmScorer", "The HMM word aligner, for links and a lexicon."),
+    "minilm-tuned": (".minilm_tuned", "TunedMiniLM", "The same as `train minilm --fine-tune`."),
 }
+
+FINE_TUNED = {"minilm": "minilm-tuned"}
+"""For a pretrained kind, the kind that its `train` command makes with `--fine-tune`."""
 
 
 class Capability(StrEnum):

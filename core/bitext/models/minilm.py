@@ -36,6 +36,7 @@ class MiniLM(Scorer):
     capabilities = (Capability.ENCODER_TOKENS,)
     base_model = REPOSITORY
     base_megabytes = 600
+    learns_from_pairs = False
 
     def __init__(self, progress: Progress = silent) -> None:
         self._progress = progress

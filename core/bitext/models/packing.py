@@ -87,8 +87,11 @@ def counts(values: dict[str, int]) -> dict[str, int]:
     return values
 
 
-def arrays(artefact: store.Artefact, file: str) -> Arrays:
-    """The arrays in one file, if they are of a safe size and hold finite numbers."""
+def arrays(artefact: store.Artefact, file: str, *, signed: bool = False) -> Arrays:
+    """The arrays in one file, if they are of a safe size and hold finite numbers.
+
+    The numbers may be negative only if they are `signed`.
+    """
     with zipfile.ZipFile(io.BytesIO(artefact.files[file])) as archive:
         size = sum(member.file_size for member in archive.infolist())
     require_within(size, workspace.current().limits.table_bytes, "bytes in a table")
@@ -96,6 +99,6 @@ def arrays(artefact: store.Artefact, file: str) -> Arrays:
     found = artefact.arrays(file)
     for name, array in found.items():
         require(array.dtype.kind in "iuf" and bool(np.isfinite(array).all()), f"{file} is invalid")
-        if name != "likelihood":  # which is a logarithm
+        if not signed and name != "likelihood":  # which is a logarithm
             require(bool((array >= 0).all()), f"{file} is invalid")
     return found
