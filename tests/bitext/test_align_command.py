@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from core.bitext import Pair
 from core.bitext.aligner import blocks, gold
 from core.bitext.aligner.links import LinkRule
 from core.cli.alignment import RULES
@@ -82,7 +83,9 @@ def test_each_rule_is_offered_and_they_nest(write, align):
 
 
 def test_the_error_rate_counts_sure_and_possible_links():
-    scores = gold.LinkScores.of([({(0, 0), (1, 2), (3, 3)}, gold.parse("0-0 1-1 1?2 2p2"))])
+    scores = gold.LinkScores.of(
+        [({(0, 0), (1, 2), (3, 3)}, gold.GoldLinks.parse(Pair("", ""), "0-0 1-1 1?2 2p2"))]
+    )
     assert (scores.precision, scores.recall) == (2 / 3, 1 / 2)
     assert scores.error_rate == pytest.approx(1 - (1 + 2) / (3 + 2))
 
@@ -118,3 +121,14 @@ def test_the_error_rate_on_xl_wa(language, most, write, align):
     whole = write("all.tsv", "".join(part.read_text(encoding="utf-8") for part in parts))
     result = align(whole, "--gold", parts[0])
     assert float(re.search(r"AER ([\d.]+)", result.err)[1]) <= most
+
+
+def test_gold_may_be_cut_differently_turned_round_or_saved_as_csv(write):
+    pairs = [Pair("¿mikalu, parvik?", "water, house?")]
+    files = [
+        write("cut.tsv", "¿ mikalu , parvik ?\twater , house ?\t1-0 2-3 3-2 4-1\n"),
+        write("turned.txt", "water, house? ||| ¿mikalu, parvik? ||| 0-0 1-1\n"),
+        write("saved.csv", 'a,b,links\n"¿mikalu, parvik?","water, house?",0-0 1-1\n'),
+    ]
+    for file in files:
+        assert gold.read_gold(file, pairs)[0][0].counted_in(pairs[0]).sure == {(0, 0), (1, 1)}

@@ -10,8 +10,8 @@ import numpy as np
 from ..corpus.pairs import Pair, Side
 from ..fast.arrays import Floats
 from ..tokens import Word
-from .pharaoh import Link, between_spaces, write
-from .words import Tokeniser
+from .pharaoh import Link, PairTokens, Recount, between_spaces, write
+from .words import Tokeniser, tokens_of
 
 LIKELY = 0.45  # the mean of its two posteriors from which a link is kept
 COMPOUND = 1.8  # a word that is so many times as long as its translation may hold a second one
@@ -64,6 +64,11 @@ class PairAlignment:
         return tuple(self.tokenisers[side].words(self.pair.text(side)) for side in Side)
 
     @cached_property
+    def tokens(self) -> PairTokens:
+        """The texts of `words`."""
+        return tokens_of(self.pair, self.tokenisers)
+
+    @cached_property
     def strengths(self) -> Floats:
         """(first side's words, second side's words) the mean of the two directions' posteriors."""
         return (self.posteriors[0] + self.posteriors[1]) / 2
@@ -83,7 +88,7 @@ class PairAlignment:
         if self.posteriors[0].size == 0:
             return -np.inf
         words = self.posteriors[0].shape
-        return (self.log_lifts[0] / words[0] + self.log_lifts[1] / words[1]) / 2
+        return float(self.log_lifts[0] / words[0] + self.log_lifts[1] / words[1]) / 2
 
     def links(self, rule: LinkRule = LinkRule.POSTERIOR) -> set[Link]:
         """The links between `words` that a rule chooses."""
@@ -97,6 +102,18 @@ class PairAlignment:
             return attach(likely, *self.roles) if self.roles else likely
         return combine(rule, _picks(self.posteriors[0]), _swapped(_picks(self.posteriors[1].T)))
 
+    def links_between(self, tokens: PairTokens, rule: LinkRule = LinkRule.POSTERIOR) -> set[Link]:
+        """`links`, counting the `tokens` of another way to cut the same pair."""
+        return Recount(self.pair, self.tokens, tokens).links(self.links(rule))
+
+    def strengths_between(self, tokens: PairTokens) -> Floats:
+        """`strengths` for those `tokens`. Two tokens get the strongest link between their words."""
+        found = np.zeros((len(tokens[0]), len(tokens[1])), np.float32)
+        cells = [(i, j) for i, j in np.argwhere(self.strengths > 0).tolist()]
+        for old, new in Recount(self.pair, self.tokens, tokens).each(cells):
+            found[new] = max(found[new], self.strengths[old])
+        return found
+
     def spaced_links(
         self, rule: LinkRule = LinkRule.POSTERIOR, *, as_spaced: bool = False
     ) -> set[Link]:
@@ -105,8 +122,7 @@ class PairAlignment:
         With `as_spaced` it counts those of `pair.spaced()`, where a Chinese character is a token.
         """
         pair = self.pair.spaced() if as_spaced else self.pair
-        first, second = (between_spaces(pair.text(side), self.tokenisers[side]) for side in Side)
-        return {(first[i], second[j]) for i, j in self.links(rule)}
+        return self.links_between(between_spaces(pair), rule)
 
     def pharaoh(self, rule: LinkRule = LinkRule.POSTERIOR, *, as_spaced: bool = False) -> str:
         """`spaced_links` as a line of `i-j`."""

@@ -104,7 +104,7 @@ def rows_by_shares(
     if rule is LinkRule.POSTERIOR:
         raise InputError(f"{model.kind} has no {rule} links. Use --model hmm, or other --links.")
     for each in exports.aligned(model, pairs, progress):
-        if rule in list(Links):
+        if rule.value in [kind.value for kind in Links]:
             links = each.spaced_links(Links(rule), as_spaced=as_spaced)
         else:
             forward = each.spaced_links(Links.FORWARD, as_spaced=as_spaced)
@@ -134,7 +134,7 @@ class AlignedFile:
             if row.is_too_long:
                 too_long.append(row.pair.line)
             if place in answers:
-                compared.append((row.links, answers[place]))
+                compared.append((row.links, answers[place].counted_in(row.pair)))
         if languages:
             text = to_tsv((*(language.lower() for language in languages), "links"), written)
         else:

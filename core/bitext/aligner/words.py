@@ -8,11 +8,12 @@ import regex
 from numpy.typing import NDArray
 
 from .. import hmm
-from ..corpus.pairs import Corpus, Side
+from ..corpus.pairs import Corpus, Pair, Side
 from ..fast.arrays import Ints, Scores
 from ..fast.sentences import Sentences
 from ..spelling import Spelling, fold
-from ..tokens import Word, folded_sentences, folded_words, has_letters, lacks_spaces
+from ..tokens import Word, folded_sentences, folded_words, has_letters, lacks_spaces, written_tokens
+from .pharaoh import PairTokens
 
 _TEXTS_TO_JUDGE_BY = 1_000
 _UNSPACED_RUN = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
@@ -46,6 +47,12 @@ class Tokeniser:
             return [piece for word in words for piece in self._pieces(word)]
         return words
 
+    def texts(self, text: str) -> list[str]:
+        """The tokens of `words`, as they are written."""
+        if self.cuts_runs:
+            return [word.text for word in self.words(text)]
+        return written_tokens(text, self.signs)
+
     def sentences(self, texts: Sequence[str]) -> Sentences:
         """The keys of `words` for many texts."""
         if self.cuts_runs:
@@ -61,6 +68,11 @@ class Tokeniser:
             start, end = word.start + letter.start(), word.start + letter.end()
             pieces.append(Word(letter[0], start, end, key))
         return pieces
+
+
+def tokens_of(pair: Pair, tokenisers: Sequence[Tokeniser]) -> PairTokens:
+    """Return the tokens of both sides, given the tokeniser of each."""
+    return tokenisers[0].texts(pair.query), tokenisers[1].texts(pair.translation)
 
 
 @dataclass(frozen=True, eq=False)
