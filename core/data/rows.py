@@ -86,7 +86,7 @@ def _row(
     if separator in (",", ";") and not header.is_spaced:
         if len(cells) > width:
             cells = _rejoin_prose(cells, width, separator)
-        elif len(required) == 1:
+        elif len(required) == 1 and required[0] != "id":  # an id is never part of a sentence
             cells = _rejoin_sentence(cells, columns.index(required[0]), separator)
     if separator and len(cells) != width:
         noun = "cell" if len(cells) == 1 else "cells"

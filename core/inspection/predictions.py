@@ -25,6 +25,7 @@ from .outside.building import RunBuilder
 from .outside.entries import FileEntries, Trouble, TroubleReport
 from .outside.examining import SLICE_PREFIX
 from .outside.layout import read_predictions as read_predictions
+from .outside.lists import one_row_each
 from .outside.readers import CandidateReader
 from .settings import DecisionRule, read_rule
 
@@ -116,6 +117,8 @@ def mark(
     answer_key, reader = subject.answer_key(key.dataset), subject.candidate_reader(key.dataset)
     if not answer_key.questions:
         raise InputError(f"The set {key.dataset!r} has no answers to mark predictions against.")
+    if reader:
+        table = one_row_each(table)
     report = TroubleReport(table.report.unit, subject.prediction_format)
     entries = FileEntries(table, answer_key, reader, report)
     if not entries.places.keys() & answer_key.questions.keys():

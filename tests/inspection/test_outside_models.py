@@ -96,6 +96,28 @@ def test_an_n_best_list_gets_causes_verdicts_and_a_report_by_line(mine):
     assert {cause.key for cause in cases.causes} >= set(cases.table["cause"]) - {""}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"id": "a", "equations": ["n0 + n2", "n0 - n2"], "scores": [-0.1, -2.5]}',
+        '{"id": "a", "equation": ["n0 + n2", "n0 - n2"], "score": [-0.1, -2.5]}',
+        '{"id": "a", "beams": [{"equation": "n0 + n2", "score": -0.1},'
+        ' {"text": ["-", "n0", "n2"], "Score": -2.5}]}',
+        "id,predictions,scores\na,\"['n0 + n2', 'n0 - n2']\",\"[-0.1, -2.5]\"",
+    ],
+)
+def test_an_n_best_list_may_stand_in_one_cell(text, mine):
+    cases, _ = imported(text + '\n{"id": "b"}' if text.startswith("{") else text)
+    beams = cases.run.candidates[["label", "score"]].to_numpy().tolist()
+    assert beams == [["n0 + n2", -0.1], ["n0 - n2", -2.5]]
+    assert cases.cause("a").key == "wrong-operation"
+
+
+def test_scores_that_do_not_fit_their_list_are_reported(mine):
+    _, messages = imported('{"id": "a", "equations": ["n0 + n2", "n0 - n2"], "scores": [1]}\n')
+    assert "Scores that are not numbers" in messages
+
+
 def test_another_rule_is_tried_on_an_outside_run_and_can_be_its_own(mine):
     text = "id,rank,equation\na,1,n2 - n0\na,2,n0 - n2\nb,1,??\nb,2,n0 - n2\n"
     replay = imported(text)[0].replay
@@ -140,6 +162,11 @@ def test_a_stated_answer_is_marked_unless_it_is_the_answer_key(mine):
 )
 def test_the_answer_is_taken_from_prose_by_the_stated_rule(output, answer):
     assert final_number(output).text == answer
+
+
+def test_prose_that_begins_with_a_space_is_not_joined_to_its_id(mine):
+    cases, messages = imported(to_csv(("id", "output"), [("a", " So 7 are left.")]))
+    assert cases.table["correct"].to_dict() == {"a": True} and "lacks" not in messages
 
 
 def test_prose_stays_beside_its_case(mine, showwork, tmp_path):

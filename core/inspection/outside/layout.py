@@ -10,12 +10,13 @@ from ...data.decimals import read_numbers
 from ...data.files import Source
 from ...data.headers import canonical
 from ...data.tables import MissingColumnError, Table, read_table
+from .lists import LIST_HEADINGS
 
 # The headings that each column may have. If a file has several, the first of these counts.
 PREDICTION_HEADINGS = ("prediction", "predictions", "predicted", "pred", "answer")
 CANDIDATE_HEADINGS = (
     *("predicted_equation", "predicted_program", "equation", "program", "candidate"),
-    *("expression", "formula"),
+    *("expression", "formula", *LIST_HEADINGS),
 )
 OUTPUT_HEADINGS = ("output", "raw_output", "response", "completion", "generation")
 _OTHER_KNOWN = ("id", "rank", "score", "confidence")

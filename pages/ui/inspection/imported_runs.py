@@ -145,7 +145,9 @@ def _columns(reader: CandidateReader | None) -> tuple[list[Column], list[Column]
     if reader:
         columns.append(one_of(layout.CANDIDATE_HEADINGS, reader.noun.capitalize()))
         extras.append(Column("rank", "Rank", False, "The lowest is best."))
-        extras.append(Column("score", "Score", False, "The highest is best."))
+        extras.append(
+            Column("score", "Score", False, "The highest is best.", other_names=("scores",))
+        )
     columns.append(one_of(layout.OUTPUT_HEADINGS, "Reply in words"))
     extras.append(Column("confidence", "Confidence", False, "From 0 to 1."))
     return columns, extras

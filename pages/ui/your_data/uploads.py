@@ -144,6 +144,7 @@ def choose_columns(
             lambda: preview(file, required, optional, header=header, encoding=encoding),
         )
         columns = [column.as_found(seen.found) for column in columns]
+        extras = [extra.as_found(seen.found) for extra in extras]
         is_wide = len(seen.table.columns) > len(columns)
         columns = [*columns, *(extra for extra in extras if is_wide or extra.name in seen.found)]
         for column in columns:
