@@ -1,5 +1,7 @@
 """Compare: any two recorded runs on one set, and the results of all models."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core import subjects
@@ -11,8 +13,8 @@ from pages.ui.inspection.views import CompareView
 
 navigation.open_page(
     "Compare",
-    "Is one model really better than another, and where? A *run* is a model's recorded answers to "
-    "a whole set, so nothing here calls a model. You can bring the answers of your own.",
+    "Is one model really better than another, or was it lucky? Choose two [[runs|run]] on the same "
+    "set of questions, and see where they differ. You can also bring your own model's answers.",
 )
 view = CompareView.read()
 
@@ -57,6 +59,7 @@ if first == second:
 
 with text.stop_on_error():
     pair = compare(outcomes(first), outcomes(second))
+pair = replace(pair, uses_titles=True)
 for run in pair.runs:
     imported_runs.remarks(view, run)
 comparison.verdict(view, pair)

@@ -18,8 +18,9 @@ from pages.ui.inspection.views import ErrorsView
 
 navigation.open_page(
     "Errors",
-    "Where does a model fail, and why? Each wrong answer is traced to the stage that lost it. "
-    "Click a cause or a slice to list its cases, and a case to see its working.",
+    "Where does a model fail, and why? A *case* is one question of a test, and each wrong case has "
+    "a *cause*: the step at which the right answer was lost. Click a cause or a [[slice]] to list "
+    "its cases. Then click a case to see its working.",
 )
 view = ErrorsView.read()
 

@@ -15,7 +15,13 @@ _CELLS = {
     Cell.SECOND: ("wrong", "right", palette.series(1)),
     Cell.NEITHER: ("wrong", "wrong", palette.WRONG),
 }
-_LEGEND = {"orient": "top", "title": None, "labelLimit": 240, "symbolOpacity": 1}
+_LEGEND = {
+    "orient": "top",
+    "title": None,
+    "direction": "vertical",
+    "labelLimit": 260,
+    "symbolOpacity": 1,
+}
 
 
 def four_way(paired: PairedTest, names: tuple[str, str], chosen: str) -> Spec:
@@ -85,7 +91,7 @@ def gaps(shown: Sequence[SliceGap], names: tuple[str, str]) -> Spec:
     reach = [value for gap in shown for value in gap.paired.interval]
     across = {
         "type": "quantitative",
-        "title": f"{names[0]} minus {names[1]}, in points",
+        "title": "Difference in accuracy, in points",
         "scale": {
             "domain": [100 * min(0, *reach) - 2, 100 * max(0, *reach) + 2],
             "nice": False,
@@ -97,7 +103,7 @@ def gaps(shown: Sequence[SliceGap], names: tuple[str, str]) -> Spec:
     labels |= {"labelOffset": -6, "labelFlush": False}
     down = {"field": "label", "type": "nominal", "sort": None, "title": None, "axis": labels}
     colour = _models("Ahead", [f"{name} ahead" for name in names])
-    colour |= {"legend": _LEGEND | {"direction": "vertical"}}
+    colour |= {"legend": _LEGEND}
     placed = {"x": {"field": "difference", **across}, "y": down, "color": colour}
     return {
         "data": {"values": rows},

@@ -1,4 +1,4 @@
-"""Charts of a run's errors: the funnel of causes, accuracy by slice, and accuracy at k.
+"""Charts of a run's errors: their causes, accuracy by slice, and accuracy at k.
 
 They are plain Vega-Lite, since building and validating them in Altair would take longer than the
 rest of the page. A click on a row reports that row's `key`.
@@ -19,37 +19,29 @@ _ROW = 28  # pixels
 _LABEL = "slice(datum.label, 3)"  # rows are keyed by their place, as labels may repeat
 
 
-def funnel(stages: Sequence[FunnelStage], chosen: str = "", marked: str = "") -> Spec:
-    """The wrong answers, from the top down: each stage accounts for some, and leaves the rest."""
-    wrong = left = sum(stage.lost for stage in stages)
-    rows = []
-    for stage in stages:
-        cause, left = stage.cause, left - stage.lost
-        rows.append(
-            {
-                "key": cause.key,
-                "name": cause.title,
-                "figure": f"{stage.lost:,} · {stage.lost / wrong:.0%}" if stage.lost else "0",
-                "later": left,
-                "from_here": left + stage.lost,
-                "Cause": cause.title,
-                "Meaning": cause.meaning,
-                "Lost here": f"{stage.lost:,} of the {stage.entered:,} cases that came this far",
-            }
-        )
+def causes(stages: Sequence[FunnelStage], chosen: str = "", marked: str = "") -> Spec:
+    """A bar for each cause, as long as its number of wrong answers."""
+    wrong = sum(stage.lost for stage in stages)
+    rows = [
+        {
+            "key": stage.cause.key,
+            "name": stage.cause.title,
+            "figure": f"{stage.lost:,} · {stage.lost / wrong:.0%}" if stage.lost else "0",
+            "lost": stage.lost,
+            "Cause": stage.cause.title,
+            "Meaning": stage.cause.meaning,
+            "Wrong answers": f"{stage.lost:,} of all {wrong:,}",
+        }
+        for stage in stages
+    ]
     x = {
-        "field": "later",
+        "field": "lost",
         "type": "quantitative",
-        "scale": {"domain": [0, max(wrong, 1)], "nice": False},
         "axis": {"title": "Wrong answers", "tickMinStep": 1, "tickCount": 4, "format": ",d"},
     }
-    bar = {"type": "bar", "height": 18}
-    layers = [
-        ({**bar, "color": palette.tint(palette.NEUTRAL, 0.22)}, {"x": x, "x2": {"datum": 0}}),
-        ({**bar, "color": palette.WRONG}, {"x": x, "x2": {"field": "from_here"}}),
-    ]
+    bars = {"type": "bar", "height": 18, "color": palette.WRONG}, {"x": x}
     chosen_keys = [chosen] if chosen else []
-    return _rows(rows, layers, ["Cause", "Meaning", "Lost here"], chosen_keys, marked)
+    return _rows(rows, [bars], ["Cause", "Meaning", "Wrong answers"], chosen_keys, marked)
 
 
 def accuracy_by_slice(
@@ -93,7 +85,7 @@ def accuracy_by_slice(
 
 def accuracy_at_k(curve: pd.DataFrame) -> Spec:
     """`Judgement.curve`: what the rule gets, under what a perfect choice would get."""
-    names = {"reachable": "Best reachable", "right": "This rule"}
+    names = {"reachable": "Best possible rule", "right": "This rule"}
     rows = [
         {"k": row["k"], "Line": name, "Accuracy": row[key] / row["total"], "Right": row[key]}
         for row in curve.to_dict("records")

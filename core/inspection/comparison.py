@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
-from .. import subjects
+from .. import model_names, subjects
 from ..errors import InputError
 from ..serving import memory
 from ..storage import store
@@ -73,11 +73,15 @@ class RunComparison:
     runs: tuple[Run, Run]  # cut down to the cases that both have, in the same order
     notes: tuple[str, ...]  # on the cases that were cut
     warnings: tuple[str, ...] = ()  # on a model that was trained on these cases
+    uses_titles: bool = False  # whether `names` are the readable ones, as on a page
 
     @property
     def names(self) -> tuple[str, str]:
         """What the two runs are called. The names always differ."""
-        first, second = (run.model for run in self.runs)
+        first, second = (
+            model_names.title(run.subject, run.model) if self.uses_titles else run.model
+            for run in self.runs
+        )
         return first, f"{second} (again)" if first == second else second
 
     @property

@@ -18,7 +18,7 @@ def test_from_the_four_way_table_and_a_slice_to_a_case(visit):
     click(tab, tab.page.locator('path[aria-label*="Slice: Operation: division"]'))
     tab.page.wait_for_url("**/*slice=*")
     assert tab.settle().query == {"slice": "operation:division"}
-    click(tab, tab.page.locator('text[aria-label*="Only small right"]').first)
+    click(tab, tab.page.locator('text[aria-label*="Only flan-t5-small right"]').first)
     tab.page.wait_for_url("**/*show=second*")
     click_second_row(tab.settle())
     assert f"Case {tab.settle().query['case']}" in tab.text and "✗ wrong" in tab.text
@@ -36,7 +36,7 @@ def test_the_template_is_filled_in_loaded_and_compared(visit):
     tab.settle().page.get_by_role("button", name="Keep and compare").click()
     tab.page.get_by_text("base is better than my-run").wait_for()
     tab.settle().page.get_by_role("button", name="Remove", exact=False).last.click()
-    tab.page.get_by_text("base is better than small").wait_for()
+    tab.page.get_by_text("base is better than flan-t5-small").wait_for()
 
 
 def test_a_bar_of_the_behaviour_chart_opens_its_stories(visit):

@@ -48,7 +48,7 @@ def test_a_worksheet_is_solved_across_a_reload(visit, own_server):
     choose(tab, "Answer", "lösung")
     assert "<b>x</b> 2*3*4" in tab.text
     assert "3,\"its answer 'viele' is not" in download(tab, "Download the report").decode()
-    choose(tab, "Model", "tfidf")
+    choose(tab, "Model", "TF-IDF · tfidf")
     press(tab, "Solve")
     tab.page.get_by_text("Solve blatt with tfidf").first.wait_for()
     tab.page.reload()
@@ -68,7 +68,7 @@ def test_a_visitor_trains_and_passes_the_model_to_another(public, visit, own_ser
     assert "is 2,000 stories" in ann.text
     press(ann, "Train")
     ann.page.get_by_text("sample-tfidf has learnt").wait_for()
-    ann.page.get_by_text("T5 small").click()
+    ann.page.get_by_text("flan-t5-small").click()
     assert "Fine-tuning a T5 is off" in ann.settle().text
     ann.page.get_by_test_id("stButtonGroup").get_by_text("Saved").click()
     model = download(ann.settle(), "Download")

@@ -10,6 +10,7 @@ import pytest
 from core.bitext.corpus.pairs import Corpus, Pair
 from core.bitext.datasets.benchmarks import pool
 from core.bitext.diagnosis import causes
+from core.charts.error_flow import error_flow
 from core.errors import ArtefactError
 from core.inspection import catalogue, slices
 from core.programs.datasets.problems import MathQAProblem
@@ -204,3 +205,12 @@ def test_a_run_is_not_shown_beside_text_that_has_changed():
     for changed in (examples()[1:], [replace(p, text=PEARS) for p in examples()]):
         with pytest.raises(ArtefactError, match="has changed since"):
             stories.examine(run, changed)
+
+
+def test_the_flow_of_errors_loses_no_case():
+    cases = catalogue.load_cases("stories", "examples", "tfidf")
+    [sankey] = error_flow(slices.funnel(cases, cases.table)).data
+    bands = list(zip(sankey.link.source, sankey.link.value, strict=True))
+    assert sum(value for source, value in bands if source == 0) == len(cases.table)
+    causes = cases.table.query("not correct")["cause"].value_counts()
+    assert sorted(value for source, value in bands if source == 2) == sorted(causes)

@@ -18,7 +18,7 @@ def test_an_address_restores_a_case_of_a_slice(run_page):
     query = {"run": "small", "against": "base", "show": "second", "slice": "kind:money"}
     app = run_page("compare", **query, case="money-02")
     rows = app.dataframe[0].value
-    assert set(rows["cell"]) == {"Only base right"}
+    assert set(rows["cell"]) == {"Only flan-t5-base right"}
     assert rows["id"].str.startswith("money").all() and "Case money-02" in shown(app)
 
 
@@ -49,7 +49,7 @@ def test_a_run_made_elsewhere_keeps_its_report_until_it_is_removed(run_page, cac
     app = run_page("compare", against="mine")
     assert "zzz (line 3" in shown(app) and r"\*a\*.csv" in shown(app)
     app.button(key="remove.mine").click().run()
-    assert "base is better than small" in shown(app) and not app.warning
+    assert "base is better than flan-t5-small" in shown(app) and not app.warning
 
 
 @pytest.mark.parametrize(("page", "query"), [("compare", {}), ("behaviour", {"show": "faults"})])

@@ -68,12 +68,12 @@ FILTERED = Cause(
 NUMBERS = Cause(
     "wrong-numbers",
     "Outranked: wrong numbers",
-    "A right program lost to one with the same operations on other arguments.",
+    "The model proposed a right program, but preferred the same operations on other numbers.",
 )
 OPERATION = Cause(
     "wrong-operation",
     "Outranked: wrong operation",
-    "A right program lost to one with other operations.",
+    "The model proposed a right program, but preferred one with other operations.",
 )
 CAUSES = (
     LABEL, MISREAD, UNREACHABLE, GOLD, CATEGORY, FAILED,

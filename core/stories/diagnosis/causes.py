@@ -63,20 +63,21 @@ UNREACHABLE = Cause(
 UNPROPOSED = Cause(
     "not-proposed",
     "Not among the beams",
-    "An equation reaches the answer, but none of those that the model proposed (its beams).",
+    "A right equation exists, but it is not among those that the model proposed (its beams).",
 )
 FILTERED = Cause(
-    "filtered", "Dropped by the filter", "A beam had the answer, and the filter dropped it."
+    "filtered", "Dropped by the filter", "A beam had the right answer, but the filter dropped it."
 )
 NUMBERS = Cause(
     "wrong-numbers",
     "Outranked: wrong numbers",
-    "A right beam lost to one of the same shape, with other numbers or in another order.",
+    "The model proposed a right equation, but preferred one with the same operations on other "
+    "numbers, or in another order.",
 )
 OPERATION = Cause(
     "wrong-operation",
     "Outranked: wrong operation",
-    "A right beam lost to one with other operations, or with more or fewer of them.",
+    "The model proposed a right equation, but preferred one with other operations.",
 )
 CAUSES = (LABEL, MISREAD, UNREACHABLE, UNPROPOSED, FILTERED, NUMBERS, OPERATION)
 

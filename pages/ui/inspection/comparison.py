@@ -11,7 +11,7 @@ from core.inspection.calibration import BINS, calibrate
 from core.inspection.cases import Cases
 from core.inspection.comparison import GROUPS, Cell, RunComparison
 
-from .. import clicks, controls, guessing, navigation, text
+from .. import clicks, controls, glossary, guessing, navigation, text
 from . import case, filters
 from .views import CompareView
 
@@ -29,9 +29,9 @@ def verdict(view: CompareView, pair: RunComparison) -> None:
         for warning in pair.warnings:
             st.warning(text.literal(warning), icon=":material/warning:")
         with st.container(horizontal=True, gap="medium"):
-            for name, score in zip(names, paired.accuracies, strict=True):
+            for run, score in zip(pair.runs, paired.accuracies, strict=True):
                 with st.container(width="content", gap=None):
-                    st.metric(text.literal(name), f"{score.value:.1%}")
+                    st.metric(text.model_name(run.subject, run.model), f"{score.value:.1%}")
                     st.caption("{:.1%} to {:.1%}".format(*score.interval), help=_INTERVAL)
         st.markdown(text.literal(paired.explanation(*names)))
         for note in pair.notes:
@@ -76,7 +76,7 @@ def cases(view: CompareView, pair: RunComparison, first: Cases, second: Cases) -
     under.download_button(
         f"Download these {len(listed):,} as CSV",
         lambda: for_download(report.paired_csv(listed, names)),
-        f"{first.run.dataset}-{names[0]}-{names[1]}.csv",
+        f"{first.run.dataset}-{first.run.model}-{second.run.model}.csv",
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",
@@ -91,11 +91,12 @@ def slices(view: CompareView, pair: RunComparison, first: Cases, second: Cases) 
     if not shown:
         st.info("The two runs score the same on every slice of this set.")
         return
-    st.markdown(
-        f"A *slice* is the cases that share a property. Of {len(gaps)} slices, these differ most "
-        "surely; each has its number of cases, and a line for its 95% interval. Among so many, "
-        "some differ by chance: a large **◆** marks those that hold once that is allowed for "
-        "(Holm's correction). Click a slice to read its cases.",
+    glossary.markdown(
+        f"The runs were compared on {len(gaps)} [[slices|slice]], and these show the clearest "
+        "differences. Each has its number of cases in brackets, and a line for its 95% "
+        "[[interval|confidence interval]]. With so many slices, some differ by chance. A large "
+        "**◆** marks a difference that is too big for that, by a test called Holm's correction. "
+        "Click a slice to read its cases.",
         width=820,
     )
     clicks.chart(
@@ -117,7 +118,8 @@ def slices(view: CompareView, pair: RunComparison, first: Cases, second: Cases) 
 
 
 def confidence(pair: RunComparison) -> None:
-    """How well each run's confidence foretells whether it is right."""
+    """How well each run's confidence predicts whether it is right."""
+    glossary.markdown("Can you trust a model's [[confidence]]? Does it know when it may be wrong?")
     runs = [replace(run, model=name) for run, name in zip(pair.runs, pair.names, strict=True)]
     found = {run.model: calibrate(run) for run in runs}
     for name, each in found.items():
@@ -130,7 +132,7 @@ def confidence(pair: RunComparison) -> None:
         st.subheader("Calibration", anchor=False)
         st.vega_lite_chart(charts.reliability(rated, pair.names))
         st.caption(
-            f"The cases in up to {BINS} groups, by confidence. A *calibrated* model lies on the "
+            f"Each point is one of up to {BINS} groups of cases. A *calibrated* model lies on the "
             "dashed line: when it says 80%, it is right 80% of the time. Below the line it is too "
             "sure. The *calibration error* is the mean distance from the line."
         )
@@ -153,8 +155,8 @@ def _columns(first: Cases, names: tuple[str, str]) -> clicks.Columns:
         "text": (first.heading, text * 7 // 10),
         "cell": ("Who is right", None),
         "answer": ("Answer", answer),
-        "first": (f"{names[0]} says", says),
-        "second": (f"{names[1]} says", says),
+        "first": (names[0], says),
+        "second": (names[1], says),
     }
 
 

@@ -4,11 +4,12 @@ from html import escape
 
 import streamlit as st
 
+from core import model_names
 from core.charts import palette
 from core.inspection import results
 from core.inspection.results import Leaderboard, LeaderboardRow
 
-from .. import navigation, text
+from .. import glossary, navigation, text
 from ..tables import table
 
 _FOLDING = '<div style="min-width:clamp(3.6em,16vw - 30px,7em)">{}</div>'  # two lines on a phone
@@ -16,10 +17,10 @@ _FOLDING = '<div style="min-width:clamp(3.6em,16vw - 30px,7em)">{}</div>'  # two
 
 def draw(subject: str) -> None:
     """A table of results for each set of a subject."""
-    st.markdown(
-        "Accuracy with its 95% interval, computed from the recorded runs. Figures in *italics* "
-        "were **published** by other people and not measured here; those marked † come from "
-        "**another split** of the data, so they are only a rough guide.",
+    glossary.markdown(
+        "Each model's [[accuracy]], with its 95% [[interval|confidence interval]]. Figures in "
+        "*italics* were **published** by other people, and not measured here. Those marked † were "
+        "measured on **other test questions**, so they are only a rough guide.",
         width=820,
     )
     for board in results.boards(subject):
@@ -34,15 +35,18 @@ def _board(subject: str, board: Leaderboard) -> None:
             navigation.link("compare", "Compare two of these", subject=subject, set=board.dataset)
     sizes = {line.accuracy.total for line in board.lines if line.accuracy}
     header = ["Model", "Accuracy", "95% interval", "Published" if board.remarks else ""]
-    table(header, (_cells(line, sized=len(sizes) > 1) for line in board.lines), text={0})
+    rows = (_cells(subject, line, sized=len(sizes) > 1) for line in board.lines)
+    table(header, rows, text={0})
     size = [f"{min(sizes):,} cases."] if len(sizes) == 1 else []
     st.caption(text.literal(" ".join([*size, *board.remarks])))
 
 
-def _cells(line: LeaderboardRow, *, sized: bool) -> list[str]:
+def _cells(subject: str, line: LeaderboardRow, *, sized: bool) -> list[str]:
     score, theirs = line.accuracy, line.published
-    notes = filter(None, [line.note, f"{score.total:,} cases" if score and sized else ""])
-    name = escape(line.name) + "".join(f" <small>· {escape(note)}</small>" for note in notes)
+    title = model_names.title(subject, line.name)
+    key = line.name if title != line.name else ""
+    notes = filter(None, [key, line.note, f"{score.total:,} cases" if score and sized else ""])
+    name = escape(title) + "".join(f" <small>· {escape(note)}</small>" for note in notes)
     figure = _FOLDING.format(f"<i>{theirs.figure}</i>{theirs.dagger}" if theirs else "")
     if not score:
         return [f"<i>{name}</i>" if theirs else name, "", "", figure]

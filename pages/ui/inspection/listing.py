@@ -81,7 +81,7 @@ def draw_case(view: ErrorsView, case_view: CaseView, show: str, id: str) -> bool
                 "Cases like this",
                 icon=":material/filter_alt:",
                 type="tertiary",
-                help="Narrow the charts and the table to this case's cause and first two slices.",
+                help="Show only the cases with the same cause, and in the same first two slices.",
                 changes={
                     "slice": alike,
                     "cause": row["cause"] or None,

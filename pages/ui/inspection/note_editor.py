@@ -101,7 +101,7 @@ def exports(case_view: CaseView, show: str, everything: Notes) -> None:
         ids = latest.lists.get(show, rows).index
         return worksheet(latest, ids, heading).encode(errors="replace")
 
-    st.subheader("Take it with you", anchor=False)
+    st.subheader("Download", anchor=False)
     stem = f"{run.subject}-{run.dataset}-{run.model}-{show}"
     listed = text.counted(len(rows), "case")
     with st.container(horizontal=True):

@@ -1,15 +1,17 @@
-"""The top of the Errors page: the score, the funnel of causes, and accuracy by slice."""
+"""The top of the Errors page: the score, the causes of the errors, and accuracy by slice."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
 from core.charts import inspection as drawings
+from core.charts import plotly_theme
+from core.charts.error_flow import error_flow
 from core.inspection import catalogue, slices
 from core.inspection.cases import Facet
 from core.inspection.views import CaseView
 
-from .. import clicks, controls, guessing
+from .. import clicks, controls, glossary, guessing
 from ..address import Changes
 from ..text import literal
 from .views import ErrorsView
@@ -23,12 +25,12 @@ def headline(case_view: CaseView) -> None:
         return
     low, high = score.interval
     line = (
-        f"**{score.total - score.right:,} wrong** of {score.total:,} · accuracy "
-        f"**{score.value:.1%}** :gray[(95% interval {low:.1%} to {high:.1%})]"
+        f"**{score.total - score.right:,} wrong** of {score.total:,} · [[accuracy]] "
+        f"**{score.value:.1%}** (95% [[interval|confidence interval]] {low:.1%} to {high:.1%})"
     )
     if score.total < whole.total:
         line += f" in this selection; {whole.value:.1%} on all {whole.total:,}"
-    st.markdown(line)
+    glossary.markdown(line)
     warning = catalogue.training_warning(case_view.cases.run)
     if warning:
         st.warning(literal(warning), icon=":material/warning:")
@@ -52,20 +54,25 @@ def _chips(view: ErrorsView, case_view: CaseView) -> None:
 
 
 def charts(view: ErrorsView, case_view: CaseView, case: str | None) -> None:
-    """Both charts. The open case's cause and slice are marked, unless they are to be guessed."""
+    """The charts. The open case's cause and slice are marked, unless they are to be guessed."""
     case = None if guessing.is_on() else case
+    stages = slices.funnel(case_view.cases, case_view.selected)
+    if any(stage.lost for stage in stages):
+        flow = error_flow(stages, case_view.cause)
+        st.plotly_chart(flow, config=plotly_theme.CONFIG, key="errors.flow")
     left, right = st.columns(2, border=True)
     with left:
-        _funnel(view, case_view, case)
+        _causes(view, case_view, stages, case)
     with right:
         _slices(view, case_view, case)
     _chips(view, case_view)
     _worst(view, case_view)
 
 
-def _funnel(view: ErrorsView, case_view: CaseView, case: str | None) -> None:
+def _causes(
+    view: ErrorsView, case_view: CaseView, stages: Sequence[slices.FunnelStage], case: str | None
+) -> None:
     st.subheader("Why they are wrong", anchor=False)
-    stages = slices.funnel(case_view.cases, case_view.selected)
     if not any(stage.lost for stage in stages):
         st.caption("There is no wrong answer in this selection.")
         return
@@ -76,15 +83,16 @@ def _funnel(view: ErrorsView, case_view: CaseView, case: str | None) -> None:
 
     marked = "" if case is None else case_view.table.at[case, "cause"]
     clicks.chart(
-        view, drawings.funnel(stages, case_view.cause, marked), choose, key="errors.funnel"
+        view, drawings.causes(stages, case_view.cause, marked), choose, key="errors.causes"
     )
     cause = next((stage.cause for stage in stages if stage.cause.key == case_view.cause), None)
     if cause:
-        st.caption(f"**{literal(cause.title)}.** {literal(cause.meaning)} Click again to let go.")
+        meaning = f"**{literal(cause.title)}.** {literal(cause.meaning)}"
+        st.caption(f"{meaning} Click it again to list all the wrong answers.")
     else:
         st.caption(
-            "Each wrong answer has one cause: the first, from the top, that applies. Orange is "
-            "lost at that stage, and grey at a later one. ▸ marks the open case."
+            "Each wrong answer is counted once, under the first cause from the top that fits it. "
+            "Click a cause to list its cases. ▸ marks the case that is open below."
         )
     with st.popover("What the causes mean", type="tertiary", icon=":material/help:"):
         lines = (f"- **{literal(s.cause.title)}.** {literal(s.cause.meaning)}" for s in stages)
@@ -101,7 +109,7 @@ def _slices(view: ErrorsView, case_view: CaseView, case: str | None) -> None:
             titles = {key: facet.title for key, facet in facets.items()}
             by = controls.select(view, "by", "Slice by", titles, label_visibility="collapsed")
     if not facets:
-        st.caption("Nothing known about these cases tells them apart. Try a search below.")
+        st.caption("These cases have no groups to compare. Try a search below.")
         return
     _slice_chart(view, case_view, facets[by], case)
 
@@ -114,9 +122,9 @@ def _worst(view: ErrorsView, case_view: CaseView) -> None:
         st.markdown(
             "**Worst slices**",
             width="content",
-            help="Those whose whole 95% interval is below the selection's accuracy. The lowest "
-            "interval comes first, so a small slice must do much worse to be named. Many slices "
-            "are tried, so take these as leads, not as findings.",
+            help="Groups of cases on which the model does clearly worse: their whole 95% interval "
+            "is below its accuracy. Many groups are tried, so one can look bad by chance. Take "
+            "these as hints, and check them on other data.",
         )
         for each in worst:
             keys, score = {facet.key for facet, _ in each.parts}, each.accuracy
@@ -143,4 +151,7 @@ def _slice_chart(view: ErrorsView, case_view: CaseView, facet: Facet, case: str 
     chart = drawings.accuracy_by_slice(found, slices.accuracy(rows).value, chosen, marked)
     clicks.chart(view, chart, choose, key=f"errors.by.{facet.key}")
     more = f" These are the largest of {len(found)}." if len(found) > drawings.MOST_SLICES else ""
-    st.caption(f"{facet.meaning} Lines are 95% intervals; the dashed one is all together.{more}")
+    st.caption(
+        f"{literal(facet.meaning)} Each dot is the accuracy on one slice, and its line is the 95% "
+        f"interval. The dashed line is the accuracy on all of them.{more}"
+    )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core import subjects
+from core import model_names, subjects
 from core.inspection import catalogue
 from core.inspection.cases import Cases
 from core.inspection.catalogue import RunKey
@@ -48,10 +48,10 @@ def pick_run(
         view,
         name,
         label,
-        list(by_model),
+        {model: model_names.with_key(key.subject, model) for model, key in by_model.items()},
         (default or keys[0]).model,
         changes=lambda new: {name: new, **(also or {})},
-        width=200,
+        width=300,
     )
     return by_model[model]
 
@@ -59,7 +59,7 @@ def pick_run(
 def open_run(key: RunKey) -> Cases:
     """The run's cases. If its text is not downloaded, the page ends with the button for that."""
     needed = catalogue.download(key.subject, key.dataset)
-    purpose = "The runs are shipped, but without the set's text."
+    purpose = "The app has the models' answers. To read the questions, you need the set itself."
     if needed and not datasets.offer_download(needed, purpose):
         st.stop()
     with text.stop_on_error(), st.spinner("Reading the run…"):

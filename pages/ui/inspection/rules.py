@@ -12,7 +12,7 @@ from core.inspection.rules import BROKEN, FIXED, Judgement
 from core.inspection.settings import ChoiceSetting, DecisionRule
 from core.inspection.views import CaseView
 
-from .. import controls, weights
+from .. import controls, glossary, weights
 from ..address import Changes
 from ..text import literal
 from .views import ErrorsView
@@ -47,6 +47,10 @@ def panel(view: ErrorsView, case_view: CaseView, rule: DecisionRule) -> None:
     if not is_open:
         return
     with box:
+        glossary.markdown(
+            "The model gave several [[candidates|candidate]] for each case, and a "
+            "[[decision rule]] picked one. Change the rule, and see which cases it fixes or breaks."
+        )
         settings, results = st.columns([2, 3], gap="large")
         with settings:
             for setting in replay.settings:
@@ -67,7 +71,8 @@ def panel(view: ErrorsView, case_view: CaseView, rule: DecisionRule) -> None:
                 _results(view, case_view, case_view.judgement or replay.judge(rule))
         st.caption(
             f"**What the record cannot tell.** {literal(replay.limits)} The causes and slices "
-            "above stay those of the recorded rule. Tuning on a test set flatters the score."
+            "above do not change with your rule. If you tune a rule on a test set, its score there "
+            "will be too high."
         )
 
 
@@ -114,9 +119,9 @@ def _results(view: ErrorsView, case_view: CaseView, judgement: Judgement) -> Non
             width="content",
         )
         st.metric(
-            f"Best reachable at k = {judgement.k}",
+            f"Right answer in the first {judgement.k}",
             f"{reachable.value:.1%}",
-            help="The accuracy of a perfect choice among the first k candidates.",
+            help="No rule that picks among these candidates can have a higher accuracy.",
             width="content",
         )
     if case_view.judgement:

@@ -1,7 +1,7 @@
 """The tab for parallel text: bring pairs in any two languages, and train on them."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from core.errors import InputError
 from core.serving import memory, typed_text
 from core.storage import workspace
 
-from .. import controls, tables, text
+from .. import controls, glossary, tables, text
 from ..bitext import choices, drawing
 from . import jobs, uploads
 from .uploads import Column
@@ -64,9 +64,9 @@ def draw(view: YourDataView) -> None:
 
 def _train(own: PairSet, suggested: str) -> None:
     text.show(own.summary)
-    st.caption(
-        "The benchmark is kept from training and from the fitting of the signal weights. Each of "
-        "its queries has to find its translation among other sentences, the distractors."
+    glossary.caption(
+        "Some pairs are [[held out]] as a [[benchmark]]. To test a model, it must find each of "
+        "their translations among other sentences, the [[distractors|distractor]]."
         if own.benchmark
         else "A benchmark needs at least 50 distinct pairs, and good results some thousands."
     )
@@ -95,6 +95,7 @@ def _train(own: PairSet, suggested: str) -> None:
         "Models",
         choices.LEXICAL,
         default=[kind for kind in choices.LEXICAL if kind in catalogue.MODELS],
+        format_func=partial(text.model_name, "bitext"),
         selection_mode="multi",
         key=f"{_KEY}.kinds",
         help="`subword` learns from pieces of words, and `classic` from whole words. With both, "
@@ -116,9 +117,9 @@ def _train(own: PairSet, suggested: str) -> None:
             model = tasks.model_name(name, kind)
             arguments = {"dataset": name, "kind": kind, "name": model}
             jobs.start(tasks.train_on_set, f"Train {model}", arguments)
-    st.caption(
-        "Each job draws its likelihood curve as a loss: minus the log likelihood per token, after "
-        "each round of EM. It falls as the model explains the pairs better."
+    glossary.caption(
+        "Each job draws its [[loss]] after each round of [[EM]]: minus the log [[likelihood]] for "
+        "each token. It falls as the model explains the pairs better."
     )
 
 

@@ -1,9 +1,11 @@
 """The Your data tab for MathQA: bring problems, then solve, inspect or annotate them."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
+from core import model_names
 from core.data.exports import to_csv
 from core.data.files import Upload
 from core.errors import InputError
@@ -48,7 +50,12 @@ def draw(view: YourDataView) -> None:
                 same=lambda name: sets.STORE.holds(name, sheet),
             )
         with st.container(width=280):
-            model = st.selectbox("Model", catalogue.STORE.model_names(), key=f"{KEY}.model")
+            model = st.selectbox(
+                "Model",
+                catalogue.STORE.model_names(),
+                format_func=partial(model_names.with_key, "programs"),
+                key=f"{KEY}.model",
+            )
             st.caption(drawing.about_model(model))
     ready = jobs.within_limit(len(sheet.problems), workspace.current().limits.problems, "problems")
     if model == ProgramModel.NEIGHBOURS and not ProblemSplit.TRAIN.available:

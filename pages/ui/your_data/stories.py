@@ -1,12 +1,13 @@
 """The tab for word problems: solve a file of stories, or train on its answers."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from core import model_names
 from core.data.decimals import DecimalMarkError, Mark
 from core.data.files import Upload
 from core.data.tables import Table
@@ -18,7 +19,7 @@ from core.stories.filters import Filter
 from core.stories.models import catalogue
 from core.stories.training import learners
 
-from .. import controls, navigation, text
+from .. import controls, glossary, navigation, text
 from ..stories import inputs
 from . import jobs, uploads
 from .uploads import Column
@@ -46,7 +47,7 @@ _EXTRAS = (
         is_answer=True,
     ),
 )
-_KINDS = {"tfidf": "tfidf", "small": "T5 small", "base": "T5 base"}
+_KINDS = {kind: model_names.title("stories", kind) for kind in ("tfidf", "small", "base")}
 _TESTS = ("A held-out part", "Folds", "No test")
 
 
@@ -154,6 +155,7 @@ def _solving(rows: Sequence[Question], name: str | None) -> dict[str, Any] | Non
             "Model",
             names,
             index=names.index(catalogue.default_model()),
+            format_func=partial(model_names.with_key, "stories"),
             key="yours.stories.model",
             help=inputs.MODELS_HELP,
         )
@@ -173,7 +175,10 @@ def _training(rows: Sequence[Question], name: str | None) -> dict[str, Any] | No
     if all(row.answer is None for row in rows):
         st.caption("Training needs a column of answers, as a contest's `train.csv` has.")
         return None
-    st.caption("Answers are enough: the app searches for the equations that reach them.")
+    glossary.caption(
+        "Answers are enough: the app searches for the equations that reach them, the "
+        "[[weak labels|weak label]]."
+    )
     kind = st.segmented_control(
         "Kind of model",
         _KINDS,
@@ -181,7 +186,7 @@ def _training(rows: Sequence[Question], name: str | None) -> dict[str, Any] | No
         required=True,
         format_func=_KINDS.__getitem__,
         key="yours.stories.kind",
-        help="tfidf counts words, and trains in seconds. A T5 reads the story, and takes from "
+        help="TF-IDF counts words, and trains in seconds. A T5 reads the story, and takes from "
         "minutes (small) to hours (base) without a graphics card.",
     )
     if kind != "tfidf" and jobs.heavy_is_off("Fine-tuning a T5"):
