@@ -9,6 +9,7 @@ import click
 import pytest
 
 from core.cli.main import cli
+from core.serving import limits
 from pages.ui.navigation import ENTRIES
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -69,3 +70,33 @@ def test_links_lead_somewhere(doc):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_reading_guide_names_what_its_files_define():
+    rows = re.findall(r"\]\(([\w./]+\.py)\) \| `(\w+)`", read("reading-guide.md"))
+    sources = {file: read(file) for file, _ in rows}
+    missing = [
+        name for file, name in rows if not re.search(rf"(def|class) {name}\b", sources[file])
+    ]
+    assert rows and missing == []
+
+
+@pytest.mark.parametrize(
+    ("row", "field"),
+    [
+        ("Yours at one time", "active_jobs"),
+        ("Kept in your list", "kept_jobs"),
+        ("Stories in one job", "stories"),
+        ("Stories to solve with a T5 in one job", "transformer_stories"),
+        ("Folds, on the page", "folds"),
+        ("Problems imported into the Workbench", "annotations"),
+        ("Pairs to train on", "pairs"),
+        ("Characters in them", "characters"),
+        ("Queries in a benchmark", "benchmark_queries"),
+        ("Words in a typed text", "typed_words"),
+    ],
+)
+def test_the_table_of_limits_has_those_in_force(row, field):
+    values = [getattr(each, field) for each in (limits.OWNER, limits.VISITOR)]
+    cells = ["no limit" if value == limits.UNLIMITED else f"{value:,}" for value in values]
+    assert " | ".join([row, *cells]) in read("limits.md")

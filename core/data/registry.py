@@ -6,8 +6,10 @@ A file is looked for in `$SHOWWORK_DATA`, where it is taken as it is, then in th
 import hashlib
 import os
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ..errors import DataError
 from ..progress import Progress, silent
@@ -65,8 +67,8 @@ class DataSet:
         progress(f"Downloading {self.title}", total, total)
 
 
-def _declared() -> dict[str, DataSet]:
-    sources = tomllib.loads(Path(__file__).with_name("sources.toml").read_text(encoding="utf-8"))
+def declared_in(sources: Mapping[str, Any]) -> dict[str, DataSet]:
+    """Return the data sets that the tables of a file like `sources.toml` describe."""
     declared = {}
     for name, entry in sources.items():
         files = tuple(DataFile(**file) for file in entry["files"])
@@ -74,7 +76,8 @@ def _declared() -> dict[str, DataSet]:
     return declared
 
 
-DATA_SETS = _declared()
+_SOURCES = Path(__file__).with_name("sources.toml")
+DATA_SETS = declared_in(tomllib.loads(_SOURCES.read_text(encoding="utf-8")))
 
 
 def locate(path: str) -> Path:

@@ -1,8 +1,9 @@
 """Sets of stories by name: the built-in ones, and those that a person brought."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from ...storage import store
 from ...storage.set_store import MODEL_WRITTEN, BuiltInSet, SetStore
@@ -24,6 +25,12 @@ SETS = {
     "yardstick": BuiltInSet("Model-written syllabus test", credit=MODEL_WRITTEN),
     **_SVAMP,
     "gsm8k-held-out": BuiltInSet("GSM8K, held out of its training set", "gsm8k"),
+}
+READERS: dict[str, Callable[[], Sequence[Problem]]] = {
+    "examples": public.examples,
+    "yardstick": written.yardstick,
+    **{name: partial(public.svamp, name.removeprefix("svamp-")) for name in _SVAMP},
+    "gsm8k-held-out": partial(gsm8k, "held-out"),
 }
 
 
@@ -81,14 +88,8 @@ def usual_filter(name: str) -> Filter:
 
 def problems(name: str) -> Sequence[Problem]:
     """The stories of a set that have answers, under the ids that runs know them by."""
-    if name == "examples":
-        return public.examples()
-    if name == "yardstick":
-        return written.yardstick()
-    if name == "gsm8k-held-out":
-        return gsm8k("held-out")
-    if name in _SVAMP:
-        return public.svamp(name.removeprefix("svamp-"))
+    if name in READERS:
+        return READERS[name]()
     return answered(STORE.load(name))
 
 
