@@ -8,13 +8,13 @@ from pages.ui.stories.views import BehaviourView
 
 navigation.open_page(
     "Behaviour",
-    "Does a model understand a story, or only its looks? New names, an idle sentence or a moved "
-    "question should leave its answer alone, and new numbers should move it. An answer that "
-    "survives the loss of the question did not need the question.",
+    "Does a model understand a story, or does it only know how such stories look? A [[behaviour "
+    "test]] changes the story and checks the answer. New names should not change the answer, but "
+    "new numbers should. And without the question, the model should not find the same answer.",
 )
 view = BehaviourView.read()
 
-PARTS = {"recorded": "Recorded tests", "story": "One story"}
+PARTS = {"recorded": "Saved tests", "story": "One story"}
 
 with text.stop_on_error():
     with st.container(horizontal=True, gap="medium"):

@@ -1,42 +1,40 @@
-"""Home: the idea behind all three subjects, a short tour, and whose work it rests on."""
+"""Home: a live example, where to start, a short tour, and whose work the app rests on."""
 
 from html import escape
 
 import streamlit as st
 
+from core import glossary as terms
 from core.data.credits import credits
 from pages.ui import guessing, navigation, tour
+from pages.ui.stories import live_example
+from pages.ui.stories.views import HomeView
 from pages.ui.tables import table
 
 navigation.open_page(
     "Show Your Work",
-    "Small language models that show every step behind their answer. Each **model proposes** "
-    "several candidates, **exact code** works them out, and a **plain rule** picks one. So you can "
-    "see why an answer is right, and where a wrong one went wrong.",
+    "Small [[language models|language model]] that show every step behind their answer. See why "
+    "an answer is right, or where it went wrong.",
 )
+view = HomeView.read()
+
+with st.container(border=True):
+    live_example.draw(view)
+
+for column, way_in in zip(st.columns(len(tour.WAYS_IN), border=True), tour.WAYS_IN, strict=True):
+    with column:
+        tour.card(way_in)
 
 st.header("A two-minute tour", anchor=False)
 stops = [stop.without_answer() if guessing.is_on() else stop for stop in tour.stops()]
-numbered = list(enumerate(stops, 1))
-for row in (numbered[:3], numbered[3:]):
-    for column, (number, stop) in zip(st.columns(3, border=True), row, strict=True):
-        with column, st.container(height="stretch", vertical_alignment="distribute"):
-            with st.container(gap="xsmall"):
-                st.caption(f"{number} · {stop.subject}")
-                st.subheader(stop.title, anchor=False)
-                st.markdown(stop.text)
-            with st.container(gap="xxsmall"):
-                for place, link in enumerate(stop.links):
-                    label = link.label if place else f":primary[**{link.label}**]"
-                    navigation.link(link.page, label, **link.query)
-st.caption(
-    "Teaching? Turn on **Guess first** in the sidebar, and answers stay hidden until you reveal "
-    "them. The address of any page is a link to exactly what you see."
-)
+for row in (stops[:3], stops[3:]):
+    for column, stop in zip(st.columns(3, border=True), row, strict=True):
+        with column:
+            tour.card(stop)
 
-st.header("The same three steps, three times", anchor=False)
+st.header("Three tasks, the same three steps", anchor=False)
 table(
-    ["", "The model proposes", "Exact code then", "The rule picks"],
+    ["", "The model proposes", "Code then", "The rule picks"],
     [
         [
             "<b>Word problems</b>",
@@ -60,6 +58,12 @@ table(
     text=range(4),
     stacked=True,
 )
+
+with st.expander("Glossary: every term in plain words", icon=":material/menu_book:"):
+    st.caption("On every page, point at a word with a dotted line, or tap it, to see its meaning.")
+    for section in terms.SECTIONS:
+        st.subheader(section, anchor=False)
+        st.markdown("\n".join(f"- **{term}.** {text}" for term, text in terms.in_order(section)))
 
 st.header("Credits", anchor=False)
 st.markdown(

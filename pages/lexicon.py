@@ -5,33 +5,39 @@ from functools import partial
 
 import streamlit as st
 
+from core import model_names
 from core.bitext import Lexicon, Side
 from core.bitext.corpus.exports import lexicon_tsv
+from core.bitext.datasets import glosses
 from core.bitext.datasets.elotl import is_axolotl
 from core.bitext.lexicon.entries import LexiconEntry, WordError
 from core.bitext.models import kinds
 from core.bitext.models.kinds import Capability
 from core.data.exports import for_download
-from pages.ui import controls, guessing, navigation
+from pages.ui import controls, glossary, guessing, navigation
 from pages.ui.bitext import choices, drawing, entries, explanations, loaders
 from pages.ui.bitext.views import LexiconView
-from pages.ui.text import literal, stop_on_error
+from pages.ui.text import literal, model_name, stop_on_error
 
 navigation.open_page(
     "Lexicon",
-    "Nobody gave these models a dictionary: they worked one out from translated sentences. Look "
-    "up a word, and see the sentences that taught it.",
+    "Nobody gave [[IBM Model 1]] a dictionary. It made its own [[lexicon]] from translated "
+    "sentences, once with whole words and once with [[subwords|subword]]. Look up a word, and see "
+    "how the model learnt it.",
 )
 view = LexiconView.read()
 
 EXAMPLES = ("agua", "dios", "casa", "tierra", "corazón")
+EVIDENCE, ROUNDS, EXPORT = "The evidence", "Watch EM learn it", "Export"
 
 
 def offer(words: Sequence[str], language: str, key: str) -> None:
     """A button for each of `words`, which looks it up."""
     for word in words:
-        changes = {"word": word, "language": language}
-        controls.button(view, literal(word), changes, key=f"{key}.{word}")
+        label = literal(word)
+        if words is EXAMPLES:
+            label += f" :small[:gray[{glosses.WORDS[word]}]]"
+        controls.button(view, label, {"word": word, "language": language}, key=f"{key}.{word}")
 
 
 def as_file(lexicon: Lexicon, side: Side) -> bytes:
@@ -57,7 +63,7 @@ if not word.strip():
 
 if lexicons[chosen.name].is_commoner_in(word, side.other):
     other = corpus.languages[side.other]
-    label = f"Look it up as {literal(other)}, where it is far commoner"
+    label = f"Look it up as {literal(other)}, where it is much more common"
     controls.button(view, label, {"language": other}, icon=":material/swap_horiz:")
 
 found: dict[str, LexiconEntry] = {}
@@ -78,13 +84,13 @@ if answered and guessing.hides((chosen.pairs, word, side), question):
 
 for each, column in zip(shown, st.columns(len(shown), border=True), strict=True):
     with column:
-        st.subheader(literal(each.name), anchor=False)
+        st.subheader(model_names.title("bitext", each.kind), anchor=False)
         if each.name in found:
             entry = found[each.name]
             seen = f"It never stands alone, but {len(entry.keys):,} words contain it."
             seen = seen if entry.is_root else f"Seen {entry.occurrences:,} times."
-            st.caption(f"{kinds.get(each.kind).lexicon_method} {seen}")
-            entries.translations(entry)
+            st.caption(f"{literal(each.name)} · {kinds.get(each.kind).lexicon_method} {seen}")
+            entries.translations(entry, glossed=is_axolotl(corpus))
         else:
             near = missing[each.name].suggestions
             st.info(literal(missing[each.name].problem) + (" Try one of these:" if near else ""))
@@ -93,32 +99,45 @@ for each, column in zip(shown, st.columns(len(shown), border=True), strict=True)
 
 found = {name: found[name] for name in answered}
 if found:
-    st.caption(entries.terms(corpus, side))
-    if len(found) == 2:
-        explanations.scatter(*((lexicons[name], entry) for name, entry in found.items()))
+    entries.explain_columns(corpus, side)
+by_words = [each.name for each in shown if kinds.can(each.kind, Capability.EM_HISTORY)]
+by_pieces = [each.name for each in shown if kinds.can(each.kind, Capability.PIECE_LINKS)]
+whole = [(lexicons[name], found[name]) for name in by_words if name in found]
+pooled = [(lexicons[name], found[name]) for name in by_pieces if name in found]
+if whole and pooled:
+    explanations.scatter(whole[0], pooled[0])
 
-    st.header("The evidence", anchor=False)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        able = [each for each in alike if each.name in found or each.name not in lexicons]
-        chosen = chosen if chosen in able else next(each for each in able if each.name in found)
-        name = choices.model_choice(view, chosen, able)
-        translation = entries.translation_choice(view, found[name])
-        dialect = choices.dialect_choice(view, corpus)
-        best = controls.select(view, "pairs", "Pairs", [5, 20, 100], width=100)
-    entries.evidence(lexicons[name], found[name], translation, dialect, best)
-
-if kinds.can(shown[0].kind, Capability.EM_HISTORY) and shown[0].name in found:
-    explanations.rounds(view, lexicons[shown[0].name], found[shown[0].name])
-
-with st.expander(f"Export every {literal(language)} word as TSV", icon=":material/download:"):
-    st.caption("Each translation with a probability of at least 0.01. It takes some seconds.")
-    with st.container(horizontal=True):
-        for name, lexicon in lexicons.items():
-            st.download_button(
-                literal(name),
-                partial(as_file, lexicon, side),
-                f"{name}.reverse.tsv" if side is Side.QUERY else f"{name}.tsv",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+usual = None if view.rounds is None else ROUNDS
+look, tab = controls.tabs(view, "look", [EVIDENCE, ROUNDS, EXPORT], usual)
+with tab:
+    if look == EVIDENCE and found:
+        glossary.markdown("These [[sentence pairs|sentence pair]] taught the model the most.")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            able = [each for each in alike if each.name in found or each.name not in lexicons]
+            chosen = chosen if chosen in able else next(each for each in able if each.name in found)
+            name = choices.model_choice(view, chosen, able)
+            translation = entries.translation_choice(view, found[name])
+            dialect = choices.dialect_choice(view, corpus)
+            best = controls.select(view, "pairs", "Pairs", [5, 20, 100], width=90)
+        entries.evidence(lexicons[name], found[name], translation, dialect, best)
+    elif look == ROUNDS and whole:
+        explanations.rounds(view, *whole[0])
+    elif look == ROUNDS and not by_words:
+        st.markdown("This needs IBM Model 1 (words). Train it on this corpus, under **Your data**.")
+    elif look != EXPORT:
+        st.markdown("Look up a word that the model knows, to see how it learnt it.")
+    else:
+        st.markdown(
+            f"Download every {literal(language)} word as a TSV table, with each translation whose "
+            "probability is 0.01 or more. This takes a few seconds."
+        )
+        with st.container(horizontal=True):
+            for name, lexicon in lexicons.items():
+                st.download_button(
+                    model_name("bitext", name),
+                    partial(as_file, lexicon, side),
+                    f"{name}.reverse.tsv" if side is Side.QUERY else f"{name}.tsv",
+                    on_click="ignore",
+                    icon=":material/download:",
+                )
 drawing.credit(corpus)

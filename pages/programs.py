@@ -2,24 +2,27 @@
 
 import streamlit as st
 
+from core import model_names
 from core.programs.datasets.problems import ProblemSplit
 from core.programs.models import catalogue
 from core.programs.solution import ProgramModel
-from pages.ui import controls, datasets, guessing, navigation, text
+from pages.ui import controls, datasets, glossary, guessing, navigation, text
 from pages.ui.programs import drawing, picker, ranking
 from pages.ui.programs.views import ProgramsView
 
 navigation.open_page(
     "Programs",
-    "The models answer an exam question by writing programs over its numbers. Every program is "
-    "run, and its value is matched to an option. Pick any of them to follow it step by step.",
+    "The model answers an exam question from [[MathQA]] by writing many small "
+    "[[programs|program]]. Code runs each program, and looks for its value among the options. You "
+    "can follow any program step by step.",
 )
 view = ProgramsView.read()
 
-left, right = st.columns([4, 1], gap="medium")
+left, right = st.columns([3, 1], gap="medium")
 with right:
-    model = controls.select(view, "model", "Model", catalogue.STORE.model_names())
-    st.caption(drawing.about_model(model))
+    names = {key: model_names.title("programs", key) for key in catalogue.STORE.model_names()}
+    model = controls.select(view, "model", "Model", names)
+    glossary.caption(f"{text.literal(model)} · {drawing.about_model(model)}")
 with left:
     problem = picker.pick(view)
 
@@ -46,12 +49,13 @@ for note in solution.notes:
     st.info(text.literal(note), icon=":material/info:")
 
 if solution.candidates:
-    st.header("Ranked programs", anchor=False)
-    rank = ranking.programs(view, solution)
     st.header("Step by step", anchor=False)
+    rank = ranking.program_choice(view, solution)
     ranking.steps(view, problem, solution, rank)
+    st.header("All the programs", anchor=False)
+    ranking.programs(view, solution, rank)
 
-st.header("Nearest training problem", anchor=False)
+st.header("The most similar training problem", anchor=False)
 if ProblemSplit.TRAIN.available:
     ranking.nearest(problem)
 else:

@@ -14,8 +14,9 @@ from pages.ui.text import literal, stop_on_error
 
 navigation.open_page(
     "Search",
-    "Type in either language to find sentences in the other. The model scores your sentence "
-    "against every one of them, and marks the words that it links to yours.",
+    "Type a sentence in one language, and find sentences like it in the other. [[IBM Model 1]] "
+    "gives a score to every sentence of the [[corpus]], and marks the words that it links to "
+    "yours.",
 )
 view = SearchView.read()
 
@@ -33,6 +34,8 @@ with stop_on_error():
     with box:
         example = EXAMPLE if built_in else index.corpus.short_pairs(1)[0].translation
         text = controls.text(view, "text", "Sentence", example, limit=typed_text.SENTENCE)
+        if text == EXAMPLE:
+            st.html(drawing.gloss(text))
     with st.spinner("Reading the corpus…"):
         given = Side(languages.index(language)) if language in languages else None
         limits.check_typed(text)
@@ -42,10 +45,12 @@ with stop_on_error():
     aligned = list(align_all(index.model, compared))
 
 typed, found = results.side, results.side.other
-about = f"Read as {languages[typed]}; {results.searched:,} {languages[found]} sentences scored."
-about += " The corpus's own translation stands under each, and was not scored."
+about = (
+    f"Read as {languages[typed]}. The model scored {results.searched:,} {languages[found]} "
+    "sentences. Under each is its translation from the corpus, which was not scored."
+)
 if text == EXAMPLE:
-    about += " The example is model-written."
+    about += " The example and all the English are model-written."
 st.caption(literal(about))
 question = f"Which {literal(languages[found])} words would a good match have?"
 if guessing.hides((name, text, typed), question):

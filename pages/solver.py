@@ -2,29 +2,29 @@
 
 import streamlit as st
 
+from core import model_names
 from core.stories.filters import Filter
 from core.stories.models import catalogue
 from core.stories.models.recorded import opening_example
-from pages.ui import controls, guessing, navigation, text
+from pages.ui import controls, glossary, guessing, navigation, text
 from pages.ui.stories import drawing, inputs, questioning, working
 from pages.ui.stories.views import SolverView
 
 navigation.open_page(
     "Solver",
-    "A small language model reads a word problem with its numbers hidden, and proposes ten "
-    "equations. Exact arithmetic works out each one, and a filter picks the answer.",
+    "A small [[language model]] reads a word problem with its numbers hidden, and proposes ten "
+    "equations. Code computes each one exactly, and a [[filter]] picks the answer.",
 )
 view = SolverView.read()
 
-left, right = st.columns([3, 2], gap="medium")
+left, right = st.columns(2, gap="medium")
 with right, text.stop_on_error():
     inputs.example_picker(view, "story")
+    name: str = inputs.model_picker(view, lambda new: working.model_changes(view, name, new))
     with st.container(horizontal=True):
-        name = inputs.model_picker(view, lambda new: working.model_changes(view, name, new))
         controls.select(view, "filter", "Filter", list(Filter), width=120, help=inputs.FILTERS_HELP)
-    rival = controls.select_or_none(
-        view, "versus", "Compare with another model", catalogue.STORE.names(), placeholder="None"
-    )
+        rivals = {key: model_names.with_key("stories", key) for key in catalogue.STORE.names()}
+        rival = controls.select_or_none(view, "versus", "Compare with", rivals, placeholder="None")
 with left, text.stop_on_error():
     typed = inputs.story_box(view, "story", opening_example().text)
     controls.button(view, "Solve", type="primary", icon=":material/calculate:")
@@ -46,7 +46,10 @@ with text.stop_on_error():
     with masked:
         st.header("2. Mask them", anchor=False)
         drawing.show_masked(story)
-        st.caption("All that the model reads. It sees no values, only which ones are fractions.")
+        glossary.caption(
+            "After [[masking]], this is all that the model reads. It does not see the numbers. It "
+            "only knows which of them are fractions."
+        )
 
     st.header("3. Propose equations, and filter them", anchor=False)
     if guessing.hides(story, "Which equation would you write, and what is its value?"):
@@ -54,22 +57,14 @@ with text.stop_on_error():
     solutions = [working.solution(view, story, name)]
     if rival and rival != name:
         solutions.append(working.solution(view, story, rival))
-    rule, compared = solutions[0].rule, len(solutions) > 1
+    compared = len(solutions) > 1
     with headline:
         working.headline(solutions[0])
-    since = f", since {rule.reason}" if rule.reason else ""
-    checked = ""
-    if profile.verifier:
-        checked = "A *verifier* puts the numbers in, and makes odd results less likely. "
-    st.markdown(
-        "Each equation that the search finds is a *beam*. "
-        f"{checked}The answer is the likeliest beam whose value is **{rule}** "
-        f"(the `{rule.filter}` rule{since})."
-    )
+    working.explain_choice(solutions[0])
     for column, solution in zip(st.columns(len(solutions), gap="large"), solutions, strict=True):
         with column:
             if compared:
-                st.subheader(text.literal(solution.model), anchor=False)
+                st.subheader(text.model_name("stories", solution.model), anchor=False)
             working.beams(solution, narrow=compared)
 
     st.header("4. Answer", anchor=False)

@@ -11,8 +11,10 @@ from pages.ui.programs.views import WorkbenchMode, WorkbenchView
 
 navigation.open_page(
     "Workbench",
-    "Write a program as MathQA's annotators did: pick an operation, then its arguments, and see "
-    "each value at once. It is accepted when it uses the problem's numbers and reaches the answer.",
+    "People wrote the [[programs|program]] of [[MathQA]], one step at a time. This is called "
+    "[[annotation]], and you can do it here. Pick an [[operation]] and its [[arguments|argument]], "
+    "then add the step. A program is accepted if it uses the problem's numbers and reaches the "
+    "answer.",
 )
 view = WorkbenchView.read()
 
@@ -40,7 +42,7 @@ with right:  # a name is not part of the view: whoever follows a link signs with
         typed_text.NAME,
         key="workbench.name",
         persist_state="session",
-        help="It signs your programs and your votes.",
+        help="It is saved with your programs and your votes.",
     )
 controls.require_length(name, typed_text.NAME)
 

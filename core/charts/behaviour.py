@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
+from .. import model_names
 from ..stories.behaviour.changes import Change
 from ..stories.behaviour.recordings import Recording
 from . import palette
@@ -20,6 +21,7 @@ def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[
                     "change": each.value,
                     "Change": each.label,
                     "model": recording.model,
+                    "Model": model_names.title("stories", recording.model),
                     "share": score.value,
                     "low": score.interval[0],
                     "high": score.interval[1],
@@ -30,7 +32,7 @@ def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[
     names = [recording.model for recording in recordings]
     across = {
         "type": "quantitative",
-        "scale": {"domain": [0, 1.15], "nice": False},  # with room for the labels
+        "scale": {"domain": [0, 1.25], "nice": False},  # with room for the labels
         "axis": {"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]},
         "title": "Stories with a fault",
     }
@@ -45,7 +47,7 @@ def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[
         "name": "pick",
         "select": {"type": "point", "fields": ["change", "model"], "toggle": False},
     }
-    caption = "(datum.chosen ? '▶ ' : '') + datum.model + ': ' + datum.Faults"
+    caption = "(datum.chosen ? '▶ ' : '') + datum.Model + ': ' + datum.Faults"
     return {
         "data": {"values": rows},
         "height": 60 + len(Change) * (19 * len(names) + 16),
@@ -87,7 +89,7 @@ def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[
                 "mark": {"type": "bar", "cursor": "pointer", "opacity": 0},
                 "encoding": {
                     "x": {"datum": 1, **across},
-                    "tooltip": [{"field": field} for field in ("Change", "model", "Faults")],
+                    "tooltip": [{"field": field} for field in ("Change", "Model", "Faults")],
                 },
             },
         ],

@@ -1,6 +1,6 @@
-"""Charts for retrieval: alignment heatmaps, waterfalls, margins and EM rounds.
+"""Charts for retrieval: alignment heatmaps, waterfalls and the likelihood of EM.
 
-A page draws five of them at each click, so they are plain Vega-Lite, which needs no validating.
+A page draws several of them at each click, so they are plain Vega-Lite, which needs no validating.
 """
 
 from collections.abc import Sequence
@@ -26,7 +26,6 @@ NULL = -1
 _WITHOUT_PLACE = "slice(datum.label, 7)"  # a repeated word needs an axis key of its own
 _MOST_WORD_BARS = 16
 _GROUND = {"expr": f"datum.value == 0 ? '{palette.NEUTRAL}' : '{palette.tint(palette.NEUTRAL)}'"}
-_DASHES = [[1, 0], [7, 3], [2, 2], [9, 2, 2, 2], [4, 4], [1, 4]]
 
 
 def heatmap(
@@ -92,7 +91,7 @@ def heatmap(
 
 def waterfall(steps: Sequence[GapPart], names: tuple[str, str]) -> Spec:
     """The steps laid end to end, then their sum. `names` are the two candidates compared."""
-    favours = f"Favours {names[0]}", f"Favours {names[1]}", "Sum"
+    favours = f"Helps {names[0]}", f"Helps {names[1]}", "Sum"
     rows, reached = [], 0.0
     for label, value in _shortened(steps):
         kind = favours[1] if value < 0 else favours[0]
@@ -123,59 +122,6 @@ def waterfall(steps: Sequence[GapPart], names: tuple[str, str]) -> Spec:
             {"mark": {"type": "bar", "cornerRadius": 2}, "encoding": bars},
             {"mark": text, "encoding": figures},
         ],
-    }
-
-
-def margins(items: pd.DataFrame, queries: Sequence[str], chosen: int) -> Spec:
-    """Each query's margin against its length. `items` are a run's."""
-    table = items[["id", "words", "margin"]].assign(
-        result=items["correct"].map({True: "Right", False: "Wrong"}),
-        query=[text[:80] for text in queries],
-    )
-    kinds, is_chosen = ["Right", "Wrong"], f"datum.id == '{chosen}'"
-    return {
-        "data": table.dropna().sort_values("result"),
-        "height": 400,
-        "mark": {"type": "point", "filled": True, "cursor": "pointer", "strokeWidth": 4},
-        "params": [_click("id")],
-        "encoding": {
-            "x": _number("words", "Words in the query")
-            | {
-                "scale": {"type": "log", "nice": False, "padding": 12},
-                "axis": {"values": [1, 2, 5, 10, 20, 50, 100, 200, 500], "grid": False},
-            },
-            "y": _number("margin", "Margin") | {"axis": {"gridColor": _GROUND}},
-            "color": _kinds("result", kinds, [palette.RIGHT, palette.WRONG]),
-            "shape": _kinds("result", kinds, ["circle", "triangle-down"]),
-            "size": _either(is_chosen, 240, 48),
-            "stroke": _either(is_chosen, palette.ACCENT, None),
-            "opacity": _either(f"datum.result == 'Wrong' || {is_chosen}", 1, 0.45),
-            "tooltip": [
-                _name("query", "Query"),
-                _number("words", "Words"),
-                _number("margin", "Margin") | {"format": "+.2f"},
-            ],
-        },
-    }
-
-
-def rounds(history: History, upto: int, title: str) -> Spec:
-    """The probability of an entry's leading translations, as far as round `upto`."""
-    words = list(history.probabilities)[: len(palette.SERIES)]
-    rows = [(w, r, p) for w in words for r, p in enumerate(history.probabilities[w][: upto + 1])]
-    highest = max(p for word in words for p in history.probabilities[word])
-    legend = {"legend": {"orient": "top", "columns": 3, "symbolType": "stroke", "symbolSize": 400}}
-    return {
-        "data": pd.DataFrame(rows, columns=["word", "round", "p"]),
-        "height": 300,
-        "mark": {"type": "line", "point": {"size": 25}},
-        "encoding": {
-            "x": _round_axis(history),
-            "y": _number("p", title) | {"scale": {"domain": [0, highest], "nice": True}},
-            "color": _kinds("word", words, palette.SERIES) | legend,
-            "strokeDash": _kinds("word", words, _DASHES) | legend,
-            "tooltip": [_name("word", "Word"), _number("p", title) | {"format": ".4f"}],
-        },
     }
 
 

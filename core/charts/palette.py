@@ -9,7 +9,7 @@ a chart that names no colours takes `SERIES` or the sequential scale of the them
 """
 
 RIGHT = "#009E73"
-"""A right answer, or a candidate that was kept."""
+"""A right answer. A candidate that was only chosen is not green, since it may be wrong."""
 
 WRONG = "#D55E00"
 """A wrong answer, or a candidate that was dropped."""
@@ -18,7 +18,7 @@ NEUTRAL = "#868B98"
 """Context: neither right nor wrong, pruned, unseen."""
 
 ACCENT = "#5468E0"
-"""What the reader selected, or the only series of a chart."""
+"""What the reader or a rule selected, or the only series of a chart."""
 
 SERIES = (ACCENT, "#BD8200", "#CC6BA3", "#2896D0", "#8E5BB5", "#8F7A4F")
 """Things that are merely different: signals, models, the numbers of a story."""

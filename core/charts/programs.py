@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from .. import model_names
 from ..programs.arithmetic import Value, show
 from ..programs.executor import Trace
-from ..programs.language import fixed_value
+from ..programs.language import Program, fixed_value
 from ..programs.operations import COMMUTATIVE, OPERATIONS
 from ..programs.report import reached
 from ..programs.solution import ProgramSolution, ProgramVerdict
@@ -16,7 +17,9 @@ from . import palette
 _INK = "#20242F"  # nodes are pale on both themes, so their text is always dark
 _SPACING = {"nodeSpacing": 20, "rankSpacing": 26, "padding": 8, "minNodeWidth": 24}
 _LAYOUT = "%%" + f"{{init: {json.dumps({'layout': 'dagre', 'flowchart': _SPACING})}}}%%"
-_MARKS = {ProgramVerdict.CHOSEN: "★", ProgramVerdict.AGREES: "✓", ProgramVerdict.FAILED: "✗"}
+_SIGNS = {"add": "+", "subtract": "−", "multiply": "×", "divide": "÷"}
+_LONGEST = 200  # characters. A program that reuses its results doubles in length with each step
+_MARKS = {ProgramVerdict.CHOSEN: "★", ProgramVerdict.AGREES: "=", ProgramVerdict.FAILED: "✗"}
 
 
 def dataflow(working: Trace, numbers: Sequence[Value], differs: int | None = None) -> str:
@@ -66,17 +69,40 @@ def _node(name: str, title: str, value: str, colour: str, dashed: bool = False) 
     return f'{name}("{title}<br>{value}")\nstyle {name} {look}{dashes}'
 
 
+def as_arithmetic(program: Program, numbers: Sequence[Value]) -> str:
+    """A program as school arithmetic with its numbers, such as `(45 + 225) ÷ 15`."""
+    written = {f"n{k}": show(number) for k, number in enumerate(numbers)}
+
+    def argument(name: str) -> str:
+        if name in written:
+            return written[name]
+        constant = fixed_value(name)
+        return name if constant is None else show(constant)
+
+    for k, step in enumerate(program.steps):
+        arguments = [argument(name) for name in step.arguments]
+        if step.operation in _SIGNS:
+            text = f" {_SIGNS[step.operation]} ".join(arguments)
+            written[f"#{k}"] = f"({text})"
+        else:
+            text = f"{step.operation}({', '.join(arguments)})"
+            written[f"#{k}"] = text
+        if len(text) > _LONGEST:
+            return f"a long program of {len(program.steps)} steps"
+    return text
+
+
 def candidate_table(solution: ProgramSolution) -> pd.DataFrame:
     """A row for each of a solution's programs, best first."""
     table = pd.DataFrame(
         {
             "Rank": rank,
-            "Share": 100 * candidate.share,
+            "Probability": 100 * candidate.share,
+            "Calculation": as_arithmetic(candidate.program, solution.reading.numbers),
             "Value": "" if candidate.value is None else show(candidate.value),
             "Option": reached(candidate),
             "Verdict": f"{_MARKS.get(candidate.verdict, '')} {candidate.verdict}".strip(),
-            "Proposed by": ", ".join(candidate.sources).replace("seq2prog-", ""),
-            "Program": candidate.program.in_numbers(solution.reading.numbers),
+            "Proposed by": ", ".join(model_names.title("programs", s) for s in candidate.sources),
         }
         for rank, candidate in enumerate(solution.candidates, start=1)
     )

@@ -17,7 +17,7 @@ from ..stories.training.ambiguity import Labelled, shape
 from . import palette
 
 Path = tuple[str, ...]
-_FATES = {"kept": palette.RIGHT, "dropped": palette.WRONG, "pruned": palette.NEUTRAL}
+_FATES = {"allowed": palette.ACCENT, "dropped": palette.WRONG, "pruned": palette.NEUTRAL}
 _TRUTH = {"the true equation": palette.RIGHT, "another equation": palette.WRONG}
 
 
@@ -26,7 +26,7 @@ def search_tree(solution: Solution, pruned_shown: int = 6) -> Any:
     chances = {branch.symbols: branch.probability for branch in solution.branches} | {(): 1.0}
     leaves: dict[Path, tuple[str, str]] = {}
     for rank, beam in enumerate(solution.beams, 1):
-        fate = "kept" if beam.verdict is Verdict.KEPT else "dropped"
+        fate = "allowed" if beam.verdict is Verdict.KEPT else "dropped"
         leaves[spelling(beam.equation)] = fate, f"= {readable(beam.value)} · beam {rank}, {fate}"
     pruned = sorted((b for b in solution.branches if b.pruned), key=lambda b: -b.probability)
     for branch in pruned[:pruned_shown]:

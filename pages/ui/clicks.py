@@ -1,12 +1,15 @@
 """Charts and tables in which a click changes the view."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 import streamlit as st
 
 from .address import Changes, View
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 Columns = Mapping[str, tuple[str, int | None]]  # by name, a title and a width in pixels
 
@@ -39,6 +42,19 @@ def chart(
                 st.session_state[f"{key}.clicks"] = count + 1
 
     st.vega_lite_chart(spec=spec, key=f"{key}.{count}", on_select=clicked, width=width)
+
+
+def scatter(view: View, figure: "Figure", changes: Callable[[Any], Changes], *, key: str) -> None:
+    """Draw a Plotly chart. `changes` turns the `customdata` of a clicked point into changes."""
+    from core.charts import plotly_theme
+
+    def clicked() -> None:
+        for point in st.session_state[key].selection.points:
+            view.update(**changes(point["customdata"]))
+
+    st.plotly_chart(
+        figure, config=plotly_theme.CONFIG, key=key, on_select=clicked, selection_mode="points"
+    )
 
 
 def table(

@@ -85,9 +85,18 @@ def model_segments(
     return segments(view, name, "Model", keys, default, format_func=label, **style)
 
 
-def tabs(view: View, name: str, titles: Sequence[str]) -> tuple[str, DeltaGenerator]:
-    """A row of tabs. Returns the title of the open one, and its container."""
-    chosen = view.pick(name, titles)
+def tabs(
+    view: View, name: str, titles: Sequence[str], default: str | None = None
+) -> tuple[str, DeltaGenerator]:
+    """A row of tabs. Returns the title of the open one, and its container.
+
+    `default` is a tab that the rest of the address calls for. It stays open after the next change.
+    """
+    titles = [str(title) for title in titles]
+    chosen = view.pick(name, titles, default)
+    if chosen != titles[0]:
+        view.assume(**{name: chosen})
+    chosen = str(chosen)
     containers = st.tabs(titles, default=chosen, **view.bind(name, chosen))
     return chosen, containers[titles.index(chosen)]
 
@@ -167,7 +176,7 @@ def previous_and_next(view: View, name: str, values: Sequence[object], place: in
         exists = 0 <= target < len(values)
         changes = {name: values[target]} if exists else {}
         style = {"icon": f":material/{icon}:", "type": "tertiary", "disabled": not exists}
-        button(view, label, changes, **style)
+        button(view, label, changes, key=f"{name}.{label}", **style)
 
 
 def _labels(options: Collection[T]) -> Mapping[T, str]:

@@ -9,7 +9,7 @@ from core.charts import palette
 _RULE = f"border-bottom:1px solid {palette.tint(palette.NEUTRAL, 0.25)}"
 _FIGURE = "text-align:right;font-variant-numeric:tabular-nums;width:1%"
 _HEADING = "font-size:.8em;font-weight:600;opacity:.75;vertical-align:bottom"
-_CHOSEN = f"background:{palette.tint(palette.RIGHT, 0.13)};font-weight:600"
+_CHOSEN = f"background:{palette.tint(palette.ACCENT, 0.13)};font-weight:600"
 _PHONE = """<style>
 table .label { display: none }
 @media (max-width: 640px) {

@@ -1,10 +1,15 @@
-"""The worked examples that the home page links to. Tests hold each to what is said of it."""
+"""The cards of the home page. Tests hold each worked example to what is said of it."""
 
 from dataclasses import dataclass, replace
+
+import streamlit as st
 
 from core.links import PageLink
 from core.stories.datasets import public
 
+from . import glossary, navigation
+
+LIVE_EXAMPLE = "multistep-01"
 FILTER_RESCUE = "remainder-07"
 SPURIOUS_LABEL = "groups-09"
 WRONG_GOLD = "examples-10"
@@ -12,9 +17,9 @@ WRONG_GOLD = "examples-10"
 
 @dataclass(frozen=True)
 class Stop:
-    """One card of the tour."""
+    """One card: a stop of the tour, or a way in."""
 
-    subject: str
+    subject: str  # in small type above the title, unless it is empty
     title: str
     text: str  # Markdown
     links: tuple[PageLink, ...]
@@ -28,6 +33,46 @@ class Stop:
         return replace(self, text=self.question, links=(replace(first, label="Try it"), *others))
 
 
+WAYS_IN = (
+    Stop(
+        "",
+        "I am a student",
+        "Learn the methods step by step, and then try a contest.",
+        (PageLink("solver", "Solve a word problem"),),
+    ),
+    Stop(
+        "",
+        "I am a teacher",
+        "**Guess first**, in the sidebar, hides the answers. Every view has a link to share.",
+        (
+            PageLink("solver", "Let the class guess first", {"guess": "true"}),
+            PageLink("errors", "Make a worksheet"),
+        ),
+    ),
+    Stop(
+        "",
+        "I am a researcher",
+        "Use your own problems, languages and models.",
+        (PageLink("your_data", "Bring your data"), PageLink("compare", "Compare models")),
+    ),
+)
+
+
+def card(stop: Stop) -> None:
+    """Draw a card, with its links at the foot. The first link stands out."""
+    with st.container(height="stretch", vertical_alignment="distribute"):
+        with st.container(gap="xsmall"):
+            if stop.subject:
+                st.caption(stop.subject)
+            st.subheader(stop.title, anchor=False)
+            glossary.markdown(stop.text)
+        with st.container(gap="xxsmall"):
+            first, *others = stop.links
+            navigation.link(first.page, f":primary[**{first.label}**]", **first.query)
+            for link in others:
+                navigation.link(link.page, link.label, **link.query)
+
+
 def story(id: str) -> public.Problem:
     """The built-in story with this id."""
     return next(problem for problem in public.examples() if problem.id == id)
@@ -39,11 +84,11 @@ def stops() -> list[Stop]:
     return [
         Stop(
             "Word problems",
-            "A filter to the rescue",
-            "The model's favourite equation buys two thirds of a comic. A one-line rule, *a count "
-            "is a whole number*, drops it, and the next equation is right.",
+            "A filter fixes a mistake",
+            "The model's first equation buys two thirds of a comic. But a count must be a whole "
+            "number. So the filter drops it, and the next equation is right.",
             (
-                PageLink("solver", "Watch the rescue", rescue),
+                PageLink("solver", "See the filter work", rescue),
                 PageLink("weak_labels", "Learn from answers alone"),
             ),
             "The model proposes ten equations for a story about comics. Which one would you keep?",
@@ -51,8 +96,8 @@ def stops() -> list[Stop]:
         Stop(
             "MathQA",
             "A wrong gold program",
-            "A *gold program* is the solution that a data set calls correct. Run this one step by "
-            "step, and it misses its own answer.",
+            "A [[gold program]] is the solution that a data set calls correct. Follow this one "
+            "step by step: it does not reach its own answer.",
             (
                 PageLink("programs", "See a wrong gold program", {"problem": WRONG_GOLD}),
                 PageLink("workbench", "Write a better one", {"problem": WRONG_GOLD}),
@@ -61,29 +106,29 @@ def stops() -> list[Stop]:
         Stop(
             "Translations",
             "A dictionary from nothing",
-            "Given only translated sentences, a model works out that Spanish *agua* is Nahuatl "
-            "*atl*, by counting which words appear together.",
+            "[[IBM Model 1]] counts which words appear together in translated sentences. So it "
+            "learns that Spanish *agua* (water) is *atl* in [[Nahuatl]].",
             (
                 PageLink("lexicon", "See agua → atl", {"word": "agua"}),
                 PageLink("retrieval", "Match a whole sentence"),
             ),
-            "Given only translated sentences, can you work out the Nahuatl for Spanish *agua*?",
+            "You get only translated sentences. Can you find the Nahuatl for *agua* (water)?",
         ),
         Stop(
             "Translations",
-            "A failure, and its cure",
-            "For *corazón*, whole words find only the particle *in*: the root for “heart” hides in "
-            "dozens of forms. Pieces of words bring it out.",
+            "A failure, and its fix",
+            "For *corazón* (heart), the model finds only the [[particle]] *in*. The right word has "
+            "dozens of forms, and each is rare. [[Subwords|subword]] fix this.",
             (
                 PageLink("lexicon", "See corazón fail, and the fix", {"word": "corazón"}),
                 PageLink("search", "Search the corpus"),
             ),
-            "The Nahuatl for *corazón*, “heart”, hides in dozens of forms. Can you find its root?",
+            "The Nahuatl for *corazón* (heart) has dozens of forms. Can you find their [[root]]?",
         ),
         Stop(
             "All three",
             "Where the errors come from",
-            "Each wrong answer is traced to the step that lost it. Change the rule that picks the "
+            "See at which step each wrong answer went wrong. Change the rule that picks the "
             "answer, and see which cases it fixes and which it breaks.",
             (PageLink("errors", "Inspect the errors"), PageLink("compare", "Compare two models")),
         ),

@@ -72,7 +72,7 @@ class Subword(Scorer):
     signals = SIGNALS
     starting_weights = (0.6, 0.4, 0.2, 0.3, 6.0, 0.6, 0.5)
     capabilities = (Capability.ALIGN, Capability.LEXICON, Capability.PIECE_LINKS)
-    lexicon_method = "Forms are pooled by their marked root."
+    lexicon_method = "Forms with the same root count together."
     settings: ClassVar = {
         "rounds": subword_tables.ROUNDS,
         "piece_size": subword_tables.PIECE_SIZE,

@@ -35,8 +35,8 @@ _WORDS = {
     Change.QUESTION_FIRST: ("Move the question to the front", "The answer should stay."),
     Change.NO_QUESTION: (
         "Remove the question",
-        "The answer should not survive, since nothing is asked. If it does, the model guessed "
-        "the question from the story, as a reader often could too.",
+        "Nothing is asked, so the answer should not stay. If it stays, the model guessed the "
+        "question from the story. A reader can often do that too.",
     ),
 }
 

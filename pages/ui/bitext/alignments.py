@@ -12,7 +12,7 @@ from core.bitext.models.base import Scorer, Signal
 from core.bitext.models.kinds import Capability
 from core.charts import bitext as charts
 
-from .. import clicks, controls, navigation
+from .. import clicks, controls, glossary, navigation
 from ..address import Changes
 from ..tables import table
 from ..text import literal
@@ -27,16 +27,20 @@ _WINDOW = 40  # words of a long sentence that are shown at once
 
 def signal_title(signal: Signal) -> str:
     """HTML for a signal's title, which tells its meaning when pointed at."""
-    style = "text-decoration:underline dotted;text-underline-offset:.2em"
-    return f'<span style="{style}" title="{escape(signal.meaning)}">{signal.title}</span>'
+    return glossary.explained(signal.title, signal.meaning)
+
+
+def direction(view: CorpusView) -> Side:
+    """The side whose words are shared out, by the view's `direction`."""
+    return Side.CANDIDATE if view.value("direction") == "reverse" else Side.QUERY
 
 
 def direction_choice(view: CorpusView, languages: Sequence[str]) -> Side:
-    """Which side's words are shared out."""
+    """Draw the choice of the direction. Returns the side whose words are shared out."""
     first, second = map(literal, languages)
     about = f"Forward shares each {first} word among the {second} ones. Reverse does the opposite."
-    choice = controls.segments(view, "direction", "Direction", ["forward", "reverse"], help=about)
-    return Side.CANDIDATE if choice == "reverse" else Side.QUERY
+    controls.segments(view, "direction", "Direction", ["forward", "reverse"], help=about)
+    return direction(view)
 
 
 def heatmap(view: CorpusView, alignment: Alignment, side: Side, name: str) -> None:
@@ -73,12 +77,15 @@ def opened_cell(
     with st.container(border=True):
         if cell[side.other] == charts.NULL:
             st.markdown(
-                f"**{literal(target.text)}** owes {share:.0%} to NULL, which stands for no word. "
-                "It takes what the other sentence does not explain: particles, and unseen words."
+                f"The model links {share:.0%} of **{literal(target.text)}** to NULL, which stands "
+                "for no word. NULL gets the words that the other sentence does not explain."
             )
             return
         source = alignment.words[side.other][cell[side.other]]
-        st.markdown(f"**{literal(target.text)}** owes {share:.0%} to **{literal(source.text)}**.")
+        st.markdown(
+            f"The model links {share:.0%} of **{literal(target.text)}** "
+            f"to **{literal(source.text)}**."
+        )
         scorer = loaders.model(model_name).scorer
         if Capability.LEXICON not in scorer.capabilities:
             return
@@ -119,7 +126,10 @@ def opened_cell(
 def _pieces(scorer: Scorer, alignment: Alignment, cell: tuple[int, int], side: Side) -> None:
     target, source = (alignment.words[s][cell[s]] for s in (side, side.other))
     links = scorer.piece_links(target, source, side)
-    st.caption(f"Its pieces, folded to {literal(target.key)} and {literal(source.key)}")
+    glossary.caption(
+        f"The [[subwords|subword]] of the two words, which the model spells {literal(target.key)} "
+        f"and {literal(source.key)}"
+    )
     if not links:
         st.markdown("No piece of one word is linked to a piece of the other.")
         return
@@ -136,8 +146,9 @@ def _pieces(scorer: Scorer, alignment: Alignment, cell: tuple[int, int], side: S
     table([mine, theirs, f"t({mine}&nbsp;|&nbsp;{theirs})", "Lift", "Part"], rows, text=[0, 1])
     more = f"{len(links) - 6} weaker links are not shown. " if len(links) > 6 else ""
     st.caption(
-        f"{more}t is the chance of the first piece given the second, and *lift* how many times "
-        "likelier than usual that is; \\< and \\> mark the ends of a word."
+        f"{more}**t** is the probability that the second piece is translated by the first. "
+        "**Lift** says how many times higher than usual that is. **Part** is its share of this "
+        "cell. \\< and \\> mark the ends of a word."
     )
 
 

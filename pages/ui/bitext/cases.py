@@ -81,9 +81,10 @@ def benchmark_choice(view: RetrievalView, names: Sequence[str]) -> str:
         "benchmark",
         "Benchmark",
         {name: sets.STORE.title(name) for name in names},
-        help="Sentences that were held out from training. *1 of 10*: the translation stands among "
-        "nine others, the distractors. *Hard*: those are of like length and from the same "
-        "document. *Whole pool*: every sentence is a candidate.",
+        help="Test sentences, which the model did not see in training.\n"
+        "- **1 of 10**: the translation is mixed with nine wrong sentences, the *distractors*.\n"
+        "- **Hard**: the distractors have a similar length, and come from the same document.\n"
+        "- **Whole pool**: every sentence is a candidate.",
         width=270,
     )
 
@@ -98,19 +99,18 @@ def benchmark(
     task, run, dropped = sets.task(name), loaders.run(model_name, name), frozenset[int]()
     if name == "leak":
         st.warning(
-            "**An artefact, not a result.** Here the wrong candidates come from the training "
-            "pairs, as some did in the contest that `classic` was written for. A program can rule "
-            "them out from memory, with no Nahuatl at all. No headline figure uses this.",
+            "**This test has a data leak, so its score is not a real result.** Its wrong "
+            "candidates come from the training pairs, as some did in a real contest. A program "
+            "can remember them and drop them, without knowing any Nahuatl.",
             icon=":material/water_drop:",
         )
-        label = "Known-distractor filter: drop candidates seen in training with another sentence"
+        label = "Use the leak: drop each candidate that training saw with another sentence"
         if controls.toggle(view, "leak_filter", label):
             dropped = evaluation.known_distractors(task, model.corpus)
     elif task.options.shape[1] > evaluation.MOST_SHOWN:
         st.caption(
-            f"Of {task.options.shape[1]:,} candidates, this shows the ten that scored best "
-            "under the fitted weights, and the right one. Chances and other weights count only "
-            "those."
+            f"There are {task.options.shape[1]:,} candidates. The page uses only the right one "
+            "and the ten best, also for the confidence and when you change the weights."
         )
     return ScoredBenchmark(
         name, task, run, evaluation.rejudge(run, model.weights, dropped), dropped
@@ -121,8 +121,8 @@ def query_choice(view: RetrievalView, chosen: ScoredBenchmark) -> int:
     """The list of queries and its filters. Returns the number of the chosen query."""
     items, pairs = chosen.items, chosen.task.corpus.pairs
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        slot = st.container(width=500)
-        length = controls.segments(view, "words", "Words", list(LENGTHS))
+        slot = st.container(width=515)
+        length = controls.select(view, "words", "Words in it", list(LENGTHS), width=110)
         wrong_only = controls.toggle(view, "wrong", "Wrong only")
     fits = items["words"].between(*LENGTHS[length])
     if wrong_only:
@@ -164,7 +164,7 @@ def downloads(chosen: ScoredBenchmark, model: RetrievalModel) -> None:
     def as_file(kind: Links) -> bytes:
         return for_download(alignment_tsv(model, pairs, kind))
 
-    st.caption(f"The same for this benchmark's {len(pairs):,} right pairs, as a table:")
+    st.markdown(f"Download the links of all {len(pairs):,} right pairs of this benchmark:")
     with st.container(horizontal=True):
         for kind in Links:
             lines = partial(as_file, kind)

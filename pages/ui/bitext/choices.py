@@ -5,6 +5,7 @@ from dataclasses import fields
 
 import streamlit as st
 
+from core import model_names
 from core.bitext import Corpus
 from core.bitext.corpus.pairs import UNSTATED
 from core.bitext.models import catalogue
@@ -13,7 +14,6 @@ from core.bitext.models.kinds import REGISTRY, Capability, able_to
 
 from .. import controls, navigation
 from ..address import Changes
-from ..text import literal
 from .views import CorpusView
 
 LEXICAL = able_to(Capability.LEXICON)
@@ -21,8 +21,9 @@ LEXICAL = able_to(Capability.LEXICON)
 
 _LAST_OWN = "bitext.model"
 _KINDS = (
-    "`subword` learns from pieces of words, and `classic` from whole words. `minilm`, where it is "
-    "offered, is a pretrained encoder; choosing it downloads about 500 MB, once."
+    "IBM Model 1 learns which words translate which, from whole words or from subwords (pieces of "
+    "words). MiniLM, where it is offered, is a pretrained neural network. Choosing it downloads "
+    "about 500 MB, once."
 )
 
 
@@ -50,18 +51,12 @@ def corpus_choice(
 
 
 def model_choice(view: CorpusView, chosen: ModelSummary, alike: Collection[ModelSummary]) -> str:
-    """The choice among models of one corpus. Each goes by its kind, if that tells it apart."""
-    kinds = [each.kind for each in alike]
-    labels = {each.name: each.kind if kinds.count(each.kind) == 1 else each.name for each in alike}
-    st.segmented_control(
-        "Model",
-        labels,
-        format_func=lambda name: literal(labels[name]),
-        required=True,
-        wrap=True,
-        help=_KINDS,
-        **view.bind("model", chosen.name, key=f"model.{hash(tuple(labels.items()))}"),
-    )
+    """The choice among the models of one corpus. Returns the name of the chosen one."""
+    labels = {
+        each.name: f"{model_names.title('bitext', each.kind)} · {each.name}" for each in alike
+    }
+    bound = view.bind("model", chosen.name, key=f"model.{hash(tuple(labels.items()))}")
+    st.selectbox("Model", labels, format_func=labels.__getitem__, help=_KINDS, width=300, **bound)
     return chosen.name
 
 

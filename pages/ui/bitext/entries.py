@@ -6,12 +6,14 @@ from itertools import islice
 import streamlit as st
 
 from core.bitext import Corpus, Lexicon, Side
+from core.bitext.datasets import glosses
+from core.bitext.datasets.elotl import is_axolotl
 from core.bitext.lexicon.entries import Form, LexiconEntry, SupportingPair, Translation
 from core.charts import palette
 
-from .. import controls
+from .. import controls, glossary
 from ..tables import table
-from ..text import Span, literal, marked
+from ..text import Span, counted, literal, marked
 from . import drawing
 from .views import LexiconView
 
@@ -21,15 +23,15 @@ _CONTEXT = 130  # characters kept on either side of the word, in a long sentence
 SIDE_COLOURS = palette.SERIES[:2]
 
 
-def translations(entry: LexiconEntry, best: int = 6) -> None:
-    """A table of a word's `best` translations."""
+def translations(entry: LexiconEntry, best: int = 6, *, glossed: bool = False) -> None:
+    """A table of a word's `best` translations. If `glossed`, the known ones get their English."""
     rows = []
     for each in entry.translations[:best]:
         word = f"<b>{escape(each.word)}</b>"
+        if glossed and each.word in glosses.WORDS:
+            word += f" <i>{drawing.muted(glosses.WORDS[each.word])}</i>"
         if each.thin:
-            word += " " + drawing.muted(
-                f"⚠ rests on {'one pair' if each.pairs == 1 else 'two pairs'}"
-            )
+            word += " " + drawing.muted(f"⚠ only {counted(each.pairs, 'pair')}")
         if len(each.forms) > 1:
             more = len(each.forms) - _FORMS
             forms = ", ".join(map(_form, each.forms[:_FORMS]))
@@ -40,18 +42,20 @@ def translations(entry: LexiconEntry, best: int = 6) -> None:
     rest = len(entry.translations) - best
     if rest > 0:
         left = max(0, 1 - sum(each.probability for each in entry.translations[:best]))
-        st.caption(f"{rest + entry.unlisted:,} more share the remaining {left:.4f}.")
+        st.caption(f"{rest + entry.unlisted:,} other words share the remaining {left:.4f}.")
     elif not rows:
-        st.caption("No word is linked to it firmly enough, in any training pair.")
+        st.caption("No training pair links it clearly to any word.")
 
 
-def terms(corpus: Corpus, side: Side) -> str:
-    """Markdown that explains the columns of `translations`."""
+def explain_columns(corpus: Corpus, side: Side) -> None:
+    """A caption that explains the columns of `translations`."""
     mine, theirs = (literal(corpus.languages[each]) for each in (side, side.other))
-    return (
-        f"**t({theirs} | {mine})** is the chance that the {mine} word is translated by that "
-        f"{theirs} one. **Count** is how often the model links the two in training, in shares of "
-        "a word, and **Pairs** is how many sentence pairs that comes from."
+    note = glosses.NOTE if is_axolotl(corpus) else ""
+    glossary.caption(
+        f"**t({theirs} | {mine})** is the [[translation probability]]: the chance that the {mine} "
+        f"word is translated by that {theirs} word. **Count** is the [[expected count]]: how often "
+        "the model linked the two in training. **Pairs** is the number of sentence pairs in which "
+        f"it did. {note}"
     )
 
 
@@ -63,7 +67,7 @@ def translation_choice(view: LexiconView, entry: LexiconEntry) -> Translation:
         for place in range(len(ranked))
         if place < _LISTED or place == view.translation
     }
-    return ranked[controls.select(view, "translation", "Translation", labels, width=240)]
+    return ranked[controls.select(view, "translation", "Translation", labels, width=190)]
 
 
 def clues(lexicon: Lexicon, entry: LexiconEntry) -> None:
@@ -93,7 +97,7 @@ def evidence(
         return
     if translation.thin:
         st.warning(
-            "This rests on one or two pairs, so it may be chance.", icon=":material/warning:"
+            "Only one or two pairs show this, so it may be an accident.", icon=":material/warning:"
         )
     rows = []
     for each in found:
@@ -103,7 +107,7 @@ def evidence(
     header = [*map(escape, lexicon.corpus.languages), "Source", "Count"]
     table(header, rows, text=[0, 1, 2], stacked=True)
     given = sum(each.count for each in found)
-    st.caption(f"These pairs gave {given:.1f} of its count of {translation.count:.1f}.")
+    st.caption(f"The whole count is {translation.count:.1f}. These pairs gave {given:.1f} of it.")
 
 
 def _sentences(found: SupportingPair) -> list[str]:

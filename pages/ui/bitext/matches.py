@@ -8,10 +8,10 @@ from core.bitext.models.base import RetrievalModel
 from core.bitext.search import SearchHit
 from core.charts import palette
 
-from .. import controls
+from .. import controls, glossary
 from ..tables import table
 from ..text import Span, highlight, literal, show
-from . import alignments
+from . import alignments, drawing
 from .views import SearchView
 
 
@@ -27,6 +27,9 @@ def card(
     st.caption(" · ".join([f"**#{place}**", f"score {match.score:.2f}", *origin]))
     highlight(match.pair.text(typed.other), spans)
     show(match.pair.text(typed), muted=True)
+    english = drawing.gloss(match.pair.translation, marked=view.text is not None)
+    if english:
+        st.html(english)
     controls.button(
         view,
         "Alignment and score",
@@ -50,10 +53,10 @@ def working(
     with figures:
         parts = zip(model.signals, match.parts, strict=True)
         rows = [[alignments.signal_title(signal), f"{part:z.2f}"] for signal, part in parts]
-        table(["Signal", "Adds"], rows, text=[0])
-        st.caption(
-            "Click a cell of the heatmap for its evidence. NULL stands for no word, and ° marks an "
-            "unseen one. A wide map scrolls sideways. The links, as word numbers from 0 (Pharaoh "
-            "form):"
+        table([glossary.term("signal", "Signal"), "Adds"], rows, text=[0])
+        glossary.caption(
+            "The [[heatmap]] shows the [[alignment]]: which word translates which. Click a cell to "
+            "see where the model learnt it. [[NULL]] stands for no word, and ° marks a new word. "
+            "The same links in [[Pharaoh format]]:"
         )
         alignments.pharaoh(alignment)

@@ -1,6 +1,7 @@
 """The addresses of the pages on parallel text. Choosing another corpus clears each of them."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from ..address import View, belongs_to
 
@@ -12,8 +13,16 @@ class CorpusView(View):
     model: str | None = None
 
 
+class RetrievalTab(StrEnum):
+    RANKING = "Ranking"
+    A_OR_B = "A or B?"
+    WEIGHTS = "Weights and margins"
+    EXPORT = "Export"
+
+
 @dataclass(frozen=True)
 class RetrievalView(CorpusView):
+    look: str | None = None  # the open tab
     weights: str | None = belongs_to("model")  # numbers, with commas between
     sentences: str | None = None  # "benchmark" or "own"
     # A benchmark's query
@@ -35,9 +44,18 @@ class RetrievalView(CorpusView):
     b_down: int | None = belongs_to("model", "a", "b")
     b_across: int | None = belongs_to("b_down")
 
+    def usual_tab(self) -> RetrievalTab:
+        """The tab that shows what the address asks for, where it names no tab."""
+        if self.a is not None or self.b is not None or (self.cell or "").startswith("B"):
+            return RetrievalTab.A_OR_B
+        if self.weights or self.benchmark == "leak":
+            return RetrievalTab.WEIGHTS
+        return RetrievalTab.RANKING
+
 
 @dataclass(frozen=True)
 class LexiconView(CorpusView):
+    look: str | None = None  # the open tab
     word: str | None = None
     language: str | None = None
     translation: int | None = belongs_to("model", "word", "language")  # its place, from 0

@@ -1,17 +1,14 @@
 """The Retrieval page's signal weights, and what they do to a whole benchmark."""
 
-from collections.abc import Mapping
-
 import streamlit as st
 
 from core.bitext import Side
 from core.bitext.datasets import sets
 from core.bitext.models.base import RetrievalModel
-from core.charts import bitext as charts
 from core.inspection.settings import SignalWeight, WeightsSetting
 from core.scores import Accuracy
 
-from .. import clicks, controls, weights
+from .. import clicks, controls, glossary, weights
 from ..address import Changes
 from ..text import literal
 from .cases import ScoredBenchmark
@@ -24,7 +21,7 @@ def setting(fitted: RetrievalModel) -> WeightsSetting:
         SignalWeight(signal.key, signal.title, signal.meaning, weight)
         for signal, weight in zip(fitted.signals, fitted.weights, strict=True)
     )
-    title = "Each signal is multiplied by its weight before they are added up."
+    title = "A weight says how much its signal counts in the score. Move one, and see what changes."
     return WeightsSetting("weights", title, signals)
 
 
@@ -36,7 +33,11 @@ def sliders(view: RetrievalView, fitted: RetrievalModel, model: RetrievalModel) 
     weights.sliders(view, setting(fitted), model.weights)
     is_fitted = model.weights == fitted.weights
     controls.button(
-        view, "Fitted weights", {"weights": None}, disabled=is_fitted, icon=":material/undo:"
+        view,
+        "Back to the learnt weights",
+        {"weights": None},
+        disabled=is_fitted,
+        icon=":material/undo:",
     )
 
 
@@ -48,20 +49,22 @@ def overview(view: RetrievalView, chosen: ScoredBenchmark, query: int) -> None:
     st.metric(
         f"Accuracy · {literal(sets.STORE.title(chosen.name))}",
         f"{accuracy.value:.3f}",
-        f"{change:+d} right, against the model as fitted" if change else None,
+        f"{change:+d} right, against the learnt weights" if change else None,
     )
-    st.caption(
-        f"{accuracy.right:,} of {accuracy.total:,}; 95% interval {low:.3f} to {high:.3f}. A "
-        "query's margin is the right candidate's score minus the best wrong one's, so below zero "
-        "is a mistake. Click a point to open its query at the top of the page."
+    glossary.markdown(
+        f"{accuracy.right:,} of {accuracy.total:,} are right. The 95% [[confidence interval]] is "
+        f"{low:.3f} to {high:.3f}. Each point is a query, and a [[margin]] below zero is a mistake."
     )
     if chosen.items["margin"].isna().all():
         st.info("Each query is left with one candidate, so there is no margin to plot.")
         return
 
-    def open_query(point: Mapping[str, str]) -> Changes:
-        st.toast(f"Query {point['id']} is open at the top.", icon=":material/arrow_upward:")
-        return {"query": point["id"]}
+    from core.charts.margins import margins  # it imports Plotly, which the other tabs do not need
 
-    chart = charts.margins(chosen.items, chosen.task.corpus.texts(Side.QUERY), query)
-    clicks.chart(view, chart, open_query, key="margins")
+    def open_query(number: int) -> Changes:
+        st.toast(f"Query {number} is open at the top.", icon=":material/arrow_upward:")
+        return {"query": number}
+
+    figure = margins(chosen.items, chosen.task.corpus.texts(Side.QUERY), query)
+    clicks.scatter(view, figure, open_query, key="margins")
+    st.caption("Click a point to open its query. Drag to zoom in, and double-click to zoom out.")

@@ -14,7 +14,7 @@ from core.programs.workbench.annotations import PASS_MARK, UnsolvableReason
 from core.programs.workbench.drafts import NEAR_DUPLICATE, Draft
 from core.programs.workbench.work import AnnotationWork
 
-from .. import controls, guessing, tables, text
+from .. import controls, glossary, guessing, tables, text
 from . import builder, drawing, picker
 from .views import WorkbenchView
 
@@ -48,7 +48,7 @@ def draw(view: WorkbenchView, work: AnnotationWork, name: str) -> None:
     if hidden:
         return
 
-    st.header("Acceptance checks", anchor=False)
+    st.header("Is the program accepted?", anchor=False)
     builder.draw_checks(draft)
     if not work.in_good_standing:
         st.warning(
@@ -116,10 +116,10 @@ def _with_answer(view: WorkbenchView, problem: MathQAProblem) -> MathQAProblem:
 
 def _extend(view: WorkbenchView, name: str, draft: Draft, category: Category) -> None:
     st.header("Near-duplicates", anchor=False)
-    st.caption(
-        f"An accepted program extends to problems within {NEAR_DUPLICATE} words of this one, once "
-        "their numbers are left aside, if it passes their checks too. They are looked for in your "
-        "set or the examples, and in MathQA's training set if that is downloaded."
+    glossary.caption(
+        "An accepted program often solves a [[near-duplicate]] too: a problem that differs only in "
+        f"its numbers and in up to {NEAR_DUPLICATE} words. The page looks for them in your set or "
+        "the examples, and in MathQA's training set if you have downloaded it."
     )
     if not draft.accepted:
         return
@@ -140,7 +140,7 @@ def _extend(view: WorkbenchView, name: str, draft: Draft, category: Category) ->
     with st.container(height=400 if len(rows) > 4 else "content", border=False):
         tables.table(["Checks", "Value", "Answer", "Problem"], rows, text=range(4), stacked=True)
     passing = [other for other in others if other.accepted]
-    if st.button(f"Extend to the {len(passing)} that pass", disabled=not passing):
+    if st.button(f"Use it for the {len(passing)} that pass", disabled=not passing):
         with text.stop_on_error(), storage.changing() as stored:
             for each in (draft, *passing):
                 stored.submit(each, name, category)

@@ -17,17 +17,24 @@ from core.programs.options import TOLERANCE
 from core.programs.solution import ProgramModel
 from core.programs.solver import index
 
-from .. import datasets, tables, text
+from .. import datasets, glossary, tables, text
 
 _MODELS = {
-    ProgramModel.COMBINED: "Ranks the programs of the other three together. The best choice.",
-    ProgramModel.SEQ2PROG: (
-        "A small network that writes programs symbol by symbol (Amini et al., 2019)."
-    ),
-    ProgramModel.SEQ2PROG_CAT: "The same network, with a program writer for each category.",
-    ProgramModel.NEIGHBOURS: "Runs the programs of the most similar training problems.",
+    ProgramModel.COMBINED: "Ranks the programs of the other three. It is the best.",
+    ProgramModel.SEQ2PROG: "A small [[neural network]] (Amini et al., 2019).",
+    ProgramModel.SEQ2PROG_CAT: "Seq2prog, with one [[decoder]] for each category.",
+    ProgramModel.NEIGHBOURS: "Copies the programs of similar training problems.",
 }
-NOTATION = "**n0** is the text's first number, **#0** the first step's value, **const_2** just 2."
+_CONSTANTS = {
+    "const_0_2778": "1 km/h is 0.2778 m/s",
+    "const_3_6": "1 m/s is 3.6 km/h",
+    "const_3600": "an hour has 3,600 seconds",
+    "const_1_6": "a mile is about 1.6 km",
+}
+NOTATION = (
+    "In a program's own notation, **n0** is the first number of the problem, and **n1** the "
+    "second. **#0** is the result of step #0. **const_2** is simply the number 2."
+)
 
 
 def about_model(name: str) -> str:
@@ -83,6 +90,9 @@ def draw_steps(working: Trace, differs: int | None = None) -> None:
             words, value = "not run", ""
         flag = " " + text.mark("first difference", palette.WRONG) if k == differs else ""
         notation = f'<span style="font:.85em monospace;opacity:.7">{escape(str(step))}</span>'
+        facts = [_CONSTANTS[argument] for argument in step.arguments if argument in _CONSTANTS]
+        if facts:
+            words += f" ({facts[0]})"
         told = f"{escape(words[0].upper() + words[1:])}{flag}<br>{notation}"
         rows.append((f"#{k}", told, f'<b style="white-space:nowrap">{value}</b>'))
     tables.table(("Step", "What it does", "Value"), rows, text={1})
@@ -107,9 +117,9 @@ def draw_working(working: Trace, problem: MathQAProblem, title: str) -> None:
             draw_graph(working, numbers)
         return
     comparison = compare(working.program, gold.program, numbers)
-    st.markdown(
-        text.literal(comparison.summary),
-        help="The gold program is the solution that the data set gives. It can be wrong.",
+    glossary.markdown(
+        "The data set has its own solution, the [[gold program]]. "
+        + text.literal(comparison.summary)
     )
     sides = ((title, working, comparison.step), ("Gold program", gold, comparison.gold_step))
     for column, (name, shown, differs) in zip(st.columns(2, border=True), sides, strict=True):

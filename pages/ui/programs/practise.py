@@ -35,8 +35,9 @@ def draw(view: WorkbenchView, work: AnnotationWork) -> None:
     score = work.score
     standing = f"**Score: {score.right} of {score.total}.** " if score.total else ""
     st.markdown(
-        f"{standing}These problems have known answers, and your first attempt at each one counts. "
-        f"Programs that you submit while below {PASS_MARK:.0%} go back into the queue."
+        f"{standing}The answers to these problems are known, and only your first try counts. "
+        f"While your score is below {PASS_MARK:.0%}, the programs that you submit under "
+        "**Annotate** go back into the queue, to be written again."
     )
     if score.total and st.button("Start again", icon=":material/restart_alt:", type="tertiary"):
         with text.stop_on_error(), storage.changing() as stored:

@@ -7,9 +7,18 @@ from core.programs.datasets.problems import MathQAProblem, ProblemSplit
 from core.programs.solution import ProgramSolution
 from core.programs.solver import index, load
 
-from .. import clicks, navigation, text
+from .. import clicks, controls, glossary, navigation, tables, text
 from . import drawing
 from .views import ProgramsView
+
+_SIGNALS = {
+    "seq2prog": "How likely Seq2prog finds it",
+    "seq2prog-cat": "How likely Seq2prog with categories finds it",
+    "neighbours": "Whether similar training problems have this program",
+    "shape": "Its shape: how long it is, which numbers it uses, and what kind of value it gives",
+    "match": "How near its value is to an option",
+    "option": "How that option compares with the other options",
+}
 
 
 def solve(problem: MathQAProblem, model_name: str) -> ProgramSolution:
@@ -30,21 +39,19 @@ def _solve(
 
 def reading(problem: MathQAProblem, solution: ProgramSolution) -> None:
     """The problem as the models read it, and its category with the reason for it."""
-    st.caption("The models read the problem word by word, and name its numbers n0, n1, …")
+    st.caption("The model reads the problem in small letters, and calls its numbers n0, n1, …")
     drawing.draw_problem(problem)
     found = solution.categorisation
     hits = []
     for category, ngrams in found.hits.items():
         quoted = ", ".join(f"“{ngram}”" for ngram in ngrams)
-        hits.append(f"{category} {len(ngrams)} ({quoted})")
-    why = "It has no category's telling phrases."
-    if hits:
-        why = f"Telling phrases: {'; '.join(hits)}."
+        hits.append(f"Typical of {category}: {quoted}.")
+    why = " ".join(hits) or "It has no words that are typical of a category."
     if problem.category and problem.category is not found.category:
         why += f" The data set says {problem.category}."
-    st.markdown(
-        f"Category :blue-badge[{found.category}] :gray[{text.literal(why)}]",
-        help="The category with the most telling phrases (n-grams) wins. N stands for any number.",
+    glossary.markdown(
+        f"[[Category]] :blue-badge[{found.category}] :gray[{text.literal(why)}]",
+        help="The category with the most typical phrases (n-grams) wins. N stands for any number.",
     )
     drawing.credit(problem)
 
@@ -58,50 +65,60 @@ def verdict(problem: MathQAProblem, solution: ProgramSolution) -> None:
         st.markdown(":green-badge[✓ right]" if is_right else ":red-badge[✗ wrong]")
     st.caption(
         f"Confidence {solution.confidence:.0%}",
-        help="The shares of all the programs that lead to this answer, added up.",
+        help="The probabilities of all the programs that lead to this answer, added up.",
     )
 
 
-def programs(view: ProgramsView, solution: ProgramSolution) -> int:
-    """The table of ranked programs. Returns the rank of the selected one, from 1."""
+def program_choice(view: ProgramsView, solution: ProgramSolution) -> int:
+    """Buttons that step through the programs. Returns the rank of the one to show, from 1."""
     candidates = solution.candidates
-    st.caption(f"{len(candidates)} distinct programs. Select a row to see its working below.")
     ranks = range(1, len(candidates) + 1)
     chosen = candidates.index(solution.chosen) + 1 if solution.chosen else 1
     rank = view.pick("rank", ranks, chosen)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        role = " It gives the answer." if candidates[rank - 1] is solution.chosen else ""
+        st.markdown(f"This is program {rank} of {len(candidates)}.{role}", width="content")
+        controls.previous_and_next(view, "rank", ranks, rank - 1)
+    return rank
+
+
+def programs(view: ProgramsView, solution: ProgramSolution, rank: int) -> None:
+    """The table of all the programs, best first, with the one at `rank` marked."""
+    st.caption("The best come first. Click a row, and its steps are shown above.")
+    ranks = range(1, len(solution.candidates) + 1)
     columns = {
         "Rank": st.column_config.NumberColumn(width=55),
-        "Share": st.column_config.ProgressColumn(
+        "Probability": st.column_config.ProgressColumn(
             format="%.1f%%",
             min_value=0,
             max_value=100,
             width=105,
-            help="How much of the model's belief goes to this program.",
+            help="How likely the model finds this program.",
         ),
         "Option": st.column_config.TextColumn(help="The option within 1% of the value."),
         "Verdict": st.column_config.TextColumn(
-            help="Chosen: it gives the answer. Agrees: it reaches that answer too. "
-            "Outranked: it leads to another. Failed: a step has no value."
+            help="Chosen: it gives the answer. Agrees: it reaches the same answer. "
+            "Outranked: it leads to a less likely answer. Failed: a step has no value."
         ),
-        "Proposed by": st.column_config.TextColumn(help="cat is seq2prog-cat."),
+        "Calculation": st.column_config.TextColumn(width=330),
     }
     clicks.table(view, "rank", candidate_table(solution), ranks, rank, columns)
-    return rank
 
 
 def steps(view: ProgramsView, problem: MathQAProblem, solution: ProgramSolution, rank: int) -> None:
     """One program step by step, why it ranks where it does, and a link to edit it."""
     candidate = solution.candidates[rank - 1]
-    st.caption(drawing.NOTATION)
     drawing.draw_working(solution.working(candidate), problem, f"Program {rank}")
+    st.caption(drawing.NOTATION)
     if candidate.signals:
-        parts = ", ".join(f"{name} {part:+.1f}" for name, part in candidate.signals.items() if part)
-        st.caption(
-            f"Why it ranks here: its score of {candidate.score:.1f} is the sum of {parts}.",
-            help="A model's name stands for its belief in the program. *Shape* is how the program "
-            "and its value look, *match* how near it comes to an option, and *option* how that "
-            "option looks beside the others.",
-        )
+        with st.expander(f"Why does this program have rank {rank}?", icon=":material/help:"):
+            glossary.markdown(f"Its score, {candidate.score:.1f}, is a sum of [[signals|signal]].")
+            rows = [
+                [_SIGNALS.get(name, name), f"{part:+.1f}"]
+                for name, part in candidate.signals.items()
+                if part
+            ]
+            tables.table(["Signal", "Adds"], rows, text=[0])
     navigation.link(
         "workbench",
         "Edit this program in the Workbench",
@@ -115,10 +132,13 @@ def steps(view: ProgramsView, problem: MathQAProblem, solution: ProgramSolution,
 def nearest(problem: MathQAProblem) -> None:
     """The most similar problem of MathQA's training set, with its gold program."""
     found = index().search(problem.reading, 1)[0]
-    likeness = f"Similarity {found.similarity:.2f} of 1"
+    likeness = f"Its similarity is {found.similarity:.2f}, of at most 1"
     if found.same_wording:
-        likeness = "The same wording"
-    st.caption(f"{likeness}. Many MathQA problems differ only in their numbers.")
+        likeness = "It has the same words"
+    glossary.markdown(
+        f"This is the [[nearest neighbour]]. {likeness}. Many MathQA problems differ only in their "
+        "numbers, so copying a neighbour's program often works."
+    )
     left, right = st.columns(2, gap="large")
     with left:
         drawing.draw_problem(found.problem)

@@ -21,9 +21,9 @@ from .views import WorkbenchView
 def draw(view: WorkbenchView, work: AnnotationWork, name: str) -> None:
     """The work so far, with its files and votes. `name` signs a vote."""
     st.markdown(
-        "Your work is saved as you go. To validate as a group, each person imports one file, "
-        "votes and exports; then import all their files here. A program stands when two of three "
-        "validators accept it.",
+        "Your work is saved automatically. A group can check it: give everyone your exported "
+        "file. Each person imports it, votes, and exports it again. Then import all their files "
+        "here. A program *stands*, or is final, when two of three people accept it.",
         width=820,
     )
     if _import():
@@ -104,7 +104,7 @@ def _merge(file: Upload) -> Report:
 
 
 def _validate(view: WorkbenchView, name: str, annotation: Annotation) -> None:
-    st.header("Validate the selected row", anchor=False)
+    st.header("Vote on the selected row", anchor=False)
     unanswered = st.empty()
     if guessing.hides(annotation.problem.key, "Work it out before you judge this program."):
         with unanswered.container(border=True):

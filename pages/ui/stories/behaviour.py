@@ -17,7 +17,7 @@ from core.stories.models import catalogue
 from core.stories.models.proposals import Model
 from core.stories.numbers.notation import percent, readable
 
-from .. import clicks, controls, datasets, guessing, navigation, text
+from .. import clicks, controls, datasets, glossary, guessing, navigation, text
 from ..address import Changes
 from . import drawing, inputs
 from .views import BehaviourView
@@ -40,7 +40,7 @@ def recorded(view: BehaviourView, model: str) -> None:
     _chart(view, [recordings.load(dataset, name) for name in found[dataset]], model)
     if model not in found[dataset]:
         command = f"showwork evaluate behaviour --model {model} --set {dataset}"
-        st.info(f"This model has no recording here. Test it on one story, or run `{command}`.")
+        st.info(f"This model has no saved tests here. Test it on one story, or run `{command}`.")
         return
 
     recording = recordings.load(dataset, model)
@@ -93,7 +93,9 @@ def typed(view: BehaviourView, model: str) -> None:
     if not checks:
         mask(story)  # a story that cannot be read is refused before a model is loaded
         checks = _checks(story, catalogue.STORE.identity(model), inputs.model(view, model))
-    hidden = guessing.hides((story, model), "What is the answer, and which changes will upset it?")
+    hidden = guessing.hides(
+        (story, model), "What is the answer, and which changes will confuse the model?"
+    )
     if not hidden:
         st.subheader("As typed", anchor=False)
         _answer(checks[0].before)
@@ -102,7 +104,7 @@ def typed(view: BehaviourView, model: str) -> None:
             verdict = "" if hidden and check.after else _badge(check.outcome)
             st.markdown(f"**{check.change.label}** &nbsp; {verdict}")
             if check.after is None:
-                st.caption(f"This story is left as it is, since {check.reason}.")
+                st.caption(f"This story is not changed, because {check.reason}.")
                 continue
             _story(check.after, check.before)
             if not hidden:
@@ -121,9 +123,9 @@ def _chart(view: BehaviourView, recorded: Sequence[recordings.Recording], model:
         return {**bar, "show": None, "case": None}
 
     clicks.chart(view, charts.faults(recorded, view.change, model), changes, key="faults")
-    st.caption(
-        "A *fault* is an answer that did not do what the change calls for; shorter is better. Thin "
-        "lines are 95% intervals. Click a bar to see its stories."
+    glossary.caption(
+        "A *fault* is a story in which the answer did not behave as it should, so a shorter bar is "
+        "better. A thin line is a 95% [[confidence interval]]. Click a bar to see its stories."
     )
 
 
@@ -153,7 +155,7 @@ def _pair(check: BehaviourCheck, model: str, filter: str) -> None:
         with column:
             st.markdown(f"**{title}**")
             if attempt is None:
-                st.markdown(f"This change does not apply, since {check.reason}.")
+                st.markdown(f"This change does not apply, because {check.reason}.")
             else:
                 _story(attempt, other)
     if guessing.hides((check.before.text, check.change, model), "Will the answer change?"):

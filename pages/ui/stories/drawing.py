@@ -8,8 +8,9 @@ from html import escape
 import streamlit as st
 
 from core.charts import palette
-from core.stories import Story
+from core.stories import Solution, Story
 from core.stories.equations import Equation, join, symbols
+from core.stories.filters import Verdict
 from core.stories.numbers.notation import exact, percent, written_symbol
 from core.stories.wording.legend import legend
 
@@ -50,6 +51,14 @@ def bar_html(probability: float) -> str:
         f'border-radius:.3em;margin-right:.5em;background:linear-gradient(90deg,{fill})"></span>'
         + escape(percent(probability))
     )
+
+
+def verdict_html(solution: Solution, rank: int) -> str:
+    """HTML for what the filter did with a beam. It never says that a beam is right."""
+    verdict = solution.beams[rank].verdict
+    if verdict is not Verdict.KEPT:
+        return f'dropped<span class="spare">: {verdict}</span>'
+    return "<b>chosen</b>" if rank == solution.rank else "allowed"
 
 
 def explain_signs(story: Story, equations: Iterable[Equation]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from core import model_names
 from core.errors import ModelUnavailableError
 from core.stories import load_model
 from core.stories.datasets import public
@@ -23,8 +24,8 @@ def _bullets(meanings: Mapping[Any, str]) -> str:
 
 
 MODELS_HELP = _bullets(catalogue.SHIPPED)
-FILTERS_HELP = "Which values can be the answer.\n" + _bullets(
-    {"auto": "chosen to suit the story", **KEEPS}
+FILTERS_HELP = "The filter drops values that cannot be the answer. Each one allows:\n" + _bullets(
+    {"auto": "what suits the story's question", **KEEPS}
 )
 
 
@@ -49,8 +50,8 @@ def example_picker(view: View, name: str) -> None:
 def model_picker(view: View, changes: controls.Translate = None) -> str:
     """The name of the model in the field `solver_model`."""
     names, default = catalogue.STORE.names(), catalogue.default_model()
-    return controls.segments(
-        view, "solver_model", "Model", names, default, changes=changes, help=MODELS_HELP
+    return controls.model_segments(
+        view, "solver_model", "stories", names, default, changes=changes, help=MODELS_HELP
     )
 
 
@@ -66,5 +67,5 @@ def model(view: View, name: str) -> Model:
         changes: dict[str, object] = {"solver_model": other}
         if hasattr(view, "versus"):
             changes["versus"] = None
-        controls.button(view, f"Use {other}", changes, type="primary")
+        controls.button(view, f"Use {model_names.title('stories', other)}", changes, type="primary")
         st.stop()

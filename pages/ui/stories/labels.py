@@ -21,7 +21,7 @@ from core.stories.numbers.notation import exact, written
 from core.stories.numbers.reading import read_number
 from core.stories.training import ambiguity
 
-from .. import controls, datasets, guessing, tour
+from .. import controls, datasets, glossary, guessing, tour
 from ..progress import progress_bar
 from ..tables import table
 from . import drawing, inputs
@@ -56,17 +56,18 @@ def of_story(view: WeakLabelsView) -> None:
     count = f"{len(equations):,} equations reach" if len(equations) > 1 else "One equation reaches"
     st.header(f"{count} {exact(value)}", anchor=False)
     st.markdown(
-        "The **rule** picks the simplest: fewest numbers, then no repeats, then alphabetical "
-        "order. The **model** has read the words. Its share among the matches is how much each "
-        "would count in training."
+        "Which one should be the label? A simple **rule** does not read the story. It prefers "
+        "fewer numbers, then no repeated number, then alphabetical order. The **model** reads the "
+        "story, and shares 100% among the equations. In training, each one counts by its share.",
+        width=820,
     )
     if len(equations) > MOST_SHOWN:
-        st.caption(f"Only the {MOST_SHOWN} simplest are shown and weighed.")
+        st.caption(f"Only the {MOST_SHOWN} simplest are shown and compared.")
         equations = equations[:MOST_SHOWN]
     status, slot = st.container(), st.empty()
     with slot:  # the search needs no model, so its result need not wait for one
         _unpicked(story, equations)
-    if guessing.hides((story, value), "Which of these equations tells the story?"):
+    if guessing.hides((story, value), "Which of these equations describes the story?"):
         return
     probabilities = recorded_probabilities(story, name, equations)
     if probabilities is None:
@@ -74,13 +75,14 @@ def of_story(view: WeakLabelsView) -> None:
             model, model_key = inputs.model(view, name), catalogue.STORE.identity(name)
             probabilities = _probabilities(repr(story), value, model_key, story, equations, model)
     else:
-        st.caption("From the model's recorded run, where an equation outside its ten beams has 0.")
+        st.caption("These shares are saved ones. An equation that was not in the top ten has 0.")
     with slot:
         _picked(story, ambiguity.weigh(equations, probabilities))
     drawing.explain_signs(story, equations)
-    st.caption(
-        "Equivalent equations count once. The search covers up to three numbers; only if that "
-        "finds nothing does it try implied constants, remainders and four numbers."
+    glossary.caption(
+        "The search tries every equation of up to three numbers. It also tries equations with "
+        "[[implied constants|implied constant]], with remainders, and with four numbers. Equations "
+        "that always have the same value, such as n0 + n1 and n1 + n0, count as one."
     )
 
 
@@ -95,19 +97,19 @@ def of_set(view: WeakLabelsView) -> None:
     ambiguous = Accuracy.of(len(item.matches) > 1 for item in labelled)
     first, second, third = st.columns(3, border=True)
     first.metric("Stories", len(labelled))
-    second.metric("With more than one match", f"{ambiguous.value:.0%}")
+    second.metric("With more than one equation", f"{ambiguous.value:.0%}")
     third.metric(
         "The rule picks the true equation", f"{ambiguity.rule_accuracy(labelled).value:.0%}"
     )
     shapes, counts = st.columns(2, gap="large")
-    shapes.subheader("Equation shapes", anchor=False)
+    shapes.subheader("The kinds of equation", anchor=False)
     shapes.altair_chart(charts.label_shapes(labelled))
-    counts.subheader("How ambiguous the labels are", anchor=False)
+    counts.subheader("How many equations reach the answer", anchor=False)
     counts.altair_chart(charts.label_ambiguity(labelled))
 
     st.subheader("Where the rule goes wrong", anchor=False)
     mistakes = [_mistake(item) for item in labelled if not item.rule_is_right]
-    if guessing.hides(("weak labels", name), "Which equation does each of these stories tell?"):
+    if guessing.hides(("weak labels", name), "Which equation describes each of these stories?"):
         mistakes = [{"Story": row["Story"]} for row in mistakes]
     if mistakes:
         rows = [[escape(cell) for cell in row.values()] for row in mistakes]
@@ -120,7 +122,7 @@ def _matches(story_key: str, answer: Fraction, _story: Story) -> Sequence[Equati
     return matching_equations(_story, answer)
 
 
-@st.cache_resource(max_entries=24, show_spinner="Weighing the equations")
+@st.cache_resource(max_entries=24, show_spinner="Asking the model about each equation")
 def _probabilities(
     story_key: str,
     answer: Fraction,

@@ -9,7 +9,7 @@ from core.stories import Beam, Solution
 from core.stories.diagnosis.own_equation import try_equation
 from core.stories.numbers.notation import readable, written
 
-from .. import controls, text
+from .. import controls, glossary, text
 from ..tables import table
 from . import drawing, inputs
 from .views import SolverView
@@ -28,7 +28,9 @@ def own_equation(view: SolverView, solution: Solution) -> None:
         width=520,
     )
     if not typed.strip():
-        st.caption("Type the equation that you think is right, and see how the model rates it.")
+        st.caption(
+            "Type the equation that you think is right, and see how likely the model finds it."
+        )
         return
     try:
         trial = try_equation(typed, solution, inputs.model(view, solution.model))
@@ -62,10 +64,11 @@ def tree(view: SolverView, solution: Solution) -> None:
     if not solution.branches:
         st.caption("This model does not search: it scores a fixed list of equations all at once.")
         return
-    st.caption(
-        "The model writes one symbol at a time, from left to right, and keeps the ten likeliest "
-        "branches open. Thicker lines are likelier, ■ ends an equation, and grey branches were "
-        "pruned unfinished. Point at a symbol for its probability."
+    glossary.markdown(
+        "This is [[beam search]]. The model writes one symbol at a time, from left to right. After "
+        "each symbol it keeps the ten most likely branches. The grey ones were [[pruned|pruning]]. "
+        "A thicker line is more likely, and ■ ends an equation. Point at a symbol to see its "
+        "probability."
     )
     pruned = controls.slider(view, "pruned", "Pruned branches to show", range(31), 5, width=260)
     st.altair_chart(charts.search_tree(solution, pruned))
@@ -85,10 +88,10 @@ def attention(view: SolverView, solution: Solution) -> None:
     found = inputs.model(view, solution.model).attention(solution.story, equation)
     if found:
         st.altair_chart(charts.attention_map(found))
-        st.caption(
-            "Each row shows the words that the model looked at as it wrote that symbol, averaged "
-            "over the heads of the decoder's upper layers. Attention hints at a reason and does "
-            "not prove one."
+        glossary.caption(
+            "[[Attention]] shows which words the model looked at while it wrote each symbol. This "
+            "is the average over the upper layers of the [[decoder]]. It suggests a reason for the "
+            "equation, but does not prove one."
         )
     else:
-        st.caption("This model has no attention: it counts words, wherever they stand.")
+        st.caption("This model has no attention: it counts words, in any order.")

@@ -1,12 +1,17 @@
 """The addresses of the word-problem pages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core.stories.behaviour.changes import Change
 from core.stories.filters import Filter
 
 from ..address import View, belongs_to
+
+
+@dataclass(frozen=True)
+class HomeView(View):
+    n: Mapping[int, int] = field(default_factory=dict)  # the numbers of the live example
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from html import escape
 
 import streamlit as st
 
+from core import model_names
 from core.stories import Solution, Story
 from core.stories.filters import Verdict
 from core.stories.models import catalogue
@@ -14,7 +15,7 @@ from core.stories.numbers.notation import exact, percent, readable, written
 from core.stories.numbers.reading import read_number
 from core.stories.solution import decide
 
-from .. import controls, text
+from .. import controls, glossary, text
 from ..address import Changes
 from ..tables import table
 from . import drawing, inputs
@@ -64,6 +65,18 @@ def corrections(view: SolverView, story: Story) -> dict[int, Fraction | None]:
     return corrected
 
 
+def explain_choice(solution: Solution) -> None:
+    """Where the beams come from, and how one of them becomes the answer."""
+    rule = solution.rule
+    sentences = ["The model's most likely equations are called [[beams|beam]]."]
+    if solution.profile.verifier:
+        sentences.append("A [[verifier]] puts the numbers in, and moves strange results down.")
+    because = f", because {rule.reason}" if rule.reason else ""
+    sentences.append(f"Here the filter (`{rule.filter}`) allows **{rule}**{because}.")
+    sentences.append("The first allowed beam is chosen. *Allowed* does not mean *right*.")
+    glossary.markdown(" ".join(sentences))
+
+
 def beams(solution: Solution, *, narrow: bool) -> None:
     """The table of beams. `narrow` is for half a page."""
     header = ["Probability", "Equation", "Value", "Filter"]
@@ -74,7 +87,7 @@ def beams(solution: Solution, *, narrow: bool) -> None:
         filled = drawing.equation_html(beam.equation, solution.story.numbers)
         value = readable(beam.value)
         if narrow:
-            outcome = "passes" if beam.verdict is Verdict.KEPT else "dropped"
+            outcome = "allowed" if beam.verdict is Verdict.KEPT else "dropped"
             verdict = f'<span title="{beam.verdict}">{outcome}</span>'
             rows.append([escape(percent(beam.probability)), filled, value, verdict])
             continue
@@ -82,8 +95,8 @@ def beams(solution: Solution, *, narrow: bool) -> None:
         if beam.also:
             merged = escape("Also written " + "; ".join(map(written, beam.also)))
             equation += f' <small title="{merged}">({len(beam.also) + 1} forms)</small>'
-        bar = drawing.bar_html(beam.probability)
-        rows.append([str(rank + 1), bar, equation, filled, value, _verdict_html(solution, rank)])
+        bar, verdict = drawing.bar_html(beam.probability), drawing.verdict_html(solution, rank)
+        rows.append([str(rank + 1), bar, equation, filled, value, verdict])
     chosen = None if solution.warnings else solution.rank  # a doubtful answer gets no colour
     table(header, rows, chosen=chosen, spare=() if narrow else (0, 2))
     drawing.explain_signs(solution.story, (beam.equation for beam in solution.beams))
@@ -91,18 +104,11 @@ def beams(solution: Solution, *, narrow: bool) -> None:
         st.caption(text.literal(solution.verifier_note))
 
 
-def _verdict_html(solution: Solution, rank: int) -> str:
-    verdict = solution.beams[rank].verdict
-    if verdict is not Verdict.KEPT:
-        return f'dropped<span class="spare">: {verdict}</span>'
-    return "<b>chosen</b>" if rank == solution.rank else "passes"
-
-
 def headline(solution: Solution) -> None:
     """The answer in a line, since the working pushes it off the first screen."""
     answer = text.literal(solution.answer_text)
     if solution.reason_to_decline:
-        message = f"**The solver declines.** {text.literal(solution.reason_to_decline)}"
+        message = f"**The solver cannot answer this.** {text.literal(solution.reason_to_decline)}"
         st.warning(message, icon=":material/block:")
     elif solution.warnings:
         reasons = text.literal(" ".join(solution.warnings))
@@ -118,9 +124,9 @@ def answer(solution: Solution, *, named: bool) -> None:
     """The answer with its unit, its confidence and its working. `named` adds the model's name."""
     label = "Answer"
     if solution.warnings:
-        label = "Not to be trusted" if solution.reason_to_decline else "Best guess"
+        label = "Do not trust this" if solution.reason_to_decline else "Best guess"
     if named:
-        label += f" ({text.literal(solution.model)})"
+        label += f" ({text.literal(model_names.title('stories', solution.model))})"
     with st.container(border=True):
         with st.container(horizontal=True, gap="small" if named else "medium"):
             st.metric(label, text.literal(solution.answer_text), width="content")
@@ -128,8 +134,8 @@ def answer(solution: Solution, *, named: bool) -> None:
                 "Confidence",
                 percent(solution.confidence),
                 width="content",
-                help="How often answers with beams like these were right, on stories that the "
-                "model was not trained on.",
+                help="The chance that this answer is right. It is measured on similar answers, to "
+                "stories that the model did not see in training.",
             )
             if solution.chosen:
                 with st.container(width="content", gap=None):
