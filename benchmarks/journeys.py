@@ -65,10 +65,12 @@ def journeys(chance: Random) -> dict[str, list[Action]]:
         "Retrieval": [
             choose("Query", some),
             press("radio", "reverse"),
-            press("radio", "classic"),
-            press("radio", "subword"),
+            choose("Model", 1),
+            choose("Model", 0),
+            press("tab", "A or B"),
+            press("tab", "Weights"),
         ],
-        "Lexicon": [enter("Word", first), press("button", "corazón")],
+        "Lexicon": [enter("Word", first), press("button", "corazón"), press("tab", "Watch EM")],
         "Search": [enter("Sentence", f"{first} y {second} de {third}"), enter("Sentence", second)],
         "Errors": [
             click_mark("Cause: Outranked: wrong operation"),

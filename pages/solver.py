@@ -24,7 +24,8 @@ with right, text.stop_on_error():
     with st.container(horizontal=True):
         controls.select(view, "filter", "Filter", list(Filter), width=120, help=inputs.FILTERS_HELP)
         rivals = {key: model_names.with_key("stories", key) for key in catalogue.STORE.names()}
-        rival = controls.select_or_none(view, "versus", "Compare with", rivals, placeholder="None")
+        label = "Compare with another model"
+        rival = controls.select_or_none(view, "versus", label, rivals, placeholder="None")
 with left, text.stop_on_error():
     typed = inputs.story_box(view, "story", opening_example().text)
     controls.button(view, "Solve", type="primary", icon=":material/calculate:")

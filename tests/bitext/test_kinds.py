@@ -44,10 +44,10 @@ def test_what_a_kind_cannot_do_is_refused_with_the_kinds_that_can(toy, showwork,
 
 
 def test_the_retrieval_page_shows_what_a_new_kind_can_do(toy, run_page):
-    page = run_page("retrieval", model="toy")
-    headers = [header.value for header in page.header]
+    page = run_page("retrieval", model="toy", look="A or B?")
+    headers = [header.value for header in page.subheader]
     assert not page.exception and not page.error[1:]
-    assert "Why A and not B?" in headers and "Word by word" not in headers
+    assert "Why A and not B?" in headers and len(page.get("vega_lite_chart")) == 2  # no heatmap
 
 
 def test_every_kind_has_its_train_command():

@@ -46,7 +46,7 @@ KEYS = """controls => controls.map(control => control.checkVisibility()
 NOT_IN_THE_ADDRESS = ("workbench-name", "notes-", "yours-")
 SHOWN = """() => {
     const all = selector => [...document.querySelectorAll(`[data-testid=stMain] :is(${selector})`)]
-        .filter(each => each.checkVisibility() && !each.closest('[data-testid=stVegaLiteChart]'));
+        .filter(each => each.checkVisibility() && !each.closest('[data-testid$=Chart]'));
     const texts = '[data-testid=stHtml], [data-testid=stMetricValue], p, h1, h2, h3';
     const chosen = '[aria-checked=true], [aria-pressed=true], [role=tab][aria-selected=true]';
     return [

@@ -1,5 +1,6 @@
 """Chart clicks, which only a real browser can make."""
 
+import re
 from urllib.parse import parse_qs, urlsplit
 
 
@@ -15,21 +16,27 @@ def test_a_heatmap_cell_leads_to_the_lexicon_and_its_evidence(visit):
     tab.page.get_by_role("link", name="Open corazón in the Lexicon").wait_for()
     assert address(tab.settle())["cell"] == "A_0_1" and "iolo" in tab.text
     tab.page.get_by_role("link", name="Open corazón in the Lexicon").click()
-    tab.page.get_by_text("Watch classic learn it").wait_for()
-    assert "The count of yollo" in tab.settle().text
+    tab.page.get_by_text("Watch EM learn it").wait_for()
+    assert "The root yollo is written" in tab.settle().text
+    tab.page.get_by_role("tab", name="Watch EM learn it").click()
+    tab.page.get_by_text("▶ Play").wait_for()
+    tab.page.locator(".updatemenu-button").click()
+    tab.page.get_by_text(re.compile("EM round [0-7]")).wait_for()
+    tab.page.get_by_text("EM round 8").wait_for()
 
 
 def test_a_point_of_the_margin_plot_opens_its_query(visit):
     tab = visit("retrieval")
-    tab.page.locator('path[aria-label*="result: Wrong"]').last.click()
+    heatmap = tab.page.get_by_test_id("stVegaLiteChart").bounding_box()
+    assert heatmap["y"] + heatmap["height"] < tab.page.viewport_size["height"]
+    tab.page.get_by_role("tab", name="Weights and margins").click()
+    wrong = tab.page.locator(".scatterlayer .trace").nth(1).locator("path.point").last
+    wrong.hover(force=True)  # Plotly listens on a layer above the points
+    tab.page.locator(".hovertext").wait_for()
+    wrong.click(force=True)
     tab.page.get_by_text("The right candidate is number").wait_for()
     assert "query" in address(tab.settle())
-    tab.page.get_by_text("Export alignments in Pharaoh form").click()
-    tab.page.wait_for_function(  # a click during the opening animation can miss its button
-        """() => [...document.querySelectorAll('details[open]')].some(details =>
-            details.innerText.includes('Pharaoh') && !details.getAnimations().length
-            && details.scrollHeight <= details.clientHeight + 1)"""
-    )
+    tab.page.get_by_role("tab", name="Export").click()
     with tab.settle().page.expect_download() as download:
         tab.page.get_by_role("button", name="Intersection").click()
     header, *rows = download.value.path().read_text(encoding="utf-8-sig").splitlines()
@@ -56,6 +63,6 @@ def test_uploaded_pairs_are_trained_on_and_looked_up(visit):
     links.nth(1).wait_for()
     tab.settle()
     links.first.click()
-    tab.page.get_by_text("Watch classic learn it").wait_for()
+    tab.page.get_by_text("Watch EM learn it").wait_for()
     assert address(tab.settle())["model"].startswith("russian-")
     assert "t(Russian | Target)" in tab.text and "Axolotl" not in tab.text

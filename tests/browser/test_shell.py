@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from core import glossary
 from pages.ui.navigation import ENTRIES
 
 # Tables that are wider than their place, labels that end in "…", and controls beyond the window.
@@ -40,9 +41,17 @@ def test_every_page_answers_a_first_request_and_fits_a_phone(visit, fresh_server
     assert page.evaluate(CUT_OFF) == []
 
 
+def test_a_term_explains_itself_when_it_is_tapped(visit):
+    term = visit(width=390).page.locator(".term").first
+    explanation = "term => getComputedStyle(term, '::after').content"
+    assert term.evaluate(explanation) == "none"
+    term.click()
+    assert glossary.meaning("language model") in term.evaluate(explanation)
+
+
 def test_guess_first_follows_the_visitor_from_the_tour_to_the_rescue(visit):
     tab = visit(query={"guess": "true"})
-    tab.page.get_by_role("link", name="Watch the rescue").click()
+    tab.page.get_by_role("link", name="See the filter work").click()
     reveal = tab.page.get_by_role("button", name="Reveal")
     reveal.wait_for()
     assert "overruled" not in tab.settle().text

@@ -11,6 +11,6 @@ def test_a_typed_story_is_solved_and_questioned(visit, flan_t5):
     page.keyboard.press("Enter")
     assert "The model is at fault" in tab.settle().text
 
-    for name, words in (("Search tree", "beam 1, kept"), ("Attention", "Symbol written")):
+    for name, words in (("Search tree", "beam 1, allowed"), ("Attention", "Symbol written")):
         page.get_by_role("tab", name=name).click()
         tab.settle().page.get_by_test_id("stVegaLiteChart").get_by_text(words).first.wait_for()

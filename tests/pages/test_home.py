@@ -5,11 +5,15 @@ import pytest
 
 from core.data.credits import credits
 from core.stories import mask
+from core.stories.behaviour.other_numbers import with_other_numbers
 from core.stories.filters import Filter
+from core.stories.models import catalogue
 from core.stories.models.recorded import recorded_solution
 from pages.ui import tour
+from tests.pages.driving import address, control, seen
 
 README = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+LINKS = [link for stop in (*tour.WAYS_IN, *tour.stops()) for link in stop.links]
 
 
 def test_the_app_and_the_readme_credit_every_model_and_data_set(run_page, no_datasets):
@@ -21,14 +25,29 @@ def test_the_app_and_the_readme_credit_every_model_and_data_set(run_page, no_dat
         assert f"| {credit.title} | {credit.by} | {credit.licence} |" in README
 
 
-@pytest.mark.parametrize(
-    "link", [link for stop in tour.stops() for link in stop.links], ids=lambda link: link.label
-)
+@pytest.mark.parametrize("link", LINKS, ids=lambda link: link.label)
 def test_a_link_of_the_tour_works_with_nothing_downloaded(run_page, no_datasets, link):
     app = run_page(link.page, **link.query)
     assert not app.exception
     assert not app.error
     assert not [w for w in app.warning if "The link asks for" in w.value]
+
+
+def test_the_live_example_follows_its_sliders_and_loads_no_model(run_page, monkeypatch):
+    monkeypatch.setattr(catalogue.STORE, "load", lambda *_: pytest.fail("A model was loaded."))
+    app = run_page("home")
+    assert "**36 people**" in seen(app)
+    control(app, "n0").set_value(50).run()
+    assert "**43 people**" in seen(app) and address(app) == {"n0": "50"}
+    assert "dropped: negative" in seen(control(app, "n1").set_value(99).run())
+
+
+@pytest.mark.parametrize("numbers", [(1, 1, 1), (99, 60, 12), (7, 24, 50)])
+def test_the_live_example_reads_the_same_to_the_model_with_any_numbers(numbers):
+    solution = recorded_solution(mask(tour.story(tour.LIVE_EXAMPLE).text), "base", Filter.AUTO)
+    changed = with_other_numbers(solution, numbers)
+    assert changed.story.prompt == solution.story.prompt
+    assert changed.answer == numbers[0] - numbers[1] + numbers[2]
 
 
 def test_the_filter_rescues_the_story_of_the_tour():

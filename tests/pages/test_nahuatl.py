@@ -1,12 +1,15 @@
 """The Retrieval, Lexicon and Search pages."""
 
+import json
 from html import escape
 
 import pytest
 
 from core import bitext
 from core.bitext import Corpus, Pair
+from core.charts.em_animation import em_animation
 from pages.ui.text import literal
+from tests.pages.driving import address, button, seen
 
 AWKWARD = "Pay $5 or $x$ coins; 2*3*4 <b>now</b> [a](b)"
 
@@ -27,12 +30,37 @@ def html(app):
 
 def test_retrieval_opens_on_a_worked_query(page):
     app = page("retrieval")
-    assert "Right" in app.success[0].value and "margin" in app.success[0].value
-    assert len(app.get("vega_lite_chart")) == 5  # two waterfalls, two heatmaps, the margins
+    assert "Right" in app.success[0].value and "more than the best wrong" in app.success[0].value
+    assert len(app.get("vega_lite_chart")) == 1 and not app.get("plotly_chart")  # the heatmap
+    assert "you take off the peel" in html(app) and "model-written" in html(app)
+    assert html(app).count("<div><i>") == 1 + 10  # the winner and every candidate are glossed
+
+
+def test_a_link_opens_the_tab_that_shows_what_it_asks_for(page):
+    rivals = page("retrieval", cell="B_0_1")
+    assert len(rivals.get("vega_lite_chart")) == 4  # two heatmaps and two waterfalls
+    assert "The model links" in seen(rivals)
+    weighed = page("retrieval", model="classic", weights="1,0,0,0")
+    button(weighed, "Back to the learnt").click().run()
+    assert address(weighed) == {"model": "classic", "look": "Weights and margins"}
+
+
+def test_the_margin_plot_has_every_query_under_its_number(page):
+    app = page("retrieval", look="Weights and margins", query="7")
+    right, wrong, opened = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
+    assert sorted(right["customdata"] + wrong["customdata"]) == list(range(1000))
+    assert max(wrong["y"]) <= 0 <= min(right["y"])
+    assert opened["y"][0] == pytest.approx(right["y"][right["customdata"].index(7)], abs=0.01)
+
+
+def test_the_em_animation_has_a_frame_for_each_round_and_keeps_words_as_text():
+    figure = em_animation({"<b>": [0.5, 0.2, 0.1], "7": [0.5, 0.8, 0.9]}, "t", opening_round=2)
+    assert [frame.data[0].x for frame in figure.frames] == [(0.5, 0.5), (0.8, 0.2), (0.9, 0.1)]
+    assert (figure.data[0].x, figure.data[0].y) == ((0.9, 0.1), ("7", "&lt;b&gt;"))
 
 
 def test_a_wrong_query_and_a_slider_that_moves_the_accuracy(page):
-    app = page("retrieval", model="classic", wrong="true", words="5–15")
+    app = page("retrieval", model="classic", wrong="true", words="5–15", look="Weights and margins")
     assert "Wrong" in app.error[0].value and "✗ picked" in html(app)
     fitted = float(app.metric[0].value)
     assert float(app.slider("weight.forward").set_value(0.0).run().metric[0].value) < fitted - 0.03
@@ -86,9 +114,15 @@ def test_a_long_sentence_is_shown_a_readable_part_at_a_time(page):
 def test_lexicon_opens_on_agua_and_explains_corazon(page):
     app = page("lexicon")
     assert "0.9416" in html(app) and not app.info
-    assert "0.0338" in html(app.slider[0].set_value(1).run())
+    assert [each.value for each in app.subheader] == [
+        "IBM Model 1 (words)",
+        "IBM Model 1 (subwords)",
+    ]
+    assert "water</span>" in html(app) and "model-written" in seen(app)
+    first_round = page("lexicon", rounds="1")
+    assert "0.0338" in html(first_round) and first_round.get("plotly_chart")
     app.button("example.corazón").click().run()
-    assert "*yollo* is shared among" in app.info[0].value
+    assert "The root *yollo* is written in" in app.info[0].value
 
 
 def test_an_unknown_word_offers_near_ones(page):
@@ -101,6 +135,11 @@ def test_a_word_of_the_other_language_is_one_click_away(page):
     app = page("lexicon", word="noyollo")
     next(each for each in app.button if "as Nahuatl" in each.label).click().run()
     assert "<b>corazón</b>" in html(app) and not any("Look it up" in b.label for b in app.button)
+
+
+def test_every_match_of_the_opening_search_is_glossed(page):
+    app = page("search")
+    assert html(app).count("<div><i>") == 1 + 10 and "English are model-written" in seen(app)
 
 
 def test_search_finds_either_language_and_narrows_to_a_dialect(page):
@@ -122,7 +161,9 @@ def test_each_page_works_on_an_own_corpus_under_its_own_names(page, own_models, 
     views = [
         ("retrieval", {"cell": "A_0_1"}),
         ("retrieval", {"sentences": "own"}),
+        ("retrieval", {"look": "Weights and margins"}),
         ("lexicon", {}),
+        ("lexicon", {"rounds": "1"}),
         ("search", {"cell": "M_0_1"}),
     ]
     for name, query in views:
@@ -172,7 +213,9 @@ def test_a_link_to_what_is_not_there_says_so(page, name, query):
 
 
 def test_a_query_of_the_pool_opens_among_its_best_candidates(page):
-    app = page("retrieval", benchmark="test-pool", query="7", model="classic")
+    app = page(
+        "retrieval", benchmark="test-pool", query="7", model="classic", look="Weights and margins"
+    )
     assert "✓ right" in html(app) and app.metric[0].value == "0.776"
 
 

@@ -1,4 +1,10 @@
+from fractions import Fraction
+
 import pytest
+
+from core.charts.programs import as_arithmetic
+from core.programs import parse
+from tests.pages.driving import seen
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
 
@@ -11,7 +17,7 @@ def test_it_opens_on_a_solved_example(run_page):
     app = run_page("programs")
     assert not app.exception
     assert "b) 18 sec" in html(app) and "The sum of 45 and 225" in html(app)
-    assert any("physics" in m.value and "Telling phrases" in m.value for m in app.markdown)
+    assert any("physics" in m.value and "Typical of physics" in m.value for m in app.markdown)
     assert "★ chosen" in list(app.dataframe[0].value["Verdict"])
     assert sum("flowchart" in m.value for m in app.markdown) == 2
     assert "only the shipped models" in app.info[0].value
@@ -21,6 +27,20 @@ def test_the_address_picks_any_program_and_shows_where_it_differs(run_page):
     app = run_page("programs", problem="examples-0", model="seq2prog", rank="30")
     assert "**Program 30**" in [m.value for m in app.markdown]
     assert "first difference" in html(app)
+
+
+def test_the_steps_come_in_words_before_any_notation(run_page):
+    app = run_page("programs")
+    assert app.header[0].value == "Step by step"
+    assert html(app).index("54 times 0.2778 (1 km/h is") < html(app).index("multiply(n1,const")
+    assert app.dataframe[0].value["Calculation"][0] == "(45 + 225) ÷ (54 × 0.2778)"
+    assert "This is program 2 of" in seen(app.button("rank.Next").click().run())
+
+
+def test_any_program_is_written_as_arithmetic_of_a_bounded_length():
+    assert as_arithmetic(parse("sqrt(n0)|subtract(#0,n7)"), [Fraction(9)]) == "sqrt(9) − n7"
+    doubling = parse("|".join(["add(n0,n0)", *(f"add(#{k},#{k})" for k in range(29))]))
+    assert as_arithmetic(doubling, [Fraction(1)]) == "a long program of 30 steps"
 
 
 def test_a_wrong_gold_program_is_flagged(run_page):

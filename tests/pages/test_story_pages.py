@@ -1,5 +1,6 @@
 import pytest
 
+from core.charts import palette
 from core.errors import ModelUnavailableError
 from core.serving import memory
 from core.stories.datasets import public
@@ -28,10 +29,16 @@ def test_the_solver_opens_on_a_solved_example_with_no_download(run_page, no_hub)
     assert html(app).count("<tr style") == 1 + 10
 
 
+def test_the_solver_never_paints_a_beam_in_the_colour_of_a_right_answer(run_page, no_hub):
+    shown = html(run_page("solver"))
+    assert "<b>chosen</b>" in shown and "✓" not in shown
+    assert palette.tint(palette.RIGHT).rpartition(",")[0] not in shown
+
+
 def test_without_the_hub_the_solver_offers_tfidf(run_page, no_hub):
     app = run_page("solver", story=STORY)
     assert "could not be downloaded" in app.error[0].value
-    next(button for button in app.button if button.label == "Use tfidf").click().run()
+    next(button for button in app.button if button.label == "Use TF-IDF").click().run()
     assert "<b>chosen</b>" in html(app)
 
 
@@ -58,7 +65,7 @@ def test_a_number_is_corrected_or_ignored(run_page):
 
 def test_two_models_side_by_side(run_page, no_hub):
     labels = [metric.label for metric in run_page("solver", versus="small").metric]
-    assert labels[::2] == ["Answer (base)", "Best guess (small)"]
+    assert labels[::2] == ["Answer (flan-t5-base)", "Best guess (flan-t5-small)"]
 
 
 def test_my_equation(run_page):
@@ -88,7 +95,7 @@ def test_weak_labels_opens_on_a_spurious_label_with_no_download(run_page, no_hub
     assert "the model" in rows[3]
 
 
-@pytest.mark.parametrize(("page", "answer"), [("solver", "passes"), ("weak_labels", "the model")])
+@pytest.mark.parametrize(("page", "answer"), [("solver", "allowed"), ("weak_labels", "the model")])
 def test_guess_first_hides_the_answer_until_it_is_revealed(run_page, no_hub, page, answer):
     app = run_page(page, guess="true")
     assert answer not in html(app)
@@ -114,7 +121,7 @@ def test_a_visitor_cannot_load_a_larger_model_on_a_tight_host(run_page, monkeypa
     assert not run_page("solver", solver_model="base").error
     app = run_page("solver", solver_model="base", story=STORY)
     assert "nothing larger than small" in app.error[0].value
-    assert "Use small" in [button.label for button in app.button]
+    assert "Use flan-t5-small" in [button.label for button in app.button]
 
 
 def test_hundreds_of_weak_labels_are_counted_and_the_simplest_shown(run_page):

@@ -115,7 +115,7 @@ def test_weak_labels_searches_once_for_a_story(run_page, monkeypatch):
 
 def test_another_corpus_starts_afresh(run_page, own_models):
     retrieval = control(run_page("retrieval", model="classic"), "Wrong only").set_value(True).run()
-    lexicon = control(run_page("lexicon"), "EM rounds").set_value(1).run()
+    lexicon = control(run_page("lexicon", rounds="2"), "EM rounds").set_value(1).run()
     for app in (retrieval, lexicon):
         control(app, "Corpus").set_value("mine-subword").run()
         assert address(app) == {"model": "mine-subword"} and "English" in seen(app)
@@ -125,7 +125,7 @@ def test_another_corpus_starts_afresh(run_page, own_models):
 @pytest.mark.parametrize(
     ("page", "query", "label", "value"),
     [
-        ("lexicon", {}, "EM rounds", 1),
+        ("lexicon", {"look": "Watch EM learn it"}, "EM rounds", 1),
         ("retrieval", {"model": "classic"}, "Wrong only", True),
         ("errors", {"rule": "open"}, "Beams", "1"),
     ],

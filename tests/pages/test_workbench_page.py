@@ -26,7 +26,7 @@ def test_finish_the_example_extend_it_and_validate(run_page):
     button(app, "Undo").click().run()
     add_step(app, "divide", "#0", "#1")
     assert not button(app, "Submit").disabled
-    button(app, "Extend to the 2").click().run()
+    button(app, "Use it for the 2").click().run()
     assert statuses() == [AnnotationStatus.AWAITING_VOTES] * 3
 
     control(app, "Mode").set_value("review").run()

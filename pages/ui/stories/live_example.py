@@ -61,4 +61,6 @@ def _working(solution: Solution) -> None:
         f"Answer: **{text.literal(solution.answer_text)}**. The [[filter]] picks the first "
         f"equation whose value is {solution.rule}."
     )
+    if solution.rank:
+        st.caption("The best equation lost. Can this story still happen? If not, none is right.")
     navigation.link("solver", "See all the steps, or type your own story")
