@@ -19,7 +19,7 @@ LINKS = [link for stop in (*tour.WAYS_IN, *tour.stops()) for link in stop.links]
 def test_the_app_and_the_readme_credit_every_model_and_data_set(run_page, no_datasets):
     app = run_page("home")
     assert not app.exception
-    shown = app.get("html")[-1].proto.body
+    shown = app.main.get("html")[-1].proto.body
     for credit in credits():
         assert all(escape(part) in shown for part in (credit.title, credit.by, credit.licence))
         assert f"| {credit.title} | {credit.by} | {credit.licence} |" in README

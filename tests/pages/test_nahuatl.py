@@ -69,7 +69,7 @@ def test_a_wrong_query_and_a_slider_that_moves_the_accuracy(page):
 
 def test_the_leak_is_labelled_and_its_filter_is_off_at_first(page):
     app = page("retrieval", model="classic", benchmark="leak")
-    assert "artefact" in app.warning[0].value and float(app.metric[0].value) < 0.97
+    assert "not a real result" in app.warning[0].value and float(app.metric[0].value) < 0.97
     assert app.toggle("leak_filter").set_value(True).run().metric[0].value == "1.000"
     assert not app.exception
 

@@ -78,7 +78,7 @@ def test_weak_labels_of_a_story(run_page):
     app = run_page(
         "weak_labels", solver_model="tfidf", labelled="It is 100, 31 and 7.", answer="62"
     )
-    assert app.header[0].value == "2 equations reach 62"
+    assert app.header[0].value == "3 equations reach 62"
     assert "the rule" in html(app)
     assert "no label" in app.text_input(key="answer").set_value("987654.5").run().warning[0].value
 
@@ -127,5 +127,5 @@ def test_a_visitor_cannot_load_a_larger_model_on_a_tight_host(run_page, monkeypa
 def test_hundreds_of_weak_labels_are_counted_and_the_simplest_shown(run_page):
     story = "It is " + " and ".join(["1"] * 7)
     app = run_page("weak_labels", solver_model="tfidf", labelled=story, answer="1")
-    assert int(app.header[0].value.split()[0]) > 100
+    assert int(app.header[0].value.split()[0].replace(",", "")) > 100
     assert html(app).count("<tr style") == 1 + 100
