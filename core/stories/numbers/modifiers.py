@@ -100,6 +100,8 @@ def _with_sign(quantity: Quantity, text: str, previous_end: int) -> Quantity:
     sign = _SIGN.search(text, max(0, quantity.start - 10), quantity.start)
     if not sign:
         return quantity
+    if text[: sign.start()].rstrip().lower().endswith(tuple(words.MULTIPLES)):  # "twice -14"
+        previous_end = -1
     lead = text[max(0, previous_end) : sign.start()]
     if sign[0].lower().startswith("minus"):
         subtracts = not re.search(r"(?:^|\b(?:is|was|to|at|of|from|reads?|and|then)\s+)$", lead)
