@@ -85,6 +85,9 @@ def test_every_constant_is_explained():
     [
         ("From 6:45 pm to 7.05 p.m., or 19:30.", [1125, 1145, 1170]),
         ("Lunch is from 11:30 to 1:15.", [690, 795]),
+        ("She works from 9 to 5 pm.", [540, 1020]),
+        ("School starts at 8:30 and ends at 3:15.", [510, 915]),
+        ("The film ends at 9:15. It began at 7:30 pm.", [1275, 1170]),
         ("At quarter to three, or 9 o'clock in the morning?", [885, 540]),
         ("How long is it from noon to 12:20 am?", [720, 20]),
         ("By noon she had sold 12.", [12]),

@@ -129,6 +129,8 @@ def _read_fraction(match: re.Match[str], text: str, after: str) -> Quantity | No
     followed = re.match(rf"\s+(?:of|as|full|are|were|is|was|{_MEASURE})\b", after)
     if count in ("a", "one") and not followed:  # "she eats a quarter."
         followed = re.match(r"\s*[.,;!?]|\s+(?:and|to|on)\b", after)
+    if count in ("a", "one") and not followed:  # "a quarter-mile track"
+        followed = re.match(rf"-{_MEASURE}\b", after)
     if count == "three" and not followed and not re.search(_MONEY_WORDS, text, re.IGNORECASE):
         followed = re.match(r"\s*[.,;!?]", after)  # "he loses three quarters."
     if count in ("a", "one") and not followed:

@@ -22,11 +22,16 @@ _TIME = re.compile(
             (?P<near>{_HOUR})\b
       | (?P<hour>[01]?\d|2[0-4]) (?: : | \.(?=\d\d\s*[ap]\.?m\b) ) (?P<minute>[0-5]\d) (?![:,.]?\d)
       | (?P<full>{_HOUR}) (?: \s+o['’]?\s?clock | (?=\s*[ap]\.?m\b) )
+      | (?<=from[ ]) (?P<opening>{_HOUR})  # the 9 of "from 9 to 5 pm"
+            (?= \s+(?:to|until|till)\s+ \d\d? (?::[0-5]\d)? \s*[ap]\.?m\b )
       | (?:12\s+|twelve\s+)? (?P<named>noon|midday|midnight)\b
     ) (?: \s* (?P<period>{_PERIOD}|noon\b|midnight\b) )?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _RATIO_WORDS = re.compile(r"\b(?:ratios?|scale|odds|proportion)\b", re.IGNORECASE)
+_AN_END = re.compile(
+    r"\b(?:end|finish|clos|shut|arriv|until|till|bed|ready)[^.]{0,25}$", re.IGNORECASE
+)
 _ASKS_ABOUT_TIME = re.compile(
     r"\b(?:what time|when (?:do|did|will|is|was)|how long)", re.IGNORECASE
 )
@@ -53,7 +58,7 @@ def find_clock_times(text: str) -> list[ClockTime]:
     if all(match["named"] for match in matches) and not _ASKS_ABOUT_TIME.search(text):
         return []  # "by noon she had sold 12" needs no clock
     times = [_read(match) for match in matches]
-    return [_in_likelier_half(time, times) for time in times]
+    return [_in_likelier_half(time, times, text) for time in times]
 
 
 def clock_face(minutes: Fraction, story_text: str) -> str:
@@ -72,7 +77,7 @@ def _read(match: re.Match[str]) -> ClockTime:
         minutes = DAY if match["named"].lower() == "midnight" else HALF_DAY
         return ClockTime(*match.span(), minutes, is_certain=True)
 
-    written = (match["near"] or match["hour"] or match["full"]).lower()
+    written = (match["near"] or match["hour"] or match["full"] or match["opening"]).lower()
     hour = int(written) if written.isdigit() else words.cardinal(written)
     period = (match["period"] or "").lower()
     if period and hour <= 12:
@@ -88,9 +93,9 @@ def _read(match: re.Match[str]) -> ClockTime:
     return ClockTime(*match.span(), hour * HOUR + minute, is_certain)
 
 
-def _in_likelier_half(time: ClockTime, times: list[ClockTime]) -> ClockTime:
+def _in_likelier_half(time: ClockTime, times: list[ClockTime], text: str) -> ClockTime:
     """Without am or pm, 1:00 to 5:59 is the afternoon. 6:00 to 11:59 is the morning, unless the
-    story's other times are nearer to the evening."""
+    story's other times are nearer to the evening. A start never comes after its end."""
     if time.is_certain or time.minutes >= HALF_DAY:
         return time
     later = replace(time, minutes=time.minutes + HALF_DAY)
@@ -99,5 +104,8 @@ def _in_likelier_half(time: ClockTime, times: list[ClockTime]) -> ClockTime:
     for other in times:
         if other.is_certain or other.minutes < 6 * HOUR:
             known = other.minutes if other.is_certain else other.minutes + HALF_DAY
+            is_a_start = time.start < other.start and not _AN_END.search(text, 0, time.start)
+            if is_a_start and time.minutes < known < later.minutes:  # "from 9:00 to 5:00"
+                return time
             return later if abs(later.minutes - known) < abs(time.minutes - known) else time
     return time

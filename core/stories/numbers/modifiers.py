@@ -31,7 +31,7 @@ _TAIL = re.compile(
     | (?P<degrees>\s*(?:°\s?[CF]?|degrees?(?:\s+[CF]\w*)?))?\s+(?P<below>below\s+zero)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_SIGN = re.compile(r"(?:(?<![\w)%.-])-[$£€]?|\b(?:negative|minus)\s)$", re.IGNORECASE)
+_SIGN = re.compile(r"(?:(?<![\w)%.-])-[$£€¥₹₱₦]?|\b(?:negative|minus)\s)$", re.IGNORECASE)
 
 
 def with_modifiers(quantity: Quantity, text: str, previous_end: int) -> Quantity:
