@@ -67,6 +67,7 @@ _FIRST_FILES = (
     *("percent", "measures", "rates", "numbers"),
     *("chains", "course", "applications", "workbook"),
 )
+_SECOND_FILES = ("contrasts", "voices", "daily-life")
 
 
 def _first_stage() -> list[TrainingExample]:
@@ -81,6 +82,17 @@ def _first_stage() -> list[TrainingExample]:
     ]
 
 
+def _second_stage() -> list[TrainingExample]:
+    """More written stories, and most of the earlier ones again."""
+    return [
+        *sources.gsm8k(),
+        *sources.school()[::2],
+        *sources.written(_FIRST_FILES + _SECOND_FILES),
+        *sources.arithmetic_scenes(1000, seed=2),
+        *sources.syllabus_scenes(2000, seed=2),
+    ]
+
+
 def _svamp_stage() -> list[TrainingExample]:
     return sources.svamp(SYLLABUS_LANGUAGE) * 5 + _first_stage()
 
@@ -90,7 +102,7 @@ _SMALL = Recipe(SMALL, 1e-3, epochs=28, dropout=0.1)
 COURSES = {
     "small": Course((Stage(_SMALL, lambda: sources.svamp(RECIPE_LANGUAGE)),), _validation),
     "base-standard": Course(
-        (Stage(_BASE, _first_stage),),
+        (Stage(_BASE, _first_stage), Stage(replace(_BASE, decay=0.4, seed=1), _second_stage)),
         sources.calibration,
     ),
     "base": Course(
