@@ -65,7 +65,7 @@ def _train(work: JobContext, dataset: str, kind: str, name: str) -> JobResult:
     work.progress("Storing the model", 0, 1)
     catalogue.save(trained, name, command_for(dataset, kind, name))
     store.remove(checkpoint)
-    notes = trained.corpus.notes_on_signs
+    notes = trained.corpus.notes_on_signs + trained.scorer.training_notes
     if trained.held_out is None:
         notes.append("There are too few pairs to fit the signal weights, so they are the defaults.")
     del trained
@@ -73,6 +73,8 @@ def _train(work: JobContext, dataset: str, kind: str, name: str) -> JobResult:
 
     pages = ["retrieval", "lexicon", "search"] if model.can(Capability.LEXICON) else ["retrieval"]
     links = [PageLink(page, page.title(), {"model": name}) for page in pages]
+    if model.can(Capability.WORD_ORDER):
+        links.insert(0, PageLink("align", "Align", {"corpus": dataset}))
     scores, files = {}, {}
     if own.benchmark:
         (result,) = evaluation.evaluate(model, name, [(dataset, own.benchmark)], work.progress)

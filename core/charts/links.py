@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from html import escape
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -149,6 +150,27 @@ def legend(pictures: Iterable[LinkPicture]) -> str:
     used = {kind for picture in pictures for kind in picture.links.values()}
     keys = (f"<span>{_badge(kind)} {kind.meaning}</span>" for kind in LinkKind if kind in used)
     return f'<div class="legend">{"".join(keys)}</div>'
+
+
+def jumps(shares: Sequence[float]) -> dict[str, Any]:
+    """Return a Vega-Lite chart of an HMM's jumps, given their shares, the farthest back first."""
+    farthest = len(shares) // 2
+    labels = [
+        f"{jump:+}".replace("-", "−") if jump else "0" for jump in range(-farthest, farthest + 1)
+    ]
+    labels[0], labels[-1] = f"≤{labels[0]}", f"≥{labels[-1]}"
+    jump = {"field": "jump", "type": "ordinal", "title": "Jump, in words"}
+    share = {"field": "share", "type": "quantitative", "title": "Share of the jumps"}
+    return {
+        "data": {"values": [{"jump": j, "share": s} for j, s in zip(labels, shares, strict=True)]},
+        "height": 220,
+        "mark": {"type": "bar", "color": palette.ACCENT, "cornerRadius": 2},
+        "encoding": {
+            "x": jump | {"sort": labels, "axis": {"labelAngle": 0}},
+            "y": share | {"axis": {"format": "%"}},
+            "tooltip": [jump, share | {"format": ".1%"}],
+        },
+    }
 
 
 def _badge(kind: LinkKind) -> str:

@@ -1,6 +1,7 @@
-"""The command `align`."""
+"""The commands `align` and `evaluate aligner`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,12 +12,14 @@ from ..errors import InputError
 from ..progress import Progress
 from .bitext import chosen_model, model_options
 from .bitext_training import header_option, note_all
-from .shared import INPUT_FILE, emit, note, out_option, progress_bars
+from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
 
 if TYPE_CHECKING:
-    from ..bitext import Corpus
+    from ..bitext import Corpus, Pair
+    from ..bitext.aligner.gold import GoldLinks
     from ..bitext.aligner.links import PairAlignment
     from ..bitext.aligner.rows import AlignedFile
+    from ..data.files import Report
 
 RULES = ("posterior", "forward", "reverse", "intersection", "union", "grow-diag-final-and")
 
@@ -36,6 +39,11 @@ RULES = ("posterior", "forward", "reverse", "intersection", "union", "grow-diag-
     help="Gold links (1-2 is sure, 1?2 possible). Precision, recall and AER go to standard error.",
 )
 @click.option(
+    "--corrections",
+    type=INPUT_FILE,
+    help="For hmm: your links for some pairs, in the form of --gold. They steer the training.",
+)
+@click.option(
     "--sentences", is_flag=True, help="Print a TSV table of the sentences and their links."
 )
 @header_option
@@ -48,6 +56,7 @@ def align(
     spelling: str | None,
     links: str | None,
     gold: Path | None,
+    corrections: Path | None,
     sentences: bool,
     header: bool | None,
     out: Path | None,
@@ -60,43 +69,29 @@ def align(
     `--model hmm` gives the best links, for any two languages. It learns from the pairs that it
     aligns, and from those of --train too.
     """
-    from ..bitext import read_corpus
     from ..bitext.aligner import rows
-    from ..bitext.aligner.gold import read_gold
     from ..bitext.aligner.links import LinkRule
-    from ..bitext.corpus.files import facing
 
+    learns_here = name in kinds.REGISTRY and kinds.can(name, kinds.Capability.WORD_ORDER)
+    if corrections and not learns_here:
+        raise InputError("--corrections goes with --model hmm.")
     with progress_bars() as progress:
-        learns_here = name in kinds.able_to(kinds.Capability.WORD_ORDER)
         model = None if learns_here else chosen_model(name, pairs, spelling, progress)
         knows_order = model is None or model.can(kinds.Capability.WORD_ORDER)
-        if model is None or knows_order:
-            corpus, report = rows.read_in_order(file, second, header=header)
-        else:
-            corpus, report = facing(
-                *read_corpus(file, second, header=header), model.corpus.languages
-            )
-        note_all(report.messages())
-        corpus = rows.with_empty_rows(corpus, report)
-
-        answers = {}
-        if gold is not None:
-            counted = [pair.spaced() for pair in corpus.pairs] if sentences else corpus.pairs
-            answers, gold_report = read_gold(gold, counted)
-            note_all(gold_report.messages())
+        turned_to = model.corpus.languages if model and not knows_order else None
+        corpus, report = _read(file, second, header, turned_to)
+        answers = _read_links(gold, corpus.pairs)
 
         rule = LinkRule(links or ("posterior" if knows_order else "intersection"))
-        languages = corpus.languages
         if model is None:
-            learnt = _learn_and_align(corpus, pairs, spelling, progress)
+            learnt = _learn_and_align(corpus, pairs, corrections, spelling, progress)
             found = rows.rows_of(learnt, rule, as_spaced=sentences)
         elif knows_order:
-            found = rows.rows_of(
-                rows.align_with(model, corpus, progress), rule, as_spaced=sentences
-            )
+            aligned = rows.align_with(model, corpus, progress)
+            found = rows.rows_of(aligned, rule, as_spaced=sentences)
         else:
             found = rows.rows_by_shares(model, corpus.pairs, rule, progress, as_spaced=sentences)
-            languages = model.corpus.languages
+        languages = turned_to or corpus.languages
         result = rows.AlignedFile.of(found, answers, languages if sentences else ())
 
     _report_too_long(result, report.name, report.unit, len(corpus))
@@ -110,21 +105,53 @@ def align(
         note(f"Against {gold.name}: {result.scores}.")
 
 
-def _learn_and_align(
-    corpus: "Corpus", more: Path | None, spelling: str | None, progress: Progress
-) -> "Iterator[PairAlignment]":
-    from dataclasses import replace
+def _read(
+    file: Path, second: Path | None, header: bool | None, turned_to: tuple[str, str] | None
+) -> "tuple[Corpus, Report]":
+    """A pair for every row. With `turned_to`, the sides are put in the order of those languages."""
+    from ..bitext import read_corpus
+    from ..bitext.aligner import rows
+    from ..bitext.corpus.files import facing
 
+    if turned_to:
+        corpus, report = facing(*read_corpus(file, second, header=header), turned_to)
+    else:
+        corpus, report = rows.read_in_order(file, second, header=header)
+    note_all(report.messages())
+    return rows.with_empty_rows(corpus, report), report
+
+
+def _read_links(file: Path | None, pairs: "Sequence[Pair]") -> "dict[int, GoldLinks]":
+    from ..bitext.aligner.gold import read_gold
+
+    if file is None:
+        return {}
+    found, report = read_gold(file, pairs)
+    note_all(report.messages())
+    return found
+
+
+def _learn_and_align(
+    corpus: "Corpus",
+    training: Path | None,
+    corrections: Path | None,
+    spelling: str | None,
+    progress: Progress,
+) -> "Iterator[PairAlignment]":
     from ..bitext import Spelling
     from ..bitext.aligner import rows
     from ..bitext.corpus.files import facing
 
+    more = []
+    if training is not None:
+        extra, report = facing(*rows.read_in_order(training), corpus.languages)
+        note_all(report.messages())
+        more = rows.not_in(corpus, extra.pairs)
+    corrected = _read_links(corrections, [*corpus.pairs, *more])
+    # In a file of links alone, an empty line leaves its pair to the model.
+    corrected = {place: links for place, links in corrected.items() if links.sure}
     corpus = replace(corpus, spelling=Spelling(spelling or "plain"))
-    if more is None:
-        return rows.learn_and_align(corpus, progress=progress)
-    extra, report = facing(*rows.read_in_order(more), corpus.languages)
-    note_all(report.messages())
-    return rows.learn_and_align(corpus, extra.pairs, progress)
+    return rows.learn_and_align(corpus, more, corrected, progress)
 
 
 def _report_too_long(result: "AlignedFile", name: str, unit: str, rows: int) -> None:
@@ -138,4 +165,23 @@ def _report_too_long(result: "AlignedFile", name: str, unit: str, rows: int) -> 
         note(f"{name}, {unit} {line}: no links, as {TOO_LONG}")
 
 
+@click.command("aligner")
+@ship_option
+def evaluate(ship: bool) -> None:
+    """Train IBM Model 1 and the HMM on the Align page's example, and score their links.
+
+    The gold links are model-labelled. With --ship, the page's record of the example is replaced.
+    """
+    from ..bitext.aligner.links import LinkRule
+    from ..bitext.correcting import example
+
+    with progress_bars() as progress:
+        model1, hmm = example.train(progress)
+    for title, model in (("IBM Model 1", model1), ("HMM", hmm)):
+        emit(f"{title:<13}{model.scores(example.text().gold, LinkRule.POSTERIOR)}")
+    if ship:
+        example.ship(model1, hmm)
+
+
 COMMANDS = [align]
+EVALUATE = [evaluate]

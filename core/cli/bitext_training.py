@@ -203,6 +203,7 @@ def _train_on_axolotl(
     claim_model(catalogue.STORE, name, replace or ship, made_by)
     with progress_bars() as progress:
         model = train(kind, elotl.axolotl().training, elotl.axolotl().validation, progress)
+    note_all(model.scorer.training_notes)
     note(
         f"Stored in {catalogue.save(model, name, made_by, ship=ship)}. Use it with --model {name}."
     )

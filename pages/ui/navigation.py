@@ -54,6 +54,7 @@ SECTIONS = {
         MenuEntry("retrieval", "Retrieval", "compare_arrows"),
         MenuEntry("lexicon", "Lexicon", "dictionary"),
         MenuEntry("search", "Search", "search"),
+        MenuEntry("align", "Align", "conversion_path"),
     ],
     "Inspect": [
         MenuEntry("errors", "Errors", "troubleshoot"),

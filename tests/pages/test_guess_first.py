@@ -40,6 +40,7 @@ VIEWS = [
     ("lexicon", {}, ["0.9416", "taught the model"]),
     ("lexicon", {"rounds": "1"}, ["0.0338"]),
     ("search", {"model": "classic"}, ["#1", "Signal"]),
+    ("align", {}, ["missed", "AER"]),
     ("errors", {"case": "change-10", "beams": "1", "show": "all"}, ["1625", "Outranked."]),
     ("errors", {"subject": "bitext"}, ["The answer", "✓"]),
     ("compare", {"case": "change-10", "show": "all"}, ["1625", "✓"]),

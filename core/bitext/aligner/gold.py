@@ -102,6 +102,16 @@ class LinkScores:
         )
 
     @property
+    def missed(self) -> int:
+        """How many sure links were not predicted."""
+        return self.sure - self.found_sure
+
+    @property
+    def extra(self) -> int:
+        """How many predicted links are not even possible."""
+        return self.predicted - self.found_possible
+
+    @property
     def precision(self) -> float:
         """The share of the predicted links that are possible. It is 1 if none was predicted."""
         return self.found_possible / self.predicted if self.predicted else 1.0

@@ -22,7 +22,9 @@ class Model1Aligner:
     Give it an aligner's `text`. Its links then count the same words as that aligner's.
     """
 
-    def __init__(self, text: TrainingText, progress: Progress = silent) -> None:
+    def __init__(
+        self, text: TrainingText, progress: Progress = silent, links_in_memory: float = np.inf
+    ) -> None:
         self._text, self._tables = text, []
         for side in Side:
 
@@ -30,7 +32,7 @@ class Model1Aligner:
                 progress("Training IBM Model 1", before + done, len(Side) * ROUNDS)
 
             sources, targets = text.sentences[side.other], text.sentences[side]
-            _, scales = em.fit(*matrices(sources, targets), ROUNDS, np.inf, report)
+            _, scales = em.fit(*matrices(sources, targets), ROUNDS, links_in_memory, report)
             self._tables.append(WordTable(sources, targets, scales))
 
     def align(self, pairs: Sequence[Pair]) -> Iterator[PairAlignment]:

@@ -1,6 +1,6 @@
 """Aligning a person's file: one result for each row, with the file's first side first."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -14,6 +14,7 @@ from ..alignment import Links
 from ..corpus import exports
 from ..corpus.files import read_corpus
 from ..corpus.pairs import Corpus, Pair
+from ..correcting.corrections import for_aligner
 from ..models.base import RetrievalModel
 from . import gold, pharaoh
 from .links import LinkRule, PairAlignment, combine
@@ -56,18 +57,26 @@ def with_empty_rows(corpus: Corpus, report: Report) -> Corpus:
 
 
 def learn_and_align(
-    corpus: Corpus, more: Sequence[Pair] = (), progress: Progress = silent
+    corpus: Corpus,
+    more: Sequence[Pair] = (),
+    corrected: Mapping[int, gold.GoldLinks] | None = None,
+    progress: Progress = silent,
 ) -> Iterator[PairAlignment]:
     """Train an aligner on a corpus and on `more` pairs, and align the corpus.
 
-    A pair of `more` that the corpus has too is used once. Its copy would confirm its own links.
+    The `corrected` pairs keep their links. Their places count the corpus, and then `more`.
     """
     from .model import Aligner
 
+    training = corpus.with_pairs([*corpus.pairs, *more]).with_letter_signs()
+    aligner = Aligner.train(training, for_aligner(training, corrected or {}), progress)
+    return aligner.align_training(range(len(corpus)), progress)
+
+
+def not_in(corpus: Corpus, pairs: Iterable[Pair]) -> list[Pair]:
+    """Return the pairs that the corpus lacks. In training, a copy would confirm its own links."""
     own = {(pair.query, pair.translation) for pair in corpus.pairs}
-    others = [pair for pair in more if (pair.query, pair.translation) not in own]
-    training = corpus.with_pairs([*corpus.pairs, *others]).with_letter_signs()
-    return Aligner.train(training, progress=progress).align_training(range(len(corpus)), progress)
+    return [pair for pair in pairs if (pair.query, pair.translation) not in own]
 
 
 def align_with(

@@ -1,6 +1,7 @@
 """A person's own parallel text, divided once and stored, so its models meet one benchmark."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from ...errors import InputError
 from ...storage import store
 from ...storage.names import numbered
 from ...storage.set_store import BuiltInSet, SetStore
+from ..aligner.gold import GoldLinks
 from ..corpus.pairs import CREDIT, UNNAMED, Corpus, Side
 from ..models import packing
 from ..spelling import Spelling
@@ -16,6 +18,7 @@ from . import benchmarks, elotl, limits
 from .benchmarks import CHOICES, TITLES, Benchmark
 
 MOST_HELD_OUT = 1_000
+_GOLD = "gold.json"  # only in a set that has gold links
 _COLUMNS = "columns.json"  # only in a set whose file has further columns
 
 
@@ -37,6 +40,7 @@ class PairSet:
     validation: Benchmark | None = None  # for the weights; without it, some of `training` serves
     submission: Queries | None = None  # a contest's queries, to be answered
     left_out: int = 0  # pairs that repeat a side of a held-out one
+    gold: Mapping[int, GoldLinks] = field(default_factory=dict)  # by the places of training pairs
 
     @property
     def summary(self) -> str:
@@ -116,19 +120,23 @@ class PairSetStore(SetStore[PairSet]):
                 name: [cells[pair.line] for pair in held_out.pairs]
                 for name, cells in held_out.further_columns.items()
             }
+        if data.gold:
+            contents[_GOLD] = [[place, links.row] for place, links in data.gold.items()]
         return {file: store.pack_json(content) for file, content in contents.items()}
 
     def unpack(self, name: str, artefact: store.Artefact) -> PairSet:
         settings, asked = artefact.manifest.settings, artefact.json("submission.json")
         submission = None
         if asked:
-            submission = Queries(**{field: tuple(values) for field, values in asked.items()})
+            submission = Queries(**{part: tuple(values) for part, values in asked.items()})
+        gold = artefact.json(_GOLD) if _GOLD in artefact.files else []
         return PairSet(
             packing.corpus(artefact.json("training.json"), settings),
             _task(artefact, "benchmark.json"),
             _task(artefact, "validation.json"),
             submission,
             settings["left_out"],
+            {place: GoldLinks.from_row(row) for place, row in gold},
         )
 
     def load(self, name: str) -> PairSet:

@@ -109,6 +109,11 @@ class Scorer(ABC):
         """What training learnt, as files by their names."""
         return {}
 
+    @property
+    def training_notes(self) -> list[str]:
+        """Sentences that the person who trained it should read."""
+        return []
+
     def download(self, progress: Progress) -> None:  # noqa: B027
         """Fetch the `base_model` ahead of its first use, so that a page can show the progress."""
 

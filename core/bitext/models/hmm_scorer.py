@@ -47,7 +47,7 @@ class HmmTexts:
 
 
 class HmmScorer(Scorer):
-    """An aligner, and two signals that need no table."""
+    """An aligner, and two signals that need no table. A person's corrections steer its training."""
 
     signals = SIGNALS
     starting_weights = (1.0, 1.0, 6.0, 0.6)
@@ -61,11 +61,13 @@ class HmmScorer(Scorer):
     @classmethod
     def train(cls, corpus: Corpus, monitor: TrainingMonitor) -> Self:
         from ..aligner.model import Aligner
+        from ..correcting import corrections
 
         def report(task: str, done: int, total: int) -> None:
             monitor.progress(monitor.task, done, total)
 
-        return cls(Aligner.train(corpus, progress=report))
+        steering = corrections.for_aligner(corpus, corrections.stored_for(corpus))
+        return cls(Aligner.train(corpus, steering, report))
 
     def pack(self) -> dict[str, bytes]:
         from ..aligner import packing
@@ -77,6 +79,13 @@ class HmmScorer(Scorer):
         from ..aligner import packing
 
         return cls(packing.unpack(artefact, corpus))
+
+    @property
+    def training_notes(self) -> list[str]:
+        corrected = len(self._aligner.text.corrections)
+        return (
+            [f"It used your corrected links, for {corrected:,} of the pairs."] if corrected else []
+        )
 
     def word_aligner(self) -> "Aligner":
         return self._aligner
