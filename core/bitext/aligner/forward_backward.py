@@ -127,7 +127,8 @@ def _backward(
     """Turn `arrived` into the posteriors. Return the expected jumps, each divided by its move."""
     steps, width = emissions.shape
     places = width - 2 * MARGIN
-    after = np.ones(width, np.float32)
+    after = np.zeros(width, np.float32)  # in the margins, any other value would grow without end
+    after[MARGIN : MARGIN + places] = 1
     onwards = np.zeros((3, steps, width), np.float32)  # each step's `onward` and its two sums
     for j in range(steps - 1, -1, -1):
         null = nulls[j] if j < steps - 1 else ZERO
