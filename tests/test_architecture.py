@@ -163,6 +163,11 @@ def test_no_text_is_run_and_nothing_is_pickled():
     assert importers(paths, {"pickle", "cloudpickle", "dill", "joblib", "shelve", "marshal"}) == []
 
 
+def test_numba_is_not_imported_until_an_aligner_is_trained_or_loaded():
+    modules = "core.cli.main, core.bitext.subject, core.bitext.models.hmm_scorer"
+    assert loaded_by(f"{modules}, pages.ui.align.comparison", ["numba"]) == []
+
+
 def test_torch_is_not_imported_until_a_neural_model_is_used():
     modules = ["core.cli.main", "pages.ui.datasets", "pages.ui.navigation"]
     modules += [f"core.{subject}.subject" for subject in SUBJECTS]

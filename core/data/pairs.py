@@ -195,10 +195,11 @@ def _from_aligned(left: Lines, right: Lines, columns: tuple[str, str]) -> Parall
     names = left.report.name, right.report.name
     # Bibles have a line for every verse, and often lack the last books. Their ends may be empty.
     is_bible = VERSE_RANGE in left.texts or VERSE_RANGE in right.texts
-    if is_bible and left.line_count == right.line_count:
-        line = None
-    else:
-        line = first_line_out_of_step(left.texts, right.texts)
+    line = first_line_out_of_step(left.texts, right.texts)
+    if line is not None and left.line_count == right.line_count:
+        only_the_end_is_empty = line > min(len(left.texts), len(right.texts))
+        if is_bible or only_the_end_is_empty:
+            line = None
     if line is not None:
         raise InputError(
             f"{names[0]} has {len(left.texts):,} lines and {names[1]} has {len(right.texts):,}, "

@@ -66,3 +66,18 @@ def test_uploaded_pairs_are_trained_on_and_looked_up(visit):
     tab.page.get_by_text("Watch EM learn it").wait_for()
     assert address(tab.settle())["model"].startswith("russian-")
     assert "t(Russian | Target)" in tab.text and "Axolotl" not in tab.text
+
+
+def test_a_click_on_a_cell_or_on_two_words_corrects_a_link(visit):
+    tab = visit("align")
+    tab.page.locator('.editable td[data-link="0-0"]').click()
+    tab.page.get_by_text("8 right").wait_for()
+    for side in (1, 0):
+        tab.settle().page.locator(f'.editable .word[data-side="{side}"][data-place="1"]').click()
+    tab.page.get_by_text("7 right").wait_for()
+    with tab.settle().page.expect_download() as download:
+        tab.page.get_by_role("button", name="Corrections as gold").click()
+    _, row = download.value.path().read_text(encoding="utf-8-sig").splitlines()
+    assert row.split("\t")[2].startswith("2-2 3-3 ")
+    tab.page.get_by_role("button", name="Undo my correction").click()
+    tab.page.get_by_text("9 right").wait_for()

@@ -19,6 +19,7 @@ from ..text import counted, literal
 from . import correcting
 from .models import EXAMPLE
 
+_WORDS_IN_A_COLUMN = 15  # across; wider matrices stand one above the other
 _HOW_TO_CORRECT = (
     "To correct the HMM, click a word and then its translation, or click a link to remove it. "
     "A click on a cell of its matrix does the same."
@@ -49,7 +50,10 @@ def one_pair(study: LinkStudy, place: int, correction: GoldLinks | None, name: s
         links.legend(model1, hmm, key="pair")
         st.caption(f"{_about_gold(name)} {_HOW_TO_CORRECT}" if gold else _HOW_TO_CORRECT)
         correcting.one_pair(pair, hmm.present, is_corrected=correction is not None)
-    left, right = st.columns(2, border=True)
+    if len(hmm.words[1]) <= _WORDS_IN_A_COLUMN:
+        left, right = st.columns(2, border=True)
+    else:
+        left, right = st.container(border=True), st.container(border=True)
     with left:
         st.markdown("**IBM Model 1**")
         links.matrix(model1, key=f"model1.{key}")

@@ -54,6 +54,14 @@ def test_an_empty_row_keeps_its_line(form, rows, write, align):
     assert "line 2: skipped" in result.err
 
 
+def test_two_files_may_end_in_a_pair_with_one_side_empty(rows, write, align):
+    last = [*rows, ("in obzanu .", "")]
+    result = align(write("a.txt", lines(last, "{0}")), write("b.txt", lines(last, "{1}")))
+    assert result.out.count("\n") == len(last) and result.out.endswith("\n\n")
+    lost = lines([*rows[:3], *rows[4:], ("", "")], "{1}")
+    assert "line 4" in align(write("a.txt", lines(rows, "{0}")), write("b.txt", lost)).err
+
+
 def test_a_pair_that_is_too_long_is_reported_by_line(rows, write, align, monkeypatch):
     monkeypatch.setattr(blocks, "MOST_CELLS", 100)
     long = "mikalu " * 11, "water " * 11

@@ -145,6 +145,14 @@ def test_empty_and_long_pairs_give_no_nan(aligner, roots):
     assert np.isfinite(found.score) and found.links() == {(k, k) for k in range(1100)}
 
 
+def test_a_long_pair_that_is_no_translation_spoils_no_other(invented, aligner):
+    wrong = Pair("mikalu parvik " * 150, "moon snake knife " * 100)
+    trained = Aligner.train(invented.with_pairs([*invented.pairs, wrong]))
+    assert np.isfinite(trained.links.data).all() and np.isfinite(trained.jumps).all()
+    (found,) = aligner.align([wrong])
+    assert np.isfinite(found.strengths).all() and found.score < 0
+
+
 def test_growing_adds_neighbours_and_then_lone_links():
     forward, reverse = {(0, 0), (1, 0), (4, 4), (3, 0)}, {(0, 0), (4, 5)}
     assert grow_diag_final_and(forward, reverse) == {(0, 0), (1, 0), (4, 4)}
