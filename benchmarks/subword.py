@@ -1,15 +1,12 @@
 """What `subword` costs: the first result, training, ten times the pairs, and a search.
 
 `python -m benchmarks.subword`. Each training and first result is measured in a fresh process.
-Axolotl has too few pairs for `--large`, so it is copied ten times, each under its own cipher. That
-makes ten times the vocabulary too, which is more than real text would.
+`large_corpus.py` goes on to 100,000 pairs.
 """
 
 import multiprocessing
 import os
-import random
 import resource
-import string
 import sys
 import time
 from collections.abc import Callable
@@ -72,20 +69,13 @@ def training(kind: str, pairs: int) -> Cost:
 
 
 def tables(pairs: int) -> Cost:
-    """Training `subword`'s tables alone. Pairs beyond Axolotl's are enciphered copies."""
-    from core.bitext import Pair
+    """Training `subword`'s tables alone."""
     from core.bitext.datasets.elotl import axolotl
     from core.bitext.models.subword import Subword
     from core.bitext.training.monitor import UNMONITORED
 
-    corpus, letters = axolotl().training, string.ascii_lowercase
-    rows = list(corpus.pairs[:pairs])
-    for copy in range(1, pairs // len(corpus)):
-        cipher = str.maketrans(letters, "".join(random.Random(copy).sample(letters, len(letters))))
-        rows += [
-            Pair(p.query.translate(cipher), p.translation.translate(cipher)) for p in corpus.pairs
-        ]
-    return cost(lambda: Subword.train(corpus.with_pairs(rows), UNMONITORED))
+    corpus = axolotl().training
+    return cost(lambda: Subword.train(corpus.with_pairs(corpus.pairs[:pairs]), UNMONITORED))
 
 
 def searches(count: int) -> list[list[object]]:
@@ -111,10 +101,9 @@ def searches(count: int) -> list[list[object]]:
 
 @click.command(help=__doc__)
 @click.option("--pairs", default=10_000, type=click.IntRange(100, 10_000), show_default=True)
-@click.option("--large", is_flag=True, help="Compare 10,000 pairs with 100,000. It takes minutes.")
 @click.option("--searches", "count", default=60, type=click.IntRange(1), show_default=True)
-def main(pairs: int, large: bool, count: int) -> None:
-    sizes = (10_000, 100_000) if large else (pairs // 10, pairs)
+def main(pairs: int, count: int) -> None:
+    sizes = pairs // 10, pairs
     jobs = {f"First result, {p} page": partial(first_result, p) for p in ("retrieval", "lexicon")}
     for kind in ("classic", "subword"):
         jobs[f"Train {kind} with weights, {pairs:,} pairs"] = partial(training, kind, pairs)
