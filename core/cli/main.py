@@ -39,6 +39,7 @@ for name in (
     "inspection",
     "comparison",
     "outside_runs",
+    "practice",
 ):
     module = import_module(f".{name}", __package__)
     for group, listing in ((cli, "COMMANDS"), (train, "TRAIN"), (evaluate, "EVALUATE")):

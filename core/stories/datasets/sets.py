@@ -12,6 +12,7 @@ from ..filters import Filter
 from . import public, written
 from .batches import Question
 from .gsm8k import gsm8k
+from .practice import practice_stories
 from .public import Problem
 
 _SLICES = "slices.json"  # only in a set whose file has further columns
@@ -23,12 +24,14 @@ _SVAMP = {
 SETS = {
     "examples": BuiltInSet("Model-written examples", credit=MODEL_WRITTEN),
     "yardstick": BuiltInSet("Model-written syllabus test", credit=MODEL_WRITTEN),
+    "practice-contest": BuiltInSet("Practice contest", credit=MODEL_WRITTEN),
     **_SVAMP,
     "gsm8k-held-out": BuiltInSet("GSM8K, held out of its training set", "gsm8k"),
 }
 READERS: dict[str, Callable[[], Sequence[Problem]]] = {
     "examples": public.examples,
     "yardstick": written.yardstick,
+    "practice-contest": lambda: practice_stories("test"),
     **{name: partial(public.svamp, name.removeprefix("svamp-")) for name in _SVAMP},
     "gsm8k-held-out": partial(gsm8k, "held-out"),
 }

@@ -1,7 +1,7 @@
 """What the trained models have to beat, on SVAMP."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -15,7 +15,7 @@ from ..grammar import RECIPE_LANGUAGE
 from ..labels import is_right
 from ..solver import solve
 from ..training.curriculum import BASE
-from ..training.examples import training_example
+from ..training.examples import TrainingExample, training_example, training_examples
 from ..training.pipeline import fit_tfidf
 from .tfidf import fits
 
@@ -29,23 +29,33 @@ def cross_validated(
     examples = [
         training_example(problem, RECIPE_LANGUAGE) for problem in public.answers_only(problems)
     ]
-    frequent, plain, filtered = [], [], []
+    outcomes: dict[str, list[bool]] = defaultdict(list)
     for fold in range(FOLDS):
         progress("Cross-validating", fold, FOLDS)
         taught = [example for at, example in enumerate(examples) if example and at % FOLDS != fold]
-        commonest = Counter(example.labels[0] for example in taught).most_common(1)[0][0]
-        model = fit_tfidf("tfidf", taught)
-        for problem in problems[fold::FOLDS]:
-            story = model.profile.mask(problem.text)
-            value = evaluate(commonest, story.numbers) if fits(commonest, story) else None
-            frequent.append(is_right(value, problem.answer))
-            plain.append(is_right(solve(story, model, "none").answer, problem.answer))
-            filtered.append(is_right(solve(story, model, "integer").answer, problem.answer))
-    return {
-        "most frequent template": Accuracy.of(frequent),
-        "TF-IDF": Accuracy.of(plain),
-        "TF-IDF with the filter": Accuracy.of(filtered),
-    }
+        for name, are_right in _outcomes(taught, problems[fold::FOLDS]).items():
+            outcomes[name] += are_right
+    return {name: Accuracy.of(are_right) for name, are_right in outcomes.items()}
+
+
+def trained_on(training: Sequence[Problem], test: Sequence[Problem]) -> dict[str, Accuracy]:
+    """The same baselines, taught by the answers of `training` and scored on `test`."""
+    taught = training_examples(public.answers_only(training), RECIPE_LANGUAGE)
+    return {name: Accuracy.of(are_right) for name, are_right in _outcomes(taught, test).items()}
+
+
+def _outcomes(taught: Sequence[TrainingExample], test: Sequence[Problem]) -> dict[str, list[bool]]:
+    """For each baseline, whether it gets each story of `test` right."""
+    commonest = Counter(example.labels[0] for example in taught).most_common(1)[0][0]
+    model = fit_tfidf("tfidf", taught)
+    frequent, plain, filtered = [], [], []
+    for problem in test:
+        story = model.profile.mask(problem.text)
+        value = evaluate(commonest, story.numbers) if fits(commonest, story) else None
+        frequent.append(is_right(value, problem.answer))
+        plain.append(is_right(solve(story, model, "none").answer, problem.answer))
+        filtered.append(is_right(solve(story, model, "integer").answer, problem.answer))
+    return {"most frequent template": frequent, "TF-IDF": plain, "TF-IDF with the filter": filtered}
 
 
 def asked_directly(problems: Sequence[Problem], progress: Progress = silent) -> Accuracy:

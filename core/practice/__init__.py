@@ -1,0 +1,1 @@
+"""Practice contests: their files, the marking of a submission, and the baselines to beat."""
