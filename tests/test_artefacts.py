@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core import jobs
+from core import inspection, jobs
 from core.errors import ArtefactError, InputError
 from core.jobs import JobContext, records
 from core.programs import tasks as problem_tasks
@@ -141,6 +141,19 @@ def test_a_new_model_leaves_an_imported_run_of_its_name_alone():
     store.save("runs/stories/mine/own", store.Manifest(""), {})
     catalogue.STORE.save("own", store.Manifest(""), {})
     assert runs() == ["mine/own"]
+
+
+def test_an_imported_run_outlives_the_runs_and_the_removal_of_a_model_of_its_name(showwork):
+    inspection.import_run("stories", "mine", ("outside.csv", b"id,prediction\n1,53\n"), "own")
+    tasks.train(JobContext(), dataset="mine", name="own", held_out=0)
+    (link,) = tasks.solve(JobContext(), dataset="mine", model="own").links
+    assert link.query["run"] == "own.local"
+    assert runs() == ["mine/own", "mine/own.local"]
+    assert showwork("compare", "stories", "mine", "own", "own.local").code == 0
+    assert catalogue.STORE.loss_on_replacing("own").endswith("runs: own.local on mine.")
+    showwork("model", "remove", "own")
+    assert runs() == ["mine/own"]
+    assert load_run("stories", "mine", "own").manifest.settings["imported"] == "outside.csv"
 
 
 def test_solving_with_another_filter_keeps_the_earlier_run(showwork):

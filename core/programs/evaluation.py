@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import ArtefactError, InputError
+from ..errors import InputError
 from ..progress import Progress, silent
 from ..scores import Accuracy
 from ..storage import store
@@ -105,10 +105,8 @@ def would_replace_own_run(run: Run) -> bool:
     name = run_name(run.subject, run.dataset, run.model)
     if uses_own_parts(run.manifest) or not (store.SHIPPED / name).is_dir():
         return False
-    try:
-        return uses_own_parts(store.describe(name + LOCAL))
-    except ArtefactError:
-        return False
+    earlier = store.describe_if_readable(name + LOCAL)
+    return earlier is not None and uses_own_parts(earlier)
 
 
 def summary(items: pd.DataFrame) -> Mapping[str, Accuracy]:

@@ -1,6 +1,5 @@
 """MathQA as a `Subject`: all that the rest of the product knows of it."""
 
-from ..errors import ArtefactError
 from ..inspection.cases import Cases
 from ..inspection.marking import AnswerKey
 from ..inspection.outside.readers import CandidateReader
@@ -21,6 +20,8 @@ from .solver import load
 
 
 class ProgramSubject(Subject):
+    """Multiple-choice problems that are solved with operation programs."""
+
     name = "programs"
     sets = sets.STORE
     models: catalogue.PartStore = catalogue.STORE
@@ -71,10 +72,8 @@ class ProgramSubject(Subject):
 
     def is_made_with(self, run: OwnArtefact, model: str) -> bool:
         """A person's own model is one part of the solver, and every `--local` run may use it."""
-        try:
-            return evaluation.uses_own_parts(store.describe(run.path))
-        except ArtefactError:
-            return False
+        manifest = store.describe_if_readable(run.path)
+        return manifest is not None and evaluation.uses_own_parts(manifest)
 
 
 SUBJECT = ProgramSubject()

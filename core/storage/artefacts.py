@@ -79,8 +79,9 @@ def runs_on(subject: str, dataset: str) -> list[OwnArtefact]:
 
 
 def runs_by(subject: str, model: str) -> list[OwnArtefact]:
-    """The person's runs that a model made."""
-    return [run for run in _runs(subject) if subjects.get(subject).is_made_with(run, model)]
+    """The person's runs that a model made. An imported run only happens to share its name."""
+    named = [run for run in _runs(subject) if subjects.get(subject).is_made_with(run, model)]
+    return [run for run in named if not _is_imported(run)]
 
 
 def name_the_runs(runs: Sequence[OwnArtefact]) -> str:
@@ -139,6 +140,11 @@ def watch(*paths: str) -> Callable[[], None]:
                 )
 
     return check
+
+
+def _is_imported(run: OwnArtefact) -> bool:
+    manifest = store.describe_if_readable(run.path)
+    return manifest is not None and manifest.is_imported
 
 
 def _runs(subject: str) -> list[OwnArtefact]:

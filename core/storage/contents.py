@@ -25,6 +25,11 @@ class Manifest:
     base_model: str | None = None
     scores: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def is_imported(self) -> bool:
+        """Whether it describes the results of an outside model, which no command can make again."""
+        return "imported" in self.settings
+
 
 @dataclass(frozen=True)
 class Artefact:

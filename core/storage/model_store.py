@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from ..errors import ArtefactError, InputError
+from ..errors import InputError
 from ..progress import Progress, silent
 from ..serving import memory
 from . import artefacts, store
@@ -102,7 +102,5 @@ class ModelStore(ArtefactGroup, ABC, Generic[T]):
         return folder
 
     def _was_made_by(self, name: str, command: str | None) -> bool:
-        try:
-            return self.manifest(name).command == command
-        except ArtefactError:
-            return False
+        stored = store.describe_if_readable(self.path(name))
+        return stored is not None and stored.command == command

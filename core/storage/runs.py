@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..errors import ArtefactError
 from ..scores import Accuracy
 from ..subjects import REGISTRY
 from . import store
@@ -51,11 +50,12 @@ def save_run(run: Run, *, ship: bool = False) -> Path:
     """Store a run, and return its folder. The folder's name is the run's label.
 
     The label is the model's name, with an ending wherever that would replace another run:
-    `MODEL.local` beside a shipped run, and `MODEL.filter-NAME` beside one with another filter.
+    `MODEL.local` beside a shipped or an imported run, and `MODEL.filter-NAME` beside one with
+    another filter.
     """
     name = run_name(run.subject, run.dataset, run.model)
     if not ship:
-        if (store.SHIPPED / name / store.MANIFEST).is_file():
+        if (store.SHIPPED / name / store.MANIFEST).is_file() or _has_another_author(name, run):
             name += ".local"
         if _has_another_filter(name, run):
             name += f".filter-{run.manifest.settings['filter']}"
@@ -76,12 +76,15 @@ def load_run(subject: str, dataset: str, model: str) -> Run:
     return Run(subject, dataset, model, artefact.manifest, items, candidates)
 
 
+def _has_another_author(name: str, run: Run) -> bool:
+    """Whether an outside model's run is stored as `name`, and `run` is of a model that is here."""
+    earlier = store.describe_if_readable(name)
+    return earlier is not None and earlier.is_imported and not run.manifest.is_imported
+
+
 def _has_another_filter(name: str, run: Run) -> bool:
     """Whether a run is stored as `name` whose answers were not filtered as those of `run` were."""
-    if "filter" not in run.manifest.settings:
-        return False
-    try:
-        earlier = store.describe(name)
-    except ArtefactError:
+    earlier = store.describe_if_readable(name)
+    if earlier is None or "filter" not in run.manifest.settings:
         return False
     return bool(earlier.settings.get("filter") != run.manifest.settings["filter"])

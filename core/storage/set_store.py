@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from ..errors import ArtefactError, InputError
+from ..errors import InputError
 from ..serving import memory
 from . import artefacts, notes, store
 from .names import ArtefactGroup
@@ -121,7 +121,5 @@ class SetStore(ArtefactGroup, ABC, Generic[T]):
             artefacts.remove_runs_on(self.subject, name)
 
     def _has_fingerprints(self, name: str, manifest: store.Manifest) -> bool:
-        try:
-            return store.describe(self.path(name)).data == manifest.data
-        except ArtefactError:
-            return False
+        stored = store.describe_if_readable(self.path(name))
+        return stored is not None and stored.data == manifest.data

@@ -133,6 +133,14 @@ def describe(name: str, *, rebuild: str = "") -> Manifest:
     return manifest
 
 
+def describe_if_readable(name: str) -> Manifest | None:
+    """An artefact's manifest, or None if there is no such artefact or its manifest is damaged."""
+    try:
+        return describe(name)
+    except ArtefactError:
+        return None
+
+
 class _ArtefactReader:
     def __init__(self, name: str, rebuild: str) -> None:
         self.name, self.folder = name, _folder(name)

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...errors import ShowWorkError
 from ...progress import Progress, silent
 from ...scores import Accuracy
 from ...storage import store
@@ -103,14 +102,9 @@ def _claimed(part: str, ship: bool) -> Iterator[str]:
 
 def _check_free(name: str, plan: store.Manifest, may_replace: bool) -> None:
     """Refuse to replace a part unasked, unless it came from the same command and the same data."""
-    if may_replace:
-        return
-    try:
-        stored = catalogue.STORE.manifest(name)
-        is_repeat = (stored.command, stored.data) == (plan.command, plan.data)
-    except ShowWorkError:  # there is none, or it is damaged
-        is_repeat = False
-    if not is_repeat:
+    stored = store.describe_if_readable(catalogue.STORE.path(name))
+    is_repeat = stored is not None and (stored.command, stored.data) == (plan.command, plan.data)
+    if not may_replace and not is_repeat:
         catalogue.STORE.check_free(name)
 
 
