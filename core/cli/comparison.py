@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..subjects import REGISTRY
+from ..text_tables import aligned
 from .inspection import SUBJECT
 from .shared import emit, emit_json, json_option, note, out_option
 
@@ -181,8 +182,7 @@ def _board(board: "Leaderboard", markdown: bool) -> str:
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in rows)
+    return aligned(rows, indent="  ")
 
 
 COMMANDS = [compare, results]

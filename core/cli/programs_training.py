@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ..errors import InputError
+from ..text_tables import aligned
 from .artefacts import claim_model, replace_option, save_set
 from .inspection import causes_and_slices
 from .programs import MODELS, load_model, local_option, model_choice, read_file
@@ -92,7 +93,7 @@ def evaluate_programs(
     out: Path | None,
 ) -> None:
     """MathQA: score the models on a set, and record their runs."""
-    from ..programs import evaluation, report
+    from ..programs import evaluation
     from ..programs.datasets import sets
     from ..programs.datasets.problems import ProblemSplit
     from ..programs.solution import ProgramModel
@@ -132,7 +133,7 @@ def evaluate_programs(
         else:
             note(f"Recorded {runs.save_run(recorded, ship=ship)}")
     inspected = [f"{run.model}: {causes_and_slices(run)}" for run in made]
-    emit("\n\n".join([report.aligned(rows), *inspected]), out)
+    emit("\n\n".join([aligned(rows), *inspected]), out)
 
 
 @click.command("gold")
@@ -145,12 +146,12 @@ def evaluate_programs(
 @out_option
 def evaluate_gold(split: str, out: Path | None) -> None:
     """MathQA: check the executor, the readers and the categories against the gold labels."""
-    from ..programs import evaluation, report
+    from ..programs import evaluation
     from ..programs.datasets.problems import ProblemSplit
     from ..programs.solver import Solver
 
     scores = evaluation.check_language(Solver(), ProblemSplit(split))
-    emit(report.aligned([[name, str(score)] for name, score in scores.items()]), out)
+    emit(aligned([[name, str(score)] for name, score in scores.items()]), out)
 
 
 TRAIN = [

@@ -14,6 +14,7 @@ from tqdm import tqdm
 from ..errors import InputError
 from ..progress import Progress
 from ..storage import atomic
+from ..text_tables import aligned
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -58,8 +59,7 @@ def emit_json(value: Any, out: Path | None = None) -> None:
 
 def emit_table(rows: Sequence[Sequence[str]]) -> None:
     """Write rows of cells to standard output, with their columns lined up."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    emit("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+    emit(aligned(rows))
 
 
 def note(text: str) -> None:

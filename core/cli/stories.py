@@ -9,6 +9,7 @@ import click
 
 from ..errors import InputError
 from ..scores import Accuracy
+from ..text_tables import aligned
 from .artefacts import claim_model, replace_option
 from .inspection import causes_and_slices
 from .shared import (
@@ -127,14 +128,13 @@ def _working(solution: "Solution") -> str:
         for rank, beam in enumerate(solution.beams)
     ]
     equations = [beam.equation for beam in solution.beams]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
         f"Masked   {story.masked}",
         f"Numbers  {', '.join(f'n{i} = {exact(n)}' for i, n in enumerate(story.numbers))}",
         *(f"         {reading}" for reading in story.notes),
         f"Filter   {rule}" + (f", since {rule.reason}" if rule.reason else ""),
         "",
-        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+        *aligned(rows).splitlines(),
         *(f"      {sign} is {means}" for sign, means in legend(story, equations).items()),
         "",
         *filter(None, [solution.filter_note]),

@@ -16,4 +16,4 @@ __all__ = [
     "resume",
     "submit",
     "task",
-]  # fmt: skip
+]

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
+from ..text_tables import aligned
 from .arithmetic import Value, show
 from .executor import Trace
 from .solution import ProgramCandidate, ProgramSolution
@@ -110,9 +111,3 @@ def solution_text(solution: ProgramSolution, top: int) -> str:
         f"Answer: {solution.answer}" + (" (a guess)" if solution.guess else ""),
     ]
     return "\n\n".join(filter(None, parts))
-
-
-def aligned(rows: list[list[str]]) -> str:
-    """Rows of cells as lines of text, with the columns lined up."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
