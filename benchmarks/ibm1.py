@@ -52,6 +52,7 @@ def eflomal_timing(sources: Tokens, targets: Tokens) -> Timing:
 @click.option("--pairs", default=10_000, type=click.IntRange(2, 10_000), show_default=True)
 @click.option("--full", is_flag=True, help="Run all of NLTK's rounds.")
 def main(pairs: int, full: bool) -> None:
+    """Time the three trainings, and print the table."""
     targets, sources = (
         [plain_tokens(t) for t in axolotl().training.texts(s)[:pairs]] for s in Side
     )

@@ -66,6 +66,7 @@ def redraws(
 
 
 def main() -> None:
+    """Time the redraws after each kind of change, and print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=40)
     repeats = parser.parse_args().repeats

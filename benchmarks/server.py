@@ -21,6 +21,7 @@ from .visitor import Visitor, chromium, timed_server
 
 
 async def start_up(browser: Browser, *, peer: bool) -> float:
+    """Seconds from starting the app, or the peer, until its first page is drawn."""
     start = time.perf_counter()
     with timed_server(peer=peer) as server:
         visitor = await Visitor.arrive(browser, server)
@@ -31,6 +32,7 @@ async def start_up(browser: Browser, *, peer: bool) -> float:
 
 
 async def use_peer(browser: Browser) -> tuple[float, float]:
+    """The peer's 95th percentile for a click in milliseconds, and its peak in megabytes."""
     with timed_server(peer=True) as server:
         visitor = await Visitor.arrive(browser, server)
         delays = [await visitor.do(lambda p: p.get_by_text("Switch").click()) for _ in range(20)]
@@ -39,10 +41,12 @@ async def use_peer(browser: Browser) -> tuple[float, float]:
 
 
 def p95(seconds: list[float]) -> float:
+    """The 95th percentile, in milliseconds."""
     return 1000 * float(np.percentile(seconds, 95))
 
 
 async def run(rounds: int, starts: int) -> None:
+    """Start the app `starts` times, use every page `rounds` times, and print the tables."""
     async with chromium() as browser:
         ours, theirs = [
             statistics.median([await start_up(browser, peer=peer) for _ in range(starts)])
@@ -89,6 +93,7 @@ async def run(rounds: int, starts: int) -> None:
 
 
 def main() -> None:
+    """Read the options, and run the benchmark."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=4, help="warm tours of every page")
     parser.add_argument("--starts", type=int, default=5)

@@ -24,6 +24,8 @@ DRAWN = """() =>
 
 @dataclass(frozen=True)
 class Server:
+    """A running server: where it listens, its process, and the file of its output."""
+
     address: str
     pid: int
     log: Path
@@ -34,10 +36,12 @@ class Server:
         return int(re.findall(rf"{'VmHWM' if peak else 'VmRSS'}:\s+(\d+)", status)[0]) * 1024 / 1e6
 
     def has_torch(self) -> bool:
+        """Whether it has loaded torch. Linux only."""
         return "libtorch" in Path(f"/proc/{self.pid}/maps").read_text()
 
 
 def find_chromium() -> str | None:
+    """The path of Chromium or Chrome, if one is installed."""
     names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
     return next(filter(None, map(shutil.which, names)), None)
 

@@ -20,6 +20,7 @@ from .timing import measure, print_table
 
 
 def main() -> None:
+    """Time the peer and both forms of `base`, and print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stories", type=int, default=10)
     count = parser.parse_args().stories

@@ -11,6 +11,7 @@ LOG = "runs.log"
 
 
 def main() -> None:
+    """Put a stopwatch around Streamlit's runs of a page, and start the server."""
     run_script = ScriptRunner._run_script
 
     def timed(self: ScriptRunner, rerun_data: RerunData) -> None:

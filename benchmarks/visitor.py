@@ -23,11 +23,15 @@ PEER = "import streamlit as st\n\nst.title(f\"{st.toggle('Switch')}\")\n"
 
 @dataclass(frozen=True)
 class Delay:
+    """How long one action took."""
+
     server: float  # seconds in the page's script
     seen: float  # seconds from the action to the drawn page
 
 
 class Visitor:
+    """One browser session on a server."""
+
     def __init__(self, page: Page, server: Server) -> None:
         self.page, self.server = page, server
         self._session, self._runs = "", 0
@@ -35,6 +39,7 @@ class Visitor:
 
     @classmethod
     async def arrive(cls, browser: Browser, server: Server) -> "Visitor":
+        """A new visitor, with a browser profile of their own, on the drawn home page."""
         context = await browser.new_context(viewport={"width": 1360, "height": 900})
         context.set_default_timeout(PATIENCE * 1000)
         visitor = cls(await context.new_page(), server)
@@ -52,7 +57,8 @@ class Visitor:
         await self.page.wait_for_function(DRAWN, polling=50)
         seen = time.perf_counter() - start
         faults = self.page.get_by_test_id(re.compile("stException$|stAlertContentError"))
-        if found := await faults.all_inner_texts():
+        found = await faults.all_inner_texts()
+        if found:
             raise RuntimeError(f"{self.page.url}: {found[0]}")
         await self.page.wait_for_timeout(100)
         while self._spent() == spent:  # the server notes its time after it has answered
@@ -63,19 +69,22 @@ class Visitor:
         def read(frame: str | bytes) -> None:
             message = ForwardMsg.FromString(frame if isinstance(frame, bytes) else b"")
             self._session = message.new_session.initialize.session_id or self._session
-            if message.WhichOneof("type") == "script_finished":
-                self._runs += message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            is_over = message.WhichOneof("type") == "script_finished"
+            if is_over and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                self._runs += 1
 
         socket.on("framereceived", read)
 
     def _spent(self) -> float:
         log = self.server.log.with_name(LOG)
-        lines = map(str.split, log.read_text().splitlines() if log.exists() else ())
-        return sum(float(line[1]) for line in lines if line[:-1] == [self._session])
+        lines = log.read_text().splitlines() if log.exists() else []
+        runs = (line.partition(" ") for line in lines)
+        return sum(float(taken) for session, _, taken in runs if taken and session == self._session)
 
 
 @asynccontextmanager
 async def chromium() -> AsyncIterator[Browser]:
+    """A headless browser, for the length of an `async with` block."""
     async with async_playwright() as playwright:
         yield await playwright.chromium.launch(executable_path=find_chromium())
 
