@@ -30,8 +30,8 @@ _BEYOND_ARITHMETIC = {
 _BEYOND_THE_SYLLABUS = {
     "a median or a mode": r"\b(?:find|is|was|what's|out|calculate|give) (?:\w+ ){1,2}"
     r"(?:median|mode|modal|quartile|standard deviation)\b",
-    "an estimate": r"(?:^|[.?!:,] )estimate\b|\b(?:best|good|reasonable) estimate\b"
-    r"|\bby rounding\b",
+    "an estimate": r"(?:^|[.?!:,] )estimate\b(?! the (?:probability|chance))"
+    r"|\b(?:best|good|reasonable) estimate\b|\bby rounding\b",
     "rounding a number": r"(?:^|[.?!:] )round (?:off )?\$?-?\d[\d.,]* |\bsignificant fig"
     r"|^what is \$?[\d.,]+ (?:rounded|to the nearest|correct to)",
     "primes or a list of factors": r"\bprime (?:numbers?|factor)|\bfactorial\b"

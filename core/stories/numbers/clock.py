@@ -9,6 +9,7 @@ from . import words
 HOUR = 60
 HALF_DAY = 12 * HOUR
 DAY = 24 * HOUR
+_LONG_DAY = 11 * HOUR
 
 _HOUR = rf"(?:1[0-2]|0?[1-9]|{'|'.join(words.SMALL[1:13])})"
 _PERIOD = (
@@ -105,7 +106,8 @@ def _in_likelier_half(time: ClockTime, times: list[ClockTime], text: str) -> Clo
         if other.is_certain or other.minutes < 6 * HOUR:
             known = other.minutes if other.is_certain else other.minutes + HALF_DAY
             is_a_start = time.start < other.start and not _AN_END.search(text, 0, time.start)
-            if is_a_start and time.minutes < known < later.minutes:  # "from 9:00 to 5:00"
+            is_within_a_working_day = 0 < known - time.minutes <= _LONG_DAY
+            if is_a_start and is_within_a_working_day and known < later.minutes:  # "9:00 to 5:00"
                 return time
             return later if abs(later.minutes - known) < abs(time.minutes - known) else time
     return time
