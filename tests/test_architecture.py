@@ -23,6 +23,7 @@ LAYERS = {
     "inspection": 4,
     "bundles": 4,
     **dict.fromkeys(SUBJECTS, 5),
+    "lessons": 6,
     "practice": 6,
     "charts": 7,
     "cli": 8,

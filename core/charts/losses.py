@@ -1,6 +1,6 @@
-"""The loss curve of a job. It is redrawn every second, so it is plain Vega-Lite, unvalidated."""
+"""Curves of training. A job's is redrawn every second, so they are plain Vega-Lite, unvalidated."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import palette
@@ -19,4 +19,32 @@ def loss_curve(points: Sequence[Sequence[float]]) -> dict[str, Any]:
             "y": loss | {"scale": {"zero": False}},
             "tooltip": [step, loss],
         },
+    }
+
+
+def learning_curves(curves: Mapping[str, Mapping[int, float]], chosen: int) -> dict[str, Any]:
+    """Each model's accuracy by its number of training stories. The `chosen` number stands out."""
+    rows = [
+        {"Model": model, "stories": stories, "accuracy": accuracy}
+        for model, curve in curves.items()
+        for stories, accuracy in curve.items()
+    ]
+    stories = {"field": "stories", "type": "quantitative", "title": "Training stories"}
+    accuracy = {"field": "accuracy", "type": "quantitative", "title": "Accuracy"}
+    model = {"field": "Model", "type": "nominal"}
+    ticks = sorted({count for curve in curves.values() for count in curve})
+    size = {"condition": {"test": f"datum.stories == {chosen}", "value": 220}, "value": 50}
+    return {
+        "height": 280,
+        "data": {"values": rows},
+        "encoding": {
+            "x": stories | {"axis": {"values": ticks}},
+            "y": accuracy | {"axis": {"format": ".0%"}},
+            "color": model | {"legend": {"orient": "top", "title": None}},
+            "tooltip": [model, stories, accuracy | {"format": ".1%"}],
+        },
+        "layer": [
+            {"mark": "line"},
+            {"mark": {"type": "circle", "opacity": 1}, "encoding": {"size": size}},
+        ],
     }

@@ -39,6 +39,7 @@ for name in (
     "inspection",
     "comparison",
     "outside_runs",
+    "lessons",
     "practice",
 ):
     module = import_module(f".{name}", __package__)

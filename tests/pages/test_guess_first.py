@@ -16,6 +16,7 @@ LENA = {"story": "Lena had 23 marbles and lost 8. How many are left?", "solver_m
 VIEWS = [
     ("home", {}, ["*atl*", "→ atl", "two thirds", "only the particle", "36 people"]),
     ("your_data", {"subject": "programs"}, ["Answerb"]),
+    ("lessons", {"lesson": "nahuatl", "step": "leak"}, ["The score", "Remember", "Your turn"]),
     ("solver", LENA, ["15", "chosen"]),
     ("solver", {**LENA, "equation": "23 - 8"}, ["15", "Yours"]),
     ("solver", {**LENA, "look": "Search tree"}, ["15"]),

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.usefixtures("no_datasets")
 
 BOXES = [
     ("solver", {"solver_model": "tfidf"}, ["Word problem", "Read “", "Your equation"]),
+    ("lessons", {"step": "labels"}, ["Story", "Its answer", "Your answer"]),
     ("weak_labels", {}, ["Word problem", "Its answer"]),
     ("behaviour", {"view": "story"}, ["Word problem"]),
     ("programs", {}, ["Search by words"]),

@@ -59,21 +59,27 @@ def _outcomes(taught: Sequence[TrainingExample], test: Sequence[Problem]) -> dic
 
 
 def asked_directly(problems: Sequence[Problem], progress: Progress = silent) -> Accuracy:
-    """flan-t5-base as published, asked for the number. Its last number counts as its answer."""
+    """The accuracy of flan-t5-base as published, when it is asked for the number."""
+    answers = direct_answers([problem.text for problem in problems], progress)
+    return Accuracy.of(map(is_right, answers, (problem.answer for problem in problems)))
+
+
+def direct_answers(texts: Sequence[str], progress: Progress = silent) -> list[Fraction | None]:
+    """For each story, the last number in flan-t5-base's reply, or None if the reply has none."""
     from transformers import AutoTokenizer, T5ForConditionalGeneration
 
     folder = hub.fetch(BASE, progress)
     tokenizer = AutoTokenizer.from_pretrained(folder)
     model = T5ForConditionalGeneration.from_pretrained(folder)
-    problems = sorted(problems, key=lambda problem: len(problem.text))
-    outcomes = []
-    for at in range(0, len(problems), 16):
-        progress("Asking flan-t5-base", at, len(problems))
-        batch = problems[at : at + 16]
-        prompts = [f"Answer with a number only. {problem.text}" for problem in batch]
+    shortest_first = sorted(texts, key=len)  # so that a batch needs little padding
+    answers = {}
+    for at in range(0, len(texts), 16):
+        progress("Asking flan-t5-base", at, len(texts))
+        batch = shortest_first[at : at + 16]
+        prompts = [f"Answer with a number only. {text}" for text in batch]
         inputs = tokenizer(prompts, padding=True, return_tensors="pt")
         replies = tokenizer.batch_decode(model.generate(**inputs, max_new_tokens=8))
-        for problem, reply in zip(batch, replies, strict=True):
+        for text, reply in zip(batch, replies, strict=True):
             numbers = re.findall(r"\d+(?:\.\d+)?", reply.replace(",", ""))
-            outcomes.append(bool(numbers) and is_right(Fraction(numbers[-1]), problem.answer))
-    return Accuracy.of(outcomes)
+            answers[text] = Fraction(numbers[-1]) if numbers else None
+    return [answers[text] for text in texts]

@@ -1,0 +1,1 @@
+"""The experiments that `evaluate lessons` runs. The lessons only read what these have stored."""

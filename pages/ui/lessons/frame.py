@@ -1,0 +1,90 @@
+"""What stands around every step: the list of steps, its two panels, and the ways onward."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from urllib.parse import urlencode
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.errors import ShowWorkError
+from core.lessons import outline
+from core.lessons.outline import Lesson, LessonStep
+
+from .. import controls, guessing, navigation
+from ..text import show_error
+from .views import LessonView
+
+TEXT_WIDTH = 820
+
+Experiment = Callable[[LessonView, DeltaGenerator], None]
+"""Draws a step's switches and working. It draws the score into the container that it is given."""
+
+
+def step_choice(view: LessonView, lesson: Lesson) -> LessonStep:
+    """A button for each step of a lesson. Returns the open step."""
+    names = {
+        key: f"{number} · {step.name}"
+        for number, (key, step) in enumerate(lesson.steps.items(), start=1)
+    }
+    return lesson.steps[
+        controls.segments(view, "step", "Step", names, label_visibility="collapsed")
+    ]
+
+
+def start_at_the_top(lesson: Lesson, step: LessonStep) -> None:
+    """Scroll up when another step opens. The script runs again only when its text changes."""
+    scroll = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)"
+    st.html(f"<script>{scroll} // {lesson.key}: {step.key}</script>", unsafe_allow_javascript=True)
+
+
+def experiment(view: LessonView, step: LessonStep, draw: Experiment) -> None:
+    """A step's two panels. A mistake in what was typed leaves the rest of the page as it is."""
+    working, score = st.columns([3, 2], border=True)
+    with working:
+        st.markdown(f":material/tune: **Try it.** {step.task}")
+        try:
+            draw(view, score)
+        except ShowWorkError as error:
+            show_error(error)
+
+
+def onward(view: LessonView, lesson: Lesson, step: LessonStep) -> None:
+    """Links to the steps before and after. The last step leads to the next lesson."""
+    keys = list(lesson.steps)
+    place = keys.index(step.key)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if place > 0:
+            back = {"step": keys[place - 1]}
+            controls.button(view, "Back", back, icon=":material/arrow_back:", key="lesson.back")
+        forward = {"type": "primary", "icon": ":material/arrow_forward:", "key": "lesson.next"}
+        later = outline.LESSONS[outline.LESSONS.index(lesson.key) + 1 :]
+        if place + 1 < len(keys):
+            following = lesson.steps[keys[place + 1]]
+            controls.button(view, f"Next: {following.name}", {"step": following.key}, **forward)
+        elif later:
+            title = outline.lesson(later[0]).title
+            controls.button(view, f"Next lesson: {title}", {"lesson": later[0]}, **forward)
+        st.caption(f"Step {place + 1} of {len(keys)}", width="content")
+
+
+def further(view: LessonView, lesson: Lesson, step: LessonStep) -> None:
+    """The page and the source file behind a step, and a link for a teacher to pass on."""
+    st.divider()
+    navigation.link(step.link.page, step.link.label, **step.link.query)
+    with st.expander(f"Read the code: `{step.source}`", icon=":material/code:"):
+        st.code(step.code, line_numbers=True, height=480)
+    with st.expander("Set this step as homework", icon=":material/school:"):
+        st.markdown(
+            "This link opens the step with your switches, and without your answer. A student hands "
+            "in their own page address, which holds their answer."
+        )
+        query = urlencode(_homework(view, lesson, step))
+        st.code(f"{st.context.url or '/lessons'}?{query}", language=None, wrap_lines=True)
+
+
+def _homework(view: LessonView, lesson: Lesson, step: LessonStep) -> dict[str, str]:
+    """The parameters of the address, but for the answer."""
+    names = [each.name for each in fields(view) if each.name != "answer"] + [guessing.PARAMETER]
+    switches = {name: st.query_params[name] for name in names if name in st.query_params}
+    return switches | {"lesson": lesson.key, "step": step.key}
