@@ -40,7 +40,10 @@ class MenuEntry:
 
 SECTIONS = {
     "": [MenuEntry("home", "Home", "home"), MenuEntry("your_data", "Your data", "upload_file")],
-    "Learn": [MenuEntry("lessons", "Lessons", "school"), MenuEntry("practice", "Practice", "trophy")],
+    "Learn": [
+        MenuEntry("lessons", "Lessons", "school"),
+        MenuEntry("practice", "Practice", "trophy"),
+    ],
     "Word problems": [
         MenuEntry("solver", "Solver", "calculate"),
         MenuEntry("weak_labels", "Weak labels", "alt_route"),

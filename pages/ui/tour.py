@@ -38,7 +38,7 @@ WAYS_IN = (
         "",
         "I am a student",
         "Learn the methods step by step, and then try a contest.",
-        (PageLink("solver", "Solve a word problem"),),
+        (PageLink("lessons", "Start a lesson"), PageLink("practice", "Try a contest")),
     ),
     Stop(
         "",

@@ -129,7 +129,7 @@ def why_corazon_fails() -> LessonExercise:
     return multiple_choice(
         "First say it aloud, in your own words. Then choose: why does *corazón* get *in*?",
         {
-            "“corazón” is in so few training pairs that the model cannot learn anything about it.": (
+            "“corazón” is in so few training pairs that the model learns nothing about it.": (
                 "It is in many pairs. Look at how its counts are divided."
             ),
             "EM stopped too early. With many more rounds it would find the right word.": (
@@ -139,7 +139,7 @@ def why_corazon_fails() -> LessonExercise:
             "“in” is another Nahuatl word for “heart”.": "It is a particle, a little like “the”.",
         },
         right,
-        hint="Switch between the two kinds of Nahuatl. The meaning stays the same, so what changes?",
+        hint="Switch between the two kinds of Nahuatl. The meaning is the same. What changes?",
         solution="Nahuatl joins *my*, *your* and *her* to the noun, so *heart* is written in many "
         "ways. The model takes each way for a different word, and the counts are split among "
         "them. The particle *in* is always written the same, and it is in most of those sentences. "

@@ -66,6 +66,8 @@ def onward(view: LessonView, lesson: Lesson, step: LessonStep) -> None:
             title = outline.lesson(later[0]).title
             controls.button(view, f"Next lesson: {title}", {"lesson": later[0]}, **forward)
         st.caption(f"Step {place + 1} of {len(keys)}", width="content")
+    if step.key == keys[-1]:
+        navigation.link("practice", "You have finished this lesson. Now try a practice contest")
 
 
 def further(view: LessonView, lesson: Lesson, step: LessonStep) -> None:
