@@ -32,7 +32,8 @@ BEST_TRANSLATIONS = 5
 
 def train_ibm1(tokens: TokenRule, progress: Progress) -> ExperimentOutcome:
     """Every trial of IBM Model 1 with one kind of token."""
-    split, scores = axolotl(), {}
+    split = axolotl()
+    scores: dict[str, Accuracy] = {}
     for size in CORPUS_SIZES if tokens is TokenRule.WORDS else CUT_CORPUS_SIZES:
         training = split.training.with_pairs(split.training.pairs[:size])
         scores |= ibm1_scores(tokens, training, split.validation, progress)

@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.errors import ShowWorkError
 from core.lessons import outline
 from core.lessons.outline import Lesson, LessonStep
+from core.practice.contests import CONTESTS
 
 from .. import controls, guessing, navigation
 from ..text import show_error
@@ -67,7 +68,8 @@ def onward(view: LessonView, lesson: Lesson, step: LessonStep) -> None:
             controls.button(view, f"Next lesson: {title}", {"lesson": later[0]}, **forward)
         st.caption(f"Step {place + 1} of {len(keys)}", width="content")
     if step.key == keys[-1]:
-        navigation.link("practice", "You have finished this lesson. Now try a practice contest")
+        contest = lesson.key if lesson.key in CONTESTS else None
+        navigation.link("practice", "Lesson finished! Now try a practice contest", contest=contest)
 
 
 def further(view: LessonView, lesson: Lesson, step: LessonStep) -> None:
