@@ -213,4 +213,4 @@ def test_the_flow_of_errors_loses_no_case():
     bands = list(zip(sankey.link.source, sankey.link.value, strict=True))
     assert sum(value for source, value in bands if source == 0) == len(cases.table)
     causes = cases.table.query("not correct")["cause"].value_counts()
-    assert sorted(value for source, value in bands if source == 2) == sorted(causes)
+    assert sorted(value for source, value in bands if source == 1) == sorted(causes)

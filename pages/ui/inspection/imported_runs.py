@@ -138,7 +138,7 @@ def _columns(reader: CandidateReader | None) -> tuple[list[Column], list[Column]
     """The columns that are always asked about, and those that only a wider file is asked about."""
 
     def one_of(headings: tuple[str, ...], label: str) -> Column:
-        return Column(headings[0], label, required=False, other_names=headings[1:])
+        return Column(headings[0], label, required=False, is_answer=True, other_names=headings[1:])
 
     columns = [Column("id", "ID"), one_of(layout.PREDICTION_HEADINGS, "Final answer")]
     extras = []

@@ -29,7 +29,7 @@ def pick_set(view: RunView) -> list[RunKey]:
     first = max(ready, key=ready.__getitem__)
     if first != keys[0].dataset and view.set is None:
         view.pin(set=first)  # on another machine, the default may be another
-    chosen = controls.select(view, "set", "Set", titles, first, width=300)
+    chosen = controls.select(view, "set", "Set", titles, first, width=270)
     return [key for key in keys if key.dataset == chosen]
 
 
@@ -51,7 +51,7 @@ def pick_run(
         {model: model_names.with_key(key.subject, model) for model, key in by_model.items()},
         (default or keys[0]).model,
         changes=lambda new: {name: new, **(also or {})},
-        width=300,
+        width=270,
     )
     return by_model[model]
 
