@@ -7,6 +7,7 @@ from, so that a number found in the plain text can be marked in the text as it w
 import html
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 _COMMANDS = {
     "times": "×",
@@ -55,6 +56,8 @@ def without_markup(text: str) -> PlainText:
     for formula in _FORMULA.finditer(text):
         if re.search(r"[\\{^]", formula[0]) or re.fullmatch(r"\$[-\d.,\0]+\$", formula[0]):
             delimiters |= {formula.start(), formula.end() - 1}
+    if not delimiters and not re.search(r"[&\\{]", text):  # all other markup has one of these
+        return PlainText(text, tuple(pairwise(range(len(text) + 1))))
 
     characters: list[str] = []
     sources: list[tuple[int, int]] = []

@@ -188,7 +188,8 @@ def _in_letters(text: str) -> str:
     text = re.sub(r"\b([ckm]?m|ft|in|yd)\^?2\b", r"\1²", text)
     text = re.sub(r"\b([ckm]?m|ft|in|yd)\^?3\b", r"\1³", text)
     text = unicodedata.normalize("NFKD", text.translate(_SPELLED_OUT))
-    text = "".join(c for c in text if unicodedata.category(c) not in ("Mn", "Cf", "Cs", "So"))
+    if not text.isascii():
+        text = "".join(c for c in text if unicodedata.category(c) not in ("Mn", "Cf", "Cs", "So"))
     text = re.sub(r"\b([1-9]|10)(?:st|nd|rd|th)\b", lambda m: ORDINALS[int(m[1]) - 1], text)
     text = re.sub(r"\b\d+(?:st|nd|rd|th)\b", "next", text)
     return re.sub(r"\d+(?:[.,:/⁄]\d+)*", " some ", text)

@@ -1,5 +1,7 @@
 """The Your data page: its addresses, its limits, and what it says of a stopped job."""
 
+from pathlib import Path
+
 import pytest
 
 from core import jobs
@@ -65,3 +67,22 @@ def test_an_unreadable_job_is_shown_and_can_be_removed(run_page, cache):
     app = run_page("your_data")
     assert "newer release" in app.error[0].value
     assert not app.button(key="Remove.1").click().run().error
+
+
+@pytest.mark.parametrize(
+    ("subject", "name", "summary"),
+    [
+        ("stories", "asdiv.xml", "Stories: 2. With answers: 2."),
+        ("stories", "stories.parquet", "Stories: 2. With answers: 2."),
+        ("stories", "mawps.json", "Stories: 2. With answers: 2."),
+        ("stories", "mgsm.tsv", "Stories: 3. With answers: 3."),
+        ("bitext", "memory.tmx", "Pairs: 6."),
+        ("bitext", "pairs.parquet", "Pairs: 6."),
+        ("bitext", "pairs.tsv.gz", "Pairs: 6."),
+    ],
+)
+def test_files_are_uploaded_as_they_are_distributed(run_page, subject, name, summary):
+    content = (Path(__file__).parents[1] / "data" / "files" / name).read_bytes()
+    box = run_page("your_data", subject=subject).file_uploader[0]
+    app = box.set_value((name, content, "application/octet-stream")).run()
+    assert summary in said(app).replace("\\", "") and not app.error

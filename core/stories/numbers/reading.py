@@ -32,7 +32,9 @@ def read_quantities(text: str, *, for_syllabus: bool = False) -> tuple[Quantity,
     the number in an instruction to round is none.
     """
     unmarked = without_markup(text)
-    plain = "".join(map(_plain, unmarked.text))  # one character for one, so that places hold
+    plain = unmarked.text
+    if not plain.isascii():
+        plain = "".join(map(_plain, plain))  # one character for one, so that places hold
     if re.search(rf"\d(?:[.,'’ \u202f]?\d){{{MAX_DIGITS}}}", re.sub(r"\b\d\d? ", "; ", plain)):
         raise InputError(f"A number in the story has more than {MAX_DIGITS} digits.")
     for label in _LABEL_BEFORE_HUNDREDS.finditer(plain):

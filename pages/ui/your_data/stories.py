@@ -45,6 +45,7 @@ _EXTRAS = (
         False,
         "The true equation, such as 34 + 19. It is optional.",
         is_answer=True,
+        other_names=("formula",),
     ),
 )
 _KINDS = {kind: model_names.title("stories", kind) for kind in ("tfidf", "small", "base")}

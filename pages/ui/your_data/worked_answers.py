@@ -56,4 +56,6 @@ def _cells(row: TableRow) -> list[str]:
         answer += f"<br><small>The file has {escape(row['given_answer'])}</small>"
     steps = "".join(f"<br><small>{escape(step)}</small>" for step in row["working"].split("; "))
     working = f'<div style="min-width:11em">{escape(row["equation"])}{steps}</div>'
-    return [escape(row["id"]), f"{float(row['confidence']):.0%}", story, answer, working]
+    id = f'<div style="min-width:4.5em">{escape(row["id"])}</div>'
+    answer = f'<div style="min-width:6em">{answer}</div>'
+    return [id, f"{float(row['confidence']):.0%}", story, answer, working]
