@@ -30,6 +30,7 @@ TOO_LONG = (
 
 _LARGEST_BLOCK = 1_000_000
 _SMALLEST_BLOCK = 50_000
+_CELLS_AT_ONCE = 4_000_000  # in the blocks of all cores, so that more cores need no more memory
 
 
 def are_too_long(texts: Sequence[NumberedText]) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
@@ -45,7 +46,8 @@ class BlockLayout:
         self.texts, self.too_long = texts, are_too_long(texts)
         heights, widths = (text.sentences.lengths.astype(np.int64) for text in texts)
         self.cells = np.where(self.too_long, 0, heights * widths)  # (pairs,)
-        size = np.clip(self.cells.sum() // (4 * cores()), _SMALLEST_BLOCK, _LARGEST_BLOCK)
+        at_once = min(int(self.cells.sum()) // 4, _CELLS_AT_ONCE)
+        size = np.clip(at_once // cores(), _SMALLEST_BLOCK, _LARGEST_BLOCK)
         starts = np.flatnonzero(np.diff(np.cumsum(self.cells) // size)) + 1
         edges = sorted({0, *starts.tolist(), len(self.cells)})
         self.spans = [range(first, last) for first, last in pairwise(edges)]

@@ -19,6 +19,11 @@ from .roles import Roles
 from .tables import Tables
 from .words import NumberedText, Tokeniser, Vocabulary
 
+CORRECTION_WEIGHT = 5  # a link that a person made counts as so many of the model's own
+ROUNDS_BEFORE_CORRECTIONS = 1
+"""At the very start, one correction would outweigh the whole corpus, which has no links yet. Much
+later, the other pairs would have settled on their own links, and would not follow it."""
+
 Corrections = Mapping[int, Collection[Link]]
 """A person's links for some pairs, by each pair's place in the corpus. They are all of that pair's
 links, and they count `PairAlignment.words`."""
@@ -56,7 +61,8 @@ class TrainingText:
             rows += [first.bounds[place] + i for i, _ in given]
             columns += [second.bounds[place] + j for _, j in given]
         places = np.array(rows, np.int32), np.array(columns, np.int32)
-        fixed = sparse.csr_array((np.ones(len(rows), np.float32), places), shape=self.shape)
+        counts = np.full(len(rows), CORRECTION_WEIGHT, np.float32)
+        fixed = sparse.csr_array((counts, places), shape=self.shape)
         return sparse.diags_array(is_kept).tocsr() @ links + fixed
 
     def _check(self, place: int, links: Collection[Link]) -> None:
@@ -96,12 +102,12 @@ class Aligner:
     ) -> "Aligner":
         """Learn from a corpus, as `hmm.train` does. The same input always gives the same model.
 
-        A corrected pair keeps exactly the person's links in every round, and the other pairs are
-        aligned with those counts. Raises `InputError` if a correction does not fit its pair.
+        A corrected pair keeps exactly the person's links, and the other pairs are aligned with
+        those counts. Raises `InputError` if a correction does not fit its pair.
         """
         progress("Training the aligner", 0, rounds * len(corpus))
         text = TrainingText(corpus, corrections or {})
-        links = text.corrected(sparse.csr_array(text.shape, dtype=np.float32))
+        links = sparse.csr_array(text.shape, dtype=np.float32)
         jumps = [hmm.starting_jumps() for _ in Side]
         for done in range(rounds):
             parts, jump_counts = [], np.zeros((len(Side), *jumps[0].shape))
@@ -112,7 +118,9 @@ class Aligner:
                     "Training the aligner", done * len(corpus) + pairs.stop, rounds * len(corpus)
                 )
             del links  # so that three rounds' links are never in memory together
-            links = text.corrected(sparse.vstack(parts, format="csr"))
+            links = sparse.vstack(parts, format="csr")
+            if done >= ROUNDS_BEFORE_CORRECTIONS:
+                links = text.corrected(links)
             if done >= hmm.ROUNDS_BEFORE_JUMPS:
                 jumps = [hmm.smoothed_jumps(counts) for counts in jump_counts]
         return cls(text, links, jumps)

@@ -9,7 +9,7 @@ from ..corpus.pairs import Corpus, Side
 from ..fast.arrays import bounds_of, for_cells
 from ..fast.sentences import Sentences
 from ..models import packing
-from .model import Aligner, TrainingText
+from .model import CORRECTION_WEIGHT, Aligner, TrainingText
 
 
 def pack(aligner: Aligner) -> dict[str, bytes]:
@@ -45,7 +45,7 @@ def unpack(artefact: store.Artefact, corpus: Corpus) -> Aligner:
     pairs = np.repeat(first.owners, per_word)
     is_inside = (places < second.lengths[pairs]) & ~text.layout.too_long[pairs]
     packing.require(bool(is_inside.all()), "a link lies outside its pair")
-    packing.require(bool((counts <= 1.001).all()), "a link counts more than once")
+    packing.require(bool((counts <= CORRECTION_WEIGHT).all()), "a link counts too much")
     parts = counts.astype(np.float32), second.bounds[pairs] + places, bounds_of(per_word)
 
     jumps = arrays["jumps"].astype(np.float64)

@@ -128,11 +128,12 @@ def test_word_order_tells_repeated_words_apart_where_model_1_cannot(aligner):
 
 
 def test_a_correction_is_kept_and_steers_the_other_pairs():
-    corpus = corpus_of([("aa bb", "xx yy"), ("aa bb cc", "xx yy zz")])
-    straight = [each.links() for each in Aligner.train(corpus).align_training()]
-    assert straight == [{(0, 0), (1, 1)}, {(0, 0), (1, 1), (2, 2)}]
+    others = [(f"aa bb {a}", f"xx yy {b}") for a, b in [("cc", "zz"), ("dd", "ww"), ("ee", "vv")]]
+    corpus = corpus_of([("aa bb", "xx yy"), *others])
+    straight = Aligner.train(corpus).align_training()
+    assert [each.pharaoh() for each in straight] == ["0-0 1-1", *["0-0 1-1 2-2"] * 3]
     steered = Aligner.train(corpus, {0: [(0, 1), (1, 0)]}).align_training()
-    assert [each.links() for each in steered] == [{(0, 1), (1, 0)}, {(0, 1), (1, 0), (2, 2)}]
+    assert [each.pharaoh() for each in steered] == ["0-1 1-0", *["0-1 1-0 2-2"] * 3]
     with pytest.raises(InputError, match="does not fit"):
         Aligner.train(corpus, {0: [(2, 0)]})
 
