@@ -36,7 +36,7 @@ def offer(words: Sequence[str], language: str, key: str) -> None:
     for word in words:
         label = literal(word)
         if words is EXAMPLES:
-            label += f" :small[:gray[{glosses.WORDS[word]}]]"
+            label += f" :gray[({glosses.WORDS[word]})]"
         controls.button(view, label, {"word": word, "language": language}, key=f"{key}.{word}")
 
 

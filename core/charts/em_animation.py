@@ -40,7 +40,7 @@ def em_animation(
     figure.frames = [go.Frame(data=[bars(done)], name=str(done)) for done in rounds]
     figure.update_layout(
         xaxis={"title": plotly_theme.plain(title), "range": [0, 1.2 * highest], "side": "top"},
-        yaxis={"type": "category", "autorange": "reversed"},
+        yaxis={"type": "category", "autorange": "reversed", "showgrid": False},
         margin={"t": 60, "b": 90},
         updatemenus=[_play_button()],
         sliders=[_round_slider(rounds, opening_round)],

@@ -44,7 +44,7 @@ def literal(text: str) -> str:
 def model_name(subject: str, key: str) -> str:
     """Markdown for a model: its readable name, and then its key in small type."""
     title = model_names.title(subject, key)
-    return literal(key) if title == key else f"{literal(title)} :small[:gray[{literal(key)}]]"
+    return literal(key) if title == key else f"{literal(title)} `{key}`"
 
 
 def counted(number: int, noun: str) -> str:

@@ -52,7 +52,7 @@ def test_every_shipped_model_has_a_readable_name(subject):
 
 
 def test_a_models_key_follows_its_name_and_a_persons_model_keeps_its_own():
-    assert model_name("bitext", "classic") == "IBM Model 1 (words) :small[:gray[classic]]"
+    assert model_name("bitext", "classic") == "IBM Model 1 (words) `classic`"
     assert model_names.with_key("stories", "tfidf") == "TF-IDF · tfidf"
     assert model_name("bitext", "my_model") == literal("my_model")
     assert model_names.with_key("poems", "base") == "base"

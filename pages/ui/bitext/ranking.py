@@ -24,7 +24,8 @@ def query(ranking: SentenceRanking, corpus: Corpus, origin: Sequence[str]) -> No
         if familiarity is not Familiarity.SEEN
     ]
     with st.container(gap=None):
-        st.caption(" · ".join(map(literal, [f"The query, in {corpus.languages[0]}", *origin])))
+        source = f" It comes from: {' · '.join(origin)}" if origin else ""
+        st.caption(literal(f"The query, in {corpus.languages[0]}.{source}"))
         highlight(ranking.query, spans, size=1.25 if len(ranking.words) < 30 else 1.05)
     if spans:
         st.caption("The model did not see the marked words in training.")

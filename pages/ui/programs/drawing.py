@@ -118,7 +118,7 @@ def draw_working(working: Trace, problem: MathQAProblem, title: str) -> None:
         return
     comparison = compare(working.program, gold.program, numbers)
     glossary.markdown(
-        "The data set has its own solution, the [[gold program]]. "
+        "How does it compare with the [[gold program]], the data set's own solution? "
         + text.literal(comparison.summary)
     )
     sides = ((title, working, comparison.step), ("Gold program", gold, comparison.gold_step))
