@@ -19,7 +19,7 @@ from core import glossary
 MARK = re.compile(r"\[\[(?:(?P<shown>[^\[\]|]+)\|)?(?P<term>[^\[\]|\\]+)\]\]")
 
 _STYLE = """<style>
-.term { text-decoration: underline dotted; text-underline-offset: .22em; cursor: help }
+.term { border-bottom: 1.5px dotted; cursor: help }
 .term { anchor-name: --term; anchor-scope: --term }
 .term:is(:hover, :focus)::after {
     content: attr(aria-description);

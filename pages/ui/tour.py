@@ -37,7 +37,7 @@ WAYS_IN = (
     Stop(
         "",
         "I am a student",
-        "Learn the methods step by step, and then try a contest.",
+        "Learn each method step by step, from the first baseline to the final score.",
         (PageLink("lessons", "Start a lesson"), PageLink("practice", "Try a contest")),
     ),
     Stop(
@@ -47,13 +47,17 @@ WAYS_IN = (
         (
             PageLink("solver", "Let the class guess first", {"guess": "true"}),
             PageLink("errors", "Make a worksheet"),
+            PageLink("practice", "Set a contest as homework"),
         ),
     ),
     Stop(
         "",
         "I am a researcher",
-        "Use your own problems, languages and models.",
-        (PageLink("your_data", "Bring your data"), PageLink("compare", "Compare models")),
+        "Use your own problems, languages and models, and trace each error to its cause.",
+        (
+            PageLink("your_data", "Bring your data"),
+            PageLink("align", "Align words"),
+        ),
     ),
 )
 

@@ -43,7 +43,7 @@ def test_a_bar_of_the_behaviour_chart_opens_its_stories(visit):
     tab = visit("behaviour")
     bar = 'path[aria-label*="Remove the question"][aria-label*="model: tfidf"]'
     click(tab, tab.page.locator(bar).first)
-    tab.page.get_by_text("With tfidf, the answer survived").wait_for()
+    tab.page.get_by_text("With TF-IDF, the answer survived").wait_for()
     click_second_row(tab.settle())
     query = tab.settle().query
     assert (query["change"], query["solver_model"]) == ("no-question", "tfidf")

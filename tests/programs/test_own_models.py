@@ -22,6 +22,7 @@ from core.programs.training import stages
 from core.programs.workbench import storage
 from core.serving import memory
 from core.storage import runs, store, workspace
+from tests.pages.driving import control, seen
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
 
@@ -34,6 +35,12 @@ def import_own_categories():
     files = {"ngrams.json": store.pack_json({"geometry": ["tram"]})}
     manifest = store.Manifest("train categories")
     bundles.install(bundles.Bundle("programs", "categories.local", manifest, files))
+
+
+def test_an_imported_part_can_be_chosen_on_the_programs_page(run_page):
+    import_own_categories()
+    page = control(run_page("programs", model="seq2prog"), "Model").set_value("seq2prog-cat.local")
+    assert ":blue-badge[geometry]" in seen(page.run())
 
 
 def test_an_imported_part_adds_the_models_that_use_it(showwork):

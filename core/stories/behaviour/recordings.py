@@ -83,12 +83,12 @@ class Recording:
             lines.append(f"  {change.label:32}{tally.faults!s:30}{counts}")
         return "\n".join(lines)
 
-    def sentence(self, change: Change) -> str:
-        """The tally in plain words."""
+    def sentence(self, change: Change, model_title: str | None = None) -> str:
+        """The tally in plain words. The model goes by its key, unless a title is given."""
         tally = self.tally(change)
         fault = {Change.NUMBERS: "did not follow", Change.NO_QUESTION: "survived"}
         said = (
-            f"With {self.model}, the answer {fault.get(change, 'changed')} in "
+            f"With {model_title or self.model}, the answer {fault.get(change, 'changed')} in "
             f"{tally.faults.right} of {tally.faults.total} stories."
         )
         if tally.broke or tally.mended:

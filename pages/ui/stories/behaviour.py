@@ -6,6 +6,7 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
+from core import model_names
 from core.charts import behaviour as charts
 from core.charts import palette
 from core.stories import mask
@@ -50,9 +51,8 @@ def recorded(view: BehaviourView, model: str) -> None:
         controls.select(view, "change", "Change", {change: change.label for change in Change})
     with right:
         listed = _group_choice(view, checks)
-    st.markdown(
-        f"{view.change.expectation} {text.literal(recording.sentence(view.change))}", width=820
-    )
+    tally = recording.sentence(view.change, model_names.title("stories", model))
+    st.markdown(f"{view.change.expectation} {text.literal(tally)}", width=820)
     if not listed:
         st.info("No story is in this group.")
         return

@@ -28,10 +28,10 @@ def draw(view: HomeView) -> None:
         st.markdown("**Try it: change a number.**")
         shown_story = st.container()
         numbers = []
-        for index, column in enumerate(st.columns(len(story.numbers))):
-            with column:
-                usual = int(story.numbers[index])
-                numbers.append(controls.slider(view, f"n{index}", f"n{index}", NUMBERS, usual))
+        with st.container(horizontal=True):
+            for index, usual in enumerate(story.numbers):
+                name = f"n{index}"
+                numbers.append(controls.slider(view, name, name, NUMBERS, int(usual), width=95))
         solution = with_other_numbers(recorded, numbers)
         with shown_story:
             drawing.show_story(solution.story)
