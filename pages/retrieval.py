@@ -29,12 +29,13 @@ with stop_on_error():
         dataset = cases.benchmark_choice(view, held_out) if origin == "benchmark" else None
 
     model = replace(fitted, weights=weights.in_force(view, weighing.setting(fitted)))
+    benchmark = None
     if dataset:
         benchmark = cases.benchmark(view, dataset, name, model)
         query = cases.query_choice(view, benchmark)
         case = cases.case(benchmark, query)
     else:
-        benchmark, case = None, cases.typed(view, model.corpus)
+        case = cases.typed(view, model.corpus)
     if model.scorer.base_model:
         with progress_bar() as progress:
             model.scorer.download(progress)

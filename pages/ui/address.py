@@ -192,9 +192,8 @@ def warn(message: str) -> None:
     st.warning(literal(message), icon=":material/link_off:")
 
 
-@cache
-def _types(view: type) -> dict[str, Any]:
-    return get_type_hints(view)
+_types: Callable[[type], dict[str, Any]] = cache(get_type_hints)
+"""The type of each field of a view, by the field's name."""
 
 
 def _parse(kind: Any, text: str) -> Any:

@@ -23,7 +23,7 @@ VIEWS = [
     ("solver", {**LENA, "look": "Attention"}, ["15"]),
     ("weak_labels", {}, ["Picked by", "the rule", "the model"]),
     ("weak_labels", {"scope": "A data set"}, ["True equation", "The rule's label"]),
-    ("behaviour", {"show": "faults"}, ["Changed, and should not", "confidence"]),
+    ("behaviour", {"show": "faults"}, ["Changed, and should not", "Open in the Solver"]),
     ("behaviour", {"view": "story"}, ["As expected", "Changed, and should not", "confidence"]),
     ("programs", {}, ["correct", "Confidence", "Gold program", "The sum of"]),
     ("workbench", {}, ["correct answer, 18", "seccorrect"]),
@@ -49,7 +49,8 @@ VIEWS = [
 
 
 def test_every_page_is_tried():
-    assert {page for page, _, _ in VIEWS} == set(ENTRIES)
+    never_shows_an_answer = {"practice"}
+    assert {page for page, _, _ in VIEWS} | never_shows_an_answer == set(ENTRIES)
 
 
 @pytest.mark.parametrize(("page", "query", "answers"), VIEWS, ids=lambda each: str(each)[-30:])

@@ -118,7 +118,7 @@ def test_another_corpus_starts_afresh(run_page, own_models):
     lexicon = control(run_page("lexicon", rounds="2"), "EM rounds").set_value(1).run()
     for app in (retrieval, lexicon):
         control(app, "Corpus").set_value("mine-subword").run()
-        assert address(app) == {"model": "mine-subword"} and "English" in seen(app)
+        assert address(app) == {"model": "mine-subword"} and "Indo" in seen(app)
         assert not app.warning
 
 

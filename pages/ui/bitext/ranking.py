@@ -55,10 +55,7 @@ def verdict(ranking: SentenceRanking, right: int | None) -> None:
     """Whether the candidate `right` won, and by what margin. `right` is None if unknown."""
     winner = ranking.winner
     margin = ranking.margin(winner.index if right is None else right)
-    alone = (
-        margin is None
-        or sum(c.verdict is not SentenceVerdict.DROPPED for c in ranking.candidates) < 2
-    )
+    remaining = sum(each.verdict is not SentenceVerdict.DROPPED for each in ranking.candidates)
     sure = f"Confidence {literal(_percent(winner.probability))}."
     if ranking.outcome is RankingOutcome.NO_EVIDENCE:
         st.warning(
@@ -68,7 +65,7 @@ def verdict(ranking: SentenceRanking, right: int | None) -> None:
     elif ranking.outcome is RankingOutcome.TIE:
         tied = sum(each.verdict is SentenceVerdict.TIED for each in ranking.candidates)
         st.warning(f"**A tie.** {tied} candidates share the best score, so there is no pick.")
-    elif alone:
+    elif margin is None or remaining < 2:
         st.info("**One candidate is left**, so it wins with nothing to compare it to.")
     elif right is None:
         st.info(f"**There is a winner.** It scores {margin:.2f} more than the next one. {sure}")
