@@ -46,7 +46,7 @@ def error_flow(stages: Sequence[FunnelStage], chosen: str = "") -> go.Figure:
     place_of_wrong = (_BANDS * (1 - wrong / total / 2) + (height - _BANDS) / 2) / height
 
     nodes = {
-        "label": [f"All: {total:,}", "", *("" for _ in ends)],
+        "label": [f"All: {total:,}", f"✗ {wrong:,}", *("" for _ in ends)],
         "customdata": [f"All: {total:,}", f"✗ Wrong: {wrong:,}", *names],
         "color": [palette.NEUTRAL, palette.WRONG, *(end.colour for end in ends)],
         "x": [0.02, 0.45, *(0.98 for _ in ends)],

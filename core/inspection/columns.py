@@ -25,7 +25,8 @@ def slice_columns(
 
     Returns those columns, and a sentence on any that could not be used.
     """
-    kept, unused = {}, []
+    kept: dict[str, list[str]] = {}
+    unused = []
     for name, cells in columns.items():
         if not any(cells):
             continue

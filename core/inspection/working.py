@@ -13,7 +13,7 @@ class MarkedNumber:
 
 
 @dataclass(frozen=True)
-class Derivation:
+class WorkedSteps:
     """A calculation, a step a line."""
 
     title: str
@@ -40,7 +40,7 @@ class Working:
     marks: tuple[MarkedNumber, ...] = ()
     options: tuple[str, ...] = ()  # to choose from, in an order that gives nothing away
     detail: str = ""  # what went wrong in this very case
-    derivations: tuple[Derivation, ...] = ()
+    derivations: tuple[WorkedSteps, ...] = ()
     header: tuple[str, ...] = ()  # of the rows' cells; the first is the candidate itself
     rows: tuple[CandidateRow, ...] = ()
     legend: str = ""  # how to read the rows

@@ -203,7 +203,7 @@ class RankingReplay(RuleReplay):
             chosen, ahead = winners(scores), rivals_ahead(scores, self._right)
             is_correct = self.is_ranked & (ahead == 0)
         ks = np.arange(1, len(self._ks) + 1)
-        reachable_at = self.is_ranked[:, None] & (ahead[:, None] < ks)
+        reachable_at = np.asarray(self.is_ranked)[:, None] & (ahead[:, None] < ks)
         correct_at = is_correct[:, None] & reachable_at
         prediction = at(self._sentences, chosen)
         return Judgement(rule, prediction, self._ks, correct_at, reachable_at, chosen)

@@ -12,7 +12,7 @@ import pandas as pd
 from ... import subjects
 from ...storage.runs import Run
 from ..cases import NO_WORKING, Cases, Cause
-from ..working import CandidateRow, Derivation, Working
+from ..working import CandidateRow, WorkedSteps, Working
 
 SLICE_PREFIX = "slice:"  # marks the columns of a run's items that came from the file
 
@@ -112,7 +112,7 @@ def _as_written(working: Working, item: Mapping[str, Any], run: Run) -> Working:
         title = "The model's output"
         if item["source"]:
             title += f" (the answer is {item['source']})"
-        output = Derivation(title, tuple(item["output"].splitlines()))
+        output = WorkedSteps(title, tuple(item["output"].splitlines()))
         working = replace(working, derivations=(output, *working.derivations))
     unparsed = unparsed_candidates(item)
     if not (working.rows or unparsed):

@@ -99,7 +99,9 @@ def _rows_of(id: str, reply: Reply) -> list[dict[str, str]]:
     shared = {canonical(column): value for column, value in reply.columns.items()}
     shared |= {"id": id, "prediction": reply.answer, "confidence": reply.confidence}
     shared["output"] = reply.output or None
-    scores = list(reply.scores) or [None for _ in reply.candidates]
+    scores: list[float | None] = list(reply.scores)
+    if not scores:
+        scores = [None for _ in reply.candidates]
     rows = [
         shared | {"rank": rank, "candidate": candidate, "score": score}
         for rank, (candidate, score) in enumerate(zip(reply.candidates, scores, strict=True))

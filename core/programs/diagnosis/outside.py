@@ -179,7 +179,7 @@ def best_programs(log_scores: Array, errors: Array, matches: Array, *, tolerance
     is_near = errors <= tolerance
     costs = match_cost(matches.clip(1), np.where(is_near, errors, 0))
     best = np.where(is_near, log_scores - costs, -np.inf).argmax(axis=1)
-    return np.where(is_near.any(axis=1), best, np.isfinite(errors).argmax(axis=1))
+    return np.asarray(np.where(is_near.any(axis=1), best, np.isfinite(errors).argmax(axis=1)))
 
 
 class OutsideProgramReplay(RuleReplay):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...inspection.working import CandidateRow, Derivation, MarkedNumber, Working
+from ...inspection.working import CandidateRow, MarkedNumber, WorkedSteps, Working
 from ..arithmetic import show
 from ..datasets.problems import MathQAProblem
 from ..executor import Trace, trace
@@ -57,7 +57,7 @@ def program_working(
         tuple(MarkedNumber(start, end, f"n{k}") for k, (start, end) in enumerate(reading.spans)),
         tuple(options.values()),
         detail,
-        tuple(Derivation(title, _steps(each)) for title, each in traces.items()),
+        tuple(WorkedSteps(title, _steps(each)) for title, each in traces.items()),
         ("Program", "Value", "Nearest option", "Score", "Verdict"),
         tuple(listed),
         "The model's programs, best first. n0 is the first number, #0 the first step's value.",

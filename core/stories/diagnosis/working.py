@@ -8,7 +8,7 @@ from math import isnan
 from typing import Any
 
 from ...errors import InputError
-from ...inspection.working import CandidateRow, Derivation, MarkedNumber, Working
+from ...inspection.working import CandidateRow, MarkedNumber, WorkedSteps, Working
 from ..algebra.parsing import parse
 from ..datasets.public import Problem
 from ..decision import best_beam
@@ -49,7 +49,7 @@ def story_working(
         ),
         detail=detail,
         derivations=tuple(
-            Derivation(title, tuple(_lines(equation, story)))
+            WorkedSteps(title, tuple(_lines(equation, story)))
             for title, equation in worked_out.items()
             if equation
         ),

@@ -102,7 +102,9 @@ def _choice(
         key=f"{setting.key}.{hash(tuple(setting.choices))}",
         changes=lambda new: changes(None if new == setting.default else new),
     )
-    control = st.select_slider if setting.is_scale else st.selectbox
+    control: Callable[..., object] = st.selectbox
+    if setting.is_scale:
+        control = st.select_slider
     control(setting.title, list(setting.choices), format_func=setting.choices.__getitem__, **bound)
 
 

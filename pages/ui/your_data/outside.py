@@ -35,8 +35,9 @@ def draw(view: YourDataView) -> None:
         needed, "Predictions are marked against its answers."
     ):
         return
-    if view.run in (key.model for key in catalogue.runs(subject) if key.dataset == dataset):
-        _kept(view, RunKey(subject, dataset, str(view.run)))
+    kept = RunKey(subject, dataset, view.run or "")
+    if kept in catalogue.runs(subject):
+        _kept(view, kept)
         return
     sample = _sample() if (subject, dataset) == _SAMPLE_SET else None
     name = imported_runs.form(subject, dataset, "Keep it as a run", sample)
