@@ -103,6 +103,7 @@ def searches(count: int) -> list[list[object]]:
 @click.option("--pairs", default=10_000, type=click.IntRange(100, 10_000), show_default=True)
 @click.option("--searches", "count", default=60, type=click.IntRange(1), show_default=True)
 def main(pairs: int, count: int) -> None:
+    """Measure each cost, and print the table."""
     sizes = pairs // 10, pairs
     jobs = {f"First result, {p} page": partial(first_result, p) for p in ("retrieval", "lexicon")}
     for kind in ("classic", "subword"):
