@@ -48,7 +48,7 @@ def why_beams_help() -> LessonExercise:
     """Why many programs are better than one."""
     right = "The options act as a filter: most wrong programs match none of them."
     return multiple_choice(
-        "The first program is the likeliest one. So why do 100 programs score so much more?",
+        "The first program is the likeliest one. So why do 100 programs score more?",
         {
             right: "",
             "The answer is the mean of the 100 values.": "One program is chosen. None are mixed.",
