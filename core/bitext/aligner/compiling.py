@@ -18,7 +18,7 @@ def compiled(function: Function) -> Function:
     numba keeps it in `__pycache__`, or in the user's cache folder if the package is read-only. It
     notices changes to the function's own file alone, so settings from other files are arguments.
     """
-    options = {"nogil": True, "fastmath": True, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "numpy"}
     try:
         return cast(Function, numba.njit(function, cache=True, **options))
     except RuntimeError:  # no folder is writable, so each process compiles for itself
@@ -27,7 +27,7 @@ def compiled(function: Function) -> Function:
 
 def cores() -> int:
     """How many cores to use: all that this process may, unless `NUMBA_NUM_THREADS` is set."""
-    return int(numba.config.NUMBA_NUM_THREADS)
+    return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

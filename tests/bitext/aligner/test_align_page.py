@@ -2,12 +2,13 @@
 
 import pytest
 
-from core.bitext import Pair
+from core.bitext import Pair, tasks
 from core.bitext.aligner.gold import GoldLinks
 from core.bitext.correcting import corpora, corrections
 from core.bitext.datasets import own_sets
 from core.charts import links
 from core.charts.links import LinkKind, LinkPicture
+from core.jobs import JobContext
 from core.serving import memory
 from tests.pages.driving import button, control, seen
 
@@ -81,3 +82,16 @@ def test_a_picture_marks_each_kind_of_link():
 def test_words_stay_text_in_a_drawing(draw):
     markup = draw(LinkPicture((['"><img>'], ["<i>&amp;"]), {(0, 0): LinkKind.PLAIN}))
     assert "<img" not in markup and "<i>" not in markup and "&lt;i&gt;&amp;amp;" in markup
+
+
+def test_a_stored_hmm_serves_the_other_pages_and_can_be_passed_on(
+    run_page, showwork, invented, tmp_path
+):
+    own_sets.save(own_sets.divide(invented), "mine")
+    tasks.train_on_set(JobContext(), dataset="mine", kind="hmm", name="mine-hmm")
+    assert "mikalu" in seen(run_page("lexicon", model="mine-hmm", word="water"))
+    assert "mikalu" in seen(run_page("search", model="mine-hmm", text="water", cell="M_1_0"))
+    assert "Shared letters" in seen(run_page("retrieval", model="mine-hmm", cell="A_1_0"))
+    file = tmp_path / "model.showwork"
+    assert showwork("model", "export", "mine-hmm", "--out", file).code == 0
+    assert showwork("model", "import", file, "--name", "copy").code == 0
