@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ..inspection.results import Leaderboard, LeaderboardRow
     from ..storage.runs import Run
 
+_RESULTS_HEADINGS = {"bitext": "Nahuatl"}  # programs read these, so they do not follow the menu
+
 
 @click.command()
 @click.argument("subject", type=SUBJECT)
@@ -79,7 +81,7 @@ def results(subject: str | None, markdown: bool, out: Path | None) -> None:
 
     parts = []
     for name in [subject] if subject else REGISTRY:
-        title = REGISTRY[name].title
+        title = _RESULTS_HEADINGS.get(name, REGISTRY[name].title)
         parts.append(f"## {title}" if markdown else title.upper())
         parts += [_board(board, markdown) for board in boards(name)]
     emit("\n\n".join(parts), out)

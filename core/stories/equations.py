@@ -15,6 +15,8 @@ MAX_POWER_BITS = 400  # about 120 digits: a larger power has no value here
 
 
 class Operator(StrEnum):
+    """What can stand between two operands, by the symbol that a model writes."""
+
     ADD = "+"
     SUBTRACT = "-"
     MULTIPLY = "*"
@@ -56,6 +58,8 @@ BASIC = (Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE)
 
 
 class Function(StrEnum):
+    """What is written with its arguments in brackets, by its name."""
+
     SQUARE_ROOT = "sqrt"
     CUBE_ROOT = "cbrt"
     GREATEST_COMMON_FACTOR = "gcd"
@@ -92,6 +96,8 @@ class Function(StrEnum):
 
 @dataclass(frozen=True)
 class Placeholder:
+    """One of the story's numbers, by its place: n0, n1, …"""
+
     index: int
 
     def __str__(self) -> str:
@@ -100,6 +106,8 @@ class Placeholder:
 
 @dataclass(frozen=True)
 class Literal:
+    """A number that is written out, such as a constant."""
+
     value: Fraction
 
     def __str__(self) -> str:
@@ -113,6 +121,8 @@ PI = Literal(Fraction(math.pi))
 
 @dataclass(frozen=True)
 class Operation:
+    """Two equations joined by an operator."""
+
     operator: Operator
     left: "Equation"
     right: "Equation"
@@ -123,6 +133,8 @@ class Operation:
 
 @dataclass(frozen=True)
 class Call:
+    """A function with its arguments."""
+
     function: Function
     arguments: tuple["Equation", ...]
 

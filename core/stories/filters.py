@@ -15,6 +15,8 @@ from .masking import Story
 
 
 class Filter(StrEnum):
+    """The filters that a person can choose. `KEEPS` says what each one keeps."""
+
     AUTO = "auto"
     INTEGER = "integer"
     COUNT = "count"
@@ -31,6 +33,8 @@ KEEPS = {
 
 
 class Verdict(StrEnum):
+    """That a filter keeps a beam, or why it drops it."""
+
     KEPT = "kept"
     DIVIDES_BY_ZERO = "divides by zero"
     NEGATIVE = "negative"
@@ -47,6 +51,8 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class FilterRule:
+    """The filter in force for one story."""
+
     filter: Filter  # never AUTO
     reason: str = ""  # why `auto` chose it
 

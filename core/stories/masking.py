@@ -34,12 +34,16 @@ _SPELLED_OUT = str.maketrans(
 
 @dataclass(frozen=True)
 class Segment:
+    """A piece of a story: one quantity, or the words between two."""
+
     text: str  # exactly as typed
     index: int | None = None  # of its placeholder, if it is a quantity
 
 
 @dataclass(frozen=True)
 class Story:
+    """A text with the quantities that were read from it. `mask` makes one."""
+
     text: str
     quantities: tuple[Quantity, ...]
     for_syllabus: bool = True  # see `mask`
@@ -59,9 +63,11 @@ class Story:
 
     @property
     def numbers(self) -> tuple[Fraction, ...]:
+        """The values of n0, n1, … in order."""
         return tuple(quantity.value for quantity in self.quantities)
 
     def segments(self) -> Iterator[Segment]:
+        """The whole text in order, cut at each quantity."""
         position = 0
         for index, quantity in enumerate(self.quantities):
             yield Segment(self.text[position : quantity.start])
@@ -143,6 +149,7 @@ class Story:
 
     @cached_property
     def constants(self) -> tuple[Constant, ...]:
+        """The numbers that its words imply, such as 7 for the days of a week."""
         return implied_constants(self.prompt)
 
 

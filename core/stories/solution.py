@@ -20,6 +20,8 @@ from .wording.working import working_lines
 
 @dataclass(frozen=True)
 class Beam:
+    """An equation that the model proposed, with its value and the filter's verdict."""
+
     equation: Equation
     probability: float  # after the verifier, if the model has one
     value: Fraction | None  # rounded, if the story asks for that
@@ -30,6 +32,8 @@ class Beam:
 
 @dataclass(frozen=True)
 class Solution:
+    """A solved story: its beams, the answer that they give, and how far to trust it."""
+
     story: Story
     profile: ModelProfile
     rule: FilterRule

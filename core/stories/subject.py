@@ -34,6 +34,8 @@ _PUBLISHED = {
 
 
 class StorySubject(Subject):
+    """Word problems, as the rest of the product sees them."""
+
     name = "stories"
     sets = sets.STORE
     models = catalogue.STORE

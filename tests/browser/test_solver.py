@@ -9,7 +9,7 @@ def test_a_typed_story_is_solved_and_questioned(visit, flan_t5):
 
     page.get_by_role("textbox", name="Your equation").fill("23 * 8")
     page.keyboard.press("Enter")
-    assert "The model is at fault" in tab.settle().text
+    assert "If your equation is right" in tab.settle().text
 
     for name, words in (("Search tree", "beam 1, allowed"), ("Attention", "Symbol written")):
         page.get_by_role("tab", name=name).click()

@@ -130,7 +130,7 @@ def artefact_name(dataset: str, model: str) -> str:
 def save(recording: Recording, *, ship: bool = False) -> Path:
     """Store a recording, and return its folder.
 
-    Without `ship`, one that repeats a shipped recording is kept as `MODEL.local`.
+    Without `ship`, one with the name of a shipped or imported recording is kept as `MODEL.local`.
     """
 
     def row(attempt: Attempt | None) -> tuple[object, ...]:
@@ -147,7 +147,9 @@ def save(recording: Recording, *, ship: bool = False) -> Path:
         rows.append((story, _ORIGINAL, "", *row(checks[0].before)))
         rows += [(story, check.change.value, check.reason, *row(check.after)) for check in checks]
     name = artefact_name(recording.dataset, recording.model)
-    if not ship and (store.SHIPPED / name / store.MANIFEST).is_file():
+    earlier = store.describe_if_readable(name)
+    hides_an_import = earlier and earlier.is_imported and not recording.manifest.is_imported
+    if not ship and (hides_an_import or (store.SHIPPED / name / store.MANIFEST).is_file()):
         name += ".local"
     table = store.pack_table(pd.DataFrame(rows, columns=_COLUMNS))
     return store.save(name, recording.manifest, {"checks.parquet": table}, ship=ship)

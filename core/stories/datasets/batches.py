@@ -32,6 +32,8 @@ _ID = re.compile(r"\w*_id|[pqu]id|index|n[or]|num(?:ber)?")
 
 @dataclass(frozen=True, slots=True)
 class Question:
+    """One row of a file of stories."""
+
     line: int
     id: str  # the file's own, or else 0, 1, …
     key: str  # the id, made distinct where the file repeats or omits it
@@ -43,12 +45,16 @@ class Question:
 
 @dataclass(frozen=True)
 class Questions:
+    """A file of stories, as it was read."""
+
     rows: tuple[Question, ...]
     report: Report
 
 
 @dataclass(frozen=True)
 class StoryAnswer:
+    """The solver's result for one row."""
+
     id: str
     value: Fraction | None
     remark: str = ""  # why there is no value, or why not to trust it

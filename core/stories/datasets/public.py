@@ -21,6 +21,8 @@ MASKED_NUMBER = re.compile(r"\bnumber(\d{1,3})\b")  # as MAWPS and SVAMP are oft
 
 @dataclass(frozen=True)
 class Problem:
+    """A story with its answer and, if the data set has one, its equation."""
+
     id: str
     text: str
     answer: Fraction

@@ -37,6 +37,8 @@ class Obstacle(StrEnum):
 
 @dataclass(frozen=True)
 class EquationTrial:
+    """How a typed equation fares against the solver's answer."""
+
     beam: Beam  # the typed equation, with placeholders for the story's numbers
     rank: int | None  # among the solver's beams
     obstacles: tuple[Obstacle, ...]  # none if the solver gave this value

@@ -25,6 +25,8 @@ _MEGABYTES = {"flan-t5-base": 280, "flan-t5-small": 110}
 
 
 class StoryModelStore(ModelStore[Model]):
+    """The shipped word-problem models, and a person's own."""
+
     def build(self, name: str, progress: Progress = silent) -> Model:
         return build(name, progress=progress)
 

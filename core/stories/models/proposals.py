@@ -15,6 +15,8 @@ WIDTH = 10
 
 @dataclass(frozen=True)
 class Proposal:
+    """An equation, with the probability that the model gives it."""
+
     equation: Equation
     probability: float  # of all its spellings together
     also: tuple[Equation, ...] = ()  # the other spellings, such as n1 + n0 for n0 + n1
@@ -31,12 +33,16 @@ class Branch:
 
 @dataclass(frozen=True)
 class Search:
+    """What a model found for a story."""
+
     proposals: tuple[Proposal, ...]  # best first
     branches: tuple[Branch, ...] = ()  # none where the model does not search
 
 
 @dataclass(frozen=True)
 class Attention:
+    """How much each written symbol looked at each word of the story."""
+
     words: tuple[str, ...]  # of the prompt
     symbols: tuple[str, ...]
     weights: tuple[tuple[float, ...], ...]  # (symbols, words); each row sums to 1
@@ -57,6 +63,8 @@ class ModelProfile:
 
 
 class Model(Protocol):
+    """What the solver needs of a word-problem model."""
+
     profile: ModelProfile
 
     def search(self, story: Story, width: int = WIDTH) -> Search:

@@ -22,6 +22,8 @@ EQUATIONS_AT_ONCE = 32
 
 
 class T5Model:
+    """The tokeniser and the prepared network, under beam search."""
+
     def __init__(
         self,
         profile: ModelProfile,

@@ -27,6 +27,8 @@ def terms(story: Story) -> list[str]:
 
 @dataclass(eq=False)
 class TfidfModel:
+    """A classifier from a story's words to an equation's template."""
+
     profile: ModelProfile
     vocabulary: dict[str, int]
     templates: list[Equation]
@@ -48,19 +50,23 @@ class TfidfModel:
         )
 
     def pack(self) -> dict[str, bytes]:
+        """The files that store the model."""
         labels = {"terms": list(self.vocabulary), "templates": list(map(str, self.templates))}
         halves = self.weights.astype(np.float16)
         arrays = store.pack_arrays({"idf": self.idf, "weights": halves, "bias": self.bias})
         return {"labels.json": store.pack_json(labels), "weights.npz": arrays}
 
     def search(self, story: Story, width: int = WIDTH) -> Search:
+        """The likeliest templates that fit the story's numbers."""
         return Search(tuple(merged(self._distribution(story).items())[:width]))
 
     def probabilities(self, story: Story, equations: Sequence[Equation]) -> list[float]:
+        """The probability of each equation; 0 for one that is no template."""
         distribution = self._distribution(story)
         return [distribution.get(equation, 0.0) for equation in equations]
 
     def attention(self, story: Story, equation: Equation) -> None:
+        """This model has none."""
         return None
 
     def _distribution(self, story: Story) -> dict[Equation, float]:

@@ -12,9 +12,9 @@ from safetensors.numpy import load
 from ...storage import store
 from ...storage.model_checks import are_finite, are_numbers, require, require_base_model
 from ..confidence import BASIC_EVIDENCE, Evidence
+from ..diagnosis.overlap import TAUGHT
 from ..grammar import ARITHMETIC_LANGUAGE, RECIPE_LANGUAGE, SYLLABUS_LANGUAGE
 from ..solver import solve
-from ..tasks import TAUGHT
 from . import catalogue
 from .verifier import CHECKS
 from .vocabulary import symbols_for
@@ -33,11 +33,8 @@ def try_out(name: str) -> None:
     stored = catalogue.STORE.artefact(name)
     require_base_model(stored.manifest, (None, *_T5))
     calibration = stored.manifest.settings["calibration"]
-    is_sound = len(calibration) in (
-        0,
-        BASIC_EVIDENCE + 1,
-        len(fields(Evidence)) + 1,
-    ) and are_numbers(calibration, 20)
+    lengths = (0, BASIC_EVIDENCE + 1, len(fields(Evidence)) + 1)
+    is_sound = len(calibration) in lengths and are_numbers(calibration, 20)
     require(is_sound, "its calibration is unsound")
     verifier = stored.manifest.settings.get("verifier", {})
     is_sound = set(verifier) <= set(CHECKS) and are_numbers(list(verifier.values()), 20)

@@ -53,6 +53,8 @@ def symbols_for(language: EquationLanguage) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class TokenisedStory:
+    """A story as T5 reads it."""
+
     ids: list[int]  # ends with </s>
     words: list[int]  # for each token but the last, its word in the prompt
 

@@ -40,6 +40,8 @@ _ASKS_ABOUT_TIME = re.compile(
 
 @dataclass(frozen=True)
 class ClockTime:
+    """A time of day, and its place in a text."""
+
     start: int
     end: int
     minutes: int  # after midnight

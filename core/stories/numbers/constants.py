@@ -11,6 +11,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Constant:
+    """An implied number, and the words that suggest it."""
+
     value: int
     meaning: str
     cues: tuple[str, ...]  # patterns of whole words, all of which must be in the story

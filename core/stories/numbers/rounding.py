@@ -30,6 +30,8 @@ _ASKS_TO_ROUND = re.compile(r"\bround|\bto\s+(?:the\s+)?$", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Rounding:
+    """An instruction to round, and its place in a text."""
+
     start: int
     end: int
     words: str  # such as "nearest tenth" or "2 decimal places"

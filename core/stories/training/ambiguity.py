@@ -31,6 +31,8 @@ from ..numbers.notation import written_symbol
 
 @dataclass(frozen=True)
 class WeakLabel:
+    """An equation that reaches a story's answer."""
+
     equation: Equation
     probability: float  # by the model, which has not seen the answer
     weight: float  # its share among the matches: how much it counts in training
@@ -46,6 +48,7 @@ class Labelled:
 
     @cached_property
     def rule_is_right(self) -> bool:
+        """Whether the simplest match is the true equation."""
         return bool(self.matches) and self.is_true(self.matches[0])
 
     def is_true(self, equation: Equation) -> bool:

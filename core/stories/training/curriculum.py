@@ -19,12 +19,16 @@ SMALL, BASE = "google/flan-t5-small", "google/flan-t5-base"
 
 @dataclass(frozen=True)
 class Stage:
+    """One run of training: its settings, and a function that gathers its examples."""
+
     recipe: Recipe
     examples: Callable[[], list[TrainingExample]]
 
 
 @dataclass(frozen=True)
 class Course:
+    """All that makes one shipped model."""
+
     stages: tuple[Stage, ...]  # each goes on from the weights of the one before
     calibration: Callable[[], list[Problem]]  # never trained on
     start: str | None = None  # the model that the first stage goes on from

@@ -35,6 +35,8 @@ COMPILE_FROM_STEPS = 600  # compiling takes minutes, which a shorter run would n
 
 @dataclass(frozen=True)
 class Trained:
+    """What `fit` returns."""
+
     weights: bytes  # safetensors, in float16
     losses: list[float]  # one a step
 

@@ -24,7 +24,7 @@ def quantise(rows: Tensor) -> tuple[Tensor, Tensor]:
 
 def linear(inputs: Tensor, integers: Tensor, scales: Tensor) -> Tensor:
     """`inputs` (tokens, in) times the transpose of a matrix (out, in) that `quantise` made."""
-    outputs: Tensor = _Int8Product.apply(inputs, integers, scales)
+    outputs: Tensor = _Int8Product.apply(inputs, integers, scales)  # type: ignore[no-untyped-call]
     return outputs
 
 

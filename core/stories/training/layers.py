@@ -15,6 +15,8 @@ from . import int8
 
 @dataclass(frozen=True)
 class T5Sizes:
+    """The sizes of the layers, and the rate of dropout."""
+
     width: int
     heads: int
     head_width: int
@@ -77,6 +79,8 @@ class Matrix(nn.Module):
 
 
 class AttentionLayer(nn.Module):
+    """Multi-head attention. As in T5, the scores are not scaled."""
+
     def __init__(self, sizes: T5Sizes) -> None:
         super().__init__()
         self.heads = sizes.heads
@@ -85,9 +89,19 @@ class AttentionLayer(nn.Module):
         self.o = Matrix(inner, sizes.width)
 
     def forward(
-        self, states: Tensor, packing: Packing, source: Tensor, source_places: Tensor, bias: Tensor
+        self,
+        states: Tensor,
+        packing: Packing,
+        source: Tensor | None,
+        source_places: Tensor,
+        bias: Tensor,
     ) -> Tensor:
-        """Each token of `states` reads the tokens of `source` that belong to its sequence."""
+        """Each token of `states` reads the tokens of `source` that belong to its sequence.
+
+        Without a source, the tokens read each other: that is self-attention.
+        """
+        if source is None:
+            source = states
         queries = self._by_head(self.q(states), packing.places)
         keys = self._by_head(self.k(source), source_places)
         values = self._by_head(self.v(source), source_places)
@@ -103,6 +117,8 @@ class AttentionLayer(nn.Module):
 
 
 class FeedForwardLayer(nn.Module):
+    """The gated feed-forward layer (GEGLU), applied to each token alone."""
+
     def __init__(self, sizes: T5Sizes) -> None:
         super().__init__()
         self.wi_0 = Matrix(sizes.width, sizes.hidden_width)
@@ -120,7 +136,13 @@ class Sublayer(nn.Module):
     def __init__(self, name: str, transform: nn.Module, sizes: T5Sizes) -> None:
         super().__init__()
         self.layer_norm = nn.RMSNorm(sizes.width, eps=1e-6)
+        self.name = name
         self.add_module(name, transform)
+
+    def forward(self, states: Tensor, kept: Tensor, *context: object) -> Tensor:
+        """`kept` is dropout's factor, and `context` is what else the transform takes."""
+        change: Tensor = getattr(self, self.name)(self.layer_norm(states), *context)
+        return states + kept * change
 
 
 class T5Block(nn.Module):
@@ -142,15 +164,11 @@ class T5Block(nn.Module):
         story: tuple[Tensor, Tensor, Tensor] | None = None,
     ) -> Tensor:
         """`kept` is dropout's factor for each sublayer. `story` has states, places and a bias."""
-        own, feed_forward = self.layer[0], self.layer[-1]
-        normed = own.layer_norm(states)
-        states = states + kept[0] * own.SelfAttention(normed, packing, normed, packing.places, bias)
+        states = self.layer[0](states, kept[0], packing, None, packing.places, bias)
         if story is not None:
-            cross = self.layer[1]
-            states = states + kept[1] * cross.EncDecAttention(
-                cross.layer_norm(states), packing, *story
-            )
-        return states + kept[-1] * feed_forward.DenseReluDense(feed_forward.layer_norm(states))
+            states = self.layer[1](states, kept[1], packing, *story)
+        outputs: Tensor = self.layer[-1](states, kept[-1])
+        return outputs
 
 
 def _gelu(inputs: Tensor) -> Tensor:

@@ -39,6 +39,8 @@ class Learnt:
 
 
 class TfidfLearner:
+    """TF-IDF with logistic regression over the equations' templates."""
+
     language = ARITHMETIC_LANGUAGE
     base_model = None
 

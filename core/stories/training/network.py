@@ -63,6 +63,8 @@ class Stack(nn.Module):
 
 
 class EquationNetwork(nn.Module):
+    """T5's encoder and decoder, with an output layer for the symbols of equations."""
+
     def __init__(self, folder: Path, symbols: Mapping[str, str], dropout: float = 0.0) -> None:
         """The pretrained model in `folder`, ready to write `symbols`."""
         super().__init__()
@@ -112,7 +114,7 @@ class EquationNetwork(nn.Module):
         with torch.autocast(device.type, enabled=False):
             logits = decoded.float() @ self.head.T  # (steps, symbols)
         logits = logits.masked_fill(~torch.tensor(allowed, device=device), -torch.inf)
-        by_step = logits.log_softmax(dim=1)[range(len(targets)), targets]
+        by_step: Tensor = logits.log_softmax(dim=1)[range(len(targets)), targets]
         return (by_step[packing.places] * packing.is_token).sum(dim=1)
 
 

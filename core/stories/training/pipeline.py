@@ -37,11 +37,13 @@ class Destination:
     ship: bool = False
 
     def check(self) -> None:
+        """Refuse a name or a place that cannot be written, before any time is spent."""
         store.check_writable(f"stories/{self.name}", ship=self.ship)
         if not self.ship:
             catalogue.STORE.check_name(self.name)
 
     def fill(self, manifest: store.Manifest, files: Mapping[str, bytes]) -> Path:
+        """Store the model, and return its folder."""
         return catalogue.STORE.save(self.name, manifest, files, ship=self.ship)
 
 

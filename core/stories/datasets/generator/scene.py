@@ -28,6 +28,8 @@ WordLists = dict[str, list[list[str]]]
 
 @dataclass(frozen=True)
 class Fact:
+    """A quantity of a scene, with the phrases that tell it or ask for it."""
+
     name: str
     values: tuple[Fraction, ...]  # to draw from; none if it has a definition
     definition: str
@@ -37,6 +39,8 @@ class Fact:
 
 @dataclass(frozen=True)
 class Scene:
+    """A small world of related quantities."""
+
     kind: str
     weight: int
     flags: frozenset[str]

@@ -21,6 +21,8 @@ Prefix = tuple[int, ...]
 
 
 class PreparedNetwork:
+    """The encoder and the decoder, loaded into ONNX Runtime."""
+
     def __init__(self, prepared: Path, pretrained: Path) -> None:
         self.encoder = _session(prepared / "encoder.onnx")
         self.decoder = _session(prepared / "decoder.onnx")

@@ -46,6 +46,8 @@ class PhraseLine:
 
 @dataclass(frozen=True)
 class SyllabusScene:
+    """A relation of the syllabus, with its quantities and wordings."""
+
     source: str  # its file and line
     topic: str
     weight: int
