@@ -67,7 +67,14 @@ def error_flow(stages: Sequence[FunnelStage], chosen: str = "") -> go.Figure:
     font = {"size": 13, "shadow": "none"}
     beside = {"x": 1, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "middle"}
     labels = [
-        {"text": name, "y": 1 - place, "showarrow": False, "font": {"size": 13}, **beside}
+        {
+            "text": name,
+            "y": 1 - place,
+            "xshift": 6,
+            "showarrow": False,
+            "font": {"size": 13},
+            **beside,
+        }
         for name, place in zip(names, places, strict=True)
     ]
     figure = plotly_theme.figure(height=height + 24)

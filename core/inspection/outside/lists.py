@@ -9,8 +9,9 @@ from ...data.headers import canonical
 from ...data.rows import TableRow
 from ...data.tables import Table
 
-LIST_HEADINGS = ("equations", "programs", "candidates", "beams", "nbest", "n_best")
-_CANDIDATE_KEYS = ("equation", "program", "candidate", "text", "prediction")
+_NOUNS = ("equation", "program", "candidate")
+LIST_HEADINGS = (*(f"{noun}s" for noun in _NOUNS), "beams", "nbest", "n_best")
+_CANDIDATE_KEYS = (*_NOUNS, "text", "prediction")
 _ADDED = ("rank", "candidate", "score")
 
 
@@ -45,7 +46,7 @@ def _column_of_lists(table: Table, scores: str) -> str:
     """Under a singular heading, a list may be the tokens of one candidate. Its scores tell."""
     names = [*LIST_HEADINGS, "predictions"]
     if scores and _has_lists(table, scores):
-        names += ["equation", "program", "candidate"]
+        names += _NOUNS
     return next((name for name in names if name in table.columns and _has_lists(table, name)), "")
 
 

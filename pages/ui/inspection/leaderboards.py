@@ -56,4 +56,5 @@ def _cells(subject: str, line: LeaderboardRow, *, sized: bool) -> list[str]:
         f'border-radius:.3em;margin-right:.7em;background:linear-gradient(90deg,{fill})"></span>'
     )
     accuracy = f'<span style="white-space:nowrap">{bar}<b>{score.value:.3f}</b></span>'
-    return [name, accuracy, _FOLDING.format("{:.3f} to {:.3f}".format(*score.interval)), figure]
+    interval = "{:.3f}&nbsp;to {:.3f}".format(*score.interval)
+    return [name, accuracy, _FOLDING.format(interval), figure]
