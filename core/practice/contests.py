@@ -101,7 +101,7 @@ CONTESTS = {
             "The sentences are from the Axolotl corpus, which the real olympiad task used too.",
             "test",
             files.nahuatl_files,
-            ("minilm", "classic", "subword"),
+            ("minilm", "minilm-tuned", "classic", "subword"),
         ),
     )
 }

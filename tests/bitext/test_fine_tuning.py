@@ -6,7 +6,11 @@ import random
 import pytest
 import torch
 
+from core import inspection
+from core.bitext.datasets.benchmarks import TITLES
+from core.bitext.subject import SUBJECT
 from core.bitext.training import contrastive
+from core.storage.runs import load_run
 
 
 def test_the_loss_is_the_cross_entropy_of_picking_ones_own_translation():
@@ -43,3 +47,18 @@ def test_an_epoch_has_every_pair_once_in_batches_of_like_length():
 def test_what_cannot_be_done_without_the_weights_is_explained(arguments, message, showwork, cache):
     outcome = showwork(*arguments)
     assert outcome.code == 2 and message in outcome.err
+
+
+def test_fine_tuning_helps_on_every_recorded_benchmark():
+    for dataset in TITLES:
+        before, after = (load_run("bitext", dataset, name) for name in ("minilm", "minilm-tuned"))
+        assert after.manifest.data["pairs"] == before.manifest.data["pairs"]
+        assert after.accuracy.interval[0] > before.accuracy.interval[1]
+
+
+def test_the_recorded_runs_open_without_the_weights(run_page, cache):
+    cases = inspection.load_cases("bitext", "test", "minilm-tuned")
+    assert cases.working("0").rows and SUBJECT.case_link(cases, "0") is None
+    run = {"subject": "bitext", "set": "test", "run": "minilm-tuned", "case": "0"}
+    for app in (run_page("errors", **run), run_page("compare", against="classic", **run)):
+        assert not app.exception and not app.error and not app.warning

@@ -23,7 +23,7 @@ from ..datasets.benchmarks import SEED
 from ..fast.arrays import Arrays
 from .monitor import TrainingMonitor
 
-LAYERS = 3  # of MiniLM's 12, so four epochs cost what one would cost with them all
+LAYERS = 3  # of MiniLM's 12, which makes an epoch a quarter of the work
 EPOCHS = 2
 BATCH_SIZE = 32  # pairs, so each sentence has 31 negatives
 LONGEST = 32  # tokens of a sentence
