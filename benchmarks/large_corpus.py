@@ -25,6 +25,7 @@ from .timing import print_table
 
 COMMANDS = {
     "align": "align PAIRS --model hmm",
+    "check": "corpus check PAIRS",
     "hmm": "train hmm --pairs PAIRS",
     "subword": "train subword --pairs PAIRS",
 }

@@ -48,7 +48,9 @@ REGISTRY = {
         ".stories", "Word problems", "Word problems", {"behaviour": ".behaviour"}
     ),
     "programs": Registration(".programs", "MathQA", "MathQA problems"),
-    "bitext": Registration(".bitext", "Translations", "Parallel text", set_option="--on"),
+    "bitext": Registration(
+        ".bitext", "Translations", "Parallel text", {"corpora": ".corpus"}, set_option="--on"
+    ),
 }
 
 

@@ -9,7 +9,7 @@ from ..links import PageLink
 from ..progress import Progress, silent
 from ..storage.names import model_of
 from ..storage.runs import Run
-from ..subjects import Subject
+from ..subjects import REGISTRY, Subject
 from . import evaluation
 from .datasets import own_sets, sets
 from .diagnosis import causes, marking, outside, overlap
@@ -75,6 +75,12 @@ class BitextSubject(Subject):
             return None
         query = {"model": model, "benchmark": cases.run.dataset, "query": id}
         return PageLink("retrieval", "Open in Retrieval", query)
+
+    def run_link(self, dataset: str, run: str) -> PageLink:
+        if run.endswith(REGISTRY[self.name].other_runs["corpora"]):
+            tool = "dictionary" if run.startswith("dictionary") else "check"
+            return PageLink("corpus", "Corpus", {"tool": tool, "corpus": dataset})
+        return super().run_link(dataset, run)
 
     def worksheet_topic(self, cases: Cases) -> str:
         return cases.heading  # the language of the queries

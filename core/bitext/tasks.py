@@ -1,4 +1,4 @@
-"""The whole of training on a person's own set, as a job on a page and as a command alike."""
+"""The long work on a person's own text, as jobs: training, and the tools of the Corpus page."""
 
 from .. import jobs
 from ..jobs import JobContext, JobResult
@@ -6,6 +6,7 @@ from ..links import PageLink, to_errors
 from ..storage import artefacts, runs, store
 from ..storage.names import numbered
 from . import evaluation
+from .building import catalogue as building
 from .corpus.pairs import Corpus
 from .datasets import own_sets
 from .models import catalogue
@@ -91,3 +92,28 @@ def _train(work: JobContext, dataset: str, kind: str, name: str) -> JobResult:
         notes += doubts("The test queries", asked.lines, picks)
     languages = " to ".join(own.training.languages)
     return JobResult(f"Trained {name}, {languages}: {own.summary}", scores, notes, files, links)
+
+
+@jobs.task("bitext.tasks:check_corpus")
+def check_corpus(work: JobContext, *, name: str) -> JobResult:
+    """Check the pairs of the set `name`, and store the result for the Corpus page."""
+    checked = building.make_check(name, work.progress)
+    summary = f"Checked {name}. Flagged: {checked.count():,} of {len(checked.corpus):,} pairs."
+    link = PageLink("corpus", "Corpus", {"corpus": name})
+    return JobResult(summary, notes=checked.notes, links=[link])
+
+
+@jobs.task("bitext.tasks:make_dictionary")
+def make_dictionary(work: JobContext, *, name: str) -> JobResult:
+    """Make the dictionary of the set `name`, and store it for the Corpus page."""
+    link = PageLink("corpus", "Dictionary", {"tool": "dictionary", "corpus": name})
+    return JobResult(building.make_dictionary(name, work.progress).summary, links=[link])
+
+
+@jobs.task("bitext.tasks:mine_lists")
+def mine_lists(work: JobContext, *, name: str, model: str) -> JobResult:
+    """Mine the two stored lists `name`, and store the result for the Corpus page."""
+    mined = building.make_matches(name, model, work.progress)
+    link = PageLink("corpus", "Corpus", {"tool": "mine", "lists": name})
+    summary = f"Mined {name}. Pairs found: {len(mined.accepted()):,}."
+    return JobResult(summary, notes=[*mined.notes, *mined.notes_on_threshold], links=[link])

@@ -36,6 +36,7 @@ for name in (
     "programs_training",
     "bitext",
     "alignment",
+    "corpus",
     "inspection",
     "comparison",
     "outside_runs",

@@ -1,6 +1,6 @@
 """The workspace's limits on parallel text. Pages, training and loading call these checks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ...serving import memory
 from ...serving.limits import require_within
@@ -34,6 +34,13 @@ def check_corpus(corpus: Corpus) -> None:
 def check_queries(count: int) -> None:
     """Refuse a benchmark that has too many queries."""
     require_within(count, workspace.current().limits.benchmark_queries, "queries in a benchmark")
+
+
+def check_list(texts: Sequence[str]) -> None:
+    """Refuse a visitor a list of sentences that is too long to mine."""
+    allowed = workspace.current().limits
+    require_within(sum(map(bool, texts)), allowed.benchmark_queries, "sentences in a list")
+    require_within(sum(map(len, texts)), allowed.characters // 2, "characters in a list")
 
 
 def check_typed(text: str) -> None:

@@ -7,7 +7,7 @@ from ...scores import Accuracy
 from ..corpus.pairs import Corpus
 from ..datasets import benchmarks, limits
 from ..datasets.benchmarks import Benchmark
-from ..datasets.elotl import is_axolotl
+from ..datasets.elotl import axolotl, is_axolotl
 from ..decision import are_right
 from ..models import kinds
 from ..models.base import RetrievalModel, WeightFitting
@@ -17,6 +17,7 @@ from .weights import fit_sharpness, fit_softmax, search_grid
 FEWEST_HELD_OUT = 20
 MOST_HELD_OUT = 1_000
 _MOST_FOR_WEIGHTS = 10_000
+_TRIAL = "A trial training"
 
 
 def train(
@@ -48,19 +49,42 @@ def fit(
     monitor = replace(monitor, task=task, links_in_memory=limits.links_in_memory())
     if validation:
         return _tuned(_untuned(kind, corpus, monitor), validation, monitor.progress)
-    pairs = corpus.sample(MOST_HELD_OUT + _MOST_FOR_WEIGHTS)
-    held = min(len(pairs) // 5, MOST_HELD_OUT)
-    if held < FEWEST_HELD_OUT:
+    rest, held = _divided(corpus)
+    if len(held) < FEWEST_HELD_OUT:
         return _untuned(kind, corpus, monitor)
     trial = _tuned(
-        _untuned(kind, corpus.with_pairs(pairs[held:]), replace(monitor, task="A trial training")),
-        benchmarks.one_of_ten(corpus.with_pairs(pairs[:held])),
+        _untuned(kind, rest, replace(monitor, task=_TRIAL)),
+        benchmarks.one_of_ten(held),
         monitor.progress,
     )
     weights, sharpness, held_out = trial.weights, trial.sharpness, trial.held_out
     del trial  # so that its tables are not in memory beside the final ones
     scorer = scorer_class.train(corpus, monitor)
     return RetrievalModel(kind, scorer, weights, sharpness, corpus, held_out=held_out)
+
+
+def with_held_out(
+    model: RetrievalModel, progress: Progress = silent
+) -> tuple[RetrievalModel, Corpus] | None:
+    """Return a model that scores as this one does, and pairs that it was not trained on.
+
+    A person's model has seen all its pairs, so it is trained again without some of them. The result
+    is None if it has too few.
+    """
+    if is_axolotl(model.corpus):
+        return model, axolotl().validation
+    rest, held = _divided(model.corpus)
+    if len(held) < FEWEST_HELD_OUT:
+        return None
+    monitor = TrainingMonitor(progress, task=_TRIAL, links_in_memory=limits.links_in_memory())
+    return replace(_untuned(model.kind, rest, monitor), weights=model.weights), held
+
+
+def _divided(corpus: Corpus) -> tuple[Corpus, Corpus]:
+    """Pairs for a trial training, and the fifth of them that it does not see."""
+    pairs = corpus.sample(MOST_HELD_OUT + _MOST_FOR_WEIGHTS)
+    held = min(len(pairs) // 5, MOST_HELD_OUT)
+    return corpus.with_pairs(pairs[held:]), corpus.with_pairs(pairs[:held])
 
 
 def _untuned(kind: str, corpus: Corpus, monitor: TrainingMonitor) -> RetrievalModel:
