@@ -140,4 +140,5 @@ with tab:
                     on_click="ignore",
                     icon=":material/download:",
                 )
+        navigation.link("corpus", "A dictionary of the reliable entries only", tool="dictionary")
 drawing.credit(corpus)

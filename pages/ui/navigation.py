@@ -58,6 +58,7 @@ SECTIONS = {
         MenuEntry("lexicon", "Lexicon", "dictionary"),
         MenuEntry("search", "Search", "search"),
         MenuEntry("align", "Align", "conversion_path"),
+        MenuEntry("corpus", "Corpus", "library_add_check"),
     ],
     "Inspect": [
         MenuEntry("errors", "Errors", "troubleshoot"),

@@ -11,7 +11,7 @@ from core import jobs
 from core.charts.losses import loss_curve
 from core.errors import ShowWorkError
 from core.jobs import Job, JobState
-from core.jobs.work import Task
+from core.jobs.work import Task, name_of
 from core.storage import workspace
 
 from .. import controls, navigation, tables, text
@@ -88,6 +88,28 @@ def panel(view: YourDataView, subject: str) -> None:
         card = f"document.querySelector('.st-key-job-{new}')"
         scroll = f"{card}?.scrollIntoView({{behavior: 'smooth', block: 'center'}})"
         st.html(f"<script>setTimeout(() => {scroll}, 300)</script>", unsafe_allow_javascript=True)
+
+
+def follow_one(function: Task, name: str) -> bool:
+    """Draw the latest job of `function` on `name`, unless it is done. Returns whether it runs."""
+    task = name_of(function)
+    ours = (job for job in jobs.listing() if job.function == task)
+    job = next((job for job in ours if job.arguments.get("name") == name), None)
+    if job is None or job.state is JobState.DONE:
+        return False
+    if job.active:
+        st.fragment(_follow_one, run_every=1)(job.id)
+        st.caption("You can leave this page. The work goes on, and its result will be here.")
+    else:
+        _card(job)
+    return job.active
+
+
+def _follow_one(id: str) -> None:
+    job = next((job for job in jobs.listing() if job.id == id), None)
+    if job is None or not job.active:
+        st.rerun()
+    _card(job)
 
 
 def _listing(subject: str) -> list[Job]:

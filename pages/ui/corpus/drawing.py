@@ -1,0 +1,48 @@
+"""What the three tools draw alike."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+
+import streamlit as st
+
+from core.bitext import Pair, Side
+from core.data.exports import for_download
+
+from ..bitext.drawing import prose
+from ..tables import table
+from ..text import shorten
+
+MOST_LISTED = 1_000  # rows of a table
+_MOST_SHOWN = 3_000  # characters of a sentence
+
+
+def pairs(languages: Sequence[str], shown: Sequence[Pair], length: int = _MOST_SHOWN) -> None:
+    """Some pairs, with a column for each language."""
+    rows = [[prose(escape(shorten(pair.text(side), length))) for side in Side] for pair in shown]
+    table([escape(language) for language in languages], rows, text=[0, 1], stacked=True)
+
+
+def say_if_cut(count: int, advice: str) -> None:
+    """Say so, with some `advice`, if a table of `count` rows shows only its first ones."""
+    if count > MOST_LISTED:
+        st.caption(f"The table has the first {MOST_LISTED:,} of {count:,}. {advice}")
+
+
+def download(label: str, name: str, make: Callable[[], str | bytes], *, main: bool = False) -> None:
+    """A button that makes a file only when it is pressed. `label` is Markdown."""
+
+    def content() -> bytes:
+        made = make()
+        if isinstance(made, bytes):
+            return made
+        return for_download(made) if name.endswith(".csv") else made.encode(errors="replace")
+
+    st.download_button(
+        label,
+        content,
+        name,
+        key=f"download.{name}",
+        on_click="ignore",
+        type="primary" if main else "secondary",
+        icon=":material/download:",
+    )
