@@ -2,17 +2,14 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import InputError
-from .bitext import chosen_model, model_options
-from .bitext_training import header_option, note_all, spelling_option
-from .shared import INPUT_FILE, emit, note, out_option, progress_bars, write_file
-
-if TYPE_CHECKING:
-    from ..bitext import Corpus
+from ...errors import InputError
+from ..bitext import chosen_model, model_options
+from ..bitext_training import header_option, note_all, spelling_option
+from ..shared import INPUT_FILE, emit, note, out_option, progress_bars, write_file
+from . import files
 
 
 @click.group()
@@ -52,14 +49,14 @@ def check(
     With SECOND, each line of FILE is paired with the same line there. Prints CSV: the pair's line,
     its score, its flags and its two texts. A pair has flags if its score is below 0.
     """
-    from ..bitext.aligner.rows import read_in_order
-    from ..bitext.building import checking, exports
-    from ..bitext.building.cleaning import Cleaning
-    from ..bitext.building.faults import Fault
-    from ..bitext.corpus.files import facing
+    from ...bitext.aligner.rows import read_in_order
+    from ...bitext.building import checking, exports
+    from ...bitext.building.cleaning import Cleaning
+    from ...bitext.building.faults import Fault
+    from ...bitext.corpus.files import facing
 
-    _protect([file, second, more], [out, clean])
-    pairs = _read(file, second, header, spelling or "plain")
+    files.protect([file, second, more], [out, clean])
+    pairs = files.read_pairs(file, second, header, spelling or "plain")
     extra = pairs.with_pairs(())
     if more is not None:
         extra, report = facing(*read_in_order(more), pairs.languages)
@@ -99,11 +96,11 @@ def mine(
     Prints CSV: a line of A and a line of B, both counted from 0, their score and the two texts.
     The model must know both languages. For others than Nahuatl and Spanish, give --train.
     """
-    from ..bitext.building import exports, mining
+    from ...bitext.building import exports, mining
 
     if threshold is not None and not math.isfinite(threshold):
         raise InputError("--threshold takes a number, such as 1.5.")
-    _protect([first, second, pairs], [out])
+    files.protect([first, second, pairs], [out])
     lists = []
     for file in (first, second):
         sentences, report = mining.read_list(file)
@@ -156,14 +153,14 @@ def dictionary(
     With SECOND, each line of FILE is paired with the same line there. `--out NAME.xlsx` writes a
     workbook, with a sheet for each direction.
     """
-    from ..bitext import Side
-    from ..bitext.building import exports
-    from ..bitext.building.dictionary import build
-    from ..bitext.datasets.elotl import axolotl
+    from ...bitext import Side
+    from ...bitext.building import exports
+    from ...bitext.building.dictionary import build
+    from ...bitext.datasets.elotl import axolotl
 
-    _protect([file, second], [out])
+    files.protect([file, second], [out])
     if file is not None:
-        pairs = _read(file, second, header, spelling or "accents")
+        pairs = files.read_pairs(file, second, header, spelling or "accents")
     elif spelling is not None or header is not None:
         raise InputError("--spelling and --header go with a FILE.")
     else:
@@ -182,32 +179,7 @@ def dictionary(
 @corpus.command()
 def examples() -> None:
     """Rebuild the Corpus page's worked examples in cache/ (in a checkout)."""
-    from ..bitext.building import catalogue
+    from ...bitext.building import catalogue
 
     with progress_bars() as progress:
         catalogue.make_examples(progress)
-
-
-def _read(file: Path, second: Path | None, header: bool | None, spelling: str) -> "Corpus":
-    from dataclasses import replace
-
-    from ..bitext import Spelling
-    from ..bitext.aligner.rows import read_in_order
-
-    pairs, report = read_in_order(file, second, header=header)
-    note_all(report.messages())
-    return replace(pairs, spelling=Spelling(spelling))
-
-
-def _protect(inputs: list[Path | None], outputs: list[Path | None]) -> None:
-    """Refuse to write over a file that is read, or to write one file twice."""
-    read = [path for path in inputs if path is not None]
-    written = [path for path in outputs if path is not None]
-    for path in written:
-        if path.is_file() and any(path.samefile(original) for original in read):
-            raise InputError(f"{path} is an input, which is never changed. Name another file.")
-    if len({path.resolve() for path in written}) < len(written):
-        raise InputError("--out and --clean name the same file. Give each its own.")
-
-
-COMMANDS = [corpus]

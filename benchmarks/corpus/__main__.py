@@ -16,8 +16,8 @@ from core.bitext.building import checking, examples, mining, spoiling
 from core.bitext.building.faults import Fault
 from core.bitext.datasets.elotl import axolotl
 
-from .large_corpus import command_cost
-from .timing import print_table
+from ..large_corpus import command_cost
+from ..timing import print_table
 
 SPOILED = {Fault.UNRELATED: 140, Fault.COPY: 30, Fault.CUT_SHORT: 30}
 LIST_SIZE = 1_000

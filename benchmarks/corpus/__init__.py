@@ -1,0 +1,1 @@
+"""The benchmark of the corpus tools. Run it with `python -m benchmarks.corpus`."""

@@ -1,0 +1,5 @@
+"""The group of commands `corpus`."""
+
+from .commands import corpus
+
+COMMANDS = [corpus]
