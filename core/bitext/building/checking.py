@@ -30,7 +30,7 @@ from .faults import Fault, Mask
 from .findings import CheckedCorpus, Finding, turned
 
 FEWEST = 30  # usable pairs. With fewer there is nothing to learn from, and only rules apply
-MOST_TRAINED_ON = 40_000  # pairs, for one fold
+MOST_TRAINED_ON = 25_000  # pairs, for one fold. It bounds the memory
 MOST_SPOILED = 4_000  # pairs of the whole corpus
 FAULT_SHARES = np.array([0.7, 0.15, 0.15])  # unrelated, first side cut, and second side cut
 FLAG_ODDS = (1.5, 4.0)
@@ -49,7 +49,7 @@ def fold_count(pairs: int) -> int:
     """Return how many folds to make. With more, each model learns more, but all takes longer."""
     if pairs <= 1_000:
         return 10
-    return 5 if pairs <= 20_000 else 2
+    return 5 if pairs <= 20_000 else 3
 
 
 def check(corpus: Corpus, more: Sequence[Pair] = (), progress: Progress = silent) -> CheckedCorpus:
