@@ -34,6 +34,7 @@ def test_next_leads_through_every_step_of_every_lesson(run_page):
         ("word-problems", "beams", {"beams": "3"}, "✓ Right"),
         ("word-problems", "summary", {"harder": "true", "filter": "off"}, "without SVAMP"),
         ("nahuatl", "surface", {"signal": "shared", "text": "oyah"}, "a tie"),
+        ("nahuatl", "encoder", {"language": "Nahuatl"}, "MiniLM (fine-tuned)"),
         ("nahuatl", "ibm1", {"rounds": "2"}, "0.50 ÷ (0.17 + 0.25 + 0.50) = **0.55**"),
         ("nahuatl", "ibm1", {"text": "das haus = the house"}, "t(haus | house)"),
         ("nahuatl", "direction", {"direction": "reverse", "size": "100"}, "t(Spanish | Nahuatl)"),
