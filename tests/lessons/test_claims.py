@@ -139,6 +139,12 @@ def test_pieces_beat_words_at_every_size_and_are_worth_three_times_the_pairs():
     assert score(TokenRule.PIECES, 3_000) >= score(TokenRule.WORDS, 10_000)
 
 
+def test_fine_tuning_rescues_the_encoder_and_subwords_still_win():
+    found = nahuatl.model_scores(["minilm", "minilm-tuned", "subword"], nahuatl.VALIDATION, "")
+    plain, tuned, subword = (each.accuracy.value for each in found)
+    assert 2 * plain < tuned < subword
+
+
 def test_the_hmm_finds_more_true_links():
     scores = nahuatl.link_scores()
     assert scores["hmm"][1].value > scores["classic"][1].value
