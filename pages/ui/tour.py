@@ -57,6 +57,7 @@ WAYS_IN = (
         (
             PageLink("your_data", "Bring your data"),
             PageLink("align", "Align words"),
+            PageLink("corpus", "Check and grow a corpus"),
         ),
     ),
 )
