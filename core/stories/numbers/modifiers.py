@@ -104,6 +104,8 @@ def _with_sign(quantity: Quantity, text: str, previous_end: int) -> Quantity:
         previous_end = -1
     lead = text[max(0, previous_end) : sign.start()]
     if sign[0].lower().startswith("minus"):
+        if re.search(r"\b(?:number|integer|age|amount)\s+$", lead):  # "a number minus 17"
+            return quantity
         subtracts = not re.search(r"(?:^|\b(?:is|was|to|at|of|from|reads?|and|then)\s+)$", lead)
     else:
         subtracts = sign[0].startswith("-") and not lead.strip()
