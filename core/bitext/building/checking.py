@@ -99,10 +99,12 @@ class _Survey:
         self.pairs, self.offsets = list(pairs), np.zeros(len(pairs), np.intp)
         if len(usable) >= FEWEST:
             self.is_swapped = faults.find_swapped(pairs, self.folds)
-            for place in np.flatnonzero(self.is_swapped):
+            for place in np.flatnonzero(self.is_swapped).tolist():
                 self.pairs[place] = turned(pairs[place])
             self.offsets = slips.offsets_by_length(self.pairs)
-        self.repaired = [slips.moved(self.pairs, *each) for each in enumerate(self.offsets)]
+        self.repaired = [
+            slips.moved(self.pairs, *each) for each in enumerate(self.offsets.tolist())
+        ]
         self.lengths = LengthRatio.fit([self.repaired[k] for k in usable] or self.repaired)
         self.length_z = self.lengths.z(self.pairs)
 
@@ -217,7 +219,8 @@ def _measure_fold(
     by_offset = [own]
     for offset in slips.OFFSETS[1:]:
         progress("Measuring", 0, 1)
-        by_offset.append(witnesses.by_links([slips.moved(survey.pairs, k, offset) for k in places]))
+        moved = [slips.moved(survey.pairs, place, offset) for place in places.tolist()]
+        by_offset.append(witnesses.by_links(moved))
     is_chosen = np.equal.outer(slips.OFFSETS, survey.offsets[places])  # (offsets, pairs)
     chosen = np.stack(by_offset)[is_chosen.argmax(axis=0), np.arange(len(places))]
     features = _joined(chosen, witnesses.by_pieces([survey.repaired[k] for k in places], progress))
