@@ -62,6 +62,7 @@ def test_a_worksheet_has_the_note_that_was_just_typed_and_the_changed_rule(visit
     tab = visit("errors", {"case": "rate-01", "show": "all", "search": "rate-01", "beams": "1"})
     tab.page.get_by_role("textbox", name="Your note").fill("Typed last")
     with tab.page.expect_download() as download:
-        tab.page.get_by_role("button", name="as a worksheet").last.click()
+        # A person's press takes a moment, in which the browser sends the note.
+        tab.page.get_by_role("button", name="as a worksheet").last.click(delay=300)
     worksheet = download.value.path().read_text("utf-8")
     assert "Typed last" in worksheet and "beams=1" in worksheet

@@ -1,9 +1,13 @@
 """A person's tags and notes, and taking cases and notes away as files."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.data.exports import for_download
 from core.errors import ShowWorkError
@@ -22,7 +26,8 @@ SUGGESTED_TAGS = ("for class", "label is wrong", "unclear wording")
 _REFUSED = "notes.refused"  # a note that could not be saved: its case, itself and the reason
 _IMPORT = "notes.import"
 _UPLOADS = "notes.uploads"
-_SAVING_SECONDS = 0.5
+_PAUSE_SECONDS = 0.5
+_LONGEST_WAIT_SECONDS = 20
 
 
 def editor(view: ErrorsView, key: RunKey, id: str, everything: Notes) -> None:
@@ -88,9 +93,12 @@ def exports(case_view: CaseView, show: str, everything: Notes) -> None:
     """The downloads of the list `show` and of all notes, and the import of notes."""
     cases, rows, run = case_view.cases, case_view.lists[show], case_view.cases.run
     heading = WorksheetHeading.of(cases)
+    context = get_script_run_ctx()
+    session_id = context.session_id if context else ""
 
     def with_latest_notes() -> CaseView:
-        return replace(case_view, notes=notes.on_set(_latest_notes(), run.subject, run.dataset))
+        latest = notes.on_set(_latest_notes(session_id), run.subject, run.dataset)
+        return replace(case_view, notes=latest)
 
     def as_csv() -> bytes:
         latest = with_latest_notes()
@@ -127,7 +135,7 @@ def exports(case_view: CaseView, show: str, everything: Notes) -> None:
         )
         st.download_button(
             f"Export notes ({len(everything):,})",
-            workspace.bound(lambda: notes.write(_latest_notes())),
+            workspace.bound(lambda: notes.write(_latest_notes(session_id))),
             "notes.json",
             "application/json",
             icon=":material/download:",
@@ -138,10 +146,25 @@ def exports(case_view: CaseView, show: str, everything: Notes) -> None:
             _importer()
 
 
-def _latest_notes() -> Notes:
-    """A click on a download also leaves the note's box, so the note may still be on its way."""
-    time.sleep(_SAVING_SECONDS)
+def _latest_notes(session_id: str) -> Notes:
+    """The notes, once the page has saved the one that was being typed.
+
+    A click on a download also leaves the note's box. That redraws the page, which saves the note,
+    and on a busy server the redraw may still be waiting when the download is made.
+    """
+    deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
+    time.sleep(_PAUSE_SECONDS)
+    while _is_redrawing(session_id) and time.monotonic() < deadline:
+        time.sleep(_PAUSE_SECONDS)
     return notes.load()
+
+
+def _is_redrawing(session_id: str) -> bool:
+    """Streamlit has no public way to ask this. If its insides change, the answer is no."""
+    with suppress(AttributeError):
+        sessions: Any = Runtime.instance()._session_mgr
+        return sessions.get_session_info(session_id).session._scriptrunner is not None
+    return False
 
 
 def _importer() -> None:
