@@ -46,7 +46,7 @@ def markdown(app, kinds=MARKDOWN):
 def test_a_typed_equation_is_exact_and_keeps_its_brackets(run_page, typed, shown):
     row = html(run_page("solver", **STORY, equation=typed)).partition(">Yours</td>")[2]
     equation, value = (re.sub("<[^>]*>", "", cell) for cell in row.split("</td>")[:2])
-    assert ("(" in equation, value) == ("(" in typed, shown)
+    assert ("(" in equation, value.removeprefix("Value")) == ("(" in typed, shown)
 
 
 def test_a_third_times_three_passes_the_integer_filter():
