@@ -112,7 +112,8 @@ def change(page, control, key):
         control.get_by_role("combobox").click()
         options = page.get_by_role("option", selected=False)
         options.filter(has_not_text="Select all").filter(has_not_text=T5).first.click()
-        page.keyboard.press("Escape")
+        if kind == "stMultiSelect":  # its list stays open; in a select box, Escape is a new choice
+            page.keyboard.press("Escape")
 
 
 @pytest.mark.parametrize("name", ENTRIES)
