@@ -51,7 +51,7 @@ def test_a_term_explains_itself_when_it_is_tapped(visit):
 
 def test_guess_first_follows_the_visitor_from_the_tour_to_the_rescue(visit):
     tab = visit(query={"guess": "true"})
-    tab.page.get_by_role("link", name="See the filter work").click()
+    tab.page.get_by_role("link", name="Try it").first.click()
     reveal = tab.page.get_by_role("button", name="Reveal")
     reveal.wait_for()
     assert "overruled" not in tab.settle().text

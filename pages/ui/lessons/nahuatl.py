@@ -285,7 +285,8 @@ def order(view: LessonView, score: DeltaGenerator) -> None:
     pairs = _pairs_box(view, examples.ORDER_PAIRS)
     spanish, nahuatl = pairs[-1]
     st.markdown("How likely each link of the last pair is:")
-    links = toy_corpus.last_links(pairs, ROUNDS, with_order=model == "hmm")
+    uses_order = {"classic": False, "hmm": True}
+    links = toy_corpus.last_links(pairs, ROUNDS, with_order=uses_order[model])
     drawing.shaded("", spanish, nahuatl, links)
 
     with score, st.spinner("Reading the real pairs…"):
