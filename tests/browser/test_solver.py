@@ -1,7 +1,8 @@
 def test_a_typed_story_is_solved_and_questioned(visit, flan_t5):
     tab = visit("solver")
     page = tab.page
-    page.get_by_label("Word problem").fill("Lena had 23 <b>pens</b> and lost 8. How many are left?")
+    story = "Lena had 23 <b>pens</b> and lost 8. How many are left?"
+    page.get_by_role("textbox", name="Word problem").fill(story)
     page.get_by_role("button", name="Solve").click()
     assert "23 − 8 = 15" in tab.settle().text
     assert "<b>pens</b>" in tab.text

@@ -80,7 +80,7 @@ def test_a_visitor_trains_and_passes_the_model_to_another(public, visit, own_ser
     bo.page.get_by_text("Loaded sample-tfidf").wait_for()
     press(ann, "Delete")
     press(ann, "Delete it")
-    ann.page.get_by_text("Recorded runs").wait_for(state="detached")
+    ann.page.get_by_role("heading", name="Recorded runs").wait_for(state="detached")
     bo.page.goto(f"{own_server}/solver?solver_model=sample-tfidf")
     assert "sample-tfidf" in bo.settle().text
     assert not store.exists("stories/sample-tfidf")
