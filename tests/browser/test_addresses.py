@@ -90,6 +90,18 @@ def assert_shows(page, expected):
     assert shown(page) == expected, page.url
 
 
+def choose_another_option(page, control):
+    options = page.get_by_role("option", selected=False)
+    option = options.filter(has_not_text="Select all").filter(has_not_text=T5).first
+    control.scroll_into_view_if_needed()
+    for _ in range(5):  # a chart that is still being drawn can scroll the page and close the list
+        control.get_by_role("combobox").click()
+        page.wait_for_timeout(400)
+        if option.is_visible():
+            break
+    option.click()
+
+
 def change(page, control, key):
     """Give a control another value, as a person would."""
     kind = control.get_attribute("data-testid")
@@ -107,11 +119,7 @@ def change(page, control, key):
     elif kind == "stButtonGroup":
         control.get_by_role("radio", checked=False).first.click()
     else:
-        control.scroll_into_view_if_needed()  # scrolling closes an open list
-        page.wait_for_timeout(100)
-        control.get_by_role("combobox").click()
-        options = page.get_by_role("option", selected=False)
-        options.filter(has_not_text="Select all").filter(has_not_text=T5).first.click()
+        choose_another_option(page, control)
         if kind == "stMultiSelect":  # its list stays open; in a select box, Escape is a new choice
             page.keyboard.press("Escape")
 

@@ -12,6 +12,12 @@ def click_row(tab, label):
     return tab.settle()
 
 
+def open_downloads(tab):
+    tab.page.get_by_role("button", name="Cases, worksheet or notes").click(delay=80)
+    tab.page.get_by_role("dialog").wait_for()
+    tab.settle()
+
+
 def test_charts_narrow_the_table_and_the_address_restores_them(visit):
     tab = click_row(visit("errors", {"run": "small"}), "Cause: Outranked: wrong operation")
     tab.page.wait_for_url("**cause=wrong-operation*")
@@ -19,7 +25,8 @@ def test_charts_narrow_the_table_and_the_address_restores_them(visit):
     table = tab.page.get_by_test_id("stDataFrame")
     table.click(position={"x": 300, "y": 35 * 2.5})  # the second row's text
     tab.page.wait_for_url("**case=*")
-    with tab.settle().page.expect_download() as download:
+    open_downloads(tab.settle())
+    with tab.page.expect_download() as download:
         tab.page.get_by_role("button", name="as CSV").last.click()
     rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
     assert {(row["cause"], row["size"]) for row in rows} == {("wrong-operation", "2 numbers")}
@@ -61,8 +68,8 @@ def test_the_filter_can_be_changed_after_a_visit_to_the_solver_which_binds_that_
 def test_a_worksheet_has_the_note_that_was_just_typed_and_the_changed_rule(visit):
     tab = visit("errors", {"case": "rate-01", "show": "all", "search": "rate-01", "beams": "1"})
     tab.page.get_by_role("textbox", name="Your note").fill("Typed last")
+    open_downloads(tab)
     with tab.page.expect_download() as download:
-        # A person's press takes a moment, in which the browser sends the note.
-        tab.page.get_by_role("button", name="as a worksheet").last.click(delay=300)
+        tab.page.get_by_role("button", name="as a worksheet").last.click()
     worksheet = download.value.path().read_text("utf-8")
     assert "Typed last" in worksheet and "beams=1" in worksheet

@@ -45,7 +45,7 @@ def test_it_has_one_top_level_name_and_nothing_of_the_checkout():
     files = [Path(line.partition(",")[0]) for line in record.read_text().splitlines()]
     assert {file.parts[0] for file in files} == {"..", "showwork", record.parent.name}
     inside = {file.parts[1] for file in files if file.parts[0] == "showwork"} - {"__pycache__"}
-    assert inside == {"app.py", "pages", "core", "cache", ".streamlit"}
+    assert inside == {"app.py", "pages", "core", "cache", "docs", ".streamlit"}  # docs: notebooks
     assert not [file for file in files if "local" in file.parts]
 
 

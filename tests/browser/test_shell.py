@@ -79,6 +79,7 @@ def test_a_visitor_behind_a_proxy_is_in_public_mode_and_keeps_their_own_notes(
     page.get_by_text("Noted · 1").wait_for()
     page.wait_for_function("box => box.value == 'Only mine'", arg=note.element_handle())
     other, others_note = arrive()
+    other.get_by_role("button", name="Cases, worksheet or notes").click()
     other.get_by_text("Export notes (0)").wait_for()
     assert others_note.input_value() == ""
     page.close()

@@ -1,13 +1,6 @@
 """A person's tags and notes, and taking cases and notes away as files."""
 
-import time
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any
-
 import streamlit as st
-from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.data.exports import for_download
 from core.errors import ShowWorkError
@@ -26,8 +19,6 @@ SUGGESTED_TAGS = ("for class", "label is wrong", "unclear wording")
 _REFUSED = "notes.refused"  # a note that could not be saved: its case, itself and the reason
 _IMPORT = "notes.import"
 _UPLOADS = "notes.uploads"
-_PAUSE_SECONDS = 0.5
-_LONGEST_WAIT_SECONDS = 20
 
 
 def editor(view: ErrorsView, key: RunKey, id: str, everything: Notes) -> None:
@@ -90,81 +81,63 @@ def _stay_on(view: ErrorsView, place: CaseKey) -> None:
 
 
 def exports(case_view: CaseView, show: str, everything: Notes) -> None:
-    """The downloads of the list `show` and of all notes, and the import of notes."""
-    cases, rows, run = case_view.cases, case_view.lists[show], case_view.cases.run
-    heading = WorksheetHeading.of(cases)
-    context = get_script_run_ctx()
-    session_id = context.session_id if context else ""
+    """The downloads of the list `show` and of all notes, and the import of notes.
 
-    def with_latest_notes() -> CaseView:
-        latest = notes.on_set(_latest_notes(session_id), run.subject, run.dataset)
-        return replace(case_view, notes=latest)
-
-    def as_csv() -> bytes:
-        latest = with_latest_notes()
-        return for_download(report.csv(cases, latest.lists.get(show, rows), latest.notes))
-
-    def as_worksheet() -> bytes:
-        latest = with_latest_notes()
-        ids = latest.lists.get(show, rows).index
-        return worksheet(latest, ids, heading).encode(errors="replace")
-
+    The downloads open in a dialog. A click leaves the note's box, which saves the note and redraws
+    the page, and a download button on the page itself would lose that click or miss that note.
+    """
     st.subheader("Download", anchor=False)
-    stem = f"{run.subject}-{run.dataset}-{run.model}-{show}"
-    listed = text.counted(len(rows), "case")
     with st.container(horizontal=True):
-        st.download_button(
-            f"{listed} as CSV",
-            workspace.bound(as_csv),
-            f"{stem}.csv",
-            "text/csv",
-            icon=":material/table:",
-            on_click="ignore",
-            disabled=rows.empty,
-        )
-        st.download_button(
-            f"{listed} as a worksheet",
-            workspace.bound(as_worksheet),
-            f"{stem}.html",
-            "text/html",
-            icon=":material/school:",
-            on_click="ignore",
-            disabled=rows.empty,
-            help="One HTML file for a class, with the answers folded away. To pick its cases one "
-            "by one, tag them, and choose that tag above the table.",
-        )
-        st.download_button(
-            f"Export notes ({len(everything):,})",
-            workspace.bound(lambda: notes.write(_latest_notes(session_id))),
-            "notes.json",
-            "application/json",
-            icon=":material/download:",
-            on_click="ignore",
-            disabled=not everything,
-        )
+        if st.button("Cases, worksheet or notes", icon=":material/download:"):
+            _downloads(case_view, show, everything)
         with st.popover("Import notes", icon=":material/upload:"):
             _importer()
 
 
-def _latest_notes(session_id: str) -> Notes:
-    """The notes, once the page has saved the one that was being typed.
+@st.dialog("Download")
+def _downloads(case_view: CaseView, show: str, everything: Notes) -> None:
+    cases, rows, run = case_view.cases, case_view.lists[show], case_view.cases.run
+    heading = WorksheetHeading.of(cases)
 
-    A click on a download also leaves the note's box. That redraws the page, which saves the note,
-    and on a busy server the redraw may still be waiting when the download is made.
-    """
-    deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
-    time.sleep(_PAUSE_SECONDS)
-    while _is_redrawing(session_id) and time.monotonic() < deadline:
-        time.sleep(_PAUSE_SECONDS)
-    return notes.load()
+    def as_csv() -> bytes:
+        return for_download(report.csv(cases, rows, case_view.notes))
 
+    def as_worksheet() -> bytes:
+        return worksheet(case_view, rows.index, heading).encode(errors="replace")
 
-def _is_redrawing(session_id: str) -> bool:
-    """Streamlit has no public way to ask this. If its insides change, the answer is no."""
-    with suppress(AttributeError):
-        sessions: Any = Runtime.instance()._session_mgr
-        return sessions.get_session_info(session_id).session._scriptrunner is not None
-    return False
+    stem = f"{run.subject}-{run.dataset}-{run.model}-{show}"
+    listed = text.counted(len(rows), "case")
+    st.download_button(
+        f"{listed} as CSV",
+        workspace.bound(as_csv),
+        f"{stem}.csv",
+        "text/csv",
+        icon=":material/table:",
+        on_click="ignore",
+        disabled=rows.empty,
+    )
+    st.download_button(
+        f"{listed} as a worksheet",
+        workspace.bound(as_worksheet),
+        f"{stem}.html",
+        "text/html",
+        icon=":material/school:",
+        on_click="ignore",
+        disabled=rows.empty,
+    )
+    st.caption(
+        "A worksheet is one HTML file for a class, with the answers folded away. To pick its cases "
+        "one by one, tag them, and choose that tag above the table."
+    )
+    st.download_button(
+        f"Export notes ({len(everything):,})",
+        lambda: notes.write(everything),
+        "notes.json",
+        "application/json",
+        icon=":material/download:",
+        on_click="ignore",
+        disabled=not everything,
+    )
 
 
 def _importer() -> None:
