@@ -72,6 +72,7 @@ _FIRST_FILES = (
     *("chains", "course", "applications", "workbook"),
 )
 _SECOND_FILES = ("contrasts", "voices", "daily-life")
+_THIRD_FILES = ("shapes-and-time", "parts-and-puzzles")
 
 
 def _first_stage() -> list[TrainingExample]:
@@ -97,6 +98,17 @@ def _second_stage() -> list[TrainingExample]:
     ]
 
 
+def _third_stage() -> list[TrainingExample]:
+    """Many short stories with idle numbers, which the written ones seldom have."""
+    return [
+        *sources.gsm8k(),
+        *sources.school(),
+        *sources.written(_THIRD_FILES),
+        *sources.written(_FIRST_FILES + _SECOND_FILES)[::4],
+        *sources.arithmetic_scenes(8000, seed=3),
+    ]
+
+
 def _svamp_stage() -> list[TrainingExample]:
     return sources.svamp(SYLLABUS_LANGUAGE) * 5 + _first_stage()
 
@@ -106,7 +118,11 @@ _SMALL = Recipe(SMALL, 1e-3, epochs=28, dropout=0.1)
 COURSES = {
     "small": Course((Stage(_SMALL, lambda: sources.svamp(RECIPE_LANGUAGE)),), _validation),
     "base-standard": Course(
-        (Stage(_BASE, _first_stage), Stage(replace(_BASE, decay=0.4, seed=1), _second_stage)),
+        (
+            Stage(_BASE, _first_stage),
+            Stage(replace(_BASE, decay=0.4, seed=1), _second_stage),
+            Stage(replace(_BASE, learning_rate=6e-4, decay=0.4, seed=2), _third_stage),
+        ),
         sources.calibration,
     ),
     "base": Course(
