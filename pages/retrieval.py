@@ -14,8 +14,8 @@ from pages.ui.text import literal, stop_on_error
 
 navigation.open_page(
     "Retrieval",
-    "Which [[candidate]] sentence translates the [[query]]? [[IBM Model 1]] has learnt which words "
-    "translate which. It gives each candidate a score, and the best score wins.",
+    "Which [[candidate]] sentence translates the [[query]]? [[IBM Model 1]] scores each one, and "
+    "the best score wins.",
 )
 view = RetrievalView.read()
 
@@ -26,13 +26,16 @@ with stop_on_error():
         held_out = sets.held_out_from(fitted.corpus, name)
         origins = {"benchmark": "Benchmark", "own": "Your own"} if held_out else {"own": "Your own"}
         origin = controls.segments(view, "sentences", "Sentences", origins)
-        dataset = cases.benchmark_choice(view, held_out) if origin == "benchmark" else None
 
     model = replace(fitted, weights=weights.in_force(view, weighing.setting(fitted)))
-    benchmark = None
-    if dataset:
+    dataset, benchmark = None, None
+    if origin == "benchmark":
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        with row:
+            dataset = cases.benchmark_choice(view, held_out)
         benchmark = cases.benchmark(view, dataset, name, model)
-        query = cases.query_choice(view, benchmark)
+        with row:
+            query = cases.query_choice(view, benchmark)
         case = cases.case(benchmark, query)
     else:
         case = cases.typed(view, model.corpus)

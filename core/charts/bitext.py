@@ -77,7 +77,12 @@ def heatmap(
             "color": _number("share", f"Share of the {languages[side]} word")
             | {
                 "scale": {"domain": [0, 1]},
-                "legend": {"orient": "bottom", "format": ".0%", "gradientThickness": 8},
+                "legend": {
+                    "orient": "bottom",
+                    "offset": 8,
+                    "format": ".0%",
+                    "gradientThickness": 8,
+                },
             },
             "strokeWidth": _either("datum.chosen", 3, 0),
             "tooltip": [

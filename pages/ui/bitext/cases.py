@@ -85,7 +85,7 @@ def benchmark_choice(view: RetrievalView, names: Sequence[str]) -> str:
         "- **1 of 10**: the translation is mixed with nine wrong sentences, the *distractors*.\n"
         "- **Hard**: the distractors have a similar length, and come from the same document.\n"
         "- **Whole pool**: every sentence is a candidate.",
-        width=270,
+        width=230,
     )
 
 
@@ -120,10 +120,9 @@ def benchmark(
 def query_choice(view: RetrievalView, chosen: ScoredBenchmark) -> int:
     """The list of queries and its filters. Returns the number of the chosen query."""
     items, pairs = chosen.items, chosen.task.corpus.pairs
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        slot = st.container(width=515)
-        length = controls.select(view, "words", "Words in it", list(LENGTHS), width=110)
-        wrong_only = controls.toggle(view, "wrong", "Wrong only")
+    slot = st.container(width=365)
+    length = controls.select(view, "words", "Words in it", list(LENGTHS), width=100)
+    wrong_only = controls.toggle(view, "wrong", "Wrong only")
     fits = items["words"].between(*LENGTHS[length])
     if wrong_only:
         fits &= ~items["correct"]
@@ -133,7 +132,7 @@ def query_choice(view: RetrievalView, chosen: ScoredBenchmark) -> int:
     if view.query in range(len(pairs)):
         listed.add(view.query)
     if not listed:
-        st.info("No query fits these filters.")
+        slot.info("No query fits these filters.")
         st.stop()
     signs = {True: "", False: ""} if guessing.is_on() else {True: "✓ ", False: "✗ "}
     marks = items["correct"].map(signs).tolist()
