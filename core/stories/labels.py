@@ -78,12 +78,13 @@ def search_stages(story: Story, *, wide: bool) -> Iterator[SearchStage]:
 
     A row holds places in `search_operands`. Without `wide` there is only the first stage.
     """
-    own, available = len(story.numbers), len(search_operands(story))
+    own = len(story.numbers)
     # One to three of the story's numbers, repeats allowed, under + - * /.
     yield [row for size in (1, 2, 3) for row in product(range(own), repeat=size)], BASIC
     if not wide:
         return
     # Implied constants too, and division with a remainder. A row needs a number of the story.
+    available = len(search_operands(story))
     sizes = (2, 3) if available <= MAX_OPERANDS_OF_WIDE_SEARCH else (2,)
     rows = [row for size in sizes for row in permutations(range(available), size) if min(row) < own]
     yield rows, (*BASIC, Operator.DIVIDE_DOWN, Operator.DIVIDE_UP, Operator.REMAINDER)
@@ -102,8 +103,9 @@ def simplicity(equation: Equation) -> tuple[int, int, str]:
 
 
 def _promising_stages(story: Story, answer: Fraction, wide: bool) -> Iterator[SearchStage]:
-    numbers = list(search_operands(story).values())
-    for rows, operators in search_stages(story, wide=wide):
+    for stage, (rows, operators) in enumerate(search_stages(story, wide=wide)):
+        # Implied constants are slow to find, and the first stage needs none.
+        numbers = list(search_operands(story).values()) if stage else story.numbers
         yield rows_that_reach(numbers, rows, operators, answer, tolerance(answer)), operators
 
 

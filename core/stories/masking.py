@@ -61,7 +61,7 @@ class Story:
         """The words of the quantity that the placeholder with this index stands for."""
         return self.text[self.quantities[index].start : self.quantities[index].end]
 
-    @property
+    @cached_property
     def numbers(self) -> tuple[Fraction, ...]:
         """The values of n0, n1, … in order."""
         return tuple(quantity.value for quantity in self.quantities)
@@ -104,13 +104,18 @@ class Story:
         """The story's instruction to round the answer, if it has one."""
         return find_rounding(self.text) if self.for_syllabus else None
 
+    @cached_property
+    def has_clock_times(self) -> bool:
+        """Whether any of its quantities is a time of day."""
+        return any(quantity.is_clock_time for quantity in self.quantities)
+
     def clock_weight(self, equation: Equation) -> Fraction | None:
         """How far an equation's value moves when every clock time moves by a minute.
 
         That is 1 for a time of day, and 0 for a duration or any other amount. Anything else, as for
         the sum of two times of day, makes no sense.
         """
-        if not any(quantity.is_clock_time for quantity in self.quantities):
+        if not self.has_clock_times:
             return Fraction(0)
         later = [q.value + 1 if q.is_clock_time else q.value for q in self.quantities]
         before, after = evaluate(equation, self.numbers), evaluate(equation, later)
@@ -118,7 +123,7 @@ class Story:
 
     def finish(self, equation: Equation, value: Fraction) -> Fraction:
         """An equation's value as the story asks for it: within one day, or rounded."""
-        if self.clock_weight(equation) == 1:
+        if self.has_clock_times and self.clock_weight(equation) == 1:
             return value % DAY
         return self.rounding.apply(value) if self.rounding else value
 

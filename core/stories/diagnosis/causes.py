@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ...errors import InputError, ShowWorkError
@@ -152,7 +152,7 @@ def diagnose(
     if best is None or chosen is None:
         return FILTERED, f"Beam {right[0]['rank'] + 1} was dropped: {right[0]['verdict']}."
     # 5. Then a wrong one outranked it.
-    winner, loser = parse(chosen["label"]), parse(best["label"])
+    winner, loser = _recorded_equation(chosen["label"]), _recorded_equation(best["label"])
     detail = (
         f"{written(winner, story.numbers)}{_in_brackets(chosen)} came before beam "
         f"{best['rank'] + 1}, {written(loser, story.numbers)}{_in_brackets(best)}."
@@ -188,6 +188,11 @@ def _beams_of_wrong_answers(run: Run) -> dict[str, list[dict[str, Any]]]:
     return beams
 
 
+@lru_cache(maxsize=4096)  # the stories of a run share few equations
+def _recorded_equation(label: str) -> Equation:
+    return parse(label)
+
+
 def _refusal(problem: Problem, language: EquationLanguage) -> str:
     """Why a story cannot be read."""
     try:
@@ -210,10 +215,9 @@ def _never_proposed(
     gold = bind(problem.equation, story.numbers) if problem.equation else None
     unread = _unread(story)
     needed = _literals(gold) if gold else []
-    implied = [constant.value for constant in story.constants]
     lost = [number for number in unread if number in needed]
     is_writable = gold is not None and Grammar.of(story, language).accepts(canonical(gold))
-    if gold and is_writable and all(number in implied for number in lost):
+    if gold and is_writable and all(_is_implied(number, story) for number in lost):
         return UNPROPOSED, f"No beam is {written(gold, story.numbers)}, or has its value."
     if not lost and is_reachable(story, problem.answer, wide=is_wide):
         return UNPROPOSED, f"No beam has the value {readable(problem.answer)}."
@@ -223,6 +227,10 @@ def _never_proposed(
         return MISREAD, f"The story has {exact(lost[0])}, which was not read as that number."
     limit = "" if is_wide else " This model joins up to three of them, by + − × ÷."
     return UNREACHABLE, f"Numbers read: {', '.join(map(exact, story.numbers))}.{limit}"
+
+
+def _is_implied(number: Fraction, story: Story) -> bool:
+    return any(constant.value == number for constant in story.constants)
 
 
 def _literals(equation: Equation) -> list[Fraction]:
@@ -251,8 +259,7 @@ def _is_finished(problem: Problem, value: Fraction | None) -> bool:
         return False
     if story.rounding:
         return story.rounding.apply(value) == problem.answer
-    has_clock = any(quantity.is_clock_time for quantity in story.quantities)
-    return has_clock and value % DAY == problem.answer
+    return story.has_clock_times and value % DAY == problem.answer
 
 
 def _usable(problem: Problem) -> Problem:

@@ -19,6 +19,7 @@ _MEASURE = r"(?:cups?|hours?|miles?|pounds?|inch(?:es)?|lit(?:er|re)s?|met(?:er|
 _MONEY_WORDS = r"[$¢]|\b(?:dollars?|money|change|how many quarters)\b"
 CANDIDATE = re.compile(
     rf"""
+    (?= [\d.] | {_VULGAR} | \b[a-z] ) (?:  # this look ahead passes quickly over all other places
       (?P<label> \d{{1,2}}:[0-5]\d\b | \d+/\d+/\d+ | \d+(?:st|nd|rd|th)\b
         | \b(?!(?:rs|rp|rm|usd|eur|php|ksh|x)\d|(?-i:R)\d[,.]?\d)[a-z]+\d\w*
         | \b(?:[ckm]?m|ft|in|yd)\^[23]\b
@@ -41,7 +42,7 @@ CANDIDATE = re.compile(
         (?P<joint>[- ])(?P<part>{words.PART})\b
     | \b(?P<word> {words.CARDINAL} | (?:a\s+)?dozen | half | twice | thrice
         | (?:double|triple)(?=\s+(?:the|that|as|what|his|her|their|my)\b) )\b
-    """,
+    )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PRONOUN_BEFORE = re.compile(

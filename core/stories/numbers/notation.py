@@ -42,6 +42,8 @@ def json_number(value: Fraction | None) -> int | float | None:
 
 def exact(value: Fraction) -> str:
     """A decimal where one is exact, else a fraction."""
+    if value.denominator == 1:
+        return str(value).replace("-", "−")
     text = decimal(value)
     return (text if Fraction(text) == value else str(value)).replace("-", "−")
 
