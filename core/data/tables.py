@@ -13,7 +13,7 @@ from ..errors import InputError
 from .files import MAX_CELLS, MAX_COLUMNS, Report, Source, check_limit
 from .formats.grids import CellGrid, Record
 from .formats.opening import OpenedFile, open_file
-from .headerless import made_up_header
+from .headerless import made_up_header, numbered_questions
 from .headers import (
     ColumnError,
     Header,
@@ -92,6 +92,8 @@ def table_in(file: OpenedFile, wanted: WantedColumns, *, header: bool = True) ->
     check_limit(file.name, len(headings) * grid.height, MAX_CELLS, "cells")
     columns = column_names(file.name, headings, wanted)
     rows, report = read_rows(file.name, replace(found, grid=grid), columns, wanted.required)
+    if found.is_made_up and columns == ("question",):
+        rows, report = numbered_questions(rows, report)
     if not rows:
         raise InputError(f"{file.name} has a header but no rows.")
     if all(row.problem for row in rows):

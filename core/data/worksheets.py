@@ -9,13 +9,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from .files import first_of
+from .headerless import NUMBERING
 from .tables import Table
 
-_NUMBERING = re.compile(
-    r"(?:(?:question|problem|exercise|no\.|q|#) ?\d{1,3} ?[.):]|\(\d{1,3}\)|\d{1,3}[.)])"
-    r"\s+(?=\S)",
-    re.IGNORECASE,
-)
 _MARKS = re.compile(r"(?<=[.?!])\s{0,9}[(\[]\d{1,2} ?(?:marks?|points?|pts?)[)\]]\Z", re.I)
 
 
@@ -40,7 +36,7 @@ def edited(table: Table, column: str, edit: Callable[[str], str], what: str) -> 
 
 
 def _unnumbered(text: str) -> str:
-    numbering = _NUMBERING.match(text)
+    numbering = NUMBERING.match(text)
     return text[numbering.end() :] if numbering else text
 
 

@@ -212,6 +212,33 @@ def test_credits_and_markup_are_left_out_with_a_note(name, note):
     assert note in parallel.report.notes[-1]
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{}\t{}\tCC-BY 2.0 (France) Attribution: tatoeba.org #{k}\tchecked by user {k}",
+        "eng\tspa\t{}\t{}",
+        "{k}\t{}\t9{k}\t{}",
+    ],
+)
+def test_each_layout_of_tatoeba_gives_its_pairs(layout):
+    lines = [layout.format(*pair, k=k) for k, pair in enumerate(CLEAN)]
+    assert texts(read_pairs(upload("\n".join(lines), "spa.txt"))) == CLEAN
+
+
+@pytest.mark.parametrize("title", ["Year 4 homework: word problems", "Maths", "Do all 3 of them."])
+def test_a_numbered_worksheet_gives_its_questions_whole(title):
+    text = (
+        f"{title}\nName: ____  Date: ____\n\n1. {KILN}\nAnswer: ____\n"
+        "2. A tray holds 6 rolls.\n   How many rolls are\n   on 7 trays?\n\n"
+        "3) Add 2, 3 and 4.\nPart B\n\nWhat is 5 and 6?\n"
+    )
+    table = read_table(upload(text, "sheet.txt"), required=["question"])
+    questions = [f"1. {KILN}", f"2. {TRAY}", "3) Add 2, 3 and 4.", "What is 5 and 6?"]
+    assert table.column("question") == questions
+    assert [each.line for each in table.report.skipped if "no part" in each.reason] == [1, 2, 5, 11]
+    assert "several lines (first on line 6" in table.report.notes[-1]
+
+
 def test_the_decks_and_tags_of_anki_are_no_languages():
     content = "#separator:tab\n#deck column:1\n#tags column:4\nVerbs\t{{c1::to go}}\tir\teasy\n"
     (pair,) = read_pairs(upload(content)).pairs

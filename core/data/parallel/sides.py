@@ -35,8 +35,14 @@ def two_text_columns(
     sides = [column for column in table.columns if _holds_text(table, column)]
     if len(sides) > 2:
         aside = [side for side in sides if _is_about_the_pair(file, table, side)]
+        if aside[:1] == [sides[2]] and not header:  # the pair has ended before these columns
+            aside = sides[2:]
         sides = [side for side in sides if side not in aside]
         notes += [f"{side!r} was left aside, as it holds credits or remarks." for side in aside]
+    if len(sides) > 2 and not header:
+        aside = [side for side in sides if _holds_labels(table, side)]
+        sides = [side for side in sides if side not in aside]
+        notes += [f"{side!r} was left aside, as it holds labels." for side in aside]
     languages = [side for side in sides if names_a_language(side)]
     if len(sides) > 2 and len(languages) == 2:  # the others are such as `genre`
         sides = languages
@@ -56,6 +62,13 @@ def _holds_text(table: Table, column: str) -> bool:
     if _COUNTER.fullmatch(column):
         return False
     return any(character.isalpha() for row in table.rows for character in row[column])
+
+
+def _holds_labels(table: Table, column: str) -> bool:
+    """Whether a column repeats a few single words, such as the language codes `eng` and `spa`."""
+    cells = [row[column] for row in table.rows if row[column]]
+    labels = set(cells)
+    return 2 * len(labels) <= len(cells) and not any(" " in label for label in labels)
 
 
 def _is_about_the_pair(file: OpenedFile, table: Table, column: str) -> bool:

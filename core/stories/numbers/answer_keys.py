@@ -7,7 +7,7 @@ from .words import CARDINAL, PART
 
 _ANSWER = re.compile(
     r"(?P<unknown>[a-z] ?= ?)?(?P<number>[-−]?[$€£]?\d(?:[\d.,/ ]{0,30}\d)?)"
-    r"(?P<unit>(?: [a-z][a-z/²³]*){0,2}| ?\([^()]{1,60}\))\.?",
+    r"(?P<unit>(?: [a-z][a-z/²³]*){0,2}| *\([^()]{1,60}\))\.?",
     re.IGNORECASE,
 )
 _CHANGES_THE_VALUE = re.compile(
