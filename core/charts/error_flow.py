@@ -77,6 +77,8 @@ def error_flow(stages: Sequence[FunnelStage], chosen: str = "") -> go.Figure:
         }
         for name, place in zip(names, places, strict=True)
     ]
-    figure = plotly_theme.figure(height=height + 24)
-    figure.add_trace(go.Sankey(arrangement="fixed", node=nodes, link=bands, textfont=font))
-    return figure.update_layout(annotations=labels, margin={"t": 12, "b": 12, "l": 4, "r": _LABELS})
+    # One call makes the figure, since Plotly is slow to check each later change.
+    trace = {"type": "sankey", "arrangement": "fixed", "node": nodes, "link": bands}
+    margin = {"t": 12, "b": 12, "l": 4, "r": _LABELS}
+    layout = {"height": height + 24, "annotations": labels, "margin": margin}
+    return go.Figure({"data": [trace | {"textfont": font}], "layout": layout})
