@@ -35,7 +35,8 @@ def test_the_template_is_filled_in_loaded_and_compared(visit):
     tab.page.get_by_text("stray (line 152)").wait_for()
     tab.settle().page.get_by_role("button", name="Keep and compare").click()
     tab.page.get_by_text("base is better than my-run").wait_for()
-    tab.settle().page.get_by_role("button", name="Remove", exact=False).last.click()
+    tab.settle().page.get_by_role("button", name="Delete this run").click()
+    tab.page.get_by_role("button", name="Delete it").click()
     tab.page.get_by_text("base is better than flan-t5-small").wait_for()
 
 

@@ -78,14 +78,16 @@ def expander_key() -> str:
 
 
 def remarks(view: RunView, run: Run) -> None:
-    """For a run made elsewhere: its file, what was wrong with that, and a way to remove it."""
+    """For a run made elsewhere: its file, what was wrong with that, and a way to delete it."""
     if not predictions.is_imported(run):
         return
     settings = run.manifest.settings
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         lines = [f"{run.model} was made elsewhere: {settings['imported']}", *settings["messages"]]
         st.caption("  \n".join(map(text.literal, lines)))
-        if st.button("Remove", key=f"remove.{run.model}", icon=":material/delete:"):
+        asking = st.popover("Delete this run", icon=":material/delete:")
+        asking.markdown(f"The run **{text.literal(run.model)}** will be gone for good.")
+        if asking.button("Delete it", key=f"remove.{run.model}", type="primary"):
             with text.stop_on_error():
                 store.remove(RunKey(run.subject, run.dataset, run.model).name)
             fields = [name for name in ("run", "against") if vars(view).get(name) == run.model]
