@@ -18,6 +18,10 @@ _OTHER_NAMES = {
     "question": ("questions", "problem", "problems", "story", "stories", "wordproblem"),
     "problem": ("problems", "question", "questions"),
     "answer": ("answers",),
+    "id": (
+        *("qid", "questionid", "problemid", "queryid", "taskid", "exampleid", "docid", "uid"),
+        *("idx", "index", "question", "problem"),  # a whole question names its item too
+    ),
     "nahuatl": ("nah", "nci"),
     "spanish": ("espanol", "castellano", "es", "spa"),
 }

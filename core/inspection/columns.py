@@ -28,7 +28,7 @@ def slice_columns(
     kept: dict[str, list[str]] = {}
     unused = []
     for name, cells in columns.items():
-        if not any(cells):
+        if not any(cells) or _counts_rows(name, cells):
             continue
         values = _slice_values(cells) if len(kept) < MAX_SLICE_COLUMNS else None
         if values is None:
@@ -57,6 +57,11 @@ def with_slices(cases: Cases, columns: Mapping[str, Sequence[str]], owner: str) 
         if facet:
             facets.append(facet)
     return replace(cases, table=table, facets=tuple(facets))
+
+
+def _counts_rows(name: str, cells: Sequence[str]) -> bool:
+    """Whether a column is the index that pandas writes without a heading."""
+    return name in ("column_1", "unnamed_0") and len(set(cells)) == len(cells)
 
 
 def _slice_values(cells: Sequence[str]) -> list[str] | None:

@@ -120,15 +120,16 @@ def mark(
     if reader:
         table = one_row_each(table)
     report = TroubleReport(table.report.unit, subject.prediction_format)
-    entries = FileEntries(table, answer_key, reader, report)
+    in_table = _settings_in(table, reader)
+    in_force = read_import_rule(reader, in_table | dict(rule or {}))
+    entries = FileEntries(table, answer_key, reader, in_force, report)
     if not entries.places.keys() & answer_key.questions.keys():
         raise InputError(
             f"No id in {table.report.name} is in the set {key.dataset!r}: it has "
             f"{table.rows[0]['id'][:40]!r}, and the set's ids are like "
             f"{next(iter(answer_key.questions))!r}. Start from the template."
         )
-    in_table = _settings_in(table, reader)
-    builder = RunBuilder(entries, reader, read_import_rule(reader, in_table | dict(rule or {})))
+    builder = RunBuilder(entries, reader, in_force)
     for done, id in enumerate(answer_key.questions, start=1):
         if id not in entries.places:
             report.add(Trouble.LEFT_OUT if only_listed else Trouble.MISSING, id)
@@ -168,5 +169,5 @@ def _settings_in(table: Table, reader: CandidateReader | None) -> dict[str, str]
 
 def _other_columns(table: Table, entries: FileEntries, answer_key: AnswerKey) -> list[str]:
     """The columns that are neither the model's words nor a copy of the set's."""
-    of_the_set = {"answer", *map(canonical, answer_key.header)}
+    of_the_set = set(map(canonical, answer_key.header))
     return [name for name in entries.columns.others(table) if name not in of_the_set]

@@ -46,6 +46,9 @@ def imported(text, subject="stories", dataset="mine", **options):
         *("n0 - n2", "N_0-N_2", "number0 - number2", "NUM_0 − NUM_2", "9 - 2", "( 9.0 - 2.0 )"),
         *("- n0 n2", "- number0 number2", "- 9 2", "+ 9 -2", "['-', 'N0', 'N2']"),
         *("x = 9 - 2", "9 - 2 = 7", "X=[n0-const_2]", "14 * 50%", "- * n0 1 n2", "7"),
+        *("n0 n2 -", "9 4 2 - -", "(- n0 (* 1 n2))", "= x - N_0 N_2", "* 14 50%", "- (2 - 9)"),
+        *("<pad> 9 - 2</s><pad>", "<<9-2=7>>", "Equation: `9 - 2`", "9 - 2.", "(9 - 2) x 1 = 7"),
+        *(r"$\frac{9 + 5}{2} \times 1$", "x + 2 = 9", "9 - X = 2", "n0 = 2 * (x - 2.5)", "14/x=2"),
     ],
 )
 def test_an_equation_is_read_in_every_usual_spelling(written, mine):
@@ -148,6 +151,37 @@ def test_a_stated_answer_is_marked_unless_it_is_the_answer_key(mine):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "id,equation,answer,pred_equation\na,9-2,7,9+2\nb,9-2,7,9-2",
+        "id,equation,answer,pred_answer\na,9-2,7,11\nb,9-2,7,7",
+        "ID,Equation,Answer,output\na,9-2,7 (pears),So 11 are left\nb,9-2,7 (pears),So 7 are left",
+        "id,equation,prediction\na,9-2,+ NUM_0 NUM_2\nb,9-2,- NUM_0 NUM_2",
+        "idx,answer,prediction\na,9-2=7 #### 7,I make it 11.\nb,9-2=7 #### 7,I make it 7.",
+        '{"a": 11, "b": 7}',
+        '{"a": ["9 + 2", "9 - 2"], "b": ["9 - 2"]}',
+        '{"doc_id": "a", "resps": [["#### 11\\n7"]]}\n{"doc_id": "b", "resps": [["It is 7"]]}',
+        "a ||| 9 + 2 ||| lm= -1 ||| -0.1\na ||| 9 - 2 ||| lm= -3 ||| -2\nb ||| 9 - 2 ||| -0.3",
+        ",id,beams,scores\n0,a,\"['9+2', '9-2']\",[-0.1  -2. ]\n1,b,['9-2'],[-1.5e-03]",
+    ],
+)
+def test_the_models_own_words_are_found_in_files_as_scripts_write_them(text, mine):
+    cases, messages = imported(text)
+    assert cases.table["prediction"].to_dict() == {"a": "11", "b": "7"}
+    assert "not numbers" not in messages and "column_1" not in cases.table
+
+
+def test_a_models_equations_stay_its_own_beside_its_output_and_the_sets_answers(mine):
+    cases, _ = imported("id,answer,equation,output\na,7,9+2,I add 2\nb,7,9-2,I take 2")
+    assert cases.table["cause"].tolist() == ["not-proposed", ""]
+
+
+def test_a_row_may_name_its_item_by_the_question(mine):
+    cases, _ = imported(to_csv(("question", "prediction"), [(BAGS.replace(" ", "  "), 18)]))
+    assert cases.table["correct"].to_dict() == {"g": True}
+
+
+@pytest.mark.parametrize(
     ("output", "answer"),
     [
         ("9 - 2 = 7\n#### 1,207 pears\n", "1207"),
@@ -162,6 +196,12 @@ def test_a_stated_answer_is_marked_unless_it_is_the_answer_key(mine):
 )
 def test_the_answer_is_taken_from_prose_by_the_stated_rule(output, answer):
     assert final_number(output).text == answer
+
+
+def test_a_right_answer_that_the_rule_for_prose_misses_is_reported(mine):
+    rows = [("a", "<answer>7</answer> Check: 7 + 2 = 9"), ("b", "The answer is 8, not 9.")]
+    cases, messages = imported(to_csv(("id", "output"), rows))
+    assert not cases.table["correct"].any() and "its answer (1): a (line 2)" in messages
 
 
 def test_prose_that_begins_with_a_space_is_not_joined_to_its_id(mine):
@@ -239,9 +279,33 @@ def test_programs_are_read_in_both_notations(cache):
     assert first_only.correct.tolist() == [False, True, False, False]
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        "add(n0, n1), divide(#0, const_2), EOF",
+        "add ( n0 , n1 ) divide ( #0 , const_2 )</s>",
+        "add n0 n1 divide #0 const_2",
+        "divide(add(n0, n1), const_2)",
+    ],
+)
+def test_the_steps_of_a_program_may_be_parted_in_any_usual_way(written, cache):
+    id = programs.problems("examples")[0].id
+    cases, _ = imported(to_csv(("id", "program"), [(id, written)]), "programs", "examples")
+    assert cases.run.candidates["label"].tolist() == ["add(n0,n1)|divide(#0,const_2)"]
+
+
+def test_a_trec_run_is_a_ranking(cache):
+    right = bitext.task("test").answers[0]
+    text = f"0 Q0 {right} 2 0.1 mine\n0 Q0 {(right + 1) % 10} 1 0.9 mine\nthe end\n"
+    cases, messages = imported(text, "bitext", "test")
+    assert cases.table["cause"].tolist() == ["outranked"]
+    assert "line 3: skipped, it is not a line of a TREC run" in messages
+
+
 def test_prose_picks_an_option_by_its_letter_or_its_value(cache):
-    a, b, c = [p for p in programs.problems("examples") if p.correct and p.gold_is_sound][:3]
+    a, b, c, d = [p for p in programs.problems("examples") if p.correct and p.gold_is_sound][:4]
     rows = [
+        (d.id, f"**{d.correct.upper()}**"),
         (a.id, rf"2 + 2 = 4, so \boxed{{\text{{({a.correct.upper()})}}}}"),
         (b.id, f"The answer is ({b.correct}) for 2 reasons"),
         (c.id, f"It comes to {float(c.answer.value)}."),
@@ -303,7 +367,10 @@ def test_the_command_refuses_what_it_cannot_use_and_replaces_only_on_request(
 
     refusals = {
         "No equation in p.csv can be read": run("id,equation\na,nine less two\n"),
-        "Call a column of equations": run("id,pred\na,9 - 2\n"),
+        "No prediction in p.csv can be read": run("id,pred\na,??\n"),
+        "several rows, with different": run("id,output\na,It is 7\na,It is 8\n"),
+        "x must stand in it once": run("id,equation\na,x + x = 14\n"),
+        "no column called 'id'": run("n0 - n1\nn0 + n1\n"),
         "name of a model": run("id,equation\na,7\n", name="base"),
         "filter cannot be 'odd'": run("id,equation\na,7\n", "--rule", "filter=odd"),
     }

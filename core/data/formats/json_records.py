@@ -82,6 +82,14 @@ def _parse(name: str, text: str) -> list[Any]:
     return values
 
 
+def _is_keyed_by_id(value: dict[str, Any], wanted: Collection[str]) -> bool:
+    """Whether no key names a column, and the values are all lists or all plain."""
+    if len(value) < 2 or any(canonical(key) in wanted for key in value):
+        return False
+    kinds = {type(part) for part in value.values()}
+    return kinds == {list} or not kinds & {list, dict}
+
+
 def _table_items(name: str, value: Any, wanted: Collection[str]) -> list[Any]:
     """The rows of the table that one JSON value holds."""
     if not isinstance(value, dict):
@@ -91,6 +99,10 @@ def _table_items(name: str, value: Any, wanted: Collection[str]) -> list[Any]:
     # {"columns": […], "data": [[…], …]}
     if "columns" in lists and "data" in lists:
         return [lists["columns"], *lists["data"]]
+
+    # {"a1": 7, "a2": 12}, or with a list of candidates for each id
+    if "predictions" in wanted and _is_keyed_by_id(value, wanted):
+        return [{"id": key, "predictions": part} for key, part in value.items()]
 
     # {"version": 1, "data": [{…}, …]}
     tables = [key for key, part in lists.items() if part and isinstance(part[0], dict)]

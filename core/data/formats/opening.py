@@ -11,6 +11,7 @@ from .delimited import delimited_grids
 from .grids import CellGrid
 from .json_records import is_json, json_grid
 from .parquet import is_parquet, parquet_grid
+from .ranked_lists import ranked_grid
 from .workbooks import is_workbook, workbook_grids
 from .xml_records import is_xml, xml_grid
 
@@ -52,6 +53,9 @@ def open_file(source: Source, wanted: Collection[str], encoding: str | None) -> 
     if is_json(text, suffix):
         grid = json_grid(name, "\n" * lines_before + text, wanted)
         return OpenedFile(name, suffix, [grid], decoded.notes)
+    ranked = ranked_grid(name, decoded.text) if "rank" in wanted else None
+    if ranked:
+        return OpenedFile(name, suffix, [ranked], decoded.notes)
     grids = delimited_grids(name, text, first_line=lines_before + 1)
     if preamble and "#separator:tab" in preamble[0].lower():  # so do not cut at `&nbsp;`
         grids = [grid for grid in grids if grid.separator == "\t"]

@@ -103,17 +103,18 @@ class RunBuilder:
         """Refuse a file from which nothing could be read."""
         if self.candidates or any(item["prediction"] for item in self._items):
             return
+        if all(entry.is_at_odds for entry in self._entries if entry.rows):
+            raise InputError(
+                f"Each id in {file} has several rows, with different predictions. Keep one row for "
+                "each id, or give its candidates different ranks."
+            )
         if self._reader and self._columns.candidate:
             example = next((item["detail"] for item in self._items if item["detail"]), "")
             raise InputError(
                 f"No {self._reader.noun} in {file} can be read. Each should be "
                 f"{self._reader.forms}. {example}".strip()
             )
-        advice = ""
-        if self._reader and self._columns.prediction:
-            noun = self._reader.noun
-            advice = f" Call a column of {noun}s {noun!r}, and one of prose 'output'."
-        raise InputError(f"No prediction in {file} can be read. Each should be {expected}.{advice}")
+        raise InputError(f"No prediction in {file} can be read. Each should be {expected}.")
 
     def item_table(self, report: TroubleReport) -> pd.DataFrame:
         """The run's items. One without an answer has a confidence of 0, if any other has one."""
@@ -148,13 +149,11 @@ class RunBuilder:
 
     def remarks(self) -> list[str]:
         """What was supposed in reading the file."""
-        remarks, columns = [], self._columns
-        if self._file.has_answer_key:
-            remarks.append("The column 'answer' has the set's own answers, so it is not marked.")
+        remarks, columns = list(self._file.remarks), self._columns
         differing = sum(item["prediction"] != item["decided"] for item in self._items)
         if differing:
             remarks.append(
                 f"The column {columns.prediction!r} is marked as the model's answer. For "
                 f"{differing:,} of the ids, the column {columns.candidate!r} leads to another."
             )
-        return remarks + (self._reader.remarks() if self._reader else [])
+        return remarks + (self._reader.remarks() if self._reader and columns.candidate else [])

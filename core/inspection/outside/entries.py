@@ -9,9 +9,11 @@ from math import isnan, nan
 from ...data.rows import TableRow
 from ...data.tables import Table
 from ..marking import AnswerKey, MarkedPrediction
-from .layout import PredictionColumns, floats_in
-from .prose import final_number
+from ..settings import DecisionRule
+from .layout import floats_in, item_ids
+from .prose import named_number
 from .readers import CandidateReader, Submission, WrittenCandidate, mark_texts
+from .roles import ColumnRoles, mark_prose
 
 MAX_CANDIDATES = 100  # for one item
 _LISTED = 8  # ids of one trouble, and lines of one id
@@ -26,6 +28,10 @@ class Trouble(StrEnum):
     REPEATED = "Ids repeated with the same prediction, counted once"
     AT_ODDS = "Ids repeated with different predictions, counted as wrong"
     UNREAD = "Predictions that are blank or not {expected}, counted as wrong"
+    UNMARKED = (
+        "Outputs with the right number after the word “answer”, counted as wrong, since the rule "
+        "takes another. Ask the model to end with #### and its answer"
+    )
     UNPARSED = "Candidates that cannot be parsed, kept as they are written"
     UNRANKED = "Ranks that are not numbers, put last"
     UNSCORED = "Scores that are not numbers, left empty"
@@ -82,11 +88,15 @@ class FileEntries:
     """The rows of a file, by the id of their item."""
 
     def __init__(
-        self, table: Table, key: AnswerKey, reader: CandidateReader | None, report: TroubleReport
+        self,
+        table: Table,
+        key: AnswerKey,
+        reader: CandidateReader | None,
+        rule: DecisionRule,
+        report: TroubleReport,
     ) -> None:
-        self._table, self._key, self._reader, self._report = table, key, reader, report
-        # A spreadsheet may have turned the id 7 into 7.0.
-        ids = [id if id in key.questions else id.removesuffix(".0") for id in table.column("id")]
+        self._table, self._key, self._report = table, key, report
+        ids = item_ids(table, key)
         self.places: dict[str, list[int]] = {}
         for place, id in enumerate(ids):
             self.places.setdefault(id, []).append(place)
@@ -94,15 +104,11 @@ class FileEntries:
             if id not in key.questions:
                 report.add(Trouble.UNKNOWN, id, self._rows(places))
 
-        self.columns = PredictionColumns.of(table)
-        if reader is None:
-            self.columns = replace(self.columns, candidate="")
+        roles = ColumnRoles(table, ids, key, reader, rule)
+        self.columns, self.remarks = roles.columns, roles.remarks
         self._marks = self._marked_predictions(ids)
-        self.has_answer_key = self._has_answer_key(ids)
-        if self.has_answer_key:
-            self.columns, self._marks = replace(self.columns, prediction=""), [None] * len(ids)
         if self.columns.output and not self.columns.candidate:
-            self._mark_outputs(ids)
+            self._mark_outputs(ids, reader)
         self._confidences = floats_in(table, "confidence")
         if self.columns.candidate:
             self._ranks, self._scores = floats_in(table, "rank"), floats_in(table, "score")
@@ -134,27 +140,16 @@ class FileEntries:
         rows = tuple(TableRow(row.line, {"prediction": row[column]}) for row in self._table.rows)
         return self._key.mark(replace(self._table, columns=("prediction",), rows=rows), ids)
 
-    def _has_answer_key(self, ids: Sequence[str]) -> bool:
-        """Whether the column `answer` was copied from the set, and so is not the model's own.
-
-        That is supposed if it is nearly always right, and the model's words are in another column.
-        """
-        columns = self.columns
-        if columns.prediction != "answer" or not (columns.candidate or columns.output):
-            return False
-        are_right = [mark.correct for mark in self._marks if mark]
-        return bool(are_right) and sum(are_right) >= 0.9 * len(are_right)
-
-    def _mark_outputs(self, ids: Sequence[str]) -> None:
+    def _mark_outputs(self, ids: Sequence[str], reader: CandidateReader | None) -> None:
         """Where a row states no prediction, take it from the prose."""
-        texts = []
-        for id, output in zip(ids, self._table.column(self.columns.output), strict=True):
-            if self._reader and id in self._key.questions:
-                texts.append(self._reader.answer_in(id, output).text)
-            else:
-                texts.append(final_number(output).text)
-        found = mark_texts(self._key, ids, texts)
-        self._marks = [stated or other for stated, other in zip(self._marks, found, strict=True)]
+        outputs = self._table.column(self.columns.output)
+        by_rule = mark_prose(self._key, reader, ids, outputs)
+        named = mark_texts(self._key, ids, list(map(named_number, outputs)))
+        for place, (mark, other) in enumerate(zip(by_rule, named, strict=True)):
+            if self._marks[place] is None:
+                self._marks[place] = mark
+                if mark and other and other.correct and not mark.correct:
+                    self._report.add(Trouble.UNMARKED, ids[place], self._rows([place]))
 
     def _once(self, id: str, places: list[int]) -> list[int] | None:
         """The place of an item's only prediction, or None if it has several that differ."""

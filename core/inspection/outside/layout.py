@@ -10,15 +10,25 @@ from ...data.decimals import read_numbers
 from ...data.files import Source
 from ...data.headers import canonical
 from ...data.tables import MissingColumnError, Table, read_table
+from ..marking import AnswerKey
 from .lists import LIST_HEADINGS
 
 # The headings that each column may have. If a file has several, the first of these counts.
-PREDICTION_HEADINGS = ("prediction", "predictions", "predicted", "pred", "answer")
-CANDIDATE_HEADINGS = (
-    *("predicted_equation", "predicted_program", "equation", "program", "candidate"),
-    *("expression", "formula", *LIST_HEADINGS),
+# So `pred_answer` goes before `answer`, which may be a copy of the set's.
+PREDICTION_HEADINGS = (
+    *("prediction", "predictions", "predicted", "pred"),
+    *("predicted_answer", "pred_answer", "model_answer", "answer"),
 )
-OUTPUT_HEADINGS = ("output", "raw_output", "response", "completion", "generation")
+HEADINGS_OF_SETS = ("equation", "program", "formula")  # data sets call their own working so, too
+CANDIDATE_HEADINGS = (
+    *("predicted_equation", "pred_equation", "generated_equation"),
+    *("predicted_program", "pred_program", "generated_program"),
+    *("equation", "program", "candidate", "expression", "formula", *LIST_HEADINGS),
+)
+OUTPUT_HEADINGS = (
+    *("output", "raw_output", "model_output", "response", "model_response"),
+    *("completion", "generation", "generated_text", "resps"),
+)
 _OTHER_KNOWN = ("id", "rank", "score", "confidence")
 
 
@@ -40,7 +50,8 @@ class PredictionColumns:
         if not (prediction or candidate or output):
             raise MissingColumnError(
                 f"{table.report.name} has no column called 'prediction', 'equation', 'program', "
-                f"'candidate' or 'output'. Its columns are: {', '.join(table.columns[:12])}."
+                f"'candidate' or 'output'. Its columns are: {', '.join(table.columns[:12])}. "
+                "Rename the one that holds what the model said."
             )
         has_repeated_ids = len(set(table.column("id"))) < len(table.rows)
         if "rank" in table.columns and has_repeated_ids and not candidate:
@@ -50,6 +61,7 @@ class PredictionColumns:
     def others(self, table: Table) -> list[str]:
         """The table's columns that serve no purpose known here."""
         known = {self.prediction, self.candidate, self.output, "id", "confidence"}
+        known.update(("answer", "body", "equation"))  # if not the model's, these are the set's
         if self.candidate:
             known.update(_OTHER_KNOWN)
         return [name for name in table.columns if name not in known]
@@ -66,6 +78,17 @@ def read_predictions(source: Source, headings: Mapping[str, str] | None = None) 
     required = list(dict.fromkeys(["id", *headings]))
     optional = [name for name in known if name not in renamed and name not in required]
     return read_table(source, required=required, optional=optional, headings=headings)
+
+
+def item_ids(table: Table, key: AnswerKey) -> list[str]:
+    """The set's id for each row. A row may name its item by the whole question instead."""
+    cells = table.column("id")
+    # A spreadsheet may have turned the id 7 into 7.0.
+    ids = [cell if cell in key.questions else cell.removesuffix(".0") for cell in cells]
+    if any(id in key.questions for id in ids):
+        return ids
+    by_question = {tuple(question[0].split()): id for id, question in key.questions.items()}
+    return [by_question.get(tuple(cell.split()), cell) for cell in cells]
 
 
 def floats_in(table: Table, column: str) -> Sequence[float]:

@@ -1,6 +1,7 @@
 """N-best lists that stand in one cell, as in `{"id": 7, "equations": […], "scores": […]}`."""
 
 import json
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -10,9 +11,10 @@ from ...data.rows import TableRow
 from ...data.tables import Table
 
 _NOUNS = ("equation", "program", "candidate")
-LIST_HEADINGS = (*(f"{noun}s" for noun in _NOUNS), "beams", "nbest", "n_best")
+LIST_HEADINGS = (*(f"{noun}s" for noun in _NOUNS), "beams", "nbest", "n_best", "ranking")
 _CANDIDATE_KEYS = (*_NOUNS, "text", "prediction")
 _ADDED = ("rank", "candidate", "score")
+_NUMPY_LIST = re.compile(r"\[(?:\s*+-?\d[\d.]*+(?:e[-+]\d++)?+(?![^\s\]]))++\s*\]")  # has no commas
 
 
 def one_row_each(table: Table) -> Table:
@@ -64,9 +66,11 @@ def _items(cell: str) -> list[Any]:
 
 
 def _list_in(cell: str) -> list[Any] | None:
-    """A list as JSON writes it, or as Python prints it."""
+    """A list as JSON writes it, or as Python or NumPy prints it."""
     if not cell.startswith("["):
         return None
+    if _NUMPY_LIST.fullmatch(cell):
+        return cell.strip("[]").split()
     try:
         return list(json.loads(cell if '"' in cell else cell.replace("'", '"')))
     except (ValueError, RecursionError):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 _BOXED = re.compile(r"\\boxed\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\s*\{\s*(-?\d+)\s*\}\s*\{\s*(\d+)\s*\}")
 _LATEX_TEXT = re.compile(r"\\(?:text|math)[a-z]*\s*\{([^{}]*)\}")
+_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}+[.,:]?(?!\S)")
 _NUMBER = re.compile(
     r"""(?P<minus> (?<![\w)%]) [-−] [$€£]? )?  # not the minus of 5-3
     (?: (?P<grouped> \d{1,3} (?:,\d{3})+ (?!\d) (?:\.\d+)? )
@@ -47,6 +48,18 @@ def final_number(output: str) -> ProseAnswer:
         return ProseAnswer(numbers[0] if numbers else "", marked.source)
     numbers = _numbers_in(_without_latex(output))
     return ProseAnswer(numbers[-1] if numbers else "", "the last number")
+
+
+def named_number(output: str) -> str:
+    """The number after the last "answer" in a model's prose, or "". The rule does not use it."""
+    *before, rest = re.split(r"(?i)(?<!</)\banswer\b", output)
+    numbers = _numbers_in(_without_latex(rest)) if before else []
+    return numbers[0] if numbers else ""
+
+
+def is_prose(text: str) -> bool:
+    """Whether a text has a word or a marked answer, and so is more than a number or a formula."""
+    return bool(_WORD.search(text) or marked_answer(text))
 
 
 def _without_latex(text: str) -> str:

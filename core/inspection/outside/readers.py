@@ -19,6 +19,8 @@ from ..settings import ChoiceSetting, DecisionRule
 from .prose import ProseAnswer, final_number
 
 _PLACEHOLDER = re.compile(r"\b(?:n|num|number)_?(?=[0-9]+\b)", re.IGNORECASE)
+_SPECIAL_TOKEN = re.compile(r"</?s>|<(?:pad|[bes]os)>|<\|\w{1,20}\|>|\bEO[FS]\b", re.IGNORECASE)
+_LABEL = re.compile(r"\A(?:equation|expression|formula|program|answer) ?:\s*", re.IGNORECASE)
 
 
 class WrittenCandidate(NamedTuple):
@@ -91,9 +93,14 @@ class CandidateReader(ABC):
         return ()
 
 
-def plain_placeholders(text: str) -> str:
-    """The text with `N_0`, `NUM_0` and `number0` all written as `n0`."""
-    return _PLACEHOLDER.sub("n", text)
+def bare_candidate(text: str) -> str:
+    """A candidate without what a decoder or a chatbot writes around it, such as `</s>`.
+
+    `N_0`, `NUM_0` and `number0` all become `n0`.
+    """
+    text = _SPECIAL_TOKEN.sub(" ", text).strip().strip("`")
+    text = _LABEL.sub("", text).removeprefix("<<").removesuffix(">>")  # as in GSM8K
+    return _PLACEHOLDER.sub("n", text.strip("` \n").removesuffix("."))
 
 
 def mark_texts(

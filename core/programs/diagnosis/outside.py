@@ -15,12 +15,7 @@ from ...errors import InputError
 from ...inspection.cases import Cases
 from ...inspection.marking import MarkedPrediction
 from ...inspection.outside.prose import ProseAnswer, final_number, marked_answer
-from ...inspection.outside.readers import (
-    CandidateReader,
-    Submission,
-    WorkedItem,
-    plain_placeholders,
-)
+from ...inspection.outside.readers import CandidateReader, Submission, WorkedItem, bare_candidate
 from ...inspection.rules import CandidateGrid, Judgement, RuleReplay, at, column_of, first_ks
 from ...inspection.settings import ChoiceSetting, DecisionRule, beams_setting
 from ...storage.names import model_of
@@ -31,6 +26,7 @@ from ..datasets.problems import MathQAProblem
 from ..executor import trace
 from ..language import Program, parse, read_number
 from ..models.ranking import match_cost, score_scale
+from ..operations import OPERATIONS
 from ..options import TOLERANCE, OptionMatch, nearest
 from ..solution import ProgramModel, ProgramVerdict
 from . import causes
@@ -39,6 +35,7 @@ from .rules import tolerance_setting
 Array = NDArray[Any]
 _RANK_STEP = 1000.0  # without scores, no closer match makes up for a later rank
 _LETTER = re.compile(r"\W*([a-z])\s*(?:[).:].*)?", re.IGNORECASE | re.DOTALL)
+_LETTER_ALONE = re.compile(r"\W*+([a-e])\W*", re.IGNORECASE)  # such as **B**
 _NAMED_LETTER = re.compile(r"(?i:answer|option)(?: is)?\W{1,6}(?:([A-E])\b|([a-e]) ?(?:[).]|$))")
 
 METHOD = ChoiceSetting(
@@ -89,6 +86,9 @@ class ProgramReader(CandidateReader):
         letter = _LETTER.fullmatch(marked.text) if marked else None
         if marked and letter:
             return ProseAnswer(letter[1], marked.source)
+        alone = _LETTER_ALONE.fullmatch(output)
+        if alone:
+            return ProseAnswer(alone[1], "all of it")
         named = _NAMED_LETTER.findall(output)
         if named and not marked:
             return ProseAnswer("".join(named[-1]), "the last letter after “answer” or “option”")
@@ -222,7 +222,27 @@ class OutsideProgramReplay(RuleReplay):
 
 @lru_cache(maxsize=4096)
 def _parse(text: str) -> Program:
-    return parse(plain_placeholders(text))
+    """Read a program whose steps may be parted by commas or spaces too, or have no brackets."""
+    text = bare_candidate(text)
+    if "(" not in text:  # add n0 n1 divide #0 const_2
+        return parse("|".join(f"{name}({','.join(rest)})" for name, *rest in _bare_steps(text)))
+    steps, start, depth = [], 0, 0
+    for bracket in re.finditer(r"[()]", text):
+        depth += 1 if bracket[0] == "(" else -1
+        if depth == 0:
+            steps.append(text[start : bracket.end()])
+            start = bracket.end()
+    return parse("|".join(step.lstrip(",; ") for step in (*steps, text[start:])))
+
+
+def _bare_steps(text: str) -> list[list[str]]:
+    """The words of a program without brackets, with a new list at each operation."""
+    steps: list[list[str]] = []
+    for word in re.findall(r"[^\s,|]+", text):
+        if not steps or word.lower() in OPERATIONS:
+            steps.append([])
+        steps[-1].append(word)
+    return steps
 
 
 def _numbers(problem: MathQAProblem) -> Sequence[Value]:

@@ -10,20 +10,15 @@ import pandas as pd
 from ...errors import InputError
 from ...inspection.cases import Cases
 from ...inspection.marking import MarkedPrediction
-from ...inspection.outside.readers import (
-    CandidateReader,
-    Submission,
-    WorkedItem,
-    plain_placeholders,
-)
+from ...inspection.outside.readers import CandidateReader, Submission, WorkedItem
 from ...inspection.settings import ChoiceSetting, DecisionRule
 from ...storage.runs import Run
 from ..algebra.binding import bind
-from ..algebra.parsing import MAX_SYMBOLS, parse, parse_prefix
+from ..algebra.parsing import MAX_SYMBOLS, parse
 from ..datasets import sets
 from ..datasets.public import Problem
 from ..decision import best_beam
-from ..equations import Equation, Literal, Operator, placeholders, with_numbers
+from ..equations import Equation, Literal, with_numbers
 from ..filters import Filter, FilterRule, Verdict, rule_for
 from ..labels import is_right, tolerance
 from ..masking import Story
@@ -31,16 +26,12 @@ from ..models.proposals import Proposal
 from ..solution import Beam, judged_beam
 from . import causes
 from .rules import filter_setting
+from .spellings import NUMBER, read_equation
 from .working import story_of
 
 _MAX_BITS = 3000  # of a value: about 900 digits
-_OPERATORS = frozenset(Operator)
-_CONSTANT = re.compile(r"\bconst_(?:(\d+)(?:[._](\d+))?|pi)\b", re.IGNORECASE)
-_PERCENTAGE = re.compile(r"(\d*\.?\d+)%(?!\s*[\d(n])")  # not the remainder in 7%2
-_UNKNOWN = re.compile(r"\s*(?:[a-z]|ans(?:wer)?|result)?\s*", re.IGNORECASE)
-_NUMBER = re.compile(r"-?\d{0,30}\.?\d{1,30}(?:e[-+]?\d{1,2})?")
+_MINUS_SIGN = re.compile(r"(?<![0-9)])-[0-9.]")
 _PLAIN_SUM = re.compile(r"[0-9\s.+\-*/()]+")
-_BRACKETS = str.maketrans("[]{}", "()()")
 
 PLACEHOLDERS = ChoiceSetting(
     "placeholders",
@@ -70,14 +61,14 @@ class EquationReader(CandidateReader):
     def __init__(self, dataset: str) -> None:
         self._dataset = dataset
         self.settings = filter_setting(sets.usual_filter(dataset).value), PLACEHOLDERS, GRAMMAR
-        self._counted_words: list[str] = []  # ids of stories in which n0 may mean another number
+        self._counted_words: set[str] = set()  # the stories in which n0 may mean another number
 
     @cached_property
     def _problems(self) -> dict[str, Problem]:
         return {problem.id: problem for problem in sets.problems(self._dataset)}
 
     def reads_column(self, name: str) -> bool:
-        return name == "numbers"
+        return name in ("numbers", "number_list")
 
     def work_out(self, submission: Submission, rule: DecisionRule) -> WorkedItem:
         return self.work_out_for(self._problems[submission.id], submission, rule)
@@ -92,7 +83,8 @@ class EquationReader(CandidateReader):
             story = Story(problem.text, ())
             choice = Filter.NONE if choice is Filter.AUTO else choice
         filter_rule = rule_for(story, choice)
-        theirs = _their_numbers(story, submission.cells.get("numbers", ""), rule["placeholders"])
+        listed = submission.cells.get("numbers") or submission.cells.get("number_list", "")
+        theirs = _their_numbers(story, listed, rule["placeholders"])
 
         places, is_answer = _places(story), _marker(problem.answer)
 
@@ -119,14 +111,14 @@ class EquationReader(CandidateReader):
             value_chosen = beams[chosen].value
             worked.prediction = MarkedPrediction(str(value_chosen), is_answer(value_chosen))
         if has_placeholders and theirs is None and _in_digits(story) != story.numbers:
-            self._counted_words.append(problem.id)
+            self._counted_words.add(problem.id)
         return worked
 
     def remarks(self) -> list[str]:
         if not self._counted_words:
             return []
         return [
-            f"In {len(self._counted_words):,} stories, such as {self._counted_words[0]}, the "
+            f"In {len(self._counted_words):,} stories, such as {min(self._counted_words)}, the "
             "placeholders were taken to count numbers in words too. If the model counts only "
             "digits, import it with the setting placeholders=digits."
         ]
@@ -144,33 +136,6 @@ class EquationReader(CandidateReader):
         return table
 
 
-@lru_cache(maxsize=4096)
-def read_equation(text: str) -> tuple[Equation, int]:
-    """An equation in any usual spelling, and how many numbers its placeholders need.
-
-    It may be infix or prefix, have `x =` before it or its result after it, and be a printed list of
-    tokens. Raises `InputError` if it is none of these.
-    """
-    if "'" in text or '"' in text:
-        text = " ".join(re.findall(r"""['"]([^'"]*)['"]""", text)) or text
-    text = _CONSTANT.sub(_constant, plain_placeholders(text)).translate(_BRACKETS)
-    text = _PERCENTAGE.sub(r"(\1/100)", text)
-    if "=" in text:
-        sides = [side for side in text.split("=") if not _UNKNOWN.fullmatch(side)]
-        if not sides or not all(_NUMBER.fullmatch(side.strip()) for side in sides[1:]):
-            raise InputError("One side of the equation must be the unknown or the result, alone.")
-        text = sides[0]
-    tokens = text.split()
-    operators = sum(token in _OPERATORS for token in tokens)
-    is_prefix = len(tokens) == 2 * operators + 1 and tokens[0] in _OPERATORS and "(" not in tokens
-    equation = parse_prefix(text) if is_prefix else parse(text)
-    return equation, max(placeholders(equation), default=-1) + 1
-
-
-def _constant(found: re.Match[str]) -> str:
-    return f"{found[1]}.{found[2] or 0}" if found[1] else "pi"
-
-
 def _places(story: Story) -> dict[str, list[int]]:
     """Where each of a story's numbers stands, by its digits."""
     places: dict[str, list[int]] = {}
@@ -184,8 +149,7 @@ def _masked(text: str, places: Mapping[str, list[int]]) -> str | None:
 
     This gives what `bind` would. It is much quicker, as many stories then share one parsed text.
     """
-    has_a_sign = re.search(r"(?<![0-9)])-[0-9.]", text)
-    if has_a_sign or not _PLAIN_SUM.fullmatch(text):
+    if not _PLAIN_SUM.fullmatch(text) or _MINUS_SIGN.search(text):
         return None
     pieces, used = re.split(r"([0-9.]+)", text), set()
     for at in range(1, len(pieces), 2):
@@ -208,7 +172,7 @@ def _marker(answer: Fraction) -> Callable[[Fraction | None], bool]:
 def _their_numbers(story: Story, listed: str, counted: str) -> Sequence[Fraction] | None:
     """What the model's placeholders stand for, unless that is the story's numbers as read here."""
     if listed:
-        return [Fraction(number) for number in _NUMBER.findall(listed)]
+        return [Fraction(number) for number in NUMBER.findall(listed)]
     return _in_digits(story) if counted == "digits" else None
 
 
