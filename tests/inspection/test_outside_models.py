@@ -137,6 +137,8 @@ def test_placeholders_may_count_other_numbers_than_ours(mine):
         0
     ].run.accuracy.right
     assert imported("id,equation,Numbers\ng,+ n0 n1,12.0 6.0\n")[0].run.accuracy.right
+    listed = '{"id": "g", "equation": "n2 * n1 / n0", "number list": ["1/2", "25%", "36"]}'
+    assert imported(listed)[0].run.accuracy.right
 
 
 def test_a_stated_answer_is_marked_unless_it_is_the_answer_key(mine):

@@ -30,6 +30,9 @@ from .spellings import NUMBER, read_equation
 from .working import story_of
 
 _MAX_BITS = 3000  # of a value: about 900 digits
+_LISTED_NUMBER = re.compile(
+    rf"(?P<number>{NUMBER.pattern})(?:(?P<percent>%)|/(?P<bottom>[1-9]\d{{0,29}}))?"
+)
 _MINUS_SIGN = re.compile(r"(?<![0-9)])-[0-9.]")
 _PLAIN_SUM = re.compile(r"[0-9\s.+\-*/()]+")
 
@@ -172,8 +175,12 @@ def _marker(answer: Fraction) -> Callable[[Fraction | None], bool]:
 def _their_numbers(story: Story, listed: str, counted: str) -> Sequence[Fraction] | None:
     """What the model's placeholders stand for, unless that is the story's numbers as read here."""
     if listed:
-        return [Fraction(number) for number in NUMBER.findall(listed)]
+        return list(map(_listed_number, _LISTED_NUMBER.finditer(listed)))
     return _in_digits(story) if counted == "digits" else None
+
+
+def _listed_number(found: re.Match[str]) -> Fraction:
+    return Fraction(found["number"]) / (100 if found["percent"] else int(found["bottom"] or 1))
 
 
 def _in_digits(story: Story) -> tuple[Fraction, ...]:
