@@ -15,9 +15,12 @@ from .formats.grids import CellGrid, Record
 SEARCHED_RECORDS = 50
 _LONGEST_HEADING = 200
 _OTHER_NAMES = {
-    "question": ("questions", "problem", "problems", "story", "stories", "wordproblem"),
+    "question": (
+        *("questions", "problem", "problems", "story", "stories", "wordproblem"),
+        *("ques", "originaltext"),  # in copies of SVAMP and MAWPS
+    ),
     "problem": ("problems", "question", "questions"),
-    "answer": ("answers",),
+    "answer": ("answers", "ans", "finalanswer", "finalans", "solution"),
     "id": (
         *("qid", "questionid", "problemid", "queryid", "taskid", "exampleid", "docid", "uid"),
         *("idx", "index", "question", "problem"),  # a whole question names its item too

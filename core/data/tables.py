@@ -125,6 +125,10 @@ def _header_without_known_names(file: OpenedFile, wanted: WantedColumns, header:
         raise MissingColumnError(
             f"{file.name} is {file.fixed_format}, and has no {lacking}. It holds: {shown}."
         )
+    if guess.grid.keyed:  # as in JSON, where each record names its fields
+        raise MissingColumnError(
+            f"{file.name} has no column called {lacking}. It has: {shown}. Rename one of them."
+        )
     raise MissingColumnError(
         f"{file.name} has no column called {lacking}. "
         f"Its header seems to be: {shown}. Put the column names in the first row."

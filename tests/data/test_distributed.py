@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import json
 import pickle
 import tarfile
 import zipfile
@@ -21,6 +22,7 @@ from core.data.previews import preview
 from core.data.tables import MissingColumnError, read_table
 from core.errors import InputError
 from core.storage import workspace
+from core.stories.datasets.batches import read_questions
 
 FILES = Path(__file__).with_name("files")
 KILN = "A kiln holds 48 tiles. 19 are taken out. How many tiles are left?"
@@ -223,6 +225,33 @@ def test_credits_and_markup_are_left_out_with_a_note(name, note):
 def test_each_layout_of_tatoeba_gives_its_pairs(layout):
     lines = [layout.format(*pair, k=k) for k, pair in enumerate(CLEAN)]
     assert texts(read_pairs(upload("\n".join(lines), "spa.txt"))) == CLEAN
+
+
+def test_three_columns_of_sentences_without_a_header_are_refused_as_that():
+    lines = [f"{source}\t{target}\tSatz Nummer {k}." for k, (source, target) in enumerate(CLEAN)]
+    with pytest.raises(MissingColumnError, match="3 columns of text and no header"):
+        read_pairs(upload("\n".join(lines)))
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"original_text": KILN, "ans": 29},
+        {"question": KILN, "final_ans": "29"},
+        {"problem": KILN, "solution": r"It is $\boxed{29}$."},
+        {"question": KILN, "answer": None, "answer_number": 29},
+        {"context": KILN[:40], "question": KILN[41:], "answer": 29},
+        {"context": "clay", "question": KILN, "answer": 29},
+        {
+            "question": KILN.replace("48", "N_0").replace("19", "NUM_1"),
+            "numbers": ["48", "19"],
+            "answer": 29,
+        },
+    ],
+)
+def test_the_records_of_well_known_sets_give_their_story(record):
+    [row] = read_questions(upload(json.dumps([record])), answers=True).rows
+    assert (row.text, row.answer) == (KILN, 29)
 
 
 @pytest.mark.parametrize("title", ["Year 4 homework: word problems", "Maths", "Do all 3 of them."])

@@ -82,12 +82,15 @@ def _is_deeper_than(value: Any, levels: int) -> bool:
 
 
 def _fields(item: dict[str, Any]) -> dict[str, Any]:
-    """The object's fields as columns, also in the layouts of three well-known sources."""
+    """The object's fields as columns, also in the layouts of some well-known sources."""
     if isinstance(item.get("translation"), dict):  # Hugging Face: {"translation": {"es": …}}
         others = {key: value for key, value in item.items() if key != "translation"}
         return {**others, **item["translation"]}
     if "sQuestion" in item:  # MAWPS: {"sQuestion": "…", "lSolutions": [29.0]}
         return {_MAWPS_NAMES.get(key, key): _only_item(value) for key, value in item.items()}
+    if "answer_number" in item:  # MGSM on Hugging Face, whose "answer" is null or a solution
+        others = {key: value for key, value in item.items() if key != "answer_number"}
+        return {**others, "answer": item["answer_number"]}
     if "resps" in item:  # lm-evaluation-harness: {"doc_id": 0, "resps": [["…"]]}
         return {**item, "resps": _only_item(_only_item(item["resps"]))}
     return item

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..formats.opening import OpenedFile
 from ..headers import WantedColumns, guess_header
-from ..tables import Table, table_in
+from ..tables import MissingColumnError, Table, table_in
 from .languages import is_header, names_a_language
 
 _COUNTER = re.compile(r"id|index|unnamed_\d+")
@@ -46,6 +46,12 @@ def two_text_columns(
     languages = [side for side in sides if names_a_language(side)]
     if len(sides) > 2 and len(languages) == 2:  # the others are such as `genre`
         sides = languages
+    if len(sides) > 2 and not header and _begins_with_a_sentence(table, sides[0]):
+        raise MissingColumnError(
+            f"{file.name} has {len(sides)} columns of text and no header, so its two languages "
+            "cannot be told. Keep only those two, or add a first row that names each column, "
+            "such as: English, Spanish, notes."
+        )
     if len(sides) != 2:
         return None
 
@@ -62,6 +68,10 @@ def _holds_text(table: Table, column: str) -> bool:
     if _COUNTER.fullmatch(column):
         return False
     return any(character.isalpha() for row in table.rows for character in row[column])
+
+
+def _begins_with_a_sentence(table: Table, column: str) -> bool:
+    return len(table.rows[0][column].split()) > 2
 
 
 def _holds_labels(table: Table, column: str) -> bool:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from ...data.decimals import Mark, read_numbers
 from ...data.exports import to_csv
 from ...data.files import Report, Skipped, Source
+from ...data.previews import relabel
 from ...data.rows import TableRow
 from ...data.tables import Table, read_table
 from ...data.worksheets import bare_questions, edited
@@ -26,6 +27,8 @@ from .public import joined, unmasked
 _NO_ANSWER = "it is solved, but neither scored nor trained on"
 _UNFILLED = "its story has number0 or the like, and no column Numbers gives that number"
 _READ = ("id", "body", "question", "answer", "equation", "formula", "numbers")
+_OTHER_BODIES = ("context", "passage")
+_OTHER_MASK = re.compile(r"\b(?:n|num)_?(?=\d{1,2}\b)", re.IGNORECASE)  # N_0, NUM_0 or n0
 _DETAILS = ("ID", "answer", "equation", "confidence", "warning")
 _ID = re.compile(r"\w*_id|[pqu]id|index|n[or]|num(?:ber)?")
 
@@ -82,6 +85,7 @@ def read_questions(source: Source, *, answers: bool = False, mark: Mark | None =
 
 def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Questions:
     """A `body` column, as in SVAMP, goes before the question. `mark` is the decimal mark."""
+    table = _with_body(table)
     table = bare_questions(table, "body" if "body" in table.columns else "question")
     values: Sequence[Fraction | None] = [None] * len(table.rows)
     if answers:
@@ -120,13 +124,34 @@ def questions_in(table: Table, *, answers: bool, mark: Mark | None = None) -> Qu
     )
 
 
+def _with_body(table: Table) -> Table:
+    """The table with a column `body`, if the stories begin in a column such as `context`."""
+    for column in _OTHER_BODIES:
+        if column in table.columns and "body" not in table.columns:
+            are_sentences = [len(cell.split()) >= 4 for cell in table.column(column) if cell]
+            if 2 * sum(are_sentences) > len(are_sentences):  # and not topics, such as "money"
+                note = f"the column {column!r} was put before the question."
+                return replace(
+                    relabel(table, {"body": column}), report=table.report.with_note(note)
+                )
+    return table
+
+
 def _story_and_equation(row: TableRow) -> tuple[str, str]:
-    """Both with `number0`, `number1`, … filled in from the column `Numbers`, if they have any."""
-    listed = re.findall(r"-?\d*\.?\d+(?:e[-+]?\d+)?", row.get("numbers"))
-    numbers = [number.removesuffix(".0") for number in listed]
-    text = unmasked(joined(row.get("body"), row["question"]), numbers)
+    """Both with `number0`, `N_1`, … filled in from the column `Numbers`, if they have any."""
+    numbers = [number.removesuffix(".0") for number in _listed_numbers(row.get("numbers"))]
+    text = joined(row.get("body"), row["question"])
     written = row.get("equation") or row.get("formula")
-    return text, unmasked(written, numbers) if numbers else written
+    if not numbers:
+        return unmasked(text, numbers), written
+    text, written = (_OTHER_MASK.sub("number", each) for each in (text, written))
+    return unmasked(text, numbers), unmasked(written, numbers)
+
+
+def _listed_numbers(cell: str) -> list[str]:
+    """The numbers of `48 19`, of `[48, 19]`, or of `['1,200', '1/2']`."""
+    quoted = re.findall(r"""['"]([^'"]+)['"]""", cell)
+    return quoted or re.findall(r"-?\d*\.?\d+(?:e[-+]?\d+|/\d+)?", cell)
 
 
 def _slices(table: Table) -> dict[str, list[str]]:
