@@ -237,7 +237,8 @@ def test_three_columns_of_sentences_without_a_header_are_refused_as_that():
     "record",
     [
         {"original_text": KILN, "ans": 29},
-        {"question": KILN, "final_ans": "29"},
+        {"question": KILN, "final_ans": r"29 \text{ tiles}"},
+        {"question": KILN, "answer": "29  (tiles)"},
         {"problem": KILN, "solution": r"It is $\boxed{29}$."},
         {"question": KILN, "answer": None, "answer_number": 29},
         {"context": KILN[:40], "question": KILN[41:], "answer": 29},

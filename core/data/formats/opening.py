@@ -53,7 +53,7 @@ def open_file(source: Source, wanted: Collection[str], encoding: str | None) -> 
     if is_json(text, suffix):
         grid = json_grid(name, "\n" * lines_before + text, wanted)
         return OpenedFile(name, suffix, [grid], decoded.notes)
-    ranked = ranked_grid(name, decoded.text) if "rank" in wanted else None
+    ranked = ranked_grid(name, "\n" * lines_before + text) if "rank" in wanted else None
     if ranked:
         return OpenedFile(name, suffix, [ranked], decoded.notes)
     grids = delimited_grids(name, text, first_line=lines_before + 1)

@@ -7,7 +7,7 @@ from .words import CARDINAL, PART
 
 _ANSWER = re.compile(
     r"(?P<unknown>[a-z] ?= ?)?(?P<number>[-−]?[$€£]?\d(?:[\d.,/ ]{0,30}\d)?)"
-    r"(?P<unit>(?: [a-z][a-z/²³]*){0,2}| *\([^()]{1,60}\))\.?",
+    r"(?P<unit>(?: [a-z][a-z/²³]*){0,2}| ?\([^()]{1,60}\))\.?",
     re.IGNORECASE,
 )
 _CHANGES_THE_VALUE = re.compile(
@@ -27,7 +27,7 @@ def number_in(text: str) -> str:
     if _WORKED in text:
         text = text.rpartition(_WORKED)[2].strip()
     boxed = _BOXED.findall(text)
-    text = without_markup(boxed[-1] if boxed else text).text
+    text = re.sub(" +", " ", without_markup(boxed[-1] if boxed else text).text)
     found = _ANSWER.fullmatch(text)
     if not found or not (found["unit"] or found["unknown"]):
         return text
