@@ -3,10 +3,12 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 
-.PHONY: run test lint format
+.PHONY: run install test lint format
 
 run: $(INSTALLED)  ## Start the app; ARGS goes to Streamlit
 	$(BIN)/python -m core app $(ARGS)
+
+install: $(INSTALLED_DEV)  ## Install the app and the development tools in .venv
 
 test: $(INSTALLED_DEV)  ## Run the tests; ARGS goes to pytest
 	$(BIN)/python -m pytest $(ARGS)

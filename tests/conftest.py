@@ -43,6 +43,14 @@ def session_cache(tmp_path_factory):
         yield folder
 
 
+@pytest.fixture(scope="module", autouse=True)
+def module_cache(session_cache, tmp_path_factory):
+    """What one test file stores is not seen by the next, so the files can run in any order."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHOWWORK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     """An empty writable cache for this test alone."""

@@ -1,9 +1,11 @@
 """The rules that keep the code base in shape: who imports whom, and what may be shipped."""
 
 import ast
+import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -133,6 +135,16 @@ def test_each_class_name_is_used_once():
 
 def test_core_knows_nothing_of_the_app():
     assert importers(sources("core"), {"streamlit", "pages", "benchmarks", "tests"}) == []
+
+
+def test_the_requirements_list_every_package_that_the_app_imports():
+    listed = set(re.findall(r"^[\w-]+", (ROOT / "requirements.txt").read_text(), re.MULTILINE))
+    known = {"core", "pages", *sys.stdlib_module_names}
+    for module, packages in packages_distributions().items():
+        if any(package.lower().replace("_", "-") in listed for package in packages):
+            known.add(module)
+    paths = [ROOT / "app.py", *sources("core", "pages")]
+    assert {name.split(".")[0] for path in paths for name in imports(path)} - known == set()
 
 
 def test_core_imports_itself_relatively():

@@ -1,4 +1,4 @@
-"""The real app in real Chromium: one server and one browser for the whole test session."""
+"""The real app in real Chromium: one browser for all the tests, and one server for each file."""
 
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
@@ -7,11 +7,21 @@ import pytest
 
 from benchmarks.serving import DRAWN, PATIENCE, find_chromium, serving
 
+# Without a graphics card, spinners and pulsing placeholders take a third of the browser's time.
+NO_ANIMATIONS = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(`*, ::before, ::after {
+        animation-duration: 1ms !important; animation-iteration-count: 1 !important }`);
+    document.adoptedStyleSheets.push(sheet);
+}"""
+
 
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.is_relative_to(Path(__file__).parent):
             item.add_marker(pytest.mark.browser)
+    # The longest file goes first, so that other workers do the rest while it runs.
+    items.sort(key=lambda item: item.path.name != "test_addresses.py")
 
 
 class Tab:
@@ -23,7 +33,7 @@ class Tab:
     def settle(self):
         """Wait until the page is drawn, and fail on a traceback. Call it after each action."""
         while True:
-            self.page.wait_for_function(DRAWN)
+            self.page.wait_for_function(DRAWN, polling=50)
             self.page.wait_for_timeout(400)  # a rerun starts a moment after the action
             if self.page.evaluate(f"Boolean(({DRAWN})())"):
                 break
@@ -61,7 +71,20 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
-def server(chromium, session_cache, tmp_path_factory):
+def new_visitor(chromium):
+    """`new_visitor(width=390)` is a browser context, with cookies and storage of its own."""
+
+    def create(*, theme="light", width=1360):
+        context = chromium.new_context(color_scheme=theme, viewport={"width": width, "height": 900})
+        context.set_default_timeout(PATIENCE * 1000)
+        context.add_init_script(NO_ANIMATIONS)
+        return context
+
+    return create
+
+
+@pytest.fixture(scope="module")
+def server(chromium, module_cache, tmp_path_factory):
     with serving(tmp_path_factory.mktemp("server")) as started:
         yield started.address
 
@@ -74,15 +97,14 @@ def fresh_server(chromium, tmp_path):
 
 
 @pytest.fixture
-def visit(chromium, request):
+def visit(new_visitor, request):
     """`visit("lexicon", {"word": "agua"}, theme="dark")` is a `Tab` with that page drawn."""
     contexts = []
 
     def open_tab(name="", query=None, *, theme="light", width=1360, server=None):
         address = server or request.getfixturevalue("server")
-        context = chromium.new_context(color_scheme=theme, viewport={"width": width, "height": 900})
+        context = new_visitor(theme=theme, width=width)
         contexts.append(context)
-        context.set_default_timeout(PATIENCE * 1000)
         page = context.new_page()
         page.goto(f"{address}/{name}" + (f"?{urlencode(query, doseq=True)}" if query else ""))
         return Tab(page).settle()

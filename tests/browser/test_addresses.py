@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from benchmarks.serving import DRAWN, PATIENCE
+from benchmarks.serving import DRAWN
 from pages.ui.navigation import ENTRIES
 
 LENA = "Lena had 23 marbles, lost 8 and found 2. How many does she have now?"
@@ -57,10 +57,9 @@ SHOWN = """() => {
 
 
 @pytest.fixture(scope="module")
-def context(chromium):
+def context(new_visitor):
     """One visitor for all pages, whose browser fetches the app's scripts once."""
-    with chromium.new_context(viewport={"width": 1360, "height": 900}) as visitor:
-        visitor.set_default_timeout(PATIENCE * 1000)
+    with new_visitor() as visitor:
         yield visitor
 
 
