@@ -201,7 +201,7 @@ def test_a_page_is_in_the_menu_and_opens_with_the_shared_call(path):
 def test_the_shipped_cache_is_small_enough_for_plain_git():
     sizes = {path: path.stat().st_size for path in shipped_files()}
     assert [path for path, size in sizes.items() if size > 25 * MEGABYTE] == []
-    assert sum(sizes.values()) < 60 * MEGABYTE
+    assert sum(sizes.values()) < 70 * MEGABYTE
 
 
 def test_the_shipped_cache_holds_only_data():

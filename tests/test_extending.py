@@ -35,7 +35,7 @@ def test_a_model(tmp_path, monkeypatch):
     module, line = blocks("Add a model")
     saved(tmp_path / "overlap.py", module)
     monkeypatch.setattr(models, "__path__", [*models.__path__, str(tmp_path)])
-    monkeypatch.setitem(kinds.REGISTRY, *ast.literal_eval(line).popitem())
+    monkeypatch.setitem(kinds.REGISTRY, *ast.literal_eval("{" + line + "}").popitem())
     corpus, _ = bitext.read_corpus(ROOT / "tests/data/files/pairs.tsv")
     bitext.save(bitext.train("overlap", corpus), "mine")
     ranking = bitext.rank(bitext.load("mine"), "Ana in Lima", ["La casa", "Ana en Lima"])
@@ -51,7 +51,7 @@ def test_a_data_set(tmp_path, monkeypatch):
     monkeypatch.setenv("SHOWWORK_DATA", str(tmp_path))
     (tmp_path / "stories").mkdir()
     saved(tmp_path / "stories/riddles.csv", "question,answer\nI had 9 and lost 2. What is left?,7")
-    runpy.run_path(saved(tmp_path / "example.py", code))
+    runpy.run_path(saved(tmp_path / "example.py", code), vars(sets))  # as if in that module
     assert subjects.get("stories").evaluate("tfidf", "riddles").accuracy.total == 1
 
 

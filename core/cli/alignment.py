@@ -11,8 +11,8 @@ from ..bitext.models import kinds
 from ..errors import InputError
 from ..progress import Progress
 from .bitext import chosen_model, model_options
-from .bitext_training import header_option, note_all
-from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
+from .bitext_training import header_option
+from .shared import INPUT_FILE, emit, note, note_all, out_option, progress_bars, ship_option
 
 if TYPE_CHECKING:
     from ..bitext import Corpus, Pair

@@ -18,6 +18,9 @@ T = TypeVar("T")
 replace_option = click.option(
     "--replace", is_flag=True, help="Replace a set or a model of yours that has the same name."
 )
+replace_model_option = click.option(
+    "--replace", is_flag=True, help="Replace a model of yours that has the same name."
+)
 
 
 def claim_model(
@@ -75,7 +78,7 @@ def export(name: str, out: Path | None) -> None:
 @model.command("import")
 @click.argument("file", type=INPUT_FILE)
 @click.option("--name", help="What to call it here. [default: its own name]")
-@click.option("--replace", is_flag=True, help="Replace a model of yours that has the same name.")
+@replace_model_option
 def import_model(file: Path, name: str | None, replace: bool) -> None:
     """Check a model file, and add it to your models."""
     from .. import bundles

@@ -1,4 +1,4 @@
-"""The commands for parallel text: retrieve, lexicon, search and align."""
+"""The commands for parallel text: `retrieve`, `lexicon` and `search`."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -9,14 +9,21 @@ import click
 
 from ..errors import InputError
 from ..progress import Progress
-from .bitext_training import EVALUATE, TRAIN, load_corpus, note_all, spelling_option
-from .shared import INPUT_FILE, emit, emit_json, json_option, note, out_option, progress_bars
+from .bitext_training import load_corpus, spelling_option
+from .shared import (
+    INPUT_FILE,
+    emit,
+    emit_json,
+    json_option,
+    note,
+    note_all,
+    out_option,
+    progress_bars,
+)
 
 if TYPE_CHECKING:
     from ..bitext.lexicon.entries import LexiconEntry
     from ..bitext.models.base import RetrievalModel
-
-__all__ = ["COMMANDS", "EVALUATE", "TRAIN"]
 
 
 def model_options(command: Callable[..., None]) -> Any:

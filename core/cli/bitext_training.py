@@ -1,6 +1,6 @@
 """`train` for each kind of retrieval model, `evaluate bitext` and `evaluate languages`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,9 +9,9 @@ import click
 
 from ..bitext.models import kinds
 from ..errors import InputError
-from .artefacts import claim_model
+from .artefacts import claim_model, replace_model_option
 from .inspection import causes_and_slices
-from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
+from .shared import INPUT_FILE, emit, note, note_all, out_option, progress_bars, ship_option
 
 if TYPE_CHECKING:
     from ..bitext import Corpus
@@ -28,12 +28,6 @@ header_option = click.option(
     default=None,
     help="Whether a table's first row holds headings.  [default: that row decides]",
 )
-
-
-def note_all(messages: Iterable[str]) -> None:
-    """Print each message on standard error."""
-    for message in messages:
-        note(message)
 
 
 def load_corpus(
@@ -151,9 +145,7 @@ def train_command(kind: str) -> click.Command:
     @spelling_option
     @header_option
     @click.option("--name", help=f"The model's name.  [default: SET-{kind}, or {kind}.local]")
-    @click.option(
-        "--replace", is_flag=True, help="Replace a model of yours that has the same name."
-    )
+    @replace_model_option
     @out_option
     @ship_option
     def command(
@@ -243,7 +235,7 @@ def _train_on_own(
 
 
 @click.command("bitext")
-@click.option("--model", "names", multiple=True, help="Which models.  [default: all three]")
+@click.option("--model", "names", multiple=True, help="[default: subword, classic, minilm]")
 @click.option(
     "--on",
     "datasets",

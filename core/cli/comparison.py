@@ -10,7 +10,7 @@ import click
 from ..subjects import REGISTRY
 from ..text_tables import aligned
 from .inspection import SUBJECT
-from .shared import emit, emit_json, json_option, note, out_option
+from .shared import emit, emit_json, json_option, note, note_all, out_option
 
 if TYPE_CHECKING:
     from ..inspection.catalogue import RunKey
@@ -63,8 +63,7 @@ def compare(
     else:
         needed = catalogue.download(subject, dataset)
         note(f"The slices need the set's text; `data fetch {needed}` downloads it.")
-    for remark in (*pair.warnings, *pair.notes):
-        note(remark)
+    note_all((*pair.warnings, *pair.notes))
     if as_json:
         emit_json(_json(pair, gaps), out)
     else:

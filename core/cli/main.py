@@ -35,6 +35,7 @@ for name in (
     "programs",
     "programs_training",
     "bitext",
+    "bitext_training",
     "alignment",
     "corpus",
     "inspection",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..errors import InputError
-from .shared import INPUT_FILE, emit, emit_table, note, ship_option, write_file
+from .shared import INPUT_FILE, emit, emit_table, note, note_all, ship_option, write_file
 
 if TYPE_CHECKING:
     from ..practice.contests import PracticeContest
@@ -42,8 +42,7 @@ def score(name: str, file: Path, keep: bool) -> None:
 
     contest = _contest(name)
     submission = submissions.mark(contest, file)
-    for message in submission.report.messages(limit=None):
-        note(message)
+    note_all(submission.report.messages(limit=None))
     if submission.warning:
         note(submission.warning)
     rows = standings.standings(contest, submission)

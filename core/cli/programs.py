@@ -12,6 +12,7 @@ from .shared import (
     emit_json,
     json_option,
     note,
+    note_all,
     out_option,
     progress_bars,
 )
@@ -115,8 +116,7 @@ def solve(
         emit_json(report.solution_json(solution), out)
     else:
         emit(report.solution_text(solution, top), out)
-    for line in solution.notes:
-        note(line)
+    note_all(solution.notes)
 
 
 def load_model(name: str, local: bool) -> "tuple[Solver, ProgramModel]":
@@ -132,8 +132,7 @@ def read_file(file: Path) -> "ProblemFile":
     from ..programs.datasets.files import read_sheet
 
     sheet = read_sheet(file)
-    for line in sheet.report.messages(limit=None):
-        note(line)
+    note_all(sheet.report.messages(limit=None))
     return sheet
 
 
@@ -145,8 +144,7 @@ def _answer_file(
     sheet = read_file(file)
     with progress_bars() as progress:
         answers = answer_sheet(solver, sheet, model, beams, progress)
-    for line in (*answers.notes, answers.summary):
-        note(line)
+    note_all((*answers.notes, answers.summary))
     return answers
 
 
@@ -182,8 +180,7 @@ def merge(files: tuple[Path, ...], standing: bool, out: Path | None) -> None:
     messages = [line for file in files for line in work.merge(file).messages()]
     if not work.annotations:
         raise InputError(f"No row could be merged. {messages[0]}")
-    for line in messages:
-        note(line)
+    note_all(messages)
     emit(work.export([AnnotationStatus.STANDS] if standing else AnnotationStatus), out)
     note("; ".join(work.tally))
 

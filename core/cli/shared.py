@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -65,6 +65,12 @@ def emit_table(rows: Sequence[Sequence[str]]) -> None:
 def note(text: str) -> None:
     """Tell the person something that is not part of the result."""
     click.echo(text, err=True)
+
+
+def note_all(messages: Iterable[str]) -> None:
+    """`note` each of the messages."""
+    for message in messages:
+        note(message)
 
 
 @contextmanager

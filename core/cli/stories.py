@@ -18,6 +18,7 @@ from .shared import (
     emit_json,
     json_option,
     note,
+    note_all,
     out_option,
     progress_bars,
     ship_option,
@@ -96,8 +97,7 @@ def _solve_file(file: Path, name: str, choice: str, submission: bool, details: b
     from ..stories.datasets.batches import answers_csv, details_csv, read_questions, solve_questions
 
     questions = read_questions(file)
-    for message in questions.report.messages(limit=None):
-        note(message)
+    note_all(questions.report.messages(limit=None))
     with progress_bars() as progress:
         answers = solve_questions(questions.rows, load_model(name, progress), choice, progress)
     for answer in answers:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from .artefacts import claim_model, replace_option, save_set
-from .shared import INPUT_FILE, emit, note, progress_bars
+from .shared import INPUT_FILE, emit, note_all, progress_bars
 
 if TYPE_CHECKING:
     from ..data.decimals import Mark
@@ -41,8 +41,7 @@ def keep_set(file: Path, name: str | None, mark: "Mark | None", replace: bool) -
 
     name = name or sets.STORE.suggest_name(file.stem)
     questions = read_questions(file, answers=True, mark=mark)
-    for message in questions.report.messages(limit=None):
-        note(message)
+    note_all(questions.report.messages(limit=None))
     save_set(sets.STORE, name, questions.rows, file, replace)
     return name
 
@@ -113,6 +112,5 @@ def train_stories(
             filter=choice,
             device=device,
         )
-    for remark in outcome.notes:
-        note(remark)
+    note_all(outcome.notes)
     emit("\n".join([outcome.summary, *(f"  {k:32}{v}" for k, v in outcome.scores.items())]))

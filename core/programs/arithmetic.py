@@ -161,6 +161,11 @@ def show(x: Value) -> str:
     return f"{float(x):.6g}"
 
 
+def as_recorded(x: Value | None) -> float:
+    """`x` as a run records it: to seven figures, and NaN for no value."""
+    return math.nan if x is None else float(f"{float(x):.7g}")
+
+
 def written(x: Value) -> str:
     """`x` as text that has exactly the same value when it is read again."""
     for decimal in (show(x), repr(float(x))):

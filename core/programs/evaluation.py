@@ -16,7 +16,7 @@ from ..progress import Progress, silent
 from ..scores import Accuracy
 from ..storage import store
 from ..storage.runs import CANDIDATE_COLUMNS, Run, run_name
-from .arithmetic import Value
+from .arithmetic import as_recorded
 from .datasets import sets
 from .datasets.files import open_table
 from .datasets.problems import MathQAProblem, ProblemSplit, data_fingerprint
@@ -169,7 +169,7 @@ def _facts(problem: MathQAProblem) -> dict[str, Any]:
         "wording": wording,
         "gold_steps": problem.gold_steps,
         "gold_sound": problem.gold_is_sound,
-        **{f"option_{option.letter}": _number(option.value) for option in problem.options},
+        **{f"option_{option.letter}": as_recorded(option.value) for option in problem.options},
     }
 
 
@@ -216,15 +216,11 @@ def _candidates(problem: MathQAProblem, solution: ProgramSolution) -> list[dict[
                     "score": math.nan if candidate.score is None else round(candidate.score, 2),
                     "verdict": candidate.verdict.value,
                     "correct": problem.is_reached(candidate.value),
-                    "value": _number(candidate.value),
+                    "value": as_recorded(candidate.value),
                     "option": match.option.letter if match else "",
                 }
             )
     return rows
-
-
-def _number(value: Value | None) -> float:
-    return math.nan if value is None else float(f"{float(value):.7g}")
 
 
 def _compact(rows: list[dict[str, Any]], columns: Sequence[str] | None = None) -> pd.DataFrame:

@@ -7,8 +7,8 @@ import click
 
 from ...errors import InputError
 from ..bitext import chosen_model, model_options
-from ..bitext_training import header_option, note_all, spelling_option
-from ..shared import INPUT_FILE, emit, note, out_option, progress_bars, write_file
+from ..bitext_training import header_option, spelling_option
+from ..shared import INPUT_FILE, emit, note, note_all, out_option, progress_bars, write_file
 from . import files
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...errors import InputError
-from ..bitext_training import note_all
+from ..shared import note_all
 
 if TYPE_CHECKING:
     from ...bitext import Corpus

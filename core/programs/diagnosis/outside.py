@@ -20,12 +20,12 @@ from ...inspection.rules import CandidateGrid, Judgement, RuleReplay, at, column
 from ...inspection.settings import ChoiceSetting, DecisionRule, beams_setting
 from ...storage.names import model_of
 from ...storage.runs import Run
-from ..arithmetic import Value, show
+from ..arithmetic import Value, as_recorded, show
 from ..datasets import sets
 from ..datasets.problems import MathQAProblem
 from ..executor import trace
 from ..language import Program, parse, read_number
-from ..models.ranking import match_cost, score_scale
+from ..models.ranking import best_programs, score_scale
 from ..operations import OPERATIONS
 from ..options import TOLERANCE, OptionMatch, nearest
 from ..solution import ProgramModel, ProgramVerdict
@@ -124,7 +124,8 @@ class ProgramReader(CandidateReader):
             value, match = values[place], matches[place]
             verdict = ProgramVerdict.CHOSEN if place == chosen else _verdict(value, match, winner)
             shared = problem.id, rank, str(program), scores[place], verdict.value
-            own = _float(value), match.option.letter if match else "", errors[place], counts[place]
+            letter = match.option.letter if match else ""
+            own = as_recorded(value), letter, errors[place], counts[place]
             worked.rows.append((*shared, problem.is_reached(value), *own, log_scores[place]))
 
         cells = submission.cells
@@ -135,7 +136,7 @@ class ProgramReader(CandidateReader):
             "failed": _count(cells.get("programs_failed", ""), values.count(None)),
             "gold_steps": problem.gold_steps,
             "gold_sound": problem.gold_is_sound,
-            **{f"option_{option.letter}": _float(option.value) for option in problem.options},
+            **{f"option_{option.letter}": as_recorded(option.value) for option in problem.options},
         }
         return worked
 
@@ -168,18 +169,6 @@ class ProgramReader(CandidateReader):
                 "programs_failed": items["failed"].astype("Int64"),
             }
         )
-
-
-def best_programs(log_scores: Array, errors: Array, matches: Array, *, tolerance: float) -> Array:
-    """The paper's rule, on arrays of (cases, programs). Returns each case's winning place.
-
-    Of the programs within the tolerance of an option, the best after `match_cost` wins. If there
-    is none, the first that has a value does. A program without a value has an infinite error.
-    """
-    is_near = errors <= tolerance
-    costs = match_cost(matches.clip(1), np.where(is_near, errors, 0))
-    best = np.where(is_near, log_scores - costs, -np.inf).argmax(axis=1)
-    return np.asarray(np.where(is_near.any(axis=1), best, np.isfinite(errors).argmax(axis=1)))
 
 
 class OutsideProgramReplay(RuleReplay):
@@ -302,10 +291,6 @@ def _verdict(
         return ProgramVerdict.NO_MATCH
     agrees = match and winner and match.option == winner.option
     return ProgramVerdict.AGREES if agrees else ProgramVerdict.OUTRANKED
-
-
-def _float(value: Value | None) -> float:
-    return math.nan if value is None else float(f"{float(value):.7g}")
 
 
 def _count(cell: str, otherwise: int) -> int:

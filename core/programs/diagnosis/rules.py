@@ -87,7 +87,7 @@ class ProgramReplay(RuleReplay):
         return np.concatenate([running[:, : self.depth], running[:, -1:]], axis=1)
 
     def _merits(self, tolerance: float | None, near: Array) -> Array:
-        """As `ranking.by_rule` has them. With no tolerance, the score alone counts."""
+        """As `ranking.best_programs` has them. With no tolerance, the score alone counts."""
         if tolerance is None:
             return np.where(near, self._score, -np.inf)
         cases, places = np.nonzero(near)
@@ -112,7 +112,7 @@ class ProgramReplay(RuleReplay):
         """(cases, ks, options) the weight behind each option, as in `Ranker.rank`."""
         shares = np.exp(self._score - np.nan_to_num(self._score[:, :1], neginf=0)) * near
         options = range(self._targets.shape[1])
-        running = (np.cumsum(shares * (self._option == k), axis=1) for k in options)
+        running = (np.where(self._option == k, shares, 0).cumsum(axis=1) for k in options)
         return np.stack([self._at_each_k(each) for each in running], axis=2)
 
     def _by_vote(self, near: Array) -> Array:

@@ -10,16 +10,19 @@ into shares. An answer's weight is the sum of the shares that lead to it.
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ...storage import store
-from ..options import Option
+from ..options import TOLERANCE, Option
 from ..solution import ProgramModel
 from ..text import Reading
 from .pool import PooledProgram
 from .signals import GROUPS, NAMES, signals
+
+Array = NDArray[Any]
 
 SIMILARITY_SCALE = 20  # puts a neighbour's similarity on the scale of a log probability
 LOOSE_PENALTY = 3  # what a match at the edge of the tolerance costs, on that scale
@@ -55,13 +58,27 @@ def score_scale(model: str) -> int:
     return SIMILARITY_SCALE if model == ProgramModel.NEIGHBOURS else 1
 
 
-def match_cost(matches: ArrayLike, error: ArrayLike) -> NDArray[np.float64]:
+def match_cost(matches: Array, error: Array) -> Array:
     """What the paper's rule takes off the score of each program that is within the tolerance.
 
     `matches` is how many options the program's value matches, and `error` is its relative distance
     from the nearest one. The program with the best score after this cost gives the answer.
     """
-    return np.asarray(np.log(matches) + LOOSE_PENALTY * np.sqrt(100 * np.asarray(error)))
+    return np.asarray(np.log(matches) + LOOSE_PENALTY * np.sqrt(100 * error))
+
+
+def best_programs(log_scores: Array, errors: Array, matches: Array, *, tolerance: float) -> Array:
+    """The paper's rule, on arrays of (problems, programs). Returns each problem's winning place.
+
+    A program without a value has an infinite error.
+    """
+    # Of the programs within the tolerance of an option, the best after `match_cost` wins.
+    is_near = errors <= tolerance
+    costs = match_cost(matches.clip(1), np.where(is_near, errors, 0))
+    best = np.where(is_near, log_scores - costs, -np.inf).argmax(axis=1)
+    # If none is so near, the first that has a value does.
+    first = np.isfinite(errors).argmax(axis=1)
+    return np.asarray(np.where(is_near.any(axis=1), best, first))
 
 
 def by_rule(
@@ -70,12 +87,9 @@ def by_rule(
     """Choose among one model's programs by the paper's rule. If none is close, the first wins."""
     scale = score_scale(model)
     scores = np.array([entry.proposals[model][0].score for entry in entries])
-    close = {i: entry.match for i, entry in enumerate(entries) if entry.match and entry.match.close}
-    chosen = 0
-    if close:
-        places = list(close)
-        costs = match_cost([m.matches for m in close.values()], [m.error for m in close.values()])
-        chosen = places[int(np.argmax(scale * scores[places] - costs))]
+    errors = np.array([[entry.match.error if entry.match else np.inf for entry in entries]])
+    matches = np.array([[entry.match.matches if entry.match else 0 for entry in entries]])
+    chosen = int(best_programs(scale * scores[None], errors, matches, tolerance=TOLERANCE)[0])
     shares, match = _softmax(scale * scores), entries[chosen].match
     confidence = shares[[outcome(e) == outcome(entries[chosen]) for e in entries]].sum()
     return ProgramRanking(
