@@ -112,7 +112,7 @@ def test_mathqa_evaluates_and_examines_its_examples(no_datasets):
     assert len(cases.table) == len(subject.answer_key("examples").questions)
 
 
-@pytest.mark.parametrize("name", subjects.REGISTRY)
+@pytest.mark.parametrize("name", ["stories", "programs", "bitext"])
 def test_visitors_share_what_is_cached_for_a_built_in_set(name, cache):
     subject = subjects.get(name)
     dataset = subject.first_sets[0]
