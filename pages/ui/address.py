@@ -19,6 +19,7 @@ a Python keyword ends in `_`, which the address leaves out.
 """
 
 import string
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
@@ -36,6 +37,8 @@ Changes = Mapping[str, object]
 # The address as the server last knew it. A change starts from this, and not from the address that
 # the browser sends, which lags behind when a person types in a box and at once clicks elsewhere.
 _LATEST = "address.latest"
+_USED = "address.used"  # the keys of the widgets that the person has changed since they were drawn
+_RENEWALS = "address.renewals"  # by key, how often a widget has been replaced by a new one
 
 
 def belongs_to(*owners: str, default: Any = None) -> Any:
@@ -111,17 +114,23 @@ class View:
         *,
         key: str | None = None,
         changes: Callable[[Any], Changes] | None = None,
+        renew: bool = True,
     ) -> dict[str, Any]:
         """The arguments that make any Streamlit widget show `shown` and change the field `name`.
 
         `changes` turns the widget's new value into changes, where it is not simply the new value
-        of `name`. `key` is the widget's key, which is `name` unless it is given.
+        of `name`. `key` tells the widget from others, and is `name` unless it is given. Without
+        `renew`, the widget is never replaced (see `_current_key`), so a table keeps its scroll.
         """
-        widget = key or name
+        widget = _current_key(key or name, shown) if renew else key or name
 
         def on_change() -> None:
+            nonlocal shown
             new = st.session_state[widget]
-            self.update(**(changes(new) if changes else {name: new}))
+            if new != shown:  # Streamlit also calls this for an untouched widget that has just gone
+                shown = new
+                st.session_state.setdefault(_USED, set()).add(widget)
+                self.update(**(changes(new) if changes else {name: new}))
 
         st.session_state[widget] = shown
         return {"key": widget, "on_change": on_change}
@@ -190,6 +199,24 @@ class View:
 def warn(message: str) -> None:
     """Say in plain text that the address asks for something that is not here."""
     st.warning(literal(message), icon=":material/link_off:")
+
+
+def _current_key(key: str, shown: object) -> str:
+    """The key of a widget that is about to show `shown`.
+
+    With each action, a browser sends the values of all its widgets. If it has not been redrawn yet,
+    an old value looks like a change back to it. So a widget whose value was changed by anything but
+    the person's own use of it is replaced by a new one, under a new key.
+    """
+    renewals: Counter[str] = st.session_state.setdefault(_RENEWALS, Counter())
+    used: set[str] = st.session_state.setdefault(_USED, set())
+    widget = f"{key}.renewed.{renewals[key]}" if renewals[key] else key
+    if widget in used:
+        used.remove(widget)
+    elif st.session_state.get(widget, shown) != shown:
+        renewals[key] += 1
+        widget = f"{key}.renewed.{renewals[key]}"
+    return widget
 
 
 _types: Callable[[type], dict[str, Any]] = cache(get_type_hints)

@@ -79,7 +79,7 @@ def table(
     marked = [values.index(chosen)] if chosen in values else []
     shown = {"selection": {"rows": marked, "columns": [], "cells": []}}
     key = f"{name}.{hash((*values, *rows.columns))}"
-    bound = view.bind(name, shown, key=key, changes=changes)
+    bound = view.bind(name, shown, key=key, changes=changes, renew=False)
     st.dataframe(
         rows.reset_index(drop=True),
         height=_ROW_PIXELS * (min(len(rows), _VISIBLE_ROWS) + 1) + 3,

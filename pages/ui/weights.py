@@ -43,7 +43,7 @@ def sliders(
     for place, signal in enumerate(setting.weights):
         value = float(values[place])
         top = max(2.0, 3.0 * round(signal.default), value)
-        bound = view.bind(setting.key, value, key=keys[place], changes=moved)
+        bound = view.bind(setting.key, value, key=keys[place], changes=moved, renew=False)
         slots[place % columns].slider(
             signal.title, 0.0, top, step=0.01, help=signal.meaning, **bound
         )

@@ -37,10 +37,10 @@ T5 = re.compile("^(base|small)")
 LAST = ["example", "solver_model", "scope"]
 KINDS = "stSelectbox stMultiSelect stButtonGroup stCheckbox stSlider stTextInput stTextArea stTabs"
 CONTROLS = ", ".join(f"[data-testid=stMain] [data-testid={kind}]" for kind in KINDS.split())
-# The key of each control, without the part that changes with its options.
+# The key of each control, without the parts that change with its options and its value.
 KEYS = """controls => controls.map(control => control.checkVisibility()
     ? (control.closest('[class*=st-key-]')?.className.match(/st-key-(\\S+)/)[1] ?? '')
-        .replace(/-+\\d{5,}$/, '')
+        .replace(/-renewed-\\d+$/, '').replace(/-+\\d{5,}$/, '')
     : '')"""
 # A person's name, their notes and the form for a new job are not part of the view.
 NOT_IN_THE_ADDRESS = ("workbench-name", "notes-", "yours-")

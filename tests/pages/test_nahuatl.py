@@ -128,7 +128,7 @@ def test_lexicon_opens_on_agua_and_explains_corazon(page):
 def test_an_unknown_word_offers_near_ones(page):
     app = page("lexicon", word="corasón")
     assert "never saw" in app.info[0].value
-    assert app.button("subword.corazón").click().run().text_input("word").value == "corazón"
+    assert app.button("subword.corazón").click().run().text_input[0].value == "corazón"
 
 
 def test_a_word_of_the_other_language_is_one_click_away(page):

@@ -196,3 +196,15 @@ def test_a_set_that_is_named_like_a_problem_opens_itself(run_page, name):
     assert "Add 2 pears" in seen(go(app, problem="quiz-2"))
     if name == "test-1":  # MathQA is not here, so the name can only mean the set
         assert "Add 0 plums" in seen(go(app, problem=name))
+
+
+def test_an_action_from_a_page_that_is_not_redrawn_yet_puts_no_old_value_back(run_page):
+    app = run_page("solver", story=LENA, solver_model="tfidf", n0="30", skip1="true")
+    example = public.examples()[0]
+    control(app, "Or pick an example").set_value(example.id)
+    before_the_redraw = app._tree.get_widget_states()
+    app.run()
+    app._run(before_the_redraw)
+    assert address(app) == {"story": example.text, "solver_model": "tfidf"}
+    assert control(app, "Word problem").value == example.text
+    assert address(control(app, "Word problem").set_value(LENA).run())["story"] == LENA

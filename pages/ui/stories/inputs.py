@@ -16,7 +16,7 @@ from core.stories.models import catalogue
 from core.stories.models.proposals import Model
 
 from .. import controls, loading, text
-from ..address import View
+from ..address import Changes, View
 
 
 def _bullets(meanings: Mapping[Any, str]) -> str:
@@ -37,13 +37,17 @@ def story_box(view: View, name: str, opening: str) -> str:
 def example_picker(view: View, name: str) -> None:
     """A list of the built-in stories. Choosing one puts it in the field `name`."""
     texts = {problem.id: problem.text for problem in public.examples()}
+
+    def picked(id: str | None) -> Changes:
+        return {name: texts[id]} if id else {}  # Escape empties the list, and leaves the story
+
     st.selectbox(
         "Or pick an example",
         texts,
         index=None,
         format_func=lambda id: f"{id}: {texts[id]}",
         placeholder=f"Search {len(texts)} model-written stories",
-        **view.bind(name, None, key="example", changes=lambda id: {name: texts.get(id)}),
+        **view.bind(name, None, key="example", changes=picked),
     )
 
 
