@@ -11,7 +11,8 @@ from core.data.exports import to_csv
 from core.inspection import catalogue
 from core.inspection.catalogue import RunKey
 from core.inspection.comparison import compare, outcomes
-from core.stories.datasets import public
+from core.stories.datasets import public, written
+from core.stories.datasets.mathqa import mathqa_stories
 from core.stories.datasets.public import examples
 from core.stories.diagnosis.overlap import count_seen
 
@@ -65,6 +66,14 @@ def test_a_shipped_model_knows_the_built_in_sets_that_it_saw(key, moved, seen, n
 def test_a_shipped_model_knows_its_stories_in_a_set_of_your_own():
     mixed = [*public.svamp("train")[:5], *public.school_problems()[:3], *examples()[:4]]
     assert [count_seen(model, mixed) for model in ("base", "base-standard", "small")] == [8, 3, 5]
+
+
+@pytest.mark.datasets("mathqa/train.json")
+def test_base_knows_mathqa_and_the_written_stories():
+    short = min(mathqa_stories(), key=lambda problem: len(problem.text))
+    taught = next(written.read_file(written.FOLDER / "training" / "percent.txt"))
+    kept_apart = next(written.read_file(written.FOLDER / "calibration.txt"))
+    assert [count_seen(model, [short, taught, kept_apart]) for model in ("base", "small")] == [2, 0]
 
 
 def test_a_retrieval_model_knows_its_pairs(cache):

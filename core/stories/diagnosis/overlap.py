@@ -1,7 +1,8 @@
 """Which stories of a set a model was trained on. A score on those is no test of the model.
 
-A person's model stores digests of its training stories. A shipped model does not, so its public
-sources are read again, as far as they are downloaded.
+A person's model stores digests of its training stories. A shipped model does not, so its sources
+are read again: the written stories, and the public sets as far as they are downloaded. The few that
+training left out for want of a label count too. Generated stories are not looked for.
 """
 
 import json
@@ -14,11 +15,13 @@ from ...errors import DataError
 from ...serving import memory
 from ...storage.names import model_of
 from ...storage.runs import Run
-from ..datasets import public, sets
+from ..datasets import public, sets, written
 from ..datasets.gsm8k import gsm8k
+from ..datasets.mathqa import mathqa_stories
 from ..datasets.public import Problem
 from ..models import catalogue
 from ..training.folds import wording
+from ..training.sources import MAX_MATHQA_WORDS
 
 TAUGHT = "taught.json"  # in a person's model: digests of the wordings that it was trained on
 
@@ -37,9 +40,20 @@ def _gsm8k() -> Iterable[str]:
     return {json.loads(line)["question"] for line in lines} - held_out
 
 
+def _mathqa() -> Iterable[str]:
+    texts = (problem.text for problem in mathqa_stories())
+    return (text for text in texts if len(text.split()) <= MAX_MATHQA_WORDS)
+
+
+def _written() -> Iterable[str]:
+    for file in (written.FOLDER / "training").glob("*.txt"):
+        lines = file.read_text(encoding="utf-8").splitlines()
+        yield from (line.partition("|")[0] for line in lines if "|" in line)
+
+
 _SOURCES = {
-    "base": (_svamp, _school, _gsm8k),
-    "base-standard": (_school, _gsm8k),
+    "base": (_svamp, _school, _gsm8k, _mathqa, _written),
+    "base-standard": (_school, _gsm8k, _mathqa, _written),
     "small": (_svamp,),
     "tfidf": (_svamp,),
 }
@@ -89,7 +103,7 @@ def _went_on_from(command: str) -> str:
 
 def _letters_in(source: Callable[[], Iterable[str]]) -> frozenset[str]:
     key = "training stories", source.__name__
-    return memory.keep(key, lambda: frozenset(map(_letters, source())), megabytes=2)
+    return memory.keep(key, lambda: frozenset(map(_letters, source())), megabytes=6)
 
 
 def _letters(text: str) -> str:
