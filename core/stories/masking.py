@@ -10,11 +10,12 @@ from functools import cached_property
 from ..data.markup import without_markup
 from ..errors import InputError
 from .equations import Equation, evaluate
-from .numbers.clock import DAY, HALF_DAY, clock_face
+from .numbers.answer_keys import number_in
+from .numbers.clock import DAY, HALF_DAY, clock_face, read_clock_time
 from .numbers.constants import Constant, implied_constants
 from .numbers.notation import exact
 from .numbers.quantity import Quantity
-from .numbers.reading import read_quantities
+from .numbers.reading import read_number, read_quantities
 from .numbers.rounding import Rounding, find_rounding
 from .numbers.words import ORDINALS
 
@@ -66,6 +67,16 @@ class Story:
         """The values of n0, n1, … in order."""
         return tuple(quantity.value for quantity in self.quantities)
 
+    @cached_property
+    def clock_times(self) -> tuple[Fraction, ...]:
+        """The values of those quantities that are times of day."""
+        return tuple(quantity.value for quantity in self.quantities if quantity.is_clock_time)
+
+    def read_value(self, typed: str) -> Fraction:
+        """A correction or an answer as a person types it: `3/4`, `£60`, `12 cm` or `5:00 pm`."""
+        time = read_clock_time(typed, self.clock_times) if self.clock_times else None
+        return read_number(number_in(typed.strip())) if time is None else time
+
     def segments(self) -> Iterator[Segment]:
         """The whole text in order, cut at each quantity."""
         position = 0
@@ -91,8 +102,9 @@ class Story:
         notes = []
         for index, quantity in enumerate(self.quantities):
             note = quantity.note
-            if quantity.is_clock_time and not note:
-                note = f"{clock_face(quantity.value, 'noon')}, counted in minutes after midnight"
+            if quantity.is_clock_time:
+                time = f"{clock_face(quantity.value, 'noon')}, counted in minutes after midnight"
+                note = f"{time}, {note}" if note else time
             if note:
                 notes.append(f"n{index} is {exact(quantity.value)}: {note}.")
         if self.rounding:
@@ -104,10 +116,10 @@ class Story:
         """The story's instruction to round the answer, if it has one."""
         return find_rounding(self.text) if self.for_syllabus else None
 
-    @cached_property
+    @property
     def has_clock_times(self) -> bool:
         """Whether any of its quantities is a time of day."""
-        return any(quantity.is_clock_time for quantity in self.quantities)
+        return bool(self.clock_times)
 
     def clock_weight(self, equation: Equation) -> Fraction | None:
         """How far an equation's value moves when every clock time moves by a minute.

@@ -1,6 +1,7 @@
 """Clock times, read as minutes after midnight and written back as a clock shows them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -29,7 +30,17 @@ _TIME = re.compile(
     ) (?: \s* (?P<period>{_PERIOD}|noon\b|midnight\b) )?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_RATIO_WORDS = re.compile(r"\b(?:ratios?|scale|odds|proportion)\b", re.IGNORECASE)
+_RATIO_WORDS = re.compile(
+    r"\b(?:ratios?|scale|odds|proportion)\b|\b(?:mixed|diluted|drawn|built) (?:at |to )?1:\d"
+    r"|\b1:\d+ (?:map|model|plan)\b",
+    re.IGNORECASE,
+)
+_SHARING_WORDS = re.compile(r"\b(?:mix|dilut|blend|shar(?:e|ing)|split|divid)", re.IGNORECASE)
+_TIME_WORDS = re.compile(
+    r"\b(?:at|from|until|till|by|before|after|since|is|was|it's) \d\d?:\d"
+    r"|\b(?:time|when|minutes?|hours?|clock|how long)\b",
+    re.IGNORECASE,
+)
 _AN_END = re.compile(
     r"\b(?:end|finish|clos|shut|arriv|until|till|bed|ready)[^.]{0,25}$", re.IGNORECASE
 )
@@ -50,7 +61,10 @@ class ClockTime:
 
 def is_about_ratios(text: str) -> bool:
     """Whether `1:50` in this text is a ratio, and so no time of day."""
-    return bool(_RATIO_WORDS.search(text))
+    if _RATIO_WORDS.search(text):
+        return True
+    is_sharing = _SHARING_WORDS.search(text) and re.search(r"\d:\d\d", text)  # "mixed 3:17"
+    return bool(is_sharing) and not _TIME_WORDS.search(text)
 
 
 def find_clock_times(text: str) -> list[ClockTime]:
@@ -62,6 +76,21 @@ def find_clock_times(text: str) -> list[ClockTime]:
         return []  # "by noon she had sold 12" needs no clock
     times = [_read(match) for match in matches]
     return [_in_likelier_half(time, times, text) for time in times]
+
+
+def read_clock_time(text: str, near: Sequence[Fraction]) -> Fraction | None:
+    """The minutes after midnight of a text that is one time of day, or None for any other text.
+
+    Without am or pm, it is in the half of the day that puts it closest to one of the times `near`.
+    """
+    match = _TIME.fullmatch(text.strip().removesuffix("."))
+    if not match:
+        return None
+    time = _read(match)
+    if time.is_certain:
+        return Fraction(time.minutes)
+    early = Fraction(time.minutes % HALF_DAY)
+    return min(early, early + HALF_DAY, key=lambda half: min(abs(half - each) for each in near))
 
 
 def clock_face(minutes: Fraction, story_text: str) -> str:
