@@ -6,7 +6,8 @@ from .masking import Story
 
 _ENGLISH = re.compile(
     r"\b(?:the|how|many|much|what|whats|and|of|is|are|was|were|has|have|had|to|in|each|for|if|does"
-    r"|did|she|he|they|it|with|left|more|than|there|find|plus|minus|times|divided|by|total)\b"
+    r"|did|she|he|they|it|with|left|more|than|there|find|plus|minus|times|divided|by|total"
+    r"|at|that|its|when|from|his|her|give|solve)\b"
 )
 _FOREIGN = re.compile(  # common words of Spanish, Portuguese, French, Italian, German, Indonesian
     r"\b(?:el|la|las|los|y|de|en|que|una?|tienen?|cu[aá]nt[oa]s?|más|com|tem|quant[oaie]s?|les?|et"
@@ -27,38 +28,54 @@ _BEYOND_ARITHMETIC = {
     r"|why|is|does|can (?!you)|will)\b"
     r"(?![^.?!]*\b(?:how|what|number))[^.?!]*\?\s*$",
 }
+_OPENS = r"(?:^|[.?!:] )"  # a sentence
+_NAMED_BY_A_NUMBER = (  # "Which floor is it on?"
+    "price|amount|total|number|integer|value|input|floor|level|page|square|year|temperature|time"
+)
 _BEYOND_THE_SYLLABUS = {
-    "a median or a mode": r"\b(?:find|is|was|what's|out|calculate|give) (?:\w+ ){1,2}"
-    r"(?:median|mode|modal|quartile|standard deviation)\b",
-    "an estimate": r"(?:^|[.?!:,] )estimate\b(?! the (?:probability|chance))"
-    r"|\b(?:best|good|reasonable) estimate\b|\bby rounding\b",
-    "rounding a number": r"(?:^|[.?!:] )round (?:off )?\$?-?\d[\d.,]* |\bsignificant fig"
+    "a median or a mode": rf"(?:{_OPENS}|\b(?:find|is|was|what's|out|calculate|give) "
+    r"(?:\w+ ){1,2})(?:median|mode|modal|quartile|standard deviation)\b"
+    r"|\b(?:which|what) (?:number|value|score) is in the middle\b",
+    "an estimate": r"\bestimate:? (?:[$£€√(]?\d|the (?:sum|difference|product|quotient|answer)\b)"
+    r"|\b(?:best|good|reasonable|give an|make an|find an) estimate\b"
+    r"|\bby rounding\b|\buse (?:estimation|rounding)\b",
+    "rounding a number": rf"{_OPENS}round (?:off )?\$?-?\d[\d.,]* |\bsignificant fig"
     r"|^what is \$?[\d.,]+ (?:rounded|to the nearest|correct to)",
-    "primes or a list of factors": r"\bprime (?:numbers?|factor)|\bfactorial\b"
-    r"|\b(?:list|all|are|many) (?:the )?(?:\w+ )?(?:factors|multiples)\b",
-    "digits and place value": r"\bplace value\b|\bdigits?\b"
-    r"|\bin (?:words|expanded form|roman numerals)\b",
-    "algebra with letters": r"\bsolve for\b|\b\d*[xy] ?[-+*/] ?\d+ ?=|\b\d[xy] ?="
+    "primes or a list of factors": r"^(?!.*\b(?:gcf|hcf|lcm|greatest|least common|probability)\b)"
+    r".*\b(?:prime (?:numbers?|factor)|factorial\b"
+    r"|(?:list|all|are|many) (?:the )?(?:\w+ )?(?:factors|multiples)\b)",
+    "digits and place value": r"\bplace value\b|\b(?:the|its|whose|which|what) (?:\w+ )?digits?\b"
+    r"|-digit (?:\w+ )?numbers?\b|\bin (?:words(?! per| a )|expanded form|roman numerals)\b",
+    "algebra with letters": r"\bsolve for [a-z]\b|\b\d*[xy] ?[-+*/] ?\d+ ?=|\b\d[xy] ?="
     r"|\b(?:derivative|integral|inequality)\b"
     r"|\bwrite an? (?:algebraic )?(?:expression|equation)\b(?!.*\b(?:solve|simplify|find|how))",
-    "sequences": r"\b(?:next|nth|\d+th) (?:term|number)s? (?:in|of)\b|\bcomes next\b",
+    "sequences": r"\b(?:next|nth|\d+th) (?:term|number)s?(?: in\b| of\b|[:?])|\bcomes next\b",
     "a day or a date": r"\b(?:what|which) (?:day|date|month)\b|\bwhat (?:is|was) the date\b",
-    "an order": r"\b(?:order|arrange|sort|put)\b.*"
-    r"\b(?:(?:least|smallest|greatest|largest) (?:to|first)|(?:asc|desc)ending)\b",
+    "an order": r"(?<!\ban )(?<!\bthe )\b(?:order|arrange|sort|put)\b[^.?]*"
+    r"\b(?:(?:least|smallest|greatest|largest) (?:first|to \w+(?:est|ast))|(?:asc|desc)ending)\b",
     "a picture or a table": r"\b(?:figure|diagram|graph|chart|picture) (?:below|above|shown)\b"
     r"|\bshown in the (?:figure|diagram|graph)\b",
-    "a name or a yes or no": _BEYOND_ARITHMETIC["a name or a yes or no"].replace(
-        "price|", "price|number|"
-    ),
+    "a name or a yes or no": rf"^(?!.*\b(?:consecutive|who am i)\b).*?{_OPENS}"
+    rf"(?:who|which (?!{_NAMED_BY_A_NUMBER})|why|is|does|can (?!you|someone|anyone)|will)\b"
+    r"(?![^.?!]*\b(?:how|what|number))[^.?!]*\?\s*$",
 }
+_FIND = "(?:find|calculate|work out)"
+_MEASURE = r"(?:length|width|area|perimeter|circumference|volume|mean|range|quotient|remainder)"
 _SEVERAL_QUESTIONS = (
-    r"\w[^?]*\?.*\b(?:how|what|who|which|when|find)\b[^.]*\?"
-    r"|\bhow (?:many|much)\b[^.?]*,? and (?:how (?:many|much)|what)\b[^.]*\?"
-    r"|(?:\(a\)|\ba\)|ⓐ).*(?:\(b\)|\bb\)|ⓑ)"
+    r"\bhow (?:many|much)\b[^.?]*,? and (?:how (?:many|much)|what)\b[^.]*\?"
+    rf"|(?:{_OPENS}\(?a\)|ⓐ).*(?:\bb\)|ⓑ)|\(?\ba\) (?:the|how|what|find|in|as)\b.*\bb\)"
     r"|\b(?:find|what are) (?:the|its|both) (?:two |three )?(?:numbers|integers|dimensions)[.?]"
-    r"|\b(?:find|what (?:are|is)) (?:the|its) (?:length|width|area|perimeter|mean) and "
-    r"(?:the |its )?(?:length|width|area|perimeter|range)\b"
+    rf"|\b(?:{_FIND}|give|what (?:are|is)) (?:the|its) {_MEASURE} and "
+    rf"(?:the |its )?{_MEASURE}\b"
+    rf"|{_OPENS}{_FIND} [^.?]*\. (?:then |also |now )?{_FIND} "
+    r"|\bratio\b.*\bhow (?:many|much)\b(?: \w+)? (?:does|will|did) each(?: \w+)? (?:get|receive)\?"
 )
+_ASKS_FOR_A_NUMBER = re.compile(  # and not "Did you know?" or "How can you check?"
+    r"\b(?:how(?! (?:do|did|can|could|would) you| come| about)|what|when|which|find)\b[^.?]*\?"
+    r"|\d[^.?]*\?"
+)
+_ESTIMATE = r"(?:^|[.?!:,]\s+)estimate\b(?! the (?:probability|chance))"
+_TIME_WITH_A_DOT = re.compile(r"\b(?:at|from|until) ((?:[01]?\d|2[0-3])\.[0-5]\d)\b(?! ?[ap]\.?m)")
 
 
 def outside_scope(story: Story) -> str | None:
@@ -77,7 +94,7 @@ def outside_scope(story: Story) -> str | None:
                 f"This seems to ask about {topic}, which is outside what the model solves: it "
                 f"{ability}."
             )
-    if story.for_syllabus and re.search(_SEVERAL_QUESTIONS, text):
+    if story.for_syllabus and _asks_several_questions(text):
         return (
             "The story asks several questions at once, which is outside what the model solves. "
             "Ask for one number at a time."
@@ -91,14 +108,25 @@ def doubts(story: Story) -> list[str]:
     asks += r"|\d ?[-+*/×÷x] ?\d"
     if story.for_syllabus:
         asks += r"|\b(?:convert|change|write|express|simplify|evaluate|add|subtract|multiply|divide"
-        asks += r"|increase|decrease|reduce|translate|solve|state)\b"
+        asks += r"|increase|decrease|reduce|translate|solve|state|estimate|approximate)\b|__"
+        asks += r"|(?:^|[.:] )(?:give|take|complete|identify|count|predict|average|rename)\b"
     found = []
     if not re.search(asks, story.text, re.IGNORECASE):
         found.append("The story does not seem to ask a question, so the model has guessed one.")
-    if len(re.findall(r"\w[^?]*\?", story.text)) > 1:
+    if len(re.findall(r"\w[^?]*\?", story.text)) > 1 and not story.for_syllabus:
         found.append("The story asks several questions, and the model answers only one.")
     if re.search(r"\d:\d\d\b", story.text) and not story.for_syllabus:
         found.append("A clock time was not read as a number.")
+    if story.for_syllabus and re.search(_ESTIMATE, story.text, re.IGNORECASE):
+        found.append(
+            "The story asks for an estimate. The solver rounds no number before it starts."
+        )
+    time = _TIME_WITH_A_DOT.search(story.text)
+    if time and re.search(r"\bwhat time\b|\bwhen (?:do|did|will)", story.text, re.IGNORECASE):
+        found.append(
+            f"“{time[1]}” was read as a decimal. If it is a time of day, write it as "
+            f"{time[1].replace('.', ':')}."
+        )
     for index, quantity in enumerate(story.quantities):
         typed = story.as_typed(index)
         if quantity.note and re.fullmatch(r"\d\d? (?!000)\d{3}", typed):
@@ -106,6 +134,13 @@ def doubts(story: Story) -> list[str]:
                 f"“{typed}” was read as one number. If it is two, put a word between them."
             )
     return found
+
+
+def _asks_several_questions(text: str) -> bool:
+    """Whether more than one number is asked for. What a person in the story asks does not count."""
+    unquoted = re.sub(r'["“][^"”]*["”]', "", text)
+    questions = _ASKS_FOR_A_NUMBER.findall(unquoted)
+    return len(questions) > 1 or bool(re.search(_SEVERAL_QUESTIONS, text))
 
 
 def _reads_as_english(text: str) -> bool:
