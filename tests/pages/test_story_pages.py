@@ -129,3 +129,9 @@ def test_hundreds_of_weak_labels_are_counted_and_the_simplest_shown(run_page):
     app = run_page("weak_labels", solver_model="tfidf", labelled=story, answer="1")
     assert int(app.header[0].value.split()[0].replace(",", "")) > 100
     assert html(app).count("<tr style") == 1 + 100
+
+
+def test_weak_labels_takes_an_answer_with_its_unit(run_page):
+    story = "A rope of 12 m is cut in 4. How long is a piece?"
+    app = run_page("weak_labels", solver_model="tfidf", labelled=story, answer="3 m")
+    assert app.header[0].value.endswith(" 3")

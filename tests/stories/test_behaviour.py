@@ -295,3 +295,15 @@ def test_a_model_object_is_put_through_the_changes(in_prose, cache):
     assert recordings.load("examples", "adder").summary() == recording.summary()
     with pytest.raises(InputError, match="replace=True"):
         check_behaviour(Adder(), "examples", "adder")
+
+
+def test_new_numbers_are_expected_to_give_a_rounded_answer_where_the_story_asks_for_one():
+    text, equation = "Share {} m among 7. Round to the nearest tenth.", parse("n0 / n1")
+    before = Attempt(text.format(10), equation, Fraction("1.4"), 0.9)
+    after = Attempt(text.format(12), equation, Fraction("1.7"), 0.9)
+    assert BehaviourCheck(Change.NUMBERS, before, after).outcome is CheckOutcome.AS_EXPECTED
+
+
+def test_a_check_shows_the_numbers_that_its_model_read():
+    checks = check_story("At 7:30 Ana had 12 pens and lost 5. How many now?", load_model("tfidf"))
+    assert checks[0].before.story.numbers == (12, 5)

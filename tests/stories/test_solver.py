@@ -10,6 +10,7 @@ from core.stories import mask, solve
 from core.stories.algebra.parsing import parse
 from core.stories.diagnosis.own_equation import Obstacle, try_equation
 from core.stories.filters import Filter, Verdict, rule_for
+from core.stories.grammar import SYLLABUS_LANGUAGE
 from core.stories.models.proposals import ModelProfile, Search, merged
 from core.stories.scope import outside_scope
 
@@ -143,6 +144,21 @@ def test_my_equation_may_be_the_solvers_own_or_share_its_value():
     solution = solve(SHARING, model)
     assert "chose this equation" in try_equation("4 + 12", solution, model).explanation
     assert "same value" in try_equation("4 * 4", solution, model).explanation
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "value"),
+    [
+        ("It costs £80, less 25%.", "£80 − 25% of £80 = £60", 60),
+        ("It costs £80, less 25%.", "price = n0 x 75%", 60),
+        ("53 eggs, 6 to a box.", "53 % 6", 5),
+        ("Take 2 1/2 and ¾.", "2 1/2 + ¾", F(13, 4)),
+        ("It starts at 3:30 pm and lasts 90 minutes.", "3:30 + 90", 1020),
+    ],
+)
+def test_my_equation_may_be_written_as_at_school(text, typed, value):
+    model = Fixed({"n0": 0.2}, profile=ModelProfile("fixed", SYLLABUS_LANGUAGE))
+    assert try_equation(typed, solve(text, model), model).beam.value == value
 
 
 def test_an_unlikely_equation_is_not_the_models_fault_when_no_beam_was_kept():

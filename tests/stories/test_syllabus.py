@@ -20,7 +20,7 @@ from core.stories.filters import Filter, Verdict
 from core.stories.grammar import END, SYLLABUS_LANGUAGE, Grammar
 from core.stories.models.proposals import ModelProfile, Search, merged
 from core.stories.numbers.constants import CONSTANT_SYMBOLS, explain
-from core.stories.scope import outside_scope
+from core.stories.scope import doubts, outside_scope
 from core.stories.solution import decide
 from core.stories.training.calibration import fit_verifier
 from core.stories.training.folds import wording
@@ -92,6 +92,9 @@ def test_every_constant_is_explained():
         ("How long is it from noon to 12:20 am?", [720, 20]),
         ("By noon she had sold 12.", [12]),
         ("A map has a scale of 1:50. A wall is 4 cm long.", [1, 50, 4]),
+        ("Red and white are mixed 3:17. How much red is in 40 litres?", [3, 17, 40]),
+        ("A map is drawn at 1:50. How long is a wall of 6 cm?", [1, 50, 6]),
+        ("At 3:17 they shared 12 sweets.", [917, 12]),
         ("Divide 10 by 7. Round to 2 decimal places.", [10, 7]),
         ("It costs R8,500 or Rs 3 lakh 50 thousand.", [8500, 350000]),
         ("A 5k race is 5m longer, with 40k followers and $3bn.", [5, 5, 40000, 3 * 10**9]),
@@ -132,6 +135,24 @@ def test_a_model_of_plain_arithmetic_reads_clock_times_as_it_was_trained_to():
         ("Mix 1 1/2 cups with 3/4 cup. How much is that?", "n0 + n1", "2 1/4 cups"),
         ("Find the interest on £500 at 4% for 3 years.", "n0 * n1 * n2 / 100", "£60"),
         ("The radius is 5 m. Find the area to the nearest tenth.", "n0 ^ 2 * pi", "78.5 m²"),
+        ("The radius is 7 m. Find the edge to 1 decimal place.", "2 * pi * n0", "44.0 m"),
+        ("Apples cost $3 a kg. How much do 2.5 kg cost?", "n0 * n1", "$7.50"),
+        ("Jo earns $5 a day. What does she get for 3 walks?", "n0 * n1", "$15"),
+        ("Turf is £3 per square metre. What do 8 by 5 m cost?", "n0 * n1 * n2", "£120"),
+        ("Ribbon is $1.80 a yard. What is the cost of 21 feet?", "n0 * n1 / 12", "$3.15"),
+        ("A pen is 45p. What do 6 cost in pounds?", "n0 * n1 / 100", "£2.70"),
+        ("A room is 4 x 3 m. What is its area?", "n0 * n1", "12 m²"),
+        ("A room is 4 m long and 3 wide. What is its area?", "n0 * n1", "12"),
+        ("Kim reads 12 pages a day. How long do 96 take?", "n1 / n0", "8 days"),
+        ("It goes at 80 km/h for 30 minutes. How far is that?", "n0 * n1 / 60", "40 km"),
+        ("It is open from 9 am to 5 pm. How long is that?", "(n1 - n0) / 60", "8 hours"),
+        ("Write 77 inches in feet: how many inches are over?", "n0 % 12", "5 in"),
+        ("It is -3°C and rises by 8 degrees. What is it now?", "n0 + n1", "5°C"),
+        ("20% walk and 35% ride. What percentage is that?", "n0 + n1", "55%"),
+        ("Write 3/8 as a decimal.", "n0", "0.375"),
+        ("What fraction of an hour is 20 minutes?", "n0 / 60", "1/3"),
+        ("Of 12 boys and 18 girls, what is the ratio of boys to girls?", "n0 / n1", "2:3"),
+        ("Write the ratio of 12 to 18 as a fraction.", "n0 / n1", "2/3"),
     ],
 )
 def test_answers_have_their_unit(text, equation, answer):
@@ -146,7 +167,10 @@ def test_answers_have_their_unit(text, equation, answer):
             "(n0 + n1 + n2) / 3",
             ["12 + 15 + 9 = 36", "36 ÷ 3 = 12"],
         ),
-        ("$68 less 20%?", "n0 - n0 * n1 / 100", ["20% of 68 = 13.6", "68 − 13.6 = 54.4"]),
+        ("$68 less 20%?", "n0 - n0 * n1 / 100", ["20% of 68 = 13.60", "68 − 13.60 = 54.40"]),
+        ("Add 1/4 and 3/8, for 2.", "(n0 + n1) / n2", ["1/4 + 3/8 = 5/8", "(5/8) ÷ 2 = 5/16"]),
+        ("130 go, 40 to a bus.", "n0 /^ n1", ["130 ÷ 40 = 3 remainder 10, rounded up to 4"]),
+        ("53 eggs, 6 to a box.", "n0 % n1", ["53 ÷ 6 = 8 remainder 5"]),
         ("What time is 95 minutes after 6:45 pm?", "n1 + n0", ["6:45 pm + 95 minutes = 8:20 pm"]),
         ("Take 2 and 3.", "(n0 + n1) * (n0 + n1)", ["2 + 3 = 5", "5 × 5 = 25"]),
         (
@@ -175,12 +199,52 @@ def test_a_value_that_does_not_exist_is_dropped_with_its_own_verdict():
         "Ann has 4 pens and 9 caps. How many pens has she? How many caps has she?",
         "A rectangle is 4 m by 9 m. Find the area and the perimeter.",
         "Jo has 5 pens and Al has 7. Who has more?",
+        "Median of 3, 9, 4?",
+        "What is 398 + 205? Give an estimate.",
+        "A rectangle is 4 m by 9 m. Find its area. Then find its perimeter.",
+        "Al and Bo share $60 in the ratio 2:3. How much does each get?",
     ],
 )
 def test_what_the_language_cannot_say_is_declined(text):
     solution = solved(text, "n0")
     assert "outside what the model solves" in solution.warnings[0]
     assert solution.confidence == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A lift on floor 3 goes down 5 floors. Which floor is it on now?",
+        "Did you know? A spider has 8 legs. How many legs do 5 have?",
+        "Ana has 24 pens and loses 6. How many are left? How do you know?",
+        "Plan (a) costs $5 and plan (b) costs $8. How much more is plan (b)?",
+        "Use prime factors to find the LCM of 36 and 84.",
+        "She types 900 words in 20 minutes. Find her rate in words per minute.",
+        "A runway is 2750 metres long. Give its length in kilometres.",
+    ],
+)
+def test_a_story_that_only_looks_out_of_scope_gets_no_warning(text):
+    assert outside_scope(mask(text)) is None
+    assert doubts(mask(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("6 of 50 fish have tags, and 40 were tagged. Estimate the number of fish.", "estimate"),
+        ("A bus leaves at 10.45 and takes 35 minutes. When does it arrive?", "as 10:45"),
+    ],
+)
+def test_an_answer_that_may_not_be_what_was_meant_has_a_warning(text, doubt):
+    solution = solved(text, "n0 + n1")
+    assert doubt in solution.warnings[-1] and not solution.reason_to_decline
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"), [("3:45", 945), ("3:45 am", 225), ("17:00", 1020), ("12 cm", 12), ("£6", 6)]
+)
+def test_a_correction_or_an_answer_is_read_as_it_is_written(typed, value):
+    assert mask("It starts at 3:30 pm.").read_value(typed) == value
 
 
 def test_the_syllabus_is_not_declined():

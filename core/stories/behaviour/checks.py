@@ -46,11 +46,12 @@ class Attempt:
     answer: Fraction | None
     confidence: float  # NaN if an outside model states none
     truth: Fraction | None = None  # the right answer, where there is one and it is known
+    for_syllabus: bool = True  # how the model reads numbers; see `mask`
 
     @cached_property
     def story(self) -> Story:
         """The text with its numbers read."""
-        return mask(self.text)
+        return mask(self.text, for_syllabus=self.for_syllabus)
 
     @property
     def is_right(self) -> bool | None:
@@ -76,7 +77,7 @@ class BehaviourCheck:
             return self.before.answer
         if self.before.equation is None:  # a bare answer is tested only if it was right
             return self.after.truth
-        return evaluate(self.before.equation, self.after.story.numbers)
+        return _answer_by(self.before.equation, self.after.story)
 
     @cached_property
     def outcome(self) -> CheckOutcome:
@@ -152,7 +153,9 @@ def check_story(
     def attempt(story: Story) -> Attempt:
         solution = solve(story, model, filter)
         chosen = solution.chosen.equation if solution.chosen else None
-        return Attempt(story.text, chosen, solution.answer, solution.confidence)
+        return Attempt(
+            story.text, chosen, solution.answer, solution.confidence, None, story.for_syllabus
+        )
 
     return run_checks(model.profile.mask(text), attempt, answer, equation)
 
@@ -182,7 +185,7 @@ def run_checks(
             continue
         truth = None if change is Change.NO_QUESTION else answer
         if change is Change.NUMBERS:
-            truth = evaluate(gold, other.numbers) if gold else None
+            truth = _answer_by(gold, other) if gold else None
         checks.append(BehaviourCheck(change, before, replace(attempt(other), truth=truth)))
     return checks
 
@@ -192,4 +195,10 @@ def _gold(story: Story, equation: Equation | None, answer: Fraction | None) -> E
     if equation is None or answer is None:
         return None
     bound = bind(equation, story.numbers)
-    return bound if is_right(evaluate(bound, story.numbers), answer) else None
+    return bound if is_right(_answer_by(bound, story), answer) else None
+
+
+def _answer_by(equation: Equation, story: Story) -> Fraction | None:
+    """An equation's value, rounded if the story asks for that, as the solver would give it."""
+    value = evaluate(equation, story.numbers)
+    return None if value is None else story.finish(equation, value)

@@ -61,6 +61,7 @@ def check_behaviour(
             unread[problem.id] = "The story is too long, or has no numbers."
         progress(f"Testing {name} on {dataset}", done, len(problems))
     details = {"filter": settings["filter"], "unread": unread, "imported": type(model).__name__}
+    details["for_syllabus"] = True  # as `story_of` reads a story
     recording = Recording(dataset, name, store.Manifest("evaluate behaviour", details), stories)
     recordings.save(recording)
     return recording

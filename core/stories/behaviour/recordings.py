@@ -113,7 +113,11 @@ def record(name: str, dataset: str, progress: Progress = silent) -> Recording:
         progress(f"Testing {name} on {dataset}", done, len(problems))
     manifest = store.Manifest(
         f"evaluate behaviour --model {name} --set {dataset}",
-        {"filter": filter, "unread": unread},
+        {
+            "filter": filter,
+            "unread": unread,
+            "for_syllabus": model.profile.language.covers_syllabus,
+        },
         data={
             "model": catalogue.STORE.artefact(name).fingerprint,
             dataset: store.fingerprint(problem.text for problem in problems),
@@ -185,12 +189,13 @@ def load(dataset: str, model: str) -> Recording:
 def _read(dataset: str, model: str) -> Recording:
     command = f"evaluate behaviour --model {model} --set {dataset}"
     artefact = store.load(artefact_name(dataset, model), rebuild=command)
+    for_syllabus = artefact.manifest.settings.get("for_syllabus", False)
     originals: dict[str, Attempt] = {}
     stories: dict[str, list[BehaviourCheck]] = {}
     for row in artefact.table("checks.parquet").to_dict("records"):
         answer, truth = (Fraction(row[part]) if row[part] else None for part in ("answer", "truth"))
         equation = parse(row["equation"]) if row["equation"] else None
-        attempt = Attempt(row["text"], equation, answer, row["confidence"], truth)
+        attempt = Attempt(row["text"], equation, answer, row["confidence"], truth, for_syllabus)
         if row["change"] == _ORIGINAL:
             originals[row["id"]] = attempt
             continue

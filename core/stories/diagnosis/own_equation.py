@@ -1,15 +1,24 @@
 """Why the solver did not answer with the equation that a person typed."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from ...errors import InputError
 from ..algebra.binding import bind
 from ..algebra.equivalence import canonical, identity
 from ..algebra.parsing import parse
 from ..filters import Verdict
+from ..masking import Story
 from ..models.proposals import Model, Proposal
 from ..models.verifier import Verifier
+from ..numbers.clock import read_clock_time
+from ..numbers.reading import read_number
 from ..solution import Beam, Solution, judged_beam
+from ..wording.units import CURRENCY_SIGNS
+
+_TIME_OF_DAY = re.compile(r"\b\d\d?(?:(?:[:.]\d\d)? ?[ap]\.?m\b\.?|:\d\d\b)", re.IGNORECASE)
+_PERCENTAGE = re.compile(r"(n?[\d.]+) ?%(?!\s*[\d(n])")  # before a number, % is the remainder
 
 
 class Obstacle(StrEnum):
@@ -57,7 +66,7 @@ class EquationTrial:
 def try_equation(text: str, solution: Solution, model: Model) -> EquationTrial:
     """Score an equation typed with the story's numbers or placeholders, against a solution."""
     story = solution.story
-    equation = bind(parse(text), story.numbers)
+    equation = bind(parse(_in_plain_signs(text, story)), story.numbers)
     keys = [identity(beam.equation) for beam in solution.beams]
     rank = keys.index(identity(equation)) if identity(equation) in keys else None
     if rank is None:
@@ -70,6 +79,31 @@ def try_equation(text: str, solution: Solution, model: Model) -> EquationTrial:
     if is_chosen or (beam.value is not None and beam.value == solution.answer):
         return EquationTrial(beam, rank, (), is_chosen)
     return EquationTrial(beam, rank, _obstacles(beam, rank, solution), is_chosen)
+
+
+def _in_plain_signs(text: str, story: Story) -> str:
+    """An equation as a pupil writes it, such as `£80 − 25% of £80 = £60`, as `parse` takes it."""
+
+    def minutes(time: re.Match[str]) -> str:
+        value = read_clock_time(time[0], story.clock_times)
+        if value not in story.clock_times:
+            raise InputError(
+                f"“{time[0]}” is not one of the story's times of day. Write a length of time in "
+                "minutes, such as 90 or 1 × 60 + 30."
+            )
+        return str(value)
+
+    text = re.sub(r"^\s*(?:[a-z]+|\?)\s*=", "", text, flags=re.IGNORECASE).partition("=")[0]
+    text = re.sub(f"[{CURRENCY_SIGNS}°]", "", text)
+    if story.clock_times:
+        text = _TIME_OF_DAY.sub(minutes, text)
+    text = re.sub(r"(?<![\d.])(?:\d{1,9} \d{1,9}/[1-9]\d{0,8}|\d{0,9}[¼-¾⅐-⅞])", _improper, text)
+    text = _PERCENTAGE.sub(r"(\1 / 100)", text)
+    return re.sub(r"\bof\b", "*", text, flags=re.IGNORECASE)
+
+
+def _improper(mixed_number: re.Match[str]) -> str:
+    return f"({read_number(mixed_number[0])})"
 
 
 def _obstacles(beam: Beam, rank: int | None, solution: Solution) -> tuple[Obstacle, ...]:

@@ -6,21 +6,41 @@ from the equation; see `units`.
 
 import re
 from fractions import Fraction
+from itertools import product
 
-from ..equations import Equation, Literal, operands
+from ..equations import Equation, Literal, operands, placeholders
 from ..filters import question_of
 from ..masking import Story
 from ..numbers.clock import clock_face
-from ..numbers.notation import decimal, exact
-from .units import CURRENCY_SIGNS, LENGTHS, NO_UNIT, TIMES, Unit, read_unit, unit_of
+from ..numbers.notation import decimal
+from .figures import ASKS_FOR_A_RATIO, MAX_DENOMINATOR, as_answer, as_decimal, as_fraction
+from .units import (
+    CURRENCIES,
+    CURRENCY_SIGNS,
+    LENGTHS,
+    NO_UNIT,
+    TIMES,
+    Unit,
+    is_money,
+    read_unit,
+    single,
+    unit_of,
+    without_rate,
+)
 
-MAX_DENOMINATOR = 1000  # of a fraction that is still shown as one
-_CURRENCIES = (*CURRENCY_SIGNS, "Rs")
 _ASKS_FOR_A_PERCENT = re.compile(
     r"(?<!\d )\bpercent(?:age)?\b|(?<!\d )\bper cent\b|\b(?:interest|tax|discount|commission) rate"
-    r"|\brate of (?:simple )?(?:interest|discount|commission|tax)"
+    r"|\brate of (?:simple |sales )?(?:interest|discount|commission|tax)"
 )
-_ASKS_FOR_A_FRACTION = re.compile(r"\bfraction\b(?! n\d)|\b(?:probability|chance|ratio)\b")
+_ASKS_FOR_A_RATE = re.compile(
+    r"\b(?:speed|rate|fast(?:er)?|pace|density|mean|average|unit|mp[gh])\b"
+)
+_ASKS_FOR = r"\b(?:what is|what's|find|calculate|work out) (?:the|its) (?:\w+ )?"
+_POWERS_OF_LENGTH = {
+    rf"{_ASKS_FOR}(?:perimeter|circumference)\b|\bhow (?:far|tall|high|wide|deep)\b": 1,
+    rf"{_ASKS_FOR}area\b": 2,
+    rf"{_ASKS_FOR}volume\b": 3,
+}
 _COUNTED_THING = re.compile(
     r"how many (?:(?:more|fewer|less|extra|total|full|whole|complete) )*"
     r"(?!(?:does|is|was|has|his|times|his|as)\b)"
@@ -37,37 +57,60 @@ def answer_text(story: Story, equation: Equation, value: Fraction) -> str:
         return clock_face(value, story.text)
     question = question_of(story)
     unit = unit_of(equation, story)
-    if _ASKS_FOR_A_PERCENT.search(question) and Literal(Fraction(100)) in operands(equation):
-        is_an_amount = re.search(r"\bhow (?:many|much)\b(?! percent)", question)
-        if not is_an_amount and not _is_money(unit or NO_UNIT):
-            return f"{_as_decimal(value)}%"
-    if _ASKS_FOR_A_FRACTION.search(question) and not unit and "how many" not in question:
-        return _as_fraction(value) if not story.rounding else _as_decimal(value)
+    if unit is None:
+        unit = _currency_asked_for(story, question)
+    number = as_answer(value, story)
+    if _is_a_percentage(story, equation, question) and not is_money(unit):
+        return f"{number if story.rounding else as_decimal(value)}%"
+    if "what fraction" in question:
+        return number
+    if _is_a_ratio(story, question) and not unit and value.denominator <= MAX_DENOMINATOR:
+        return f"{value.numerator}:{value.denominator}"
 
-    has_fractions = any(
-        quantity.value.denominator != 1 and not re.search(r"\d[.,]\d|^\.", story.as_typed(index))
-        for index, quantity in enumerate(story.quantities)
-    )
-    number = _as_fraction(value) if has_fractions and not story.rounding else _as_decimal(value)
     asked = _unit_in_question(question, story)
     counted = _COUNTED_THING.search(question)
     if counted and not asked:
         return _with_thing(value, number, counted[1])
-    return _with_unit(value, number, asked or _fitting(unit or NO_UNIT, question, story))
+    return _with_unit(value, number, asked or _fitting(unit, question, story))
+
+
+def _currency_asked_for(story: Story, question: str) -> Unit:
+    """Where an equation's unit cannot be told: the one currency of a story that asks for money."""
+    signs = set(re.findall(f"[{CURRENCY_SIGNS}]", story.text))
+    has_small_change = re.search(r"¢|\dp\b|\b(?:cents|pence)\b", story.text)
+    asks = re.search(r"\b(?:how much|what|find)\b.*\b(?:cost|price|pay|earn|interest)", question)
+    asks_for_other = re.search(r"\b(?:time|long|rate|percent\w*)\b", question.split(", ")[-1])
+    if len(signs) == 1 and asks and not asks_for_other and not has_small_change:
+        return single(signs.pop())
+    return NO_UNIT
+
+
+def _is_a_ratio(story: Story, question: str) -> bool:
+    asks_for_another_form = re.search(r"\b(?:fraction|decimal)\b", story.text, re.IGNORECASE)
+    return bool(ASKS_FOR_A_RATIO.search(question)) and not asks_for_another_form
+
+
+def _is_a_percentage(story: Story, equation: Equation, question: str) -> bool:
+    """Whether the question asks for one, and the equation makes one or has nothing else in it."""
+    is_an_amount = re.search(r"\bhow (?:many|much)\b(?! percent)", question)
+    if is_an_amount or not _ASKS_FOR_A_PERCENT.search(question):
+        return False
+    are_percentages = [f"n{index} percent" in story.prompt for index in placeholders(equation)]
+    return Literal(Fraction(100)) in operands(equation) or all(are_percentages)
 
 
 def _unit_in_question(question: str, story: Story) -> Unit:
     """From "how many metres", "give your answer in km/h" or "convert 3 kg to grams"."""
     last_sentence = re.split(r"(?<=[.?!]) ", story.prompt.lower())[-1]
-    leads = r"\bhow many (?:more |fewer )?|\b(?:in|to|into) (?!n\d)|\bnumber of "
-    for sentence in (question, last_sentence):
-        for lead in re.finditer(leads, sentence):
+    leads = (r"\bhow many (?:more |fewer )?", r"\b(?:in|to|into) (?!n\d)|\bnumber of ")
+    for sentence, pattern in product((question, last_sentence), leads):
+        for lead in re.finditer(pattern, sentence):
             rest = re.sub(r"(\w+) squared", r"square \1", sentence[lead.end() :])
             rest = re.sub(r"(\w+) cubed", r"cubic \1", rest)
             unit = read_unit(re.split(r" (?:an?|each|every) ", rest)[0])
             if any(power > 0 for _, power in unit):
-                is_sterling = unit == {("pounds", 1)} and "£" in story.text
-                return frozenset({("£", 1)}) if is_sterling else unit
+                is_british = re.search(r"£|\dp\b|\bpence\b", story.text)
+                return single("£") if is_british and unit == single("pounds") else unit
     return NO_UNIT
 
 
@@ -76,18 +119,32 @@ def _fitting(unit: Unit, question: str, story: Story) -> Unit:
     if "how many" in question or "number of" in question:
         return NO_UNIT
     is_interest = "interest" in story.prompt.lower()
-    if is_interest and _is_money(unit):  # a rate in percent hides its "per year"
+    if is_interest and is_money(unit):  # a rate in percent hides its "per year"
         return frozenset((name, power) for name, power in unit if name not in TIMES)
     if is_interest:
         return NO_UNIT
+    if not unit and re.search(rf"{_ASKS_FOR}angle\b|\bwhat is each (?:\w+ )?angle\b", question):
+        return single("°")
+    unit = _without_unasked_rate(unit, question)
+    lengths = {power for name, power in unit if name in LENGTHS and power > 0}
+    for asks, power in _POWERS_OF_LENGTH.items():
+        if lengths - {power} and re.search(asks, question):
+            return NO_UNIT
     names = {name for name, power in unit if power > 0}
-    if re.search(r"\b(?:cost|price|pay|spend|earn|save)", question) and not _is_money(unit):
+    if re.search(r"\b(?:cost|price|pay|spend|earn|save)", question) and not is_money(unit):
         return unit if names & {"cents", "p", *TIMES} and len(unit) == 1 else NO_UNIT
     return unit
 
 
-def _is_money(unit: Unit) -> bool:
-    return any(name in _CURRENCIES and power == 1 for name, power in unit)
+def _without_unasked_rate(unit: Unit, question: str) -> Unit:
+    """$5 a day for 3 walks is $15, and not $15 per day: a count may stand for the days."""
+    if _ASKS_FOR_A_RATE.search(question):
+        return unit
+    asked: set[tuple[str, int]] = set()
+    unstated = re.sub(r"\bn\d+(?: \w+)? (?:per|an?|each|every) ", "", question)  # "at $6 a year"
+    for lead in re.finditer(" (?:per|an?|each|every) ", unstated):
+        asked |= read_unit(unstated[lead.start() :])
+    return without_rate(unit) | (unit & asked)
 
 
 def _with_unit(value: Fraction, number: str, unit: Unit) -> str:
@@ -99,7 +156,7 @@ def _with_unit(value: Fraction, number: str, unit: Unit) -> str:
         return number
     name = above[0][0]
     per = f" per {_unit_name(*below[0], singular=True)}" if below else ""
-    if name in _CURRENCIES:
+    if name in CURRENCIES:
         return _as_money(value, name) + per
     space = "" if name.startswith("°") or name == "p" else " "
     return f"{number}{space}{_unit_name(*above[0], singular=0 < value <= 1)}{per}"
@@ -121,7 +178,7 @@ def _with_thing(value: Fraction, number: str, things: str) -> str:
     if value == 1:
         return f"1 {thing}"
     article = "an" if thing[0] in "aeiou" else "a"
-    return f"{_as_fraction(value)} of {article} {thing}"
+    return f"{as_fraction(value)} of {article} {thing}"
 
 
 def _without_plural(noun: str) -> str:
@@ -138,18 +195,3 @@ def _as_money(value: Fraction, currency: str) -> str:
     sign = "−" if value < 0 else ""
     space = " " if currency.isalpha() else ""
     return f"{about}{sign}{currency}{space}{digits}"
-
-
-def _as_decimal(value: Fraction) -> str:
-    if "/" not in exact(value):
-        return exact(value)
-    return f"≈ {decimal(value, 2 if abs(value) >= 1 else 4)}".replace("-", "−")
-
-
-def _as_fraction(value: Fraction) -> str:
-    """A proper fraction or a mixed number, such as `2 1/4`."""
-    if value.denominator == 1 or value.denominator > MAX_DENOMINATOR:
-        return _as_decimal(value)
-    whole, part = divmod(abs(value), 1)
-    sign = "−" if value < 0 else ""
-    return f"{sign}{whole} {part}" if whole else f"{sign}{part}"

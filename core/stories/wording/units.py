@@ -6,6 +6,7 @@ no unit. Where the unit cannot be told for sure, the answer is better off withou
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from ..equations import Call, Equation, Function, Literal, Operation, Operator, Placeholder, parts
 from ..masking import Story
@@ -15,6 +16,7 @@ Unit = frozenset[tuple[str, int]]
 
 NO_UNIT: Unit = frozenset()
 CURRENCY_SIGNS = "$£€¥₹₱₦"
+CURRENCIES = (*CURRENCY_SIGNS, "Rs")
 LENGTHS = ("mm", "cm", "m", "km", "in", "ft", "yd", "miles")
 TIMES = ("seconds", "minutes", "hours", "days", "weeks", "months", "years")
 
@@ -55,11 +57,19 @@ _SPELLINGS = {
 }
 _NAME = rf"(?:{'|'.join(_SPELLINGS.values())})(?![a-z])"
 _WRITTEN_UNIT = re.compile(
-    rf"[ -]?(?P<kind>square |sq\.? ?|cubic )?(?P<top>{_NAME})?(?P<power>[²³]|(?<=[a-z])[23]\b)?"
-    rf"(?:(?: [a-z]+)??(?: ?/ ?| (?:per|an?|each|every) )(?P<under>square )?(?P<bottom>{_NAME}))?"
+    rf"(?:[ -]?(?P<kind>square |sq\.? ?|cubic )?(?P<top>{_NAME})(?P<power>[²³]|[23]\b)?)?"
+    r"(?:(?: (?!(?:in|for|after|and|of)\b)[a-z]+)??(?: ?/ ?| (?:per|an?|(?:for )?(?:each|every)) )"
+    rf"(?P<under_kind>square |sq\.? ?|cubic )?(?P<bottom>{_NAME})(?P<under_power>[²³]|[23]\b)?)?"
 )
 _SPEEDS = {"mph": "miles per hour", "kph": "km per hour", "kmph": "km per hour"}
 _HARMLESS_CONSTANTS = ("0", "1", "2", "3", "4", "5", "6", "pi", "90", "180", "360")
+_CONVERSIONS = {  # by a constant, the pairs of a large unit and a small one that it converts
+    "12": [("years", "months")],
+    "24": [("days", "hours")],
+    "60": [("hours", "minutes"), ("minutes", "seconds")],
+    "100": [("m", "cm"), ("$", "cents"), ("£", "p")],
+    "1000": [("km", "m"), ("kg", "g"), ("litres", "ml"), ("liters", "ml")],
+}
 
 
 def read_unit(text: str, currency: str = "") -> Unit:
@@ -68,11 +78,11 @@ def read_unit(text: str, currency: str = "") -> Unit:
     written = _WRITTEN_UNIT.match(text)
     powers: Counter[str] = Counter({currency: 1} if currency else {})
     if written and written["top"] and not currency:
-        kind = f"{written['kind'] or ''}{written['power'] or ''}"
-        is_cubic = re.search("cubic|[3³]", kind)
-        powers[_base_unit(written["top"])] += 3 if is_cubic else 2 if kind else 1
+        powers[_base_unit(written["top"])] += _power(written["kind"] or written["power"])
     if written and written["bottom"]:
-        powers[_base_unit(written["bottom"])] -= 2 if written["under"] else 1
+        powers[_base_unit(written["bottom"])] -= _power(
+            written["under_kind"] or written["under_power"]
+        )
     return _as_unit(powers)
 
 
@@ -84,7 +94,7 @@ def unit_of(equation: Equation, story: Story) -> Unit | None:
         is_percent = str(equation) == "100" and "percent" in story.prompt
         return NO_UNIT if is_percent or str(equation) in _HARMLESS_CONSTANTS else None
     if story.clock_weight(equation) == 0 and any(story.clock_weight(p) for p in parts(equation)):
-        return frozenset({("minutes", 1)})
+        return single("minutes")
 
     units = [unit_of(part, story) for part in parts(equation)]
     known = [unit for unit in units if unit is not None]
@@ -93,11 +103,53 @@ def unit_of(equation: Equation, story: Story) -> Unit | None:
         is_exact = known and all(power % degree == 0 for _, power in known[0])
         return frozenset((name, power // degree) for name, power in known[0]) if is_exact else None
     if isinstance(equation, Call) or equation.operator in (Operator.ADD, Operator.SUBTRACT):
-        stated = {unit for unit in known if unit}  # in "3, 5 and 9 cm" only the last has its unit
+        stated = _different_units(known)
         if len(stated) == 1:
             return stated.pop()
         return NO_UNIT if not stated and len(known) == len(units) else None
-    return _product_unit(equation, *known) if len(known) == 2 else None
+    if len(known) == 2:
+        return _product_unit(equation, *known)
+    return _converted_unit(equation, known[0]) if known else None
+
+
+def single(name: str) -> Unit:
+    """One base unit by itself."""
+    return frozenset({(name, 1)})
+
+
+def without_rate(unit: Unit) -> Unit:
+    """A unit without what follows "per": the km of km per hour."""
+    return frozenset((name, power) for name, power in unit if power > 0)
+
+
+def is_money(unit: Unit) -> bool:
+    """Whether this is a currency, or a price such as dollars per hour."""
+    return any(name in CURRENCIES and power == 1 for name, power in unit)
+
+
+def _different_units(units: Iterable[Unit]) -> set[Unit]:
+    """The units of some terms of a sum, less those that are short for another one."""
+    stated = {unit for unit in units if unit}  # in "3, 5 and 9 cm" only the last has its unit
+    if stated & {single("°C"), single("°F")}:  # -3°C rises by 8 degrees
+        stated.discard(single("°"))
+    rates = [unit for unit in stated if unit != without_rate(unit)]  # $16 an hour, and $2 more
+    return stated - {without_rate(rate) for rate in rates}
+
+
+def _converted_unit(step: Operation, unit: Unit) -> Unit | None:
+    """The unit after a constant has converted it: minutes ÷ 60 are hours."""
+    multiplies = step.operator is Operator.MULTIPLY
+    if not multiplies and step.operator is not Operator.DIVIDE:
+        return None
+    constant = step.left if multiplies and isinstance(step.left, Literal) else step.right
+    for large, small in _CONVERSIONS.get(str(constant), []):
+        old, new = (large, small) if multiplies else (small, large)
+        if (old, 1) in unit or (new, -1) in unit:
+            powers = Counter(dict(unit))
+            powers.update({old: -1, new: 1})
+            converted = _as_unit(powers)
+            return converted if len(without_rate(converted)) == 1 else None
+    return None
 
 
 def _product_unit(step: Operation, left: Unit, right: Unit) -> Unit | None:
@@ -116,10 +168,22 @@ def _product_unit(step: Operation, left: Unit, right: Unit) -> Unit | None:
 
 def _stated_unit(story: Story, index: int) -> Unit:
     quantity = story.quantities[index]
+    for following in story.quantities[index + 1 : index + 2]:
+        if story.text[quantity.end : following.start].strip() in ("by", "x", "×"):
+            unit = _stated_unit(story, index + 1)
+            if unit in map(single, LENGTHS):  # "12 by 5 cm"
+                return unit
     sign = re.search(rf"([{CURRENCY_SIGNS}]|\bRs\.?) ?$", story.text[: quantity.start])
     inside = re.search(f"[{CURRENCY_SIGNS}]", story.as_typed(index))  # as in -$20
     currency = sign[1].rstrip(".") if sign else inside[0] if inside else ""
     return read_unit(quantity.after + story.text[quantity.end :], currency)
+
+
+def _power(mark: str | None) -> int:
+    """From the word before a unit or the figure after it, as in "square m" or "m³"."""
+    if not mark:
+        return 1
+    return 3 if mark in ("cubic ", "3", "³") else 2
 
 
 def _base_unit(written: str) -> str:

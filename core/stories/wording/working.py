@@ -1,16 +1,39 @@
 """The working of an equation, a step a line."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from ..equations import PI, Call, Equation, Literal, Operation, Operator, evaluate, operands, parts
+from ..equations import (
+    PI,
+    Call,
+    Equation,
+    Literal,
+    Operation,
+    Operator,
+    Placeholder,
+    evaluate,
+    operands,
+    parts,
+)
 from ..masking import Story
 from ..numbers.clock import clock_face
-from ..numbers.notation import as_operand, decimal, exact, readable, written_symbol
+from ..numbers.notation import decimal, exact, readable, written_symbol
+from .figures import (
+    MAX_DENOMINATOR,
+    as_answer,
+    as_fraction,
+    is_typed_as_a_fraction,
+    prefers_fractions,
+    with_places,
+)
+from .units import NO_UNIT, is_money, unit_of
 
 MAX_SHOWN_DENOMINATOR = 100
 _HUNDRED = Literal(Fraction(100))
 _SMALL_POWERS = {"2": "²", "3": "³"}
+_WHOLE_DIVISIONS = (Operator.DIVIDE_DOWN, Operator.DIVIDE_UP, Operator.REMAINDER)
 
 
 def working_lines(story: Story, equation: Equation) -> list[str]:
@@ -19,7 +42,7 @@ def working_lines(story: Story, equation: Equation) -> list[str]:
     writer.work_out(equation)
     value = evaluate(equation, story.numbers)
     if story.rounding and value is not None and story.finish(equation, value) != value:
-        rounded = exact(story.finish(equation, value))
+        rounded = as_answer(story.finish(equation, value), story)
         writer.lines.append(f"{writer.shown(equation)} ≈ {rounded} ({story.rounding.words})")
     return list(dict.fromkeys(writer.lines))
 
@@ -27,6 +50,7 @@ def working_lines(story: Story, equation: Equation) -> list[str]:
 class _StepWriter:
     def __init__(self, story: Story) -> None:
         self.story = story
+        self.in_fractions = prefers_fractions(story)
         self.lines: list[str] = []
 
     def work_out(self, equation: Equation) -> None:
@@ -36,8 +60,10 @@ class _StepWriter:
         terms, template = self._as_one_step(equation)
         for term in terms:
             self.work_out(term)
-        left_side = template.format(*map(self.shown, terms))
-        self.lines.append(f"{left_side} {self._result(equation)}")
+        figures = [self.shown(term) for term in terms]
+        if re.search("[÷^²³√∛]", template):  # 3/4 ÷ 2 could be misread, and 3/4 + 2 could not
+            figures = [f"({each})" if re.match(r"[\d ]+/", each) else each for each in figures]
+        self.lines.append(f"{template.format(*figures)} {self._result(equation)}")
 
     def shown(self, equation: Equation) -> str:
         """The value of a part, as it stands in a later line."""
@@ -48,10 +74,21 @@ class _StepWriter:
             return "π"
         if self._is_time_of_day(equation):
             return clock_face(value, self.story.text)
-        if _is_unwieldy(value):
-            digits = f"{decimal(value, 4)}…".replace("-", "−")
-            return f"({digits})" if value < 0 else digits
-        return as_operand(value)
+        digits = self._in_the_storys_form(equation, value) or _exact_or_cut_short(value)
+        return f"({digits})" if value < 0 else digits
+
+    def _in_the_storys_form(self, part: Equation, value: Fraction) -> str | None:
+        """A value as a fraction or as money, where the story calls for one of those."""
+        if value.denominator == 1 or value.denominator > MAX_DENOMINATOR:
+            return None
+        if isinstance(part, Placeholder):
+            if is_typed_as_a_fraction(self.story, part.index):
+                return as_fraction(value)
+        elif self.in_fractions:
+            return as_fraction(value)
+        if 100 % value.denominator == 0 and is_money(unit_of(part, self.story) or NO_UNIT):
+            return with_places(value, 2)
+        return None
 
     def _result(self, equation: Equation) -> str:
         value = evaluate(equation, self.story.numbers)
@@ -59,12 +96,28 @@ class _StepWriter:
             return "has no value"
         if self._is_time_of_day(equation):
             return f"= {clock_face(value, self.story.text)}"
+        if isinstance(equation, Operation) and equation.operator in _WHOLE_DIVISIONS:
+            return f"= {self._with_remainder(equation)}"
         if any(map(self._is_time_of_day, parts(equation))):
             return f"= {exact(value)} minutes"
-        return readable(value) if readable(value).startswith("≈") else f"= {readable(value)}"
+        result = self._in_the_storys_form(equation, value) or readable(value)
+        return result if result.startswith("≈") else f"= {result}"
+
+    def _with_remainder(self, step: Operation) -> str:
+        """The result of a whole division, such as `3 remainder 10, rounded up to 4`."""
+        quotient = self.shown(replace(step, operator=Operator.DIVIDE_DOWN))
+        remainder = self.shown(replace(step, operator=Operator.REMAINDER))
+        if step.operator is Operator.REMAINDER:
+            return f"{quotient} remainder {remainder}"
+        if remainder == "0":
+            return quotient
+        direction = "up" if step.operator is Operator.DIVIDE_UP else "down"
+        return f"{quotient} remainder {remainder}, rounded {direction} to {self.shown(step)}"
 
     def _as_one_step(self, step: Operation | Call) -> tuple[Sequence[Equation], str]:
         """The terms of one line, and the line with a gap `{}` for each."""
+        if isinstance(step, Call) and step.function.is_root:
+            return step.arguments, written_symbol(step.function.opening).replace("(", "{}")
         if isinstance(step, Call):
             gaps = ", ".join("{}" for _ in step.arguments)
             return step.arguments, f"{written_symbol(step.function.opening)}{gaps})"
@@ -73,7 +126,7 @@ class _StepWriter:
         percentage = self._as_percentage(step)
         if percentage:
             return percentage, "{}% of {}"
-        sign = written_symbol(step.operator)
+        sign = "÷" if step.operator in _WHOLE_DIVISIONS else written_symbol(step.operator)
         if self._is_time_of_day(step) and step.operator.precedence == 1:
             sides = parts(step)
             gaps_with_units = ["{}" if self._is_time_of_day(t) else "{} minutes" for t in sides]
@@ -110,6 +163,8 @@ def _run_of(step: Operation) -> list[Equation]:
     return [left, step.right]
 
 
-def _is_unwieldy(value: Fraction) -> bool:
-    """Whether a value is neither a short decimal nor a simple fraction."""
-    return "/" in exact(value) and value.denominator > MAX_SHOWN_DENOMINATOR
+def _exact_or_cut_short(value: Fraction) -> str:
+    """A value that is neither a short decimal nor a simple fraction is shown as `78.5398…`."""
+    if "/" in exact(value) and value.denominator > MAX_SHOWN_DENOMINATOR:
+        return f"{decimal(value, 4)}…".replace("-", "−")
+    return exact(value)

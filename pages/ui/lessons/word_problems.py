@@ -104,7 +104,7 @@ def labels(view: LessonView, score: DeltaGenerator) -> None:
     if not matches:
         st.info("No equation reaches this answer, so this story would be left out of training.")
         return
-    rows = [[equation_html(each), equation_html(each, story.numbers)] for each in matches]
+    rows = [[equation_html(each), equation_html(each, story)] for each in matches]
     table(["Equation that reaches the answer", "With the numbers"], rows[:MOST_MATCHES])
     if len(rows) > MOST_MATCHES:
         st.caption(f"And {len(rows) - MOST_MATCHES:,} more.")
@@ -312,7 +312,7 @@ def _beam_table(solution: Solution, count: int, *, has_verdicts: bool = True) ->
             verdict = "<b>chosen</b>"
         elif not has_verdicts:
             verdict = ""
-        filled = equation_html(beam.equation, solution.story.numbers)
+        filled = equation_html(beam.equation, solution.story)
         rows.append([escape(percent(beam.probability)), filled, readable(beam.value), verdict])
     if rows:
         table(["Probability", "Equation", "Value", ""], rows)

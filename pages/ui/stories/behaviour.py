@@ -9,7 +9,6 @@ import streamlit as st
 from core import model_names
 from core.charts import behaviour as charts
 from core.charts import palette
-from core.stories import mask
 from core.stories.behaviour import recordings
 from core.stories.behaviour.changes import Change, edits
 from core.stories.behaviour.checks import Attempt, BehaviourCheck, CheckOutcome, check_story
@@ -17,6 +16,7 @@ from core.stories.datasets import sets
 from core.stories.models import catalogue
 from core.stories.models.proposals import Model
 from core.stories.numbers.notation import percent, readable
+from core.stories.wording.figures import value_text
 
 from .. import clicks, controls, datasets, glossary, guessing, navigation, text
 from ..address import Changes
@@ -91,7 +91,7 @@ def typed(view: BehaviourView, model: str) -> None:
         inputs.example_picker(view, "story")
     checks = recordings.recorded_checks(story, model)
     if not checks:
-        mask(story)  # a story that cannot be read is refused before a model is loaded
+        catalogue.profile(model).mask(story)  # an unreadable story is refused before a model loads
         checks = _checks(story, catalogue.STORE.identity(model), inputs.model(view, model))
     hidden = guessing.hides(
         (story, model), "What is the answer, and which changes will confuse the model?"
@@ -183,8 +183,10 @@ def _story(attempt: Attempt, other: Attempt | None) -> None:
 def _answer(attempt: Attempt) -> None:
     working = "no equation"
     if attempt.equation is not None:
-        equation = drawing.equation_html(attempt.equation, attempt.story.numbers)
-        working = f"{equation} = <b>{escape(readable(attempt.answer))}</b>"
+        equation = drawing.equation_html(attempt.equation, attempt.story)
+        value = value_text(attempt.story, attempt.equation, attempt.answer)
+        sign = "" if value.startswith("≈") else "="
+        working = f"{equation} {sign} <b>{escape(value)}</b>"
     notes = [f"confidence {percent(attempt.confidence)}"]
     if attempt.is_right is not None:
         notes.append("✓ right" if attempt.is_right else f"✗ wrong, it is {readable(attempt.truth)}")
@@ -206,6 +208,10 @@ def _expectation(check: BehaviourCheck) -> str:
         return check.change.expectation
     if check.outcome is CheckOutcome.STAYED:
         return "The numbers that matter have changed, so the answer should have too."
+    story = (
+        check.after.story if check.after and check.change is Change.NUMBERS else check.before.story
+    )
+    expected = text.literal(value_text(story, check.before.equation, check.expected))
     if check.change is Change.NUMBERS:
-        return f"The first equation, on the new numbers, gives {readable(check.expected)}."
-    return f"The answer should stay at {readable(check.expected)}."
+        return f"The first equation, on the new numbers, gives {expected}."
+    return f"The answer should stay at {expected}."

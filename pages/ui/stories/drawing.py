@@ -1,8 +1,7 @@
 """Stories and equations, with each number in its own colour."""
 
 import re
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
+from collections.abc import Iterable
 from html import escape
 
 import streamlit as st
@@ -12,6 +11,7 @@ from core.stories import Solution, Story
 from core.stories.equations import Equation, join, symbols
 from core.stories.filters import Verdict
 from core.stories.numbers.notation import exact, percent, written_symbol
+from core.stories.wording.figures import operand_text
 from core.stories.wording.legend import legend
 
 from .. import text
@@ -33,12 +33,15 @@ def show_masked(story: Story) -> None:
     text.highlight(story.prompt, spans)
 
 
-def equation_html(equation: Equation, numbers: Sequence[Fraction] | None = None) -> str:
-    """HTML for an equation, with `numbers` or else with placeholders, each in its colour."""
+def equation_html(equation: Equation, story: Story | None = None) -> str:
+    """HTML for an equation, with the numbers of `story` or else placeholders, in their colours."""
 
     def part(symbol: str) -> str:
-        shown = written_symbol(symbol, numbers)
-        return text.mark(shown, palette.series(int(symbol[1:]))) if symbol[0] == "n" else shown
+        if symbol[0] != "n":
+            return written_symbol(symbol)
+        index = int(symbol[1:])
+        shown = operand_text(story, index) if story and index < len(story.numbers) else symbol
+        return text.mark(shown, palette.series(index))
 
     return join([part(symbol) for symbol in symbols(equation)])
 

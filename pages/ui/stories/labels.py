@@ -10,7 +10,7 @@ import streamlit as st
 from core.charts import stories as charts
 from core.scores import Accuracy
 from core.serving import memory
-from core.stories import Story, mask
+from core.stories import Story
 from core.stories.datasets import public
 from core.stories.equations import Equation
 from core.stories.labels import matching_equations
@@ -18,7 +18,6 @@ from core.stories.models import catalogue
 from core.stories.models.proposals import Model
 from core.stories.models.recorded import recorded_probabilities
 from core.stories.numbers.notation import exact, written
-from core.stories.numbers.reading import read_number
 from core.stories.training import ambiguity
 
 from .. import controls, datasets, glossary, guessing, tour
@@ -42,12 +41,12 @@ def of_story(view: WeakLabelsView) -> None:
         with st.container(horizontal=True):
             answer = controls.text(view, "answer", "Its answer", known.get(typed, ""), width=130)
             name = inputs.model_picker(view)
-    story = mask(typed)
+    story = catalogue.profile(name).mask(typed)
     drawing.show_story(story)
     if not answer.strip():
         st.info("Type this story's answer, to see the equations that reach it.")
         return
-    value = read_number(answer)
+    value = story.read_value(answer)
     equations = _matches(repr(story), value, story)
     if not equations:
         st.warning(f"No short equation reaches {exact(value)}, so this story would get no label.")
@@ -55,6 +54,8 @@ def of_story(view: WeakLabelsView) -> None:
 
     count = f"{len(equations):,} equations reach" if len(equations) > 1 else "One equation reaches"
     st.header(f"{count} {exact(value)}", anchor=False)
+    if story.clock_times:
+        st.caption("A time of day is counted in minutes after midnight.")
     st.markdown(
         "Which one should be the label? A simple **rule** does not read the story. It prefers "
         "fewer numbers, then no repeated number, then alphabetical order. The **model** reads the "
@@ -146,7 +147,7 @@ def _labelled(name: str) -> list[ambiguity.Labelled]:
 def _unpicked(story: Story, equations: Sequence[Equation]) -> None:
     """The equations in an order that says nothing: the rule's own order would name its pick."""
     rows = [
-        [drawing.equation_html(equation), drawing.equation_html(equation, story.numbers)]
+        [drawing.equation_html(equation), drawing.equation_html(equation, story)]
         for equation in sorted(equations, key=lambda equation: crc32(str(equation).encode()))
     ]
     table(["Equation, in no order", "With the numbers"], rows)
@@ -160,7 +161,7 @@ def _picked(story: Story, matches: Sequence[ambiguity.WeakLabel]) -> None:
         rows.append(
             [
                 drawing.equation_html(match.equation),
-                drawing.equation_html(match.equation, story.numbers),
+                drawing.equation_html(match.equation, story),
                 drawing.bar_html(match.weight) if best else "",
                 " and ".join(who for who, picks in pickers.items() if picks),
             ]

@@ -49,7 +49,7 @@ def _working(solution: Solution) -> None:
     ranks = sorted({*range(_BEAMS_SHOWN), solution.rank or 0})
     rows = [
         [
-            drawing.equation_html(solution.beams[rank].equation, solution.story.numbers),
+            drawing.equation_html(solution.beams[rank].equation, solution.story),
             readable(solution.beams[rank].value),
             drawing.verdict_html(solution, rank),
         ]

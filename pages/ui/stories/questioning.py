@@ -7,7 +7,8 @@ from core.errors import InputError
 from core.serving import typed_text
 from core.stories import Beam, Solution
 from core.stories.diagnosis.own_equation import try_equation
-from core.stories.numbers.notation import readable, written
+from core.stories.numbers.notation import written
+from core.stories.wording.figures import value_text
 
 from .. import controls, glossary, text
 from ..tables import table
@@ -23,8 +24,9 @@ def own_equation(view: SolverView, solution: Solution) -> None:
         "Your equation",
         limit=typed_text.EQUATION,
         placeholder="With the story's numbers or with n0, n1, …",
-        help="Use + - * / and brackets; // to divide and round down, /^ to round up, % for "
-        "the remainder and ^ for a power; also pi, sqrt( ), gcd( , ) and lcm( , ).",
+        help="Use + - * / and brackets; // to divide and round down, /^ to round up, mod for "
+        "the remainder and ^ for a power; also pi, sqrt( ), gcd( , ) and lcm( , ). You can write "
+        "25% of 80, 2 1/2, and the story's times of day.",
         width=520,
     )
     if not typed.strip():
@@ -46,8 +48,8 @@ def own_equation(view: SolverView, solution: Solution) -> None:
         (
             [
                 whose,
-                drawing.equation_html(line.equation, solution.story.numbers),
-                readable(line.value),
+                drawing.equation_html(line.equation, solution.story),
+                value_text(solution.story, line.equation, line.value),
                 drawing.bar_html(line.model_probability),
                 "not among the beams" if rank is None else f"beam {rank + 1}",
             ]

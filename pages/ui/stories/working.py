@@ -11,9 +11,10 @@ from core.stories.filters import Verdict
 from core.stories.models import catalogue
 from core.stories.models.proposals import Model, Search
 from core.stories.models.recorded import recorded_solution
-from core.stories.numbers.notation import exact, percent, readable, written
-from core.stories.numbers.reading import read_number
+from core.stories.numbers.clock import clock_face
+from core.stories.numbers.notation import exact, percent, written
 from core.stories.solution import decide
+from core.stories.wording.figures import value_text
 
 from .. import controls, glossary, text
 from ..address import Changes
@@ -53,16 +54,20 @@ def model_changes(view: SolverView, old: str, new: str) -> Changes:
 def corrections(view: SolverView, story: Story) -> dict[int, Fraction | None]:
     """A box and a switch for each number. Returns the corrected values, and None for "ignore"."""
     corrected: dict[int, Fraction | None] = {}
+    typed_values = {}
     with st.container(horizontal=True):
         for index, quantity in enumerate(story.quantities):
             with st.container(width=150, gap="xsmall"):
                 label = text.literal(f"Read “{story.as_typed(index)}” as")
-                typed = controls.text(view, f"n{index}", label, placeholder=exact(quantity.value))
+                usual = exact(quantity.value)
+                if quantity.is_clock_time:
+                    usual = clock_face(quantity.value, "noon")
+                typed = controls.text(view, f"n{index}", label, placeholder=usual)
                 if controls.toggle(view, f"skip{index}", "Ignore it"):
                     corrected[index] = None
                 elif typed.strip():
-                    corrected[index] = read_number(typed)
-    return corrected
+                    typed_values[index] = typed
+    return corrected | {index: story.read_value(typed) for index, typed in typed_values.items()}
 
 
 def explain_choice(solution: Solution) -> None:
@@ -84,8 +89,8 @@ def beams(solution: Solution, *, narrow: bool) -> None:
         header = ["Beam", *header[:2], "With the numbers", *header[2:]]
     rows = []
     for rank, beam in enumerate(solution.beams):
-        filled = drawing.equation_html(beam.equation, solution.story.numbers)
-        value = readable(beam.value)
+        filled = drawing.equation_html(beam.equation, solution.story)
+        value = value_text(solution.story, beam.equation, beam.value)
         if narrow:
             outcome = "allowed" if beam.verdict is Verdict.KEPT else "dropped"
             verdict = f'<span title="{beam.verdict}">{outcome}</span>'
