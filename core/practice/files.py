@@ -1,10 +1,10 @@
 """The files that a contestant is given, with the names and columns that the olympiads used."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..bitext.datasets import sets as sentence_sets
-from ..bitext.datasets.benchmarks import CHOICES
+from ..bitext.datasets.benchmarks import CHOICES, Benchmark
 from ..bitext.datasets.elotl import axolotl
 from ..data.exports import to_csv
 from ..stories.datasets import public
@@ -68,7 +68,7 @@ def story_files(dataset: str) -> list[ContestFile]:
 def nahuatl_files() -> list[ContestFile]:
     """The files of the Nahuatl contest."""
     training = axolotl().training.pairs
-    validation, test = _queries("validation"), _queries("test")
+    validation, test = _queries("validation", _sorted_candidates), _queries("test", _candidates)
     header = ("id", "nahuatl", *(f"spanish_{position}" for position in range(CHOICES)))
     return [
         ContestFile(
@@ -87,7 +87,7 @@ def nahuatl_files() -> list[ContestFile]:
             "ground_truth_validation.csv",
             "The answers to the validation questions.",
             ("id", "correct_position"),
-            list(enumerate(sentence_sets.task("validation").answers.tolist())),
+            list(enumerate(validation_positions())),
         ),
         ContestFile("test_set.csv", f"{len(test):,} questions for you to answer.", header, test),
         ContestFile(
@@ -100,10 +100,30 @@ def nahuatl_files() -> list[ContestFile]:
     ]
 
 
-def _queries(dataset: str) -> list[tuple[object, ...]]:
-    """Each query of a benchmark after its id, and then its candidates in their shuffled order."""
-    task = sentence_sets.task(dataset)
+def validation_positions() -> list[int]:
+    """The right position for each row of `validation_set.csv`."""
+    task = sentence_sets.task("validation")
     return [
-        (id, pair.query, *(task.sentences[place] for place in task.options[id]))
-        for id, pair in enumerate(task.corpus.pairs)
+        _sorted_candidates(task, id).index(task.sentences[id]) for id in range(len(task.options))
     ]
+
+
+def _candidates(task: Benchmark, id: int) -> list[str]:
+    return [task.sentences[place] for place in task.options[id]]
+
+
+def _sorted_candidates(task: Benchmark, id: int) -> list[str]:
+    """A validation query's candidates, in alphabetical order.
+
+    The validation and test benchmarks are shuffled alike, so their right positions are the same.
+    In the benchmark's own order, the file of validation answers would give the test's away.
+    """
+    return sorted(_candidates(task, id))
+
+
+def _queries(
+    dataset: str, candidates: Callable[[Benchmark, int], list[str]]
+) -> list[tuple[object, ...]]:
+    """A row for each query of a benchmark: its id, its text and its candidates."""
+    task = sentence_sets.task(dataset)
+    return [(id, pair.query, *candidates(task, id)) for id, pair in enumerate(task.corpus.pairs)]

@@ -17,10 +17,12 @@ from ..data.worksheets import edited
 from ..errors import InputError
 from ..inspection import predictions
 from ..inspection.catalogue import RunKey
+from ..scores import Accuracy
 from ..storage.names import ArtefactGroup, numbered
 from ..storage.runs import Run
 from ..stories.numbers.answer_keys import number_in
-from .contests import PracticeContest
+from . import files
+from .contests import NAHUATL, PracticeContest
 from .layout import read_answers
 
 _FILE_DIGEST = "submission"  # its key in the `data` of a run's manifest
@@ -71,6 +73,8 @@ def mark(contest: PracticeContest, source: Source) -> MarkedSubmission:
         )
     clean = replace(table, rows=tuple(usable.values()), report=report, decimal_mark=".")
     run = predictions.mark(clean, RunKey(task.subject, contest.dataset, "submission")).run
+    if task is NAHUATL:
+        _refuse_validation_answers(file.name, usable, run.accuracy)
     run = replace(run, manifest=replace(run.manifest, data={_FILE_DIGEST: file.digest}))
     return MarkedSubmission(run, report, tuple(id for id in ids if id not in usable))
 
@@ -92,6 +96,20 @@ def keep(submission: MarkedSubmission) -> RunKey:
 def is_submission(run: Run) -> bool:
     """Whether `keep` stored this run."""
     return _FILE_DIGEST in run.manifest.data
+
+
+def _refuse_validation_answers(name: str, rows: Mapping[str, TableRow], score: Accuracy) -> None:
+    """The validation file has the same IDs as the test file, so only the answers tell them apart.
+
+    A guess fits a tenth of either. These fit a fifth of the validation file, and twice the test.
+    """
+    positions = files.validation_positions()
+    fitting = sum(int(row["prediction"]) == positions[int(id)] for id, row in rows.items())
+    if fitting > len(positions) / 5 and fitting > 2 * score.right:
+        raise InputError(
+            f"{name} seems to answer validation_set.csv: {fitting:,} of its answers are right "
+            "there. Run your program on test_set.csv, and hand in those answers."
+        )
 
 
 def _values(table: Table) -> list[Fraction | None]:

@@ -77,7 +77,12 @@ def test_the_nahuatl_notebook_makes_the_contests_files_and_gives_what_classic_gi
     model = bitext.train("classic", training.with_pairs(training.pairs[:300]))
     validation, test = sentence_sets.task("validation"), sentence_sets.task("test")
     signals = validation.measure(model.scorer)[:100]
-    assert notebook["validation_signals"] == pytest.approx(signals, abs=2e-3, rel=1e-4)
+    in_file_order = [
+        row[np.argsort([validation.sentences[place] for place in options])]
+        for row, options in zip(signals, validation.options, strict=False)
+    ]
+    expected = pytest.approx(np.array(in_file_order), abs=2e-3, rel=1e-4)
+    assert notebook["validation_signals"] == expected
     weights = search_grid(signals, validation.answers[:100])
     assert tuple(notebook["weights"]) == weights
 
