@@ -3,7 +3,6 @@
 import streamlit as st
 
 from core.inspection import catalogue
-from core.practice.contests import CONTESTS
 from pages.ui import controls, datasets, navigation, practice
 from pages.ui.practice import PracticeView
 
@@ -14,26 +13,36 @@ navigation.open_page(
 )
 view = PracticeView.read()
 
-titles = {name: contest.title for name, contest in CONTESTS.items()}
-contest = CONTESTS[controls.segments(view, "contest", "Contest", titles)]
-st.markdown(f"**The task.** {contest.task.goal} {contest.about}", width=820)
+ENTER, HOMEWORK = "Enter the contest", "Set it as homework"
+
+contest = practice.contest_choice(view)
+st.markdown(f"**The task.** {contest.task.goal} {contest.about}", width=practice.WIDTH)
 
 download = catalogue.download(contest.task.subject, contest.dataset)
 purpose = "This contest needs it. The other two need no download."
 if download and not datasets.offer_download(download, purpose):
-    st.header("The scores to beat", anchor=False)
     practice.standings_table(contest, None)
     st.stop()
 
-st.header("1. Get the files", anchor=False)
-practice.downloads(contest)
+tab, container = controls.tabs(view, "tab", [ENTER, HOMEWORK])
+with container:
+    submission = None
+    if tab == HOMEWORK:
+        st.header("1. Give the class this link", anchor=False)
+        practice.homework_link(contest)
 
-st.header("2. Make your predictions", anchor=False)
-practice.ways_to_start(contest)
+        st.header("2. Mark their files", anchor=False)
+        practice.class_marks(contest)
+    else:
+        st.header("1. Get the files", anchor=False)
+        practice.downloads(contest)
 
-st.header("3. Hand them in", anchor=False)
-submission = practice.hand_in(view, contest)
-if submission:
-    practice.result(submission)
-practice.standings_table(contest, submission)
+        st.header("2. Make your predictions", anchor=False)
+        practice.ways_to_start(contest)
+
+        st.header("3. Hand them in", anchor=False)
+        submission = practice.hand_in(view, contest)
+        if submission:
+            practice.result(submission)
+    practice.standings_table(contest, submission)
 datasets.credit_set(contest.task.subject, contest.dataset)

@@ -21,7 +21,12 @@ class ContestTask:
     without_code: str  # how to make a submission on the Your data page
     your_data_query: Mapping[str, str]  # the address of that page's right tab
     choices: int | None  # how many candidates a question has; None where the answer is any number
-    notebook_name: str
+    lesson: str  # the key of the lesson on this task, and the name of its notebook
+
+    @property
+    def notebook_name(self) -> str:
+        """The name of the notebook's file."""
+        return f"{self.lesson}.ipynb"
 
     def notebook(self) -> bytes:
         """The notebook that builds this task's recipe from nothing."""
@@ -56,7 +61,7 @@ WORD_PROBLEMS = ContestTask(
     "choose your new model and press *Solve*. Bring its `submission.csv` back here.",
     {"subject": "stories"},
     None,
-    "word-problems.ipynb",
+    "word-problems",
 )
 NAHUATL = ContestTask(
     "bitext",
@@ -68,7 +73,7 @@ NAHUATL = ContestTask(
     "model's `submission.csv` back here.",
     {"subject": "bitext", "from": "contest"},
     10,
-    "nahuatl.ipynb",
+    "nahuatl",
 )
 
 CONTESTS = {

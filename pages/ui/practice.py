@@ -10,8 +10,8 @@ from core.data.exports import safe_cell
 from core.data.files import Upload
 from core.errors import ShowWorkError
 from core.links import to_errors
-from core.practice import submissions
-from core.practice.contests import PracticeContest
+from core.practice import homework, submissions
+from core.practice.contests import CONTESTS, PracticeContest
 from core.practice.files import SAMPLE, ContestFile
 from core.practice.standings import Standing, standings
 from core.practice.submissions import MarkedSubmission
@@ -21,6 +21,7 @@ from .address import View, belongs_to
 from .tables import table
 from .your_data import uploads
 
+WIDTH = 820
 _SHOWN_ROWS = 2
 _SHOWN_COLUMNS = 4
 
@@ -31,6 +32,18 @@ class PracticeView(View):
 
     contest: str | None = None
     sample: bool = belongs_to("contest", default=False)
+    tab: str | None = None
+    # Streamlit leaves the address of the Errors page on this page's step of the browser's history.
+    # So after Back, only its `set` tells which contest was open.
+    set: str | None = belongs_to("contest")
+
+
+def contest_choice(view: PracticeView) -> PracticeContest:
+    """A button for each contest. Returns the open one."""
+    titles = {name: contest.title for name, contest in CONTESTS.items()}
+    by_set = {contest.dataset: name for name, contest in CONTESTS.items()}
+    default = by_set.get(view.set or "")
+    return CONTESTS[controls.segments(view, "contest", "Contest", titles, default)]
 
 
 def downloads(contest: PracticeContest) -> None:
@@ -49,14 +62,14 @@ def downloads(contest: PracticeContest) -> None:
                 width=270,
             )
             st.markdown(file.purpose, width="content")
-    with st.expander("Look inside the files", width=820):
+    with st.expander("Look inside the files", width=WIDTH):
         for file in files:
             _first_rows(file)
 
 
 def ways_to_start(contest: PracticeContest) -> None:
     """The notebook, and the way to a submission for someone who writes no code."""
-    with_code, without_code = st.columns(2, border=True, width=820)
+    with_code, without_code = st.columns(2, border=True, width=WIDTH)
     with with_code:
         st.markdown(
             "**With code.** Write your own program, or start from this notebook. It builds a good "
@@ -78,8 +91,8 @@ def ways_to_start(contest: PracticeContest) -> None:
 
 def hand_in(view: PracticeView, contest: PracticeContest) -> MarkedSubmission | None:
     """The box for a submission. Returns it marked, or None with the cause of a refusal drawn."""
-    st.markdown(f"**The form of a submission.** {contest.task.submission_format}", width=820)
-    with st.container(width=820):
+    st.markdown(f"**The form of a submission.** {contest.task.submission_format}", width=WIDTH)
+    with st.container(width=WIDTH):
         file = uploads.file_box("Your submission", key=f"file.{contest.name}", help=uploads.TABLES)
     if file is None:
         if not view.sample:
@@ -96,7 +109,7 @@ def hand_in(view: PracticeView, contest: PracticeContest) -> MarkedSubmission | 
 def result(submission: MarkedSubmission) -> None:
     """The score, whatever was wrong with the file, and the way on to the Errors page."""
     score = submission.run.accuracy
-    with st.container(border=True, width=820):
+    with st.container(border=True, width=WIDTH):
         st.subheader(f"Your score is {score.value:.3f}", anchor=False)
         st.markdown(f"**{score.right:,} of {score.total:,}** answers are right.")
         if submission.warning:
@@ -111,16 +124,61 @@ def result(submission: MarkedSubmission) -> None:
         st.caption("The Errors page shows the right answers, so look only when you are ready.")
 
 
+def homework_link(contest: PracticeContest) -> None:
+    """The address to pass on, and what to ask of the students."""
+    with st.container(width=WIDTH):
+        address = f"{st.context.url or '/practice'}?contest={contest.name}"
+        st.code(address, language=None, wrap_lines=True)
+        st.markdown(
+            "Ask each student to send you their submission, with their own name as the file's "
+            "name. A fair goal is to beat one of the baselines below.\n\n"
+            "This is practice, and not an exam: the Errors page shows the right answers. So ask "
+            "also for their program, or for a few sentences on what they tried."
+        )
+
+
+def class_marks(contest: PracticeContest) -> None:
+    """The box for all the students' files, and a mark for each."""
+    with st.container(width=WIDTH):
+        label = f"The students' submissions, up to {homework.MOST_FILES} files. None is kept."
+        files = uploads.files_box(label, key=f"class.{contest.name}", help=uploads.TABLES)
+        if not files:
+            return
+        with text.stop_on_error(), st.spinner("Marking…"):
+            marks = uploads.remembered(
+                files, ("class", contest.name), lambda: homework.mark_class(contest, files)
+            )
+        rows = [
+            [
+                escape(mark.file),
+                f"<b>{mark.accuracy.value:.3f}</b>" if mark.accuracy else "refused",
+                escape(mark.remark),
+            ]
+            for mark in marks
+        ]
+        table(("File", "Accuracy", "Remark"), rows, {0, 2}, stacked=True)
+        st.download_button(
+            "Download the marks",
+            homework.mark_sheet(marks),
+            f"marks-{contest.name}.csv",
+            mime="text/csv",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+
+
 def standings_table(contest: PracticeContest, submission: MarkedSubmission | None) -> None:
     """The baselines and the person's submissions, with the best first."""
     with text.stop_on_error():
         rows = standings(contest, submission)
-    with st.container(width=820):
+    st.header("The scores to beat", anchor=False)
+    with st.container(width=WIDTH):
         table(("Who", "Accuracy", "95% interval"), map(_cells, rows), {0}, spare={2})
         glossary.caption(
             "Each [[baseline]] is a known method for you to beat. The score is the [[accuracy]]. "
             "The [[95% interval|confidence interval]] shows how much of it may be luck."
         )
+        navigation.link("lessons", "Learn how the baselines work", lesson=contest.task.lesson)
 
 
 def _cells(row: Standing) -> tuple[str, str, str]:

@@ -10,8 +10,9 @@ import pytest
 from core import inspection
 from core.bitext.datasets import sets as sentence_sets
 from core.bitext.datasets.contest import read_contest
+from core.data.files import Upload
 from core.errors import InputError
-from core.practice import files, standings, submissions
+from core.practice import files, homework, standings, submissions
 from core.practice.contests import CONTESTS
 from core.scores import Accuracy
 from core.stories.datasets.batches import read_questions
@@ -78,7 +79,9 @@ def test_the_nahuatl_files_are_a_contest_that_the_product_reads_and_hide_the_tes
     given = [(name, f.content()) for name, f in NAHUATL.files().items() if name != files.SAMPLE]
     own = read_contest(given).own
     assert (len(own.training), len(own.submission.queries)) == (10_000, 1_000)
-    assert own.benchmark.answers.tolist() == sentence_sets.task("validation").answers.tolist()
+    assert own.benchmark.sentences[:500] == sentence_sets.task("validation").sentences[:500]
+    assert (own.benchmark.answers == sentence_sets.task("test").answers).mean() < 0.13
+    assert max(Counter(own.benchmark.answers.tolist()).values()) < 130
     assert "ground_truth_test.csv" not in NAHUATL.files()
     assert max(Counter(sentence_sets.task("test").answers.tolist()).values()) < 130
     # In the real task, the wrong candidates were those that the training file had too.
@@ -180,6 +183,7 @@ def test_a_bad_position_never_shifts_the_lines_after_it():
         (NAHUATL, lambda: lines("{}", [p + 1 for p in positions()]), r"line \d+.*count from 1"),
         (NAHUATL, lambda: lines("{},{}", list(enumerate(positions(), 1))), "one too high"),
         (NAHUATL, lambda: ",".join(map(str, positions()[1:])), "line 1: it has 999 cells"),
+        (NAHUATL, lambda: lines("{}", files.validation_positions()), "answer validation_set.csv"),
         (NAHUATL, lambda: NAHUATL.files()["test_set.csv"].content(), "has questions"),
         (STORIES, lambda: STORIES.files()["test_ready.csv"].content(), "has questions"),
         (STORIES, lambda: STORIES.files()["train.csv"].content(), "line 2: the ID '0' is not"),
@@ -204,6 +208,21 @@ def test_a_kept_submission_opens_as_cases_and_replaces_nothing():
     assert [(row.title, row.is_current) for row in yours] == [("mine", False), ("mine.csv", True)]
     named_as_a_model = mark(NAHUATL, lines("{}", positions()), "classic.csv")
     assert submissions.keep(named_as_a_model).model == "classic-2"
+
+
+def test_a_class_is_marked_file_by_file():
+    texts = {
+        "Zoe.csv": lines("{},{}", answers(), "ID,answer"),
+        "=bo.csv": "ID,answer\nchal-1,4\n",
+        "ana.csv": lines("{},{}", [*answers()[:-1], (999, "many")], "ID,answer"),
+    }
+    given = [Upload(name, text.encode()) for name, text in texts.items()]
+    sheet = pd.read_csv(io.BytesIO(homework.mark_sheet(homework.mark_class(STORIES, given))))
+    assert sheet["file"].tolist() == ["'=bo.csv", "ana.csv", "Zoe.csv"]
+    assert sheet["right"].fillna(-1).tolist() == [-1, 194, 195]
+    assert "the right contest" in sheet["remark"][0] and "'many' is not" in sheet["remark"][1]
+    with pytest.raises(InputError, match="up to 60"):
+        homework.mark_class(STORIES, given * 21)
 
 
 def test_the_commands_take_a_contest_from_its_files_to_its_errors(showwork, tmp_path, no_datasets):

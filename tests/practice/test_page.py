@@ -34,3 +34,19 @@ def test_an_upload_gets_its_causes_by_line_and_belongs_to_its_contest(run_page):
 def test_the_svamp_contest_offers_its_download_and_shows_the_scores_to_beat(run_page):
     app = run_page("practice", contest="svamp")
     assert button(app, "Download SVAMP") and "flan-t5-small" in seen(app)
+
+
+def test_a_teacher_gets_a_link_and_marks_a_class(run_page):
+    app = run_page("practice", contest="nahuatl", tab="Set it as homework")
+    assert app.code[0].value.endswith("?contest=nahuatl")
+    files = [("<b>Ana.csv", b"0\n" * 1000, "text/csv"), ("Bo.csv", b"0\n1\n", "text/csv")]
+    app.file_uploader[0].set_value(files).run()
+    assert "<b>Ana.csvAccuracy0.090" in seen(
+        app
+    ) and "Bo.csvAccuracyrefusedRemarkBo.csv has 2" in seen(app)
+
+
+def test_back_from_the_errors_page_opens_the_same_contest(run_page):
+    app = run_page("practice", subject="bitext", set="test", run="mine")
+    assert control(app, "Contest").value == "nahuatl" and not app.warning
+    assert "TF-IDF" in seen(control(app, "Contest").set_value("word-problems").run())
