@@ -9,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from core.lessons import outline
 from core.storage.store import ROOT
+from pages.ui.lessons.views import answer_parameter
 
 from .timing import print_table
 
@@ -45,8 +46,11 @@ def main() -> None:
     rows: list[tuple[object, ...]] = [("Peer: one switch", *peer, "")]
     app = AppTest.from_file(ROOT / "app.py", default_timeout=300).switch_page("pages/lessons.py")
     for lesson in outline.LESSONS:
+        # Every redraw marks all the answers so far, so a finished lesson is the slowest.
+        answers = {answer_parameter(lesson, key) for key in outline.lesson(lesson).steps}
         for step in outline.lesson(lesson).steps:
-            app.query_params = {"lesson": lesson, "step": step}
+            others = answers - {answer_parameter(lesson, step)}
+            app.query_params = {"lesson": lesson, "step": step, **dict.fromkeys(others, "1")}
             times = redraws(app, repeats)
             rows.append((f"{lesson}: {step}", *times, "yes" if times[1] < TARGET else "no"))
     print_table(["Step", "First ms", "Slowest warm ms", "CPU ms", f"Under {TARGET} ms"], rows)

@@ -29,8 +29,12 @@ SECTIONS = {
         "encoder": "The part of a neural network that reads a text and turns it into numbers.",
         "epoch": "One pass of training through all the training examples.",
         "fine-tuning": "Training a pretrained model a little more, on examples of your own task.",
+        "grid search": "Trying every combination of a few values for each setting, and keeping "
+        "the best.",
         "held out": "Kept away from training, so that it can test the model fairly.",
         "language model": "A model that has learnt from a lot of text which words are likely.",
+        "logarithm": "Here, the ln key of a calculator. It turns a probability into a number "
+        "below zero: 1 gives 0, 0.1 gives −2.3, and 0.01 gives −4.6.",
         "loss": "A number that says how wrong a model is on its examples. Training lowers it.",
         "model": "A program that learns from examples, and is not told the rules.",
         "n-gram": "A row of n words or letters. “per hour” is an n-gram with n = 2.",

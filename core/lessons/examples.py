@@ -83,6 +83,8 @@ SAME_MEANINGS = (
 """English, Nahuatl and Spanish."""
 
 EM_PAIRS = "in calli = la casa\nin xochitl = la flor\ncualli xochitl = buena flor"
+SCORED_QUERY = "cualli calli"
+SCORED_CANDIDATES = ("la casa", "la flor", "buena flor", "buena casa")
 DIRECTION_PAIRS = "nocal = mi casa\nmocal = tu casa\nnoxochiuh = mi flor\ncalli = casa"
 ORDER_PAIRS = (
     "in cihuatl = la mujer\nin calli = la casa\nquitta = ve\n"

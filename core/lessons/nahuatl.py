@@ -1,4 +1,4 @@
-"""What the steps of the Nahuatl lesson work out. Its scores are on the validation queries."""
+"""What the steps of the Nahuatl lesson work out. Only its last step scores the test queries."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,8 +19,9 @@ from ..scores import Accuracy
 from . import examples, toy_corpus
 from .bitext_trials import BitextTrial, TokenRule
 from .records import LessonScore, has_run, record, recorded_run
+from .toy_corpus import WorkedScore
 
-VALIDATION, LEAK = "validation", "leak"
+VALIDATION, TEST, LEAK = "validation", "test", "leak"
 CHANCE = 1 / CHOICES
 
 
@@ -77,6 +78,13 @@ def surface_winner(found: Sequence[SurfaceMatch], signal: str) -> int | None:
     """The place of the best match by "length" or by "shared" words. None for a tie."""
     merits = [-each.length_gap if signal == "length" else len(each.shared) for each in found]
     return merits.index(max(merits)) if merits.count(max(merits)) == 1 else None
+
+
+def scored_candidates(query: Sequence[str]) -> list[WorkedScore]:
+    """The example's candidates for a query, by the table of the toy corpus. The best is first."""
+    t = ibm1.train(toy_corpus.read_pairs(examples.EM_PAIRS), ROUNDS)
+    found = [toy_corpus.worked_score(t, each.split(), query) for each in examples.SCORED_CANDIDATES]
+    return sorted(found, key=lambda each: -each.score)
 
 
 def recipe_weights() -> dict[str, float]:

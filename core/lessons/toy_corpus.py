@@ -1,11 +1,13 @@
 """A corpus small enough to follow by hand, and one round of EM on it with every number kept."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..bitext import hmm, ibm1
 from ..bitext.ibm1 import NULL, SentencePair, WordPairs
+from ..bitext.models.classic import FLOOR
 from ..bitext.spelling import Spelling
 from ..bitext.tokens import folded_words
 from ..errors import InputError
@@ -22,6 +24,37 @@ class WorkedRound:
     before: WordPairs  # the table that the E step starts from
     counts: WordPairs  # what the E step gives
     after: WordPairs  # what the M step makes of the counts
+
+
+@dataclass(frozen=True)
+class WorkedScore:
+    """How well one candidate explains a query."""
+
+    candidate: Sequence[str]
+    terms: list[list[float]]  # for each query word: its t with NULL and with each candidate word
+
+    @property
+    def probabilities(self) -> list[float]:
+        """The probability that the candidate gives each word of the query."""
+        return [sum(row) / len(row) for row in self.terms]
+
+    @property
+    def logarithms(self) -> list[float]:
+        """The natural logarithm of each probability. That of 0 is very low, but finite."""
+        return [math.log(probability + float(FLOOR)) for probability in self.probabilities]
+
+    @property
+    def score(self) -> float:
+        """The mean of the logarithms: the forward signal."""
+        return sum(self.logarithms) / len(self.terms)
+
+
+def read_query(text: str) -> list[str]:
+    """The words of a short sentence. Raises `InputError` if it has none, or too many."""
+    words = _words(text)
+    if not 1 <= len(words) <= MOST_WORDS:
+        raise InputError(f"Type 1 to {MOST_WORDS} words. There are {len(words)}.")
+    return words
 
 
 def read_pairs(text: str) -> list[SentencePair]:
@@ -91,6 +124,12 @@ def shares_of(pairs: Sequence[SentencePair], t: WordPairs, source: str) -> dict[
                 if word == source:
                     found.setdefault(target, []).append(share)
     return found
+
+
+def worked_score(t: WordPairs, candidate: Sequence[str], query: Sequence[str]) -> WorkedScore:
+    """The score that a table gives a candidate for a query, with every number kept."""
+    terms = [[t.get((source, word), 0.0) for source in [NULL, *candidate]] for word in query]
+    return WorkedScore(candidate, terms)
 
 
 def translations(t: WordPairs, source: str) -> dict[str, float]:

@@ -38,7 +38,12 @@ WAYS_IN = (
         "",
         "I am a student",
         "Learn each method step by step, from the first baseline to the final score.",
-        (PageLink("lessons", "Start a lesson"), PageLink("practice", "Try a contest")),
+        (
+            PageLink("lessons", "Start a lesson: word problems"),
+            PageLink("lessons", "Lesson: Nahuatl", {"lesson": "nahuatl"}),
+            PageLink("lessons", "Lesson: MathQA", {"lesson": "mathqa"}),
+            PageLink("practice", "Try a contest"),
+        ),
     ),
     Stop(
         "",
@@ -47,7 +52,8 @@ WAYS_IN = (
         (
             PageLink("solver", "Let the class guess first", {"guess": "true"}),
             PageLink("errors", "Make a worksheet"),
-            PageLink("practice", "Set a contest as homework"),
+            PageLink("lessons", "Set a lesson as homework", {"homework": "true"}),
+            PageLink("practice", "Set a contest as homework", {"tab": "Set it as homework"}),
         ),
     ),
     Stop(
@@ -122,8 +128,8 @@ def stops() -> list[Stop]:
         Stop(
             "Translations",
             "A failure, and its fix",
-            "For *corazón* (heart), the model finds only the [[particle]] *in*. The right word has "
-            "dozens of forms, and each is rare. [[Subwords|subword]] fix this.",
+            "For *corazón* (heart), the model's first choice is the [[particle]] *in*. The right "
+            "word has dozens of forms, and each is rare. [[Subwords|subword]] fix this.",
             (
                 PageLink("lexicon", "See corazón fail, and the fix", {"word": "corazón"}),
                 PageLink("search", "Search the corpus"),

@@ -4,7 +4,9 @@ import re
 
 import pytest
 
-from core import glossary
+from core import bitext, glossary
+from core.bitext.corpus.pairs import Pair, Side
+from core.bitext.datasets.elotl import axolotl
 from core.lessons import examples, mathqa, nahuatl, outline, toy_corpus, word_problems
 from core.lessons.bitext_trials import (
     CORPUS_SIZES,
@@ -105,6 +107,19 @@ def test_the_lessons_model_1_is_the_shipped_one():
         assert trial.right == pytest.approx(nahuatl.weighted_accuracy({direction: 1}).right, abs=2)
 
 
+def test_the_toy_table_matches_a_new_sentence_and_scores_as_the_shipped_model_does():
+    query = toy_corpus.read_query(examples.SCORED_QUERY)
+    scored = nahuatl.scored_candidates(query)
+    assert scored[0].candidate == ["buena", "casa"] and scored[0].score > scored[1].score + 0.1
+
+    written = (line.split(" = ") for line in examples.EM_PAIRS.splitlines())
+    corpus = axolotl().training.with_pairs(Pair(*sides) for sides in written)
+    scorer = bitext.train("classic", corpus).scorer
+    candidates = scorer.read([" ".join(each.candidate) for each in scored], Side.CANDIDATE)
+    signals = scorer.compare(scorer.read([examples.SCORED_QUERY], Side.QUERY), candidates)
+    assert [each.score for each in scored] == pytest.approx(signals[0, :, 0], abs=1e-3)
+
+
 def test_more_pairs_always_help_and_more_rounds_do_not():
     by_size = [nahuatl.trial_accuracy(BitextTrial(pairs=size)).value for size in CORPUS_SIZES]
     assert by_size == sorted(by_size)
@@ -140,7 +155,7 @@ def test_pieces_beat_words_at_every_size_and_are_worth_three_times_the_pairs():
 
 
 def test_fine_tuning_rescues_the_encoder_and_subwords_still_win():
-    found = nahuatl.model_scores(["minilm", "minilm-tuned", "subword"], nahuatl.VALIDATION, "")
+    found = nahuatl.model_scores(["minilm", "minilm-tuned", "subword"], nahuatl.TEST, "")
     plain, tuned, subword = (each.accuracy.value for each in found)
     assert 2 * plain < tuned < subword
 

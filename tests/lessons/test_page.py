@@ -37,6 +37,9 @@ def test_next_leads_through_every_step_of_every_lesson(run_page):
         ("nahuatl", "encoder", {"language": "Nahuatl"}, "MiniLM (fine-tuned)"),
         ("nahuatl", "ibm1", {"rounds": "2"}, "0.50 ÷ (0.17 + 0.25 + 0.50) = **0.55**"),
         ("nahuatl", "ibm1", {"text": "das haus = the house"}, "t(haus | house)"),
+        ("nahuatl", "surface", {}, "✗ Wrong"),
+        ("nahuatl", "scoring", {"text": "In xochitl!"}, "wins"),
+        ("nahuatl", "scoring", {"text": "atl"}, "a tie"),
         ("nahuatl", "direction", {"direction": "reverse", "size": "100"}, "t(Spanish | Nahuatl)"),
         ("nahuatl", "signals", {"length": "0.75"}, "**0.75** × length"),
         ("nahuatl", "leak", {"cheat": "true"}, "100.0%"),
@@ -57,6 +60,7 @@ def test_a_link_sets_the_switches(run_page, lesson, step, switches, words):
         ("word-problems", "masking", "No numbers here.", "no numbers"),
         ("word-problems", "labels", "1, 2, 3, 4, 5 and 6 cats", "up to 5 numbers"),
         ("nahuatl", "surface", "?", "no words"),
+        ("nahuatl", "scoring", "?", "1 to 6 words"),
         ("nahuatl", "order", "in atl", "Line 1 needs"),
         ("mathqa", "executor", "eat(n0)", "eat"),
     ],
@@ -67,20 +71,32 @@ def test_a_mistake_is_explained_and_the_lesson_goes_on(run_page, lesson, step, t
 
 
 def test_an_answer_is_checked_at_once_and_left_out_of_the_homework_link(run_page):
-    app = run_page("lessons", lesson="nahuatl", step="ibm1", rounds="2")
+    app = run_page("lessons", lesson="nahuatl", step="ibm1", rounds="2", homework="true")
     control(app, "Your answer").set_value("0.6").run()
     assert "That is t itself" in app.error[0].value
     control(app, "Your answer").set_value("3/4").run()
-    assert "Right" in app.success[0].value and address(app)["answer"] == "3/4"
-    homework = dict(parse_qsl(urlsplit(app.code[-1].value).query))
+    assert "Right" in app.success[0].value and address(app)["answer.nahuatl.ibm1"] == "3/4"
+    homework = dict(parse_qsl(urlsplit(app.code[1].value).query))
     assert homework == {"lesson": "nahuatl", "step": "ibm1", "rounds": "2"}
     assert not go(app, **homework).success
 
 
-def test_another_step_starts_afresh(run_page):
+def test_another_step_resets_the_switches_and_no_answer_is_lost(run_page):
     app = run_page("lessons", lesson="nahuatl", step="corazon", forms="one")
     control(app, "Your answer").set_value("c").run()
     assert app.success
     button(app, "Next").click().run()
-    assert address(app) == {"lesson": "nahuatl", "step": "subwords"}
-    assert address(control(app, "Lesson").set_value("mathqa").run()) == {"lesson": "mathqa"}
+    answers = {"answer.nahuatl.corazon": "c"}
+    assert address(app) == {"lesson": "nahuatl", "step": "subwords", **answers}
+    assert not app.success
+    control(app, "Lesson").set_value("mathqa").run()
+    assert address(app) == {"lesson": "mathqa", **answers} and "to\u00a0do" not in seen(app)
+
+
+def test_a_students_address_shows_the_marks_of_the_whole_lesson(run_page):
+    answers = {"corazon": "c", "ibm1": "3/4", "rounds": "<b>a lot", "leak": "z", "encoder": "a"}
+    query = {f"answer.nahuatl.{step}": answer for step, answer in answers.items()}
+    app = run_page("lessons", lesson="nahuatl", step="summary", **query)
+    shown = seen(app).replace("\u00a0", " ")
+    assert "are not.✓ right" in shown and "<b>a lot✗ wrong" in shown
+    assert [shown.count(mark) for mark in ("✓ right", "✗ wrong", "to do")] == [2, 3, 7]

@@ -3,11 +3,17 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from string import ascii_lowercase
 
 from ...errors import InputError
 from ...scores import Accuracy
+from ...stories.algebra.parsing import parse
+from ...stories.equations import evaluate, placeholders
 from ...stories.numbers.reading import read_number
+
+_DECIMAL_COMMA = re.compile(r"(?<=\b0),(?=\d)|(?<=\d),(?=\d{1,2}\b)")  # not the comma of 1,000
+_CALCULATION = re.compile(r"[\d)]\s*[-−+*×/÷]")  # a number, and then an operator
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,8 @@ def multiple_choice(
     lettered = dict(zip(ascii_lowercase, choices, strict=False))
 
     def check(letter: str) -> Feedback:
+        if letter not in lettered:
+            raise InputError("That is not one of the choices.")
         return Feedback(lettered[letter] == right, choices[lettered[letter]])
 
     answer = ascii_lowercase[list(choices).index(right)]
@@ -75,15 +83,24 @@ def numeric(
 
 
 def _number(typed: str) -> float:
-    """A number such as 0.25, 0,25, 1/4 or 25%."""
-    text = typed.strip().removesuffix(".")
-    if re.fullmatch(r"-?(0,\d+|\d+,\d{1,2})%?", text):  # a decimal comma
-        text = text.replace(",", ".")
+    """A number such as 0.25, 0,25, 1/4 or 25%, or a calculation. After an = comes the result."""
+    text = typed.rpartition("=")[2].strip().removesuffix(".")
+    text = _DECIMAL_COMMA.sub(".", text)
     try:
-        value = float(read_number(text))
+        value = float(_value(text))
     except OverflowError as error:
         raise InputError("That number is too large.") from error
     return value / 100 if text.endswith("%") else value
+
+
+def _value(text: str) -> Fraction:
+    if not _CALCULATION.search(text):
+        return read_number(text)
+    equation = parse(text)
+    value = None if placeholders(equation) else evaluate(equation, ())
+    if value is None:
+        raise InputError("That calculation has no value. Type your result as a number.")
+    return value
 
 
 def _rounds_to(given: float, value: float) -> bool:

@@ -2,9 +2,10 @@
 
 from ...bitext import ibm1
 from ...bitext.ibm1 import NULL
+from ...bitext.models.classic import ROUNDS
+from .. import examples, toy_corpus
 from .. import nahuatl as lesson
-from .. import toy_corpus
-from ..bitext_trials import BitextTrial, TokenRule
+from ..bitext_trials import TokenRule
 from .kinds import LessonExercise, multiple_choice, numeric, predict_the_winner
 
 
@@ -59,6 +60,26 @@ def one_e_step() -> LessonExercise:
     )
 
 
+def explain_a_word() -> LessonExercise:
+    """The student works out how well a candidate explains one word."""
+    t = {(NULL, "atl"): 0.1, ("el", "atl"): 0.2, ("agua", "atl"): 0.9}
+    (probability,) = toy_corpus.worked_score(t, ["el", "agua"], ["atl"]).probabilities
+    return numeric(
+        "The query is *atl*, and a candidate is *el agua*. The table has t(atl | NULL) = 0.1, "
+        "t(atl | el) = 0.2 and t(atl | agua) = 0.9. How well does the candidate explain *atl*? "
+        "Give the number before the logarithm.",
+        probability,
+        hint="Take the mean of the three numbers.",
+        solution=f"(0.1 + 0.2 + 0.9) ÷ 3 = {probability:.2f}. A longer candidate would divide by "
+        "more, so extra words that explain nothing make the score lower.",
+        slips=[
+            (1.2, "That is the sum. Divide it by how many numbers there are."),
+            (0.55, "Do not forget NULL. It counts as a word too."),
+            (0.9, "That is only the best word. Every word of the candidate counts."),
+        ],
+    )
+
+
 def one_m_step() -> LessonExercise:
     """The student turns counts into a probability."""
     counts = {("agua", "atl"): 1.6, ("agua", "in"): 0.3, ("agua", "cualli"): 0.1}
@@ -74,16 +95,20 @@ def one_m_step() -> LessonExercise:
     )
 
 
-def more_rounds_or_more_pairs() -> LessonExercise:
-    """Whether data or training time matters more."""
-    return predict_the_winner(
-        "Which forward model scores more?",
-        {
-            "1,000 pairs, and 8 rounds of EM": lesson.trial_accuracy(BitextTrial(pairs=1_000)),
-            "10,000 pairs, and 2 rounds of EM": lesson.trial_accuracy(BitextTrial(rounds=2)),
-        },
-        hint="What can EM learn about a word that is in none of its pairs?",
-        why="More rounds only sharpen what the pairs already show. More pairs bring new words.",
+def turn_the_table() -> LessonExercise:
+    """A probability of one direction does not give the other's."""
+    pairs = toy_corpus.read_pairs(examples.DIRECTION_PAIRS)
+    forward = ibm1.train(pairs, ROUNDS)["mi", "nocal"]
+    reverse = ibm1.train(toy_corpus.swapped(pairs), ROUNDS)["nocal", "mi"]
+    return numeric(
+        f"In our toy corpus, t(nocal | mi) = {forward:.2f}. What is t(mi | nocal)?",
+        reverse,
+        hint="You cannot work it out from this number. Switch the direction, and find the row of "
+        "*nocal*.",
+        solution=f"It is {reverse:.2f}, in the reverse table. The forward table asks what *mi* "
+        "becomes. The reverse table asks what *nocal* becomes, and *nocal* must explain both *mi* "
+        "and *casa*.",
+        slips=[(forward, "That is the forward table's number. The reverse table is another one.")],
     )
 
 
@@ -99,7 +124,7 @@ def add_the_signals() -> LessonExercise:
         "B wins: its words fit a little worse, but its length fits much better.",
         slips=[
             (first, "That is A's score. Is B's higher?"),
-            (-second, "Nearly. Check the sign."),
+            (-second, "Check the sign: these scores are below zero."),
         ],
     )
 
@@ -195,8 +220,9 @@ EXERCISES = {
     "surface": encoder_or_length,
     "encoder": where_the_encoder_works,
     "ibm1": one_e_step,
+    "scoring": explain_a_word,
     "rounds": one_m_step,
-    "direction": more_rounds_or_more_pairs,
+    "direction": turn_the_table,
     "signals": add_the_signals,
     "leak": fix_the_leak,
     "corazon": why_corazon_fails,

@@ -60,6 +60,12 @@ def shade(value: float) -> str:
     return f'<div style="background:{colour};padding:0 .3em;border-radius:.2em">{value:.2f}</div>'
 
 
+def verdict(is_right: bool, remark: str) -> None:
+    """Say whether a method's answer is right. `remark` is Markdown."""
+    word = ":green[**✓ Right.**]" if is_right else ":red[**✗ Wrong.**]"
+    st.markdown(f"{word} {remark}")
+
+
 def switch(view: LessonView, name: str, label: str, *, default: bool) -> bool:
     """A switch that the address holds as `on` or `off`, since steps differ in its default."""
     usual = "on" if default else "off"

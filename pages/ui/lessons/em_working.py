@@ -1,4 +1,4 @@
-"""One round of EM on a toy corpus, with every sum written out."""
+"""One round of EM on a toy corpus, and the use of its table, with every sum written out."""
 
 from collections.abc import Sequence
 from html import escape
@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.bitext.ibm1 import NULL, SentencePair, WordPairs
 from core.lessons import toy_corpus
-from core.lessons.toy_corpus import WorkedRound
+from core.lessons.toy_corpus import WorkedRound, WorkedScore
 
 from .. import glossary
 from ..tables import table
@@ -60,6 +60,19 @@ def m_step(pairs: Sequence[SentencePair], worked: WorkedRound, word: str) -> Non
             ]
         )
     table(["", "Count", "Divide", f"New t(… | {escape(word)})"], rows)
+    st.caption("The numbers are rounded, so your calculator may differ in the last digit.")
+
+
+def candidate_score(query: Sequence[str], worked: WorkedScore) -> None:
+    """How the table's numbers become the score of one candidate."""
+    rows = []
+    for word, terms, probability, logarithm in zip(
+        query, worked.terms, worked.probabilities, worked.logarithms, strict=True
+    ):
+        figures = [f"{each:.2f}" for each in (probability, logarithm)]
+        rows.append([f"<b>{escape(word)}</b>", *map(drawing.shade, terms), *figures])
+    table(["t", "NULL", *map(escape, worked.candidate), "Mean", "Logarithm"], rows)
+    st.markdown(f"The score is the mean of the last column: **{worked.score:.2f}**.")
 
 
 def whole_table(pairs: Sequence[SentencePair], t: WordPairs, corner: str) -> None:

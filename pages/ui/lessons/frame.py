@@ -28,9 +28,17 @@ def step_choice(view: LessonView, lesson: Lesson) -> LessonStep:
         key: f"{number} · {step.name}"
         for number, (key, step) in enumerate(lesson.steps.items(), start=1)
     }
-    return lesson.steps[
-        controls.segments(view, "step", "Step", names, label_visibility="collapsed")
-    ]
+    chosen = view.pick("step", names)
+    st.pills(
+        "Step",
+        list(names),
+        format_func=names.__getitem__,
+        required=True,
+        wrap=True,
+        label_visibility="collapsed",
+        **view.bind("step", chosen, key=f"step.{lesson.key}"),
+    )
+    return lesson.steps[chosen]
 
 
 def start_at_the_top(lesson: Lesson, step: LessonStep) -> None:
@@ -67,28 +75,40 @@ def onward(view: LessonView, lesson: Lesson, step: LessonStep) -> None:
             title = outline.lesson(later[0]).title
             controls.button(view, f"Next lesson: {title}", {"lesson": later[0]}, **forward)
         st.caption(f"Step {place + 1} of {len(keys)}", width="content")
-    if step.key == keys[-1]:
-        contest = lesson.key if lesson.key in CONTESTS else None
-        navigation.link("practice", "Lesson finished! Now try a practice contest", contest=contest)
+    if step.key == keys[-1] and lesson.key in CONTESTS:
+        navigation.link("practice", "Now use it: enter the practice contest", contest=lesson.key)
 
 
-def further(view: LessonView, lesson: Lesson, step: LessonStep) -> None:
-    """The page and the source file behind a step, and a link for a teacher to pass on."""
+def further(view: LessonView, step: LessonStep) -> None:
+    """The page and the source file behind a step."""
     st.divider()
     navigation.link(step.link.page, step.link.label, **step.link.query)
+    if view.answers:
+        st.caption("To return from another page with your answers, use your browser's Back button.")
     with st.expander(f"Read the code: `{step.source}`", icon=":material/code:"):
         st.code(step.code, line_numbers=True, height=480)
-    with st.expander("Set this step as homework", icon=":material/school:"):
+
+
+def homework(view: LessonView, lesson: Lesson, step: LessonStep) -> None:
+    """Links for a teacher to pass on."""
+    with st.container(border=True, width=TEXT_WIDTH):
+        links = {
+            "The whole lesson:": {"lesson": lesson.key},
+            "This step, with your switches:": _step_query(view, lesson, step),
+        }
+        for label, query in links.items():
+            st.markdown(label)
+            address = f"{st.context.url or '/lessons'}?{urlencode(query)}"
+            st.code(address, language=None, wrap_lines=True)
         st.markdown(
-            "This link opens the step with your switches, and without your answer. A student hands "
-            "in their own page address, which holds their answer."
+            "Neither link has your answers. Ask each student to send you the address of their page "
+            "when they finish. Open it, and **Your answers** lists what they answered, marked."
         )
-        query = urlencode(_homework(view, lesson, step))
-        st.code(f"{st.context.url or '/lessons'}?{query}", language=None, wrap_lines=True)
 
 
-def _homework(view: LessonView, lesson: Lesson, step: LessonStep) -> dict[str, str]:
-    """The parameters of the address, but for the answer."""
-    names = [each.name for each in fields(view) if each.name != "answer"] + [guessing.PARAMETER]
+def _step_query(view: LessonView, lesson: Lesson, step: LessonStep) -> dict[str, str]:
+    """The parameters of the address, without the answers and the box of homework links."""
+    private = ("answers", "homework")
+    names = [each.name for each in fields(view) if each.name not in private] + [guessing.PARAMETER]
     switches = {name: st.query_params[name] for name in names if name in st.query_params}
     return switches | {"lesson": lesson.key, "step": step.key}

@@ -51,7 +51,7 @@ def executor(view: LessonView, score: DeltaGenerator) -> None:
         LessonScore("With the options", lesson.accuracy(ProgramModel.SEQ2PROG), is_chosen=True),
         LessonScore("Without them", lesson.without_options(ProgramModel.SEQ2PROG)),
     ]
-    drawing.scores(score, found, "[[Accuracy]] on the test set of Seq2prog, the next step's model.")
+    drawing.scores(score, found, "The test [[accuracy]] of Seq2prog, the next step's model.")
 
     problem = lesson.problems()[examples.FAULTY_PROBLEM]
     draw_problem(problem)
@@ -65,10 +65,9 @@ def executor(view: LessonView, score: DeltaGenerator) -> None:
     match = None if working.value is None else nearest(working.value, problem.options)
     if match is None or not match.close:
         st.markdown(":red[**✗ No option**] matches this program.")
-    elif problem.is_answer(match):
-        st.markdown(f":green[**✓ Right.**] It matches option {text.literal(_option(match))}.")
     else:
-        st.markdown(f":red[**✗ Wrong.**] It matches option {text.literal(_option(match))}.")
+        remark = f"It matches option {text.literal(_option(match))}."
+        drawing.verdict(problem.is_answer(match), remark)
 
 
 def seq2prog(view: LessonView, score: DeltaGenerator) -> None:
@@ -90,9 +89,8 @@ def seq2prog(view: LessonView, score: DeltaGenerator) -> None:
             steps = "<br>".join(escape(str(step)) for step in candidate.program.steps)
             rows.append([str(rank + 1), steps, value, f"<b>{option}</b>" if is_chosen else option])
     table(["", "Program", "Value", "Matching option"], rows)
-    mark = ":green[**✓ Right.**]" if solution.solves(problem) else ":red[**✗ Wrong.**]"
     verb = "has no match, and guesses" if solution.guess else "answers"
-    st.markdown(f"{mark} The solver {verb} {text.literal(solution.answer)}.")
+    drawing.verdict(solution.solves(problem), f"The solver {verb} {text.literal(solution.answer)}.")
     found = [
         LessonScore(text.counted(lesson.BEAMS[name], "program"), accuracy, name == beams)
         for name, accuracy in by_beams.items()
@@ -108,7 +106,7 @@ def categories(view: LessonView, score: DeltaGenerator) -> None:
         for category, phrases in found.hits.items()
     ]
     if rows:
-        table(["Category", "Count", "Telling phrases (N is any number)"], rows, text={0, 2})
+        table(["Category", "Count", "Typical phrases (N is any number)"], rows, text={0, 2})
     st.markdown(f"The category is **{found.category}**.")
     bars = []
     for label, category in ((f"{found.category} problems", found.category), ("all", lesson.ALL)):

@@ -1,5 +1,6 @@
 """The switches, working and score of each step of the Nahuatl lesson."""
 
+import math
 from collections.abc import Sequence
 from html import escape
 from itertools import islice
@@ -32,10 +33,9 @@ from ..tables import table
 from . import drawing, em_working
 from .views import LessonView
 
-VALIDATION = (
-    "[[Accuracy]] on real [[validation|validation set]] queries, each with ten candidates. "
-    f"A random guess gets {lesson.CHANCE:.0%}."
-)
+QUERIES = f"queries, each with ten candidates. A random guess gets {lesson.CHANCE:.0%}."
+VALIDATION = f"[[Accuracy]] on real [[validation|validation set]] {QUERIES}"
+TEST = f"[[Accuracy]] on real [[test|test set]] {QUERIES}"
 MODEL_WRITTEN = "The sentences and their English are model-written."
 DIRECTIONS = {
     TableDirection.FORWARD: "Forward",
@@ -78,8 +78,10 @@ def surface(view: LessonView, score: DeltaGenerator) -> None:
     table(["Spanish candidate", measure, ""], rows, text={0, 1})
     if winner is None:
         st.markdown("It is a tie, so this signal cannot choose.")
-    meaning = f"The query means “{examples.QUERY_GLOSS}” " if query == examples.QUERY else ""
-    st.caption(meaning + MODEL_WRITTEN)
+    elif query == examples.QUERY:
+        is_right = examples.CANDIDATES[matches[winner].candidate] == examples.QUERY_GLOSS
+        drawing.verdict(is_right, f"The query means “{examples.QUERY_GLOSS}”")
+    st.caption(MODEL_WRITTEN)
 
 
 def encoder(view: LessonView, score: DeltaGenerator) -> None:
@@ -132,11 +134,45 @@ def one_round(view: LessonView, score: DeltaGenerator) -> None:
         st.caption("Two words that are never in the same pair get no count, so we leave them at 0.")
 
 
+def scoring(view: LessonView, score: DeltaGenerator) -> None:
+    """The toy table, used to choose among four candidates."""
+    pairs = toy_corpus.read_pairs(examples.EM_PAIRS)
+    found = [
+        LessonScore("Length alone", lesson.weighted_accuracy({"length": 1})),
+        LessonScore("IBM Model 1", lesson.trial_accuracy(BitextTrial()), is_chosen=True),
+    ]
+    drawing.scores(score, found, f"{VALIDATION} The model learnt from {CORPUS_SIZES[-1]:,} pairs.")
+    with score:
+        st.markdown(f"**The toy table after round {ROUNDS}**")
+        em_working.whole_table(pairs, ibm1.train(pairs, ROUNDS), "t")
+        _glosses(pairs)
+
+    query = toy_corpus.read_query(
+        controls.text(view, "text", "Nahuatl query", examples.SCORED_QUERY)
+    )
+    scored = {" ".join(each.candidate): each for each in lesson.scored_candidates(query)}
+    best, second, *_ = scored.values()
+    is_tie = math.isclose(best.score, second.score)
+    rows = [
+        [name, f"{each.score:.2f}", "<b>wins</b>" if each is best and not is_tie else ""]
+        for name, each in scored.items()
+    ]
+    table(["Spanish candidate", "Score", ""], rows)
+    if is_tie:
+        st.markdown("It is a tie, so the table cannot choose.")
+    shown = controls.segments(
+        view, "candidate", "Show the working for", examples.SCORED_CANDIDATES, next(iter(scored))
+    )
+    em_working.candidate_score(query, scored[shown])
+    if 0 in scored[shown].probabilities:
+        st.caption("0 has no logarithm, so we add a tiny number to it first.")
+
+
 def rounds(view: LessonView, score: DeltaGenerator) -> None:
     """EM as an animation, and the real score by rounds and by the size of the corpus."""
     with st.container(horizontal=True):
         done = controls.segments(view, "rounds", "EM rounds", MEASURED_ROUNDS, ROUNDS)
-        size = drawing.size_choice(view, "Training pairs", CORPUS_SIZES)
+        size = drawing.size_choice(view, "Real training pairs", CORPUS_SIZES)
     found = [
         LessonScore(
             f"{size:,} pairs, {text.counted(each, 'round')}",
@@ -147,18 +183,17 @@ def rounds(view: LessonView, score: DeltaGenerator) -> None:
     ]
     drawing.scores(score, found, VALIDATION)
 
-    animation = st.container()
     pairs = _pairs_box(view, examples.EM_PAIRS)
     word = _word_choice(view, pairs)
     figure = em_animation(toy_corpus.history(pairs, word, ROUNDS), f"t(… | {word})", done)
-    animation.plotly_chart(figure, config=plotly_theme.CONFIG)
+    st.plotly_chart(figure, config=plotly_theme.CONFIG)
 
 
 def direction(view: LessonView, score: DeltaGenerator) -> None:
     """The two tables of one toy corpus."""
     with st.container(horizontal=True):
         chosen = controls.segments(view, "direction", "Direction", DIRECTIONS)
-        size = drawing.size_choice(view, "Training pairs", CORPUS_SIZES)
+        size = drawing.size_choice(view, "Real training pairs", CORPUS_SIZES)
     found = [
         LessonScore(
             label, lesson.trial_accuracy(BitextTrial(pairs=size, direction=each)), each == chosen
@@ -188,10 +223,10 @@ def signals(view: LessonView, score: DeltaGenerator) -> None:
     found = [
         LessonScore("Forward alone", lesson.weighted_accuracy({"forward": 1})),
         LessonScore("Your weights", lesson.weighted_accuracy(weights), is_chosen=True),
-        LessonScore("The recipe's weights", lesson.weighted_accuracy(recipe)),
+        LessonScore("The best weights", lesson.weighted_accuracy(recipe)),
     ]
     drawing.scores(score, found, VALIDATION)
-    with score.expander("Show the recipe's weights"):
+    with score.expander("Show the best weights"):
         st.markdown(", ".join(f"{each.title}: {recipe[each.key]:g}" for each in SIGNALS))
 
 
@@ -234,11 +269,11 @@ def corazon(view: LessonView, score: DeltaGenerator) -> None:
     st.caption(MODEL_WRITTEN)
     beside = toy_corpus.neighbours(pairs, examples.HEART)
     times = ", ".join(f"*{word}* {text.counted(count, 'time')}" for word, count in beside.items())
-    st.markdown(f"Beside *corazón* stand: {times}. From these pairs, EM learns t(… | corazón):")
+    st.markdown(f"The pairs with *corazón* have {times}. From them, EM learns t(… | corazón):")
     learnt = lesson.heart_translations(has_forms=has_forms)
     drawing.probabilities(learnt, chosen=list(learnt)[:1])
     if not has_forms:
-        st.markdown("*yollotl* wins, because it stands only beside *corazón*. *in* is everywhere.")
+        st.markdown("*yollotl* wins: it appears only with *corazón*, while *in* is everywhere.")
     with score:
         _real_heart(view)
 
@@ -247,7 +282,7 @@ def subwords(view: LessonView, score: DeltaGenerator) -> None:
     """Three tokenisers on the forms of "heart", and their real scores."""
     with st.container(horizontal=True):
         tokens = controls.segments(view, "tokens", "Tokeniser", TOKENS, TokenRule.PIECES)
-        size = drawing.size_choice(view, "Training pairs", CUT_CORPUS_SIZES)
+        size = drawing.size_choice(view, "Real training pairs", CUT_CORPUS_SIZES)
     forms = list(examples.HEART_FORMS.values())
     common, english = lesson.common_tokens(forms, tokens), lesson.glosses(forms, "Nahuatl")
     rows = [
@@ -316,14 +351,15 @@ def summary(view: LessonView, score: DeltaGenerator) -> None:
         "| Pieces of words | One count for all the forms of a root |\n"
         "| The HMM | The right links inside a pair |"
     )
-    dataset = f"{lesson.VALIDATION}-hard" if is_harder else lesson.VALIDATION
-    drawing.scores(score, lesson.ladder(dataset), VALIDATION)
+    dataset = f"{lesson.TEST}-hard" if is_harder else lesson.TEST
+    drawing.scores(score, lesson.ladder(dataset), TEST)
 
 
 STEPS = {
     "surface": surface,
     "encoder": encoder,
     "ibm1": one_round,
+    "scoring": scoring,
     "rounds": rounds,
     "direction": direction,
     "signals": signals,
@@ -343,6 +379,12 @@ def _pairs_box(view: LessonView, default: str) -> list[SentencePair]:
     )
     controls.button(view, "Use these sentences")
     pairs = toy_corpus.read_pairs(typed)
+    _glosses(pairs)
+    return pairs
+
+
+def _glosses(pairs: Sequence[SentencePair]) -> None:
+    """The English for the words of a toy corpus, as far as the lessons know it."""
     lines = []
     for language, words in (("Nahuatl", toy_corpus.swapped(pairs)), ("Spanish", pairs)):
         glosses = lesson.glosses(toy_corpus.source_words(words), language)
@@ -351,7 +393,6 @@ def _pairs_box(view: LessonView, default: str) -> list[SentencePair]:
             lines.append(f"**{language}:** {listed}.")
     if lines:
         st.caption(" ".join([*lines, "Our sentences and their English are model-written."]))
-    return pairs
 
 
 def _word_choice(view: LessonView, pairs: Sequence[SentencePair]) -> str:
@@ -368,7 +409,7 @@ def _with_root(word: str) -> str:
 def _real_heart(view: LessonView) -> None:
     """The translations of "corazón" that the whole training set gives."""
     st.markdown(":material/leaderboard: **The same in the real corpus**")
-    is_joined = controls.toggle(view, "joined", "Write every form as *yollo*, and train again")
+    is_joined = controls.toggle(view, "joined", "Cut each word with *yollo* down to *yollo*")
     found, apart = (lesson.heart_in_corpus(is_joined=each) for each in (is_joined, False))
     english = lesson.glosses(found.best, "Nahuatl")
     rows = [

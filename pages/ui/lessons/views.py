@@ -1,17 +1,24 @@
 """The address of the Lessons page."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from ..address import View, belongs_to
 
 
+def answer_parameter(lesson: str, step: str) -> str:
+    """The parameter that holds the answer to a step's exercise, such as `answer.nahuatl.ibm1`."""
+    return f"answer.{lesson}.{step}"
+
+
 @dataclass(frozen=True)
 class LessonView(View):
-    """A step, its switches and the answer to its exercise. Another step starts afresh."""
+    """A step and its switches, which another step resets, and the answers to all the lessons."""
 
     lesson: str | None = None
     step: str | None = belongs_to("lesson")
-    answer: str | None = belongs_to("step")
+    answers: Mapping[str, str] = field(default_factory=dict)  # see `answer_parameter`
+    homework: bool = False  # the links for a teacher are shown
     # Switches of several lessons
     text: str | None = belongs_to("step", "example")  # a story, a query, pairs or a program
     example: str | None = belongs_to("step")
@@ -30,6 +37,7 @@ class LessonView(View):
     signal: str | None = belongs_to("step")
     language: str | None = belongs_to("step")
     word: str | None = belongs_to("text")
+    candidate: str | None = belongs_to("text")
     rounds: int | None = belongs_to("step")
     direction: str | None = belongs_to("step")
     reverse: str | None = belongs_to("step")  # this and the next two are weights

@@ -322,10 +322,7 @@ def _beam_table(solution: Solution, count: int, *, has_verdicts: bool = True) ->
 
 
 def _verdict(is_right: bool, answer: str) -> None:
-    if is_right:
-        st.markdown(f":green[**✓ Right.**] The answer is {answer}.")
-    else:
-        st.markdown(f":red[**✗ Wrong.**] The answer is {answer}.")
+    drawing.verdict(is_right, f"The answer is {answer}.")
 
 
 def _name(model: TrialModel) -> str:
