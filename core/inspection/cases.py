@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -78,7 +78,12 @@ class Cases:
         """One case's steps and candidates. Raises `InputError` if there is no such case."""
         if id not in self.table.index:
             raise InputError(f"The set {self.run.dataset!r} has no case {id!r}.")
-        return self.explain(id)
+        return self._explain_once(id)
+
+    @cached_property
+    def _explain_once(self) -> Callable[[str], Working]:
+        """A page asks for the open case several times, and again at each redraw."""
+        return lru_cache(maxsize=8)(self.explain)
 
     def containing(self, search: str) -> Marks:
         """Which cases have every word in their text or id, whatever the case and accents."""

@@ -104,7 +104,7 @@ def by_facet(table: pd.DataFrame, *facets: Facet) -> list[Slice]:
     """The accuracy of each value, or combination of values, that some rows of the table have."""
     # Number each combination of values, and count the cases and the right ones under each number.
     shape = [len(facet.values) for facet in facets]
-    codes = np.ravel_multi_index([table[facet.key].cat.codes.to_numpy() for facet in facets], shape)
+    codes = np.ravel_multi_index([table[facet.key].array.codes for facet in facets], shape)
     present, places, totals = np.unique(codes, return_inverse=True, return_counts=True)
     rights = np.bincount(places, table["correct"].to_numpy())
     combinations_present = zip(*np.unravel_index(present, shape), strict=True)

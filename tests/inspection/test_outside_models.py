@@ -158,6 +158,7 @@ def test_a_stated_answer_is_marked_unless_it_is_the_answer_key(mine):
         "id,equation,answer,pred_equation\na,9-2,7,9+2\nb,9-2,7,9-2",
         "id,equation,answer,pred_answer\na,9-2,7,11\nb,9-2,7,7",
         "ID,Equation,Answer,output\na,9-2,7 (pears),So 11 are left\nb,9-2,7 (pears),So 7 are left",
+        "id,equation,output\na,9-2,So 11 are left\nb,9-2,So 7 are left",
         "id,equation,prediction\na,9-2,+ NUM_0 NUM_2\nb,9-2,- NUM_0 NUM_2",
         "idx,answer,prediction\na,9-2=7 #### 7,I make it 11.\nb,9-2=7 #### 7,I make it 7.",
         '{"a": 11, "b": 7}',

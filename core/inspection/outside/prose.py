@@ -51,7 +51,9 @@ def final_number(output: str) -> ProseAnswer:
 
 
 def named_number(output: str) -> str:
-    """The number after the last "answer" in a model's prose, or "". The rule does not use it."""
+    """The number after the last "answer" in a model's prose, if it marks none; or else ""."""
+    if marked_answer(output):
+        return ""
     *before, rest = re.split(r"(?i)(?<!</)\banswer\b", output)
     numbers = _numbers_in(_without_latex(rest)) if before else []
     return numbers[0] if numbers else ""

@@ -41,7 +41,7 @@ class ColumnRoles:
             self.columns = replace(self.columns, candidate="")
         has_copy = "answer" in table.columns and self._leave_out_copied_answers()
         self._look_at_predictions()
-        if has_copy:
+        if has_copy or self._has_wrong_prose():
             self._leave_out_copied_candidates()
 
     def _leave_out_copied_answers(self) -> bool:
@@ -72,6 +72,14 @@ class ColumnRoles:
         elif not columns.output and _are_most(list(map(is_prose, texts))):
             self.columns = PredictionColumns("", columns.candidate, column)
             self.remarks.append(f"The column {column!r} was read as answers in prose.")
+
+    def _has_wrong_prose(self) -> bool:
+        """Whether the model's prose is often wrong, so that flawless candidates are not its own."""
+        column = self.columns.output
+        texts = [text for _, text in self._cells(column)]
+        if not (texts and _are_most(list(map(is_prose, texts)))):
+            return False
+        return _share_right(self._as_prose(column)) < _RIGHT_IN_A_COPY["answers"]
 
     def _leave_out_copied_candidates(self) -> None:
         columns, column = self.columns, self.columns.candidate

@@ -42,7 +42,8 @@ def form(subject: str, dataset: str, button: str, sample: Upload | None = None) 
         return None
     with st.container(horizontal=True, vertical_alignment="center"):
         only_listed = st.checkbox(
-            "Leave out the cases that the file lacks, and do not count them wrong",
+            "Leave out the cases that the file lacks",
+            help="Otherwise they count as wrong.",
             value=file is sample,
             key=f"{key}.{uploads.digest(file)}.only_listed",
         )
@@ -85,7 +86,7 @@ def remarks(view: RunView, run: Run) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         lines = [f"{run.model} was made elsewhere: {settings['imported']}", *settings["messages"]]
         st.caption("  \n".join(map(text.literal, lines)))
-        asking = st.popover("Delete this run", icon=":material/delete:")
+        asking = st.popover("Delete this run", icon=":material/delete:", key=f"ask.{run.model}")
         asking.markdown(f"The run **{text.literal(run.model)}** will be gone for good.")
         if asking.button("Delete it", key=f"remove.{run.model}", type="primary"):
             with text.stop_on_error():

@@ -21,7 +21,8 @@ def pick_set(view: RunView) -> list[RunKey]:
     if not keys:
         st.info("This subject has no recorded run yet.")
         st.stop()
-    ready = {key.dataset: catalogue.is_ready(subject, key.dataset) for key in keys}
+    names = dict.fromkeys(key.dataset for key in keys)
+    ready = {name: catalogue.is_ready(subject, name) for name in names}
     titles = {
         name: catalogue.set_title(subject, name) + ("" if is_ready else " (to download)")
         for name, is_ready in ready.items()
