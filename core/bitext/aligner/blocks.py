@@ -15,8 +15,8 @@ from scipy import sparse
 from .. import hmm
 from ..corpus.pairs import Side
 from ..fast.arrays import Floats, Indices, Ints, Scores, for_cells
+from ..fast.compiling import cores
 from . import forward_backward, lifts
-from .compiling import cores
 from .tables import Tables
 from .words import NumberedText
 

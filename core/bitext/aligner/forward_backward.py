@@ -9,7 +9,7 @@ have a margin of zeros at both ends, so the loops need no tests and run on sever
 import numpy as np
 
 from ..fast.arrays import Floats, Indices, Ints, Scores
-from .compiling import compiled
+from ..fast.compiling import compiled
 
 FARTHEST = 5  # `hmm.FARTHEST`, repeated so that the compiler can unroll the loops over jumps
 KINDS = 2 * FARTHEST + 1  # of jump: far left, each near one, far right

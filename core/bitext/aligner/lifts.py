@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..fast.arrays import Floats, Indices, Ints, Scores
-from .compiling import compiled
+from ..fast.compiling import compiled
 
 SparseParts = tuple[Floats, Ints, Ints]  # a CSR matrix's data, indices and indptr
 Letters = NDArray[np.uint8]

@@ -11,8 +11,8 @@ from ...progress import Progress, silent
 from .. import hmm
 from ..corpus.pairs import Corpus, Pair, Side
 from ..fast.arrays import Floats, Scores
+from ..fast.compiling import in_parallel
 from .blocks import Block, BlockLayout, Expectation
-from .compiling import in_parallel
 from .links import PairAlignment
 from .pharaoh import Link
 from .roles import Roles

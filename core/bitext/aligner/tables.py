@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ..corpus.pairs import Side
 from ..fast.arrays import Ints, Scores
-from .compiling import in_parallel
+from ..fast.compiling import in_parallel
 from .words import Vocabulary
 
 

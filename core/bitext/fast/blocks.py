@@ -9,7 +9,6 @@ Three terms are used throughout `fast/`:
 Links are made in *blocks* of target tokens, small enough to stay in the processor's cache.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -84,10 +83,10 @@ def link(source: sparse.csr_array, pairs: Ints, bounds: Ints, span: slice) -> Li
     )
 
 
-def gather(blocks: Iterable[Cells], shape: tuple[int, int]) -> sparse.csr_array:
-    """The cells of all blocks as one (sources, targets) table."""
-    blocks = list(blocks)
+def gather(blocks: list[Cells], shape: tuple[int, int]) -> sparse.csr_array:
+    """The cells of all blocks as one (sources, targets) table. It empties `blocks`, for room."""
     if not blocks:
         return sparse.csr_array(shape, dtype=np.float32)
     sources, targets, t = (np.concatenate(each) for each in zip(*blocks, strict=True))
+    blocks.clear()
     return sparse.csr_array((t, (sources, targets)), shape=shape)

@@ -2,20 +2,23 @@
 
 The loop takes one target token at a time, and visits the pairs that have it. That token's cells are
 kept in the order in which the loop first meets their sources. The order is the same in every round,
-so a cell takes four bytes: its value. `blocks.py` explains slots, cells and links.
+so a cell takes four bytes: its value. The values are read and written in that order too, so they
+wait in a temporary file. `blocks.py` explains slots, cells and links.
 
 Numba takes a while to import, so only the training of a large corpus imports this module.
 """
 
+import os
+import tempfile
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
 from . import blocks
 from .arrays import Floats, Ints, Scores
+from .compiling import compiled
 
 Unsigned = NDArray[np.uint32]  # as an index it is quicker, since it cannot count from the end
 SparseRows = tuple[Unsigned, Unsigned, Floats]  # a sparse matrix's `indptr`, `indices` and `data`
@@ -27,7 +30,8 @@ class CompiledCells:
     def __init__(self, source: sparse.csr_array, slots: sparse.csc_array) -> None:
         self._source, self._slots = source, slots
         self._spans = blocks.spans(source, slots.indices, slots.indptr)
-        self._values: dict[int, Floats] = {}
+        self._values = tempfile.TemporaryFile()  # noqa: SIM115 (`table` closes it)
+        self._cell_counts: list[int] = []  # by block
 
     def e_step(self, scale: Floats) -> tuple[float, Scores]:
         """The log probability of all the target tokens, and each source token's total count."""
@@ -38,29 +42,33 @@ class CompiledCells:
         """End the training. Returns the log probability as above, and the table."""
         total, kept = 0.0, []
         unused = np.zeros(self._source.shape[1])
-        for number, (log_probability, cells) in enumerate(self._round(scale, unused)):
+        for log_probability, (sources, targets, t) in self._round(scale, unused):
             total += log_probability
-            sources, targets, t = cells
             is_kept = t >= smallest
             kept.append((sources[is_kept], targets[is_kept], t[is_kept]))
-            del self._values[number]
+        self._values.close()
         return total, blocks.gather(kept, (self._source.shape[1], self._slots.shape[1]))
 
     def _round(self, scale: Floats, totals: Scores) -> Iterator[tuple[float, blocks.Cells]]:
         """One E step. Yields each block's log probability, and its cells as the step found them."""
-        slots = self._slots
+        slots, is_first_round = self._slots, not self._cell_counts
+        self._values.seek(0)
         for number, span in enumerate(self._spans):
             first, stop = np.searchsorted(slots.indptr, [span.start, span.stop])
             bounds = slots.indptr[first : stop + 1] - span.start
             links = self._source[slots.indices[span]]  # side by side, they are quicker to read
-            values = self._values.get(number)
-            if values is None:  # the cells are not counted yet, so make room for one a link
+            if is_first_round:  # the cells are not counted yet, so make room for one a link
                 values = np.full(links.nnz, 1 / slots.shape[1], np.float32)
+            else:
+                values = np.empty(self._cell_counts[number], np.float32)
+                self._values.readinto(values.data)
+                self._values.seek(-values.nbytes, os.SEEK_CUR)  # the new ones take their place
             log_probability, cells = _e_step(
                 _rows(links), slots.data[span], bounds, first, values, scale, totals
             )
-            if number not in self._values:
-                self._values[number] = values[: len(cells[0])].copy()
+            if is_first_round:
+                self._cell_counts.append(len(cells[0]))
+            self._values.write(values[: self._cell_counts[number]].data)
             yield log_probability, cells
 
 
@@ -71,7 +79,7 @@ def _rows(matrix: sparse.csr_array) -> SparseRows:
     return bounds.view(np.uint32), indices.view(np.uint32), matrix.data
 
 
-@njit(cache=True, error_model="numpy")
+@compiled
 def _e_step(
     links: SparseRows,
     occurrences: Floats,

@@ -36,7 +36,7 @@ class TranslationTable:
 
 def fit(
     source: sparse.csr_array,
-    target: sparse.csr_array,
+    target: sparse.csr_array | sparse.csc_array,
     rounds: int,
     smallest: float = 0.0,
     on_round: OnRound = lambda done, likelihood: None,

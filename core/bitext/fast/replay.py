@@ -54,7 +54,7 @@ class LazyTable:
 
     def table(self, sources: Ints, targets: Ints, smallest: float = 0.0) -> sparse.csr_array:
         """(sources, targets) that part of the trained table, without cells under `smallest`."""
-        cells = self._cells(sources, targets, smallest)
+        cells = list(self._cells(sources, targets, smallest))
         return blocks.gather(cells, (len(sources), len(targets)))
 
     def history(self, token: int) -> Iterator[RowAfterRound]:

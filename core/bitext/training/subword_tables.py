@@ -46,13 +46,14 @@ def fit_segmentations(corpus: Corpus, monitor: TrainingMonitor) -> list[Segmenta
     for size in (PIECE_SIZE, 0):
         vocabularies = tuple(_vocabulary(sentences, size) for sentences in sides)
         cuts = [vocabularies[side].cut(sides[side]) for side in Side]
-        directions = []
+        packed = []
         for side in Side:
             shape = len(vocabularies[side.other]), len(vocabularies[side])
             fit = partial(_table, cuts[side], cuts[side.other], shape, monitor.links_in_memory)
-            arrays = monitor.table(key, 2 * len(views) + side, 4, ROUNDS, fit)
-            directions.append(PieceTable.of(arrays, shape))  # so it scores as a stored one does
-        views.append(Segmentation(vocabularies, tuple(directions)))
+            packed.append((monitor.table(key, 2 * len(views) + side, 4, ROUNDS, fit), shape))
+        # Unpacked from its stored form, a table scores as a stored one does.
+        directions = tuple(PieceTable.of(arrays, shape) for arrays, shape in packed)
+        views.append(Segmentation(vocabularies, directions))
     return views
 
 
@@ -73,15 +74,22 @@ def _table(
     on_round: em.OnRound,
 ) -> Arrays:
     source, target = _matrices(targets, sources, shape)
+    frequencies = target.sum(axis=0)
+    target = target.tocsc()  # as EM needs it, so that it makes no second copy
     table, _ = em.fit(source, target, ROUNDS, SMALLEST, on_round, links_in_memory)
+    del source, target  # they are several times the table's size
+    table = _pruned(table)
+    return PieceTable(table, frequencies).arrays()
 
-    # NULL's row, the last, is not needed for scoring.
-    t, counts = table.probabilities[:-1].tocoo(), table.counts[:-1]
-    kept = (t.data * counts[t.row] >= FEWEST) & (t.row != UNKNOWN) & (t.col != UNKNOWN)
-    pruned = sparse.csr_array((t.data[kept], (t.row[kept], t.col[kept])), shape=shape)
-    return PieceTable(
-        em.TranslationTable(pruned, counts, table.likelihood), target.sum(axis=0)
-    ).arrays()
+
+def _pruned(table: em.TranslationTable) -> em.TranslationTable:
+    """Without what scoring does not need: NULL's row, the unknown piece, and the rarest cells."""
+    t, counts = table.probabilities[:-1], table.counts[:-1]
+    t.data[t.data * for_cells(t, counts) < FEWEST] = 0
+    t.data[t.indices == UNKNOWN] = 0
+    t.data[t.indptr[UNKNOWN] : t.indptr[UNKNOWN + 1]] = 0
+    t.eliminate_zeros()
+    return em.TranslationTable(t, counts, table.likelihood)
 
 
 def _matrices(
