@@ -80,9 +80,9 @@ def _train(work: JobContext, dataset: str, kind: str, name: str) -> JobResult:
     if own.benchmark:
         (result,) = evaluation.evaluate(model, name, [(dataset, own.benchmark)], work.progress)
         check_set_is_unchanged()
-        runs.save_run(result.run)
+        label = runs.save_run(result.run).name
         scores[f"Held out, 1 of {own.benchmark.options.shape[1]}"] = str(result.run.accuracy)
-        links.append(to_errors("bitext", dataset, name, "Errors"))
+        links.append(to_errors("bitext", dataset, label, "Errors"))
     weights = zip(model.signals, model.weights, strict=True)
     scores["Signal weights"] = "; ".join(f"{signal.key} {weight:g}" for signal, weight in weights)
     asked = own.submission

@@ -9,7 +9,6 @@ import pytest
 from core import bitext
 from core.bitext import Corpus, Pair, Side, retrieval
 from core.bitext.alignment import Links
-from core.bitext.corpus.exports import pharaoh_lines
 from core.bitext.models import pieces
 from core.bitext.models.base import Familiarity
 from core.bitext.ranking import RankingOutcome
@@ -137,7 +136,7 @@ def test_alignments_count_words_by_spaces(model):
     assert alignment.pharaoh(Links.INTERSECTION) == "0-1 2-0"
     for shares in alignment.shares:
         assert np.allclose(shares.sum(axis=1), 1)
-    assert pharaoh_lines(model, [Pair("", ""), Pair("mikalu", "water")], Links.FORWARD) == "\n0-0\n"
+    assert bitext.align(model, "", "").pharaoh(Links.FORWARD) == ""
 
 
 def test_a_cell_opens_into_pieces_that_make_it_up(small):

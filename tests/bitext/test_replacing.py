@@ -81,3 +81,11 @@ def test_the_advised_commands_repair_the_damage(damaged, load, showwork, files, 
 def test_a_model_saved_from_python_names_its_own_kind(small, cache):
     bitext.save(small["classic"], "mine")
     assert catalogue.STORE.manifest("mine").command.startswith("train classic --pairs PAIRS")
+
+
+def test_the_link_to_errors_opens_the_run_that_was_recorded(showwork, files, monkeypatch):
+    showwork("train", "classic", "--pairs", files[0])
+    monkeypatch.setattr("core.storage.runs._has_another_author", lambda name, run: True)
+    result = tasks.train_on_set(JobContext(), dataset="first", kind="classic", name="mine")
+    assert "runs/bitext/first/mine.local" in store.names("runs")
+    assert result.links[-1].query["run"] == "mine.local"

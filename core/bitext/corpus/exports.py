@@ -18,13 +18,6 @@ def lexicon_tsv(lexicon: Lexicon, side: Side, progress: Progress = silent) -> st
     return to_tsv((mine, theirs, f"t({theirs}|{mine})", "count"), rows)
 
 
-def pharaoh_lines(
-    model: RetrievalModel, pairs: Sequence[Pair], kind: Links, progress: Progress = silent
-) -> str:
-    """One line of `i-j` links for each pair; it is empty for a pair with none."""
-    return "".join(f"{each.pharaoh(kind)}\n" for each in aligned(model, pairs, progress))
-
-
 def alignment_tsv(
     model: RetrievalModel, pairs: Sequence[Pair], kind: Links, progress: Progress = silent
 ) -> str:
