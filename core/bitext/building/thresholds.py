@@ -17,7 +17,7 @@ from ..fast.arrays import Floats
 from .margins import Matching, UsualRivals, match, neighbours_in
 
 MOST_WRONG = 0.3  # the share of the accepted pairs that luck may be expected to explain
-_SENTENCES = 3_000  # lists are dealt until the shorter ones hold about so many in all
+_SENTENCES = 10_000  # lists are dealt until the shorter ones hold about so many in all
 _MOST_DEALS = 200
 
 
@@ -55,35 +55,42 @@ def fit(scores: Floats, sizes: tuple[int, int]) -> MarginScale:
 
     `scores` has each held-out sentence's score with each translation, its own on the diagonal.
     """
-    rivals, random = UsualRivals.of(scores), np.random.default_rng(0)
-    # The lists keep their proportions, but must fit into the held-out pairs with no overlap.
-    shrink = min(1.0, len(scores) / sum(sizes))
-    height, width = (max(int(size * shrink), 1) for size in sizes)
-    width = min(width, len(scores) - 1)
-    height = min(height, len(scores) - width)
-    deals = min(_SENTENCES // min(height, width) + 1, _MOST_DEALS)
-
-    def deal(shared: int) -> Matching:
-        """Match two random lists, whose first `shared` sentences translate each other."""
-        order = random.permutation(len(scores))
-        rows, columns = order[:height], np.append(order[:shared], order[height:])[:width]
-        found = neighbours_in(scores[np.ix_(rows, columns)])
-        return match(*found, rivals)
-
-    half = (min(height, width) + 1) // 2
-    mixed = [deal(half) for _ in range(deals)]
+    rivals = UsualRivals.of(scores)
+    mixed, shared = _match_random_lists(scores, sizes, rivals, translated=0.5)
     margins = np.concatenate([each.margins for each in mixed])
-    is_right = np.concatenate([(m.first == m.second) & (m.first < half) for m in mixed])
-    lucky = np.concatenate([deal(0).margins for _ in range(deals)])
+    is_right = np.concatenate([(m.first == m.second) & (m.first < shared) for m in mixed])
+    unrelated, _ = _match_random_lists(scores, sizes, rivals, translated=0)
+    lucky = np.concatenate([each.margins for each in unrelated])
 
     # The upper half of the lucky margins is close to a log-normal distribution.
     median, high = np.maximum(np.quantile(lucky, [0.5, 0.9]), 0.01)
     return MarginScale(
         rivals,
-        _best_threshold(margins, is_right, half * deals),
+        _best_threshold(margins, is_right, shared * len(mixed)),
         float(median),
         max(float(np.log(high / median) / ndtri(0.9)), 0.1),
     )
+
+
+def _match_random_lists(
+    scores: Floats, sizes: tuple[int, int], rivals: UsualRivals, translated: float
+) -> tuple[list[Matching], int]:
+    """Deal two lists again and again, and match them. `translated` is a share of the shorter one.
+
+    Returns the matchings, and how many sentences at the start of both lists translate each other.
+    """
+    # The best threshold falls as lists grow, so they come as near to `sizes` as the pairs allow.
+    pairs = len(scores)
+    shrink = min(1.0, pairs / (sum(sizes) - translated * min(sizes)))
+    height, width = (min(max(int(size * shrink), 1), pairs - 1) for size in sizes)
+    shared = math.ceil(translated * min(height, width))
+
+    random, matchings = np.random.default_rng(0), []
+    for _ in range(min(_SENTENCES // min(height, width) + 1, _MOST_DEALS)):
+        order = random.permutation(pairs)
+        rows, columns = order[:height], np.append(order[:shared], order[height:])[:width]
+        matchings.append(match(*neighbours_in(scores[np.ix_(rows, columns)]), rivals))
+    return matchings, shared
 
 
 def _best_threshold(margins: Floats, is_right: Floats, translations: int) -> float:

@@ -50,6 +50,11 @@ def test_the_threshold_rises_when_few_sentences_have_a_translation(translated, m
     assert right >= 0.8 * translated and passes.sum() - right <= most_wrong
 
 
+@pytest.mark.parametrize("sizes", [(1, 1), (1, 5_000), (5_000, 3), (900, 900)])
+def test_a_threshold_is_fitted_for_lists_of_any_size(sizes):
+    assert 0 < thresholds.fit(planted_scores(20, 20, seed=1), sizes).threshold < 10
+
+
 def test_tiles_and_the_order_of_the_lists_change_nothing(small, unseen, monkeypatch):
     (first, second), _ = examples.deal(list(unseen.pairs), 25, 12)
     whole = mining.mine(small["subword"], first, second)
