@@ -17,7 +17,7 @@ from core.data.exports import for_download
 from pages.ui import controls, glossary, guessing, navigation
 from pages.ui.bitext import choices, drawing, entries, explanations, loaders
 from pages.ui.bitext.views import LexiconView
-from pages.ui.text import literal, model_name, stop_on_error
+from pages.ui.text import counted, literal, model_name, stop_on_error
 
 navigation.open_page(
     "Lexicon",
@@ -88,7 +88,7 @@ for each, column in zip(shown, st.columns(len(shown), border=True), strict=True)
         if each.name in found:
             entry = found[each.name]
             seen = f"It never stands alone, but {len(entry.keys):,} words contain it."
-            seen = seen if entry.is_root else f"Seen {entry.occurrences:,} times."
+            seen = seen if entry.is_root else f"Seen {counted(entry.occurrences, 'time')}."
             st.caption(f"{literal(each.name)} · {kinds.get(each.kind).lexicon_method} {seen}")
             entries.translations(entry, glossed=is_axolotl(corpus))
         else:

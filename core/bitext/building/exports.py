@@ -2,32 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...data.exports import to_csv, to_xlsx
+from ...data.exports import Rows
 from ..corpus.pairs import Corpus, Side
 from .cleaning import Cleaning
 from .dictionary import Dictionary
 from .findings import CheckedCorpus
 from .mining import Mined
 
+HeadedRows = tuple[Sequence[str], Rows]
+"""A header and its rows, as `to_csv` and `to_xlsx` take them."""
 
-def checked_csv(checked: CheckedCorpus) -> str:
+
+def checked_table(checked: CheckedCorpus) -> HeadedRows:
     """Return `line,score,flags` and the two texts, with a row for each pair, in order."""
-    return to_csv(_checked_header(checked), _checked_rows(checked))
+    return _checked_header(checked), _checked_rows(checked)
 
 
-def decisions_csv(cleaning: Cleaning) -> str:
-    """Return `checked_csv` with what becomes of each pair, and whether the person decided that."""
+def decisions_table(cleaning: Cleaning) -> HeadedRows:
+    """Return `checked_table` with what becomes of each pair, and who decided that."""
     rows = (
         (*row, cleaning.outcome(place), "you" if place in cleaning.decisions else "the check")
         for place, row in enumerate(_checked_rows(cleaning.checked))
     )
-    return to_csv((*_checked_header(cleaning.checked), "decision", "decided_by"), rows)
+    return (*_checked_header(cleaning.checked), "decision", "decided_by"), rows
 
 
-def clean_csv(cleaning: Cleaning) -> str:
+def clean_table(cleaning: Cleaning) -> HeadedRows:
     """Return the kept pairs, with the line that each has in the original."""
     rows = ((pair.line, pair.query, pair.translation) for pair in cleaning.kept.values())
-    return to_csv(("line", *_headings(cleaning.checked.corpus.languages)), rows)
+    return ("line", *_headings(cleaning.checked.corpus.languages)), rows
 
 
 def clean_lines(cleaning: Cleaning, side: Side) -> str:
@@ -35,27 +38,24 @@ def clean_lines(cleaning: Cleaning, side: Side) -> str:
     return "".join(" ".join(pair.text(side).split()) + "\n" for pair in cleaning.kept.values())
 
 
-def mined_csv(mined: Mined, threshold: float | None = None) -> str:
+def mined_table(mined: Mined, threshold: float | None = None) -> HeadedRows:
     """Return `a,b,score` and the two texts, for the accepted pairs. The score is the margin."""
     rows = []
     for match in mined.accepted(threshold):
         pair = mined.pair(match)
         rows.append((*match.lines, match.margin, pair.query, pair.translation))
-    return to_csv(("a", "b", "score", *_headings(mined.languages)), rows)
+    return ("a", "b", "score", *_headings(mined.languages)), rows
 
 
-def dictionary_csv(dictionary: Dictionary, side: Side) -> str:
+def dictionary_table(dictionary: Dictionary, side: Side) -> HeadedRows:
     """Return a row for each word of `side` with each of its translations."""
-    return to_csv(_dictionary_header(dictionary.corpus, side), _dictionary_rows(dictionary, side))
+    return _dictionary_header(dictionary.corpus, side), _dictionary_rows(dictionary, side)
 
 
-def dictionary_xlsx(dictionary: Dictionary, first: Side = Side.QUERY) -> bytes:
-    """Return a workbook with a sheet like `dictionary_csv` for each direction."""
-    languages, sheets = dictionary.corpus.languages, {}
-    for side in (first, first.other):
-        header = _dictionary_header(dictionary.corpus, side)
-        sheets[f"From {languages[side]}"] = header, _dictionary_rows(dictionary, side)
-    return to_xlsx(sheets)
+def dictionary_sheets(dictionary: Dictionary, first: Side) -> dict[str, HeadedRows]:
+    """Return a `dictionary_table` for each direction, by the title of its sheet in a workbook."""
+    languages, sides = dictionary.corpus.languages, (first, first.other)
+    return {f"From {languages[side]}": dictionary_table(dictionary, side) for side in sides}
 
 
 def _headings(languages: Sequence[str]) -> list[str]:

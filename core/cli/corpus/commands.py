@@ -8,7 +8,7 @@ import click
 from ...errors import InputError
 from ..bitext import chosen_model, model_options
 from ..bitext_training import header_option, spelling_option
-from ..shared import INPUT_FILE, emit, note, note_all, out_option, progress_bars, write_file
+from ..shared import INPUT_FILE, note, note_all, out_option, progress_bars
 from . import files
 
 
@@ -30,7 +30,7 @@ def corpus() -> None:
 @click.option(
     "--clean",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Also write the pairs that have no flag to this file, as CSV.",
+    help="Also write the pairs that have no flag to this file: CSV, .tsv or .xlsx.",
 )
 @spelling_option
 @header_option
@@ -63,9 +63,9 @@ def check(
         note_all(report.messages())
     with progress_bars() as progress:
         checked = checking.check(pairs, extra.pairs, progress)
-    emit(exports.checked_csv(checked), out)
+    files.write_tables({"Checked pairs": exports.checked_table(checked)}, out)
     if clean is not None:
-        emit(exports.clean_csv(Cleaning(checked)), clean)
+        files.write_tables({"Clean pairs": exports.clean_table(Cleaning(checked))}, clean)
     note_all(checked.notes)
     counts = [f"{fault} {checked.count(fault):,}" for fault in Fault if checked.count(fault)]
     kinds = f" ({', '.join(counts)})" if counts else ""
@@ -109,7 +109,7 @@ def mine(
     with progress_bars() as progress:
         model = chosen_model(name, pairs, spelling, progress)
         mined = mining.mine(model, lists[0], lists[1], progress)
-    emit(exports.mined_csv(mined, threshold), out)
+    files.write_tables({"Mined pairs": exports.mined_table(mined, threshold)}, out)
     note_all(mined.notes)
     if threshold is None:
         threshold = mined.threshold
@@ -169,10 +169,7 @@ def dictionary(
     with progress_bars() as progress:
         made = build(pairs, fewest_pairs=min_pairs, progress=progress)
     side = Side.CANDIDATE if reverse else Side.QUERY
-    if out is not None and out.suffix.lower() == ".xlsx":
-        write_file(out, exports.dictionary_xlsx(made, side))
-    else:
-        emit(exports.dictionary_csv(made, side), out)
+    files.write_tables(exports.dictionary_sheets(made, side), out)
     note(made.summary)
 
 

@@ -1,14 +1,16 @@
 """The files that the corpus commands read and write."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...errors import InputError
-from ..shared import note_all
+from ..shared import emit, note_all, write_file
 
 if TYPE_CHECKING:
     from ...bitext import Corpus
+    from ...bitext.building.exports import HeadedRows
 
 
 def read_pairs(file: Path, second: Path | None, header: bool | None, spelling: str) -> "Corpus":
@@ -19,6 +21,19 @@ def read_pairs(file: Path, second: Path | None, header: bool | None, spelling: s
     pairs, report = read_in_order(file, second, header=header)
     note_all(report.messages())
     return replace(pairs, spelling=Spelling(spelling))
+
+
+def write_tables(sheets: "Mapping[str, HeadedRows]", out: Path | None) -> None:
+    """Write the first table as CSV, or as TSV if `out` is named so. A workbook gets them all."""
+    from ...data.exports import to_csv, to_tsv, to_xlsx
+
+    first, *_ = sheets.values()
+    if out is not None and out.suffix.lower() == ".xlsx":
+        write_file(out, to_xlsx(sheets))
+    elif out is not None and out.suffix.lower() == ".tsv":
+        emit(to_tsv(*first), out)
+    else:
+        emit(to_csv(*first), out)
 
 
 def protect(inputs: list[Path | None], outputs: list[Path | None]) -> None:

@@ -252,11 +252,11 @@ def _downloads(view: CorpusToolsView, name: str, cleaning: Cleaning) -> None:
     )
     stem = name.strip("_")
     with st.container(horizontal=True):
-        clean = partial(exports.clean_csv, cleaning)
+        clean = partial(exports.clean_table, cleaning)
         drawing.download("Clean corpus (CSV)", f"{stem}-clean.csv", clean, main=True)
         for side in Side:
             lines = partial(exports.clean_lines, cleaning, side)
             label = f"Its {literal(corpus.languages[side])} lines"
             drawing.download(label, f"{stem}-clean.{side + 1}.txt", lines)
-        report = partial(exports.decisions_csv, cleaning)
+        report = partial(exports.decisions_table, cleaning)
         drawing.download("All scores and decisions", f"{stem}-checked.csv", report)

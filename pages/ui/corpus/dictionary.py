@@ -9,6 +9,7 @@ from core.bitext import Side, tasks
 from core.bitext.building import catalogue, exports
 from core.bitext.building.catalogue import EXAMPLE
 from core.bitext.building.dictionary import Dictionary, DictionaryEntry
+from core.data.exports import to_xlsx
 
 from .. import clicks, controls, glossary, guessing, navigation
 from ..bitext.drawing import credit
@@ -85,11 +86,15 @@ def _entries(view: CorpusToolsView, name: str, dictionary: Dictionary) -> None:
             navigation.link("lexicon", "The Lexicon has every word", word=find.strip())
 
     stem = f"{name.strip('_')}-dictionary"
+
+    def workbook() -> bytes:
+        return to_xlsx(exports.dictionary_sheets(dictionary, side))
+
     with st.container(horizontal=True):
-        workbook = partial(exports.dictionary_xlsx, dictionary, side)
         drawing.download("Both directions (xlsx)", f"{stem}.xlsx", workbook, main=True)
         label = f"From {literal(languages[side])} (CSV)"
-        drawing.download(label, f"{stem}.csv", partial(exports.dictionary_csv, dictionary, side))
+        rows = partial(exports.dictionary_table, dictionary, side)
+        drawing.download(label, f"{stem}.csv", rows)
     st.caption("A download has every entry. A large one takes some seconds to begin.")
 
 

@@ -6,7 +6,8 @@ from html import escape
 import streamlit as st
 
 from core.bitext import Pair, Side
-from core.data.exports import for_download
+from core.bitext.building.exports import HeadedRows
+from core.data.exports import for_download, to_csv
 
 from ..bitext.drawing import prose
 from ..tables import table
@@ -28,14 +29,18 @@ def say_if_cut(count: int, advice: str) -> None:
         st.caption(f"The table has the first {MOST_LISTED:,} of {count:,}. {advice}")
 
 
-def download(label: str, name: str, make: Callable[[], str | bytes], *, main: bool = False) -> None:
-    """A button that makes a file only when it is pressed. `label` is Markdown."""
+def download(
+    label: str, name: str, make: Callable[[], HeadedRows | str | bytes], *, main: bool = False
+) -> None:
+    """A button that makes a file only when it is pressed: CSV, for rows. `label` is Markdown."""
 
     def content() -> bytes:
         made = make()
         if isinstance(made, bytes):
             return made
-        return for_download(made) if name.endswith(".csv") else made.encode(errors="replace")
+        if isinstance(made, str):
+            return made.encode(errors="replace")
+        return for_download(to_csv(*made))
 
     st.download_button(
         label,

@@ -82,7 +82,8 @@ def _upload_form(view: CorpusToolsView) -> None:
             st.rerun()
 
 
-def _model_choice() -> str:
+def _model_choice(used: str | None = None) -> str:
+    """The choice of a model. It begins at the one that was `used` for these lists, if any was."""
     labels = {
         each.name: f"{'–'.join(each.languages)} · {model_names.with_key('bitext', each.name)}"
         for each in models.listing()
@@ -90,8 +91,9 @@ def _model_choice() -> str:
     model = st.selectbox(
         "A model that knows both languages",
         labels,
+        list(labels).index(used) if used in labels else 0,
         format_func=labels.__getitem__,
-        key=f"{_KEY}.model",
+        key=f"{_KEY}.model.{used}",
         width=460,
     )
     navigation.link("your_data", "For other languages, train a model first", subject="bitext")
@@ -106,7 +108,7 @@ def _start(name: str, model: str) -> bool:
 def _manage(view: CorpusToolsView, name: str, *, is_mined: bool) -> None:
     title = "Use another model, or delete these lists" if is_mined else "Mine these lists"
     with st.expander(title, expanded=not is_mined, icon=":material/tune:"):
-        model = _model_choice()
+        model = _model_choice(catalogue.mined_with(name) if is_mined else None)
         with st.container(horizontal=True):
             if st.button("Mine them", icon=":material/play_arrow:") and _start(name, model):
                 view.update(threshold=None, match=None)
@@ -130,6 +132,8 @@ def _result(view: CorpusToolsView, name: str, mined: Mined) -> None:
     )
     if name == EXAMPLE:
         about += f" Here {examples.TRANSLATED} sentences have a translation in the other list."
+    else:
+        about += f" The scores come from the model **{literal(catalogue.mined_with(name))}**."
     glossary.markdown(about, width=820)
     for note in [*mined.notes, *mined.notes_on_threshold]:
         st.info(literal(note))
@@ -150,7 +154,7 @@ def _result(view: CorpusToolsView, name: str, mined: Mined) -> None:
         _matches(view, name, mined, listed, threshold)
     else:
         st.info("No match is listed. Move the threshold to see some.")
-    found = partial(exports.mined_csv, mined, threshold)
+    found = partial(exports.mined_table, mined, threshold)
     drawing.download("Accepted pairs (CSV)", f"{name.strip('_')}-mined.csv", found, main=True)
 
 
@@ -216,14 +220,14 @@ def _why(mined: Mined, match: MinedPair, threshold: float) -> None:
             best = sorted(
                 [(match.lines[1 - k], match.score), *match.rivals[k]], key=lambda m: -m[1]
             )
-            rows = [[prose(escape(shorten(theirs[line], 200))), f"{s:.1f}"] for line, s in best]
+            rows = [[prose(escape(shorten(theirs[line], 200))), f"{s:z.1f}"] for line, s in best]
             chosen = [line for line, _ in best].index(match.lines[1 - k])
             table([escape(mined.languages[1 - k]), "Score"], rows, text=[0], chosen=chosen)
     lead = match.margin * mined.spread
     st.markdown(
-        f"The pair scores **{match.score:.1f}**, and the best matches of its two sentences score "
-        f"{match.score - lead:.1f} on average. So it leads by {lead:.1f}. Rivals in these lists "
-        f"usually lie {mined.spread:.2f} apart, which makes a margin of {lead:.1f} ÷ "
+        f"The pair scores **{match.score:z.2f}**, and the best matches of its two sentences score "
+        f"{match.score - lead:z.2f} on average. So it leads by {lead:z.2f}. Rivals in these lists "
+        f"usually lie {mined.spread:.2f} apart, which makes a margin of {lead:z.2f} ÷ "
         f"{mined.spread:.2f} = **{match.margin:.2f}**."
     )
 
@@ -240,7 +244,9 @@ def _evidence(model_name: str, mined: Mined, match: MinedPair) -> None:
         st.caption("The model has been trained again. Mine the lists again to see its evidence.")
         return
     signals = model.measure([texts[0]], [texts[1]])[0, 0]
-    parts = [f"{weight * value:+.1f}" for weight, value in zip(model.weights, signals, strict=True)]
+    parts = [
+        f"{weight * value:+z.1f}" for weight, value in zip(model.weights, signals, strict=True)
+    ]
     glossary.caption("Its score is the sum of these [[signals|signal]].")
     table([signal_title(signal) for signal in model.signals], [parts], stacked=True)
     if model.can(Capability.ALIGN) and sum(map(len, texts)) <= _MOST_ALIGNED:

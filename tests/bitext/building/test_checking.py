@@ -4,6 +4,7 @@ import csv
 import io
 
 import numpy as np
+import openpyxl
 import pytest
 
 from core.bitext import Corpus, Pair
@@ -153,6 +154,14 @@ def test_a_few_pairs_are_checked_by_rules_alone(showwork, write):
     assert flags == {"1": "", "3": "", "4": "copy", "5": "duplicate", "6": "copy", "7": "cut-short"}
     assert "only copies, duplicates and lengths" in done.err
     assert showwork("corpus", "check", write("one.txt", "uno ||| one")).code == 0
+
+
+def test_an_output_has_the_format_that_its_name_says(showwork, write, tmp_path):
+    file = write("pairs.txt", "uno ||| one\n=dos ||| =dos")
+    showwork("corpus", "check", file, "--out", tmp_path / "a.xlsx", "--clean", tmp_path / "b.tsv")
+    *_, copy = openpyxl.load_workbook(tmp_path / "a.xlsx").active.values
+    assert copy == (2, -12, "copy", "=dos", "=dos")
+    assert (tmp_path / "b.tsv").read_text() == "line\tsource\ttarget\n1\tuno\tone\n"
 
 
 def test_the_original_is_never_written_over(showwork, write):

@@ -112,6 +112,7 @@ def test_a_persons_lists_are_mined_and_deleted(run_page, small, unseen, jobs_at_
     app = run_page("corpus", tool="mine", lists="a")
     control(app, "A model").set_value("invented").run()
     assert "25 Invented sentences" in seen(button(app, "Mine them").click().run())
+    assert control(run_page("corpus", tool="mine", lists="a"), "A model").value == "invented"
     assert catalogue.save_lists(lists[::-1], "a") == "a-2"
     button(app, "Delete them").click().run()
     assert store.names("mining") == ["mining/lists/a-2"]

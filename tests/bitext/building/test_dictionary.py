@@ -38,7 +38,7 @@ def test_repeats_and_copies_are_no_evidence(invented):
 
 def test_a_corpus_with_too_little_evidence_says_so():
     made = dictionary.build(Corpus([Pair("uno", "one")]))
-    assert "No entry" in made.summary and exports.dictionary_csv(made, Side.QUERY).count("\n") == 1
+    assert "No entry" in made.summary and not list(exports.dictionary_table(made, Side.QUERY)[1])
 
 
 def test_the_command_writes_csv_and_a_workbook(showwork, write, invented, tmp_path):
