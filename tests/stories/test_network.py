@@ -161,7 +161,7 @@ def test_int8_is_close_to_float32_both_ways_despite_a_huge_token():
     torch.manual_seed(0)
     weight, inputs = torch.randn(48, 64), torch.randn(5, 64)
     inputs[0] *= 1000
-    outputs = int8.linear(inputs.requires_grad_(), *int8.quantise(weight))
+    outputs = int8.linear(inputs.requires_grad_(), *int8.prepare(weight))
     outputs.backward(gradient := torch.randn(5, 48))
     assert torch.cosine_similarity(outputs, inputs @ weight.T).min() > 0.999
     assert torch.cosine_similarity(inputs.grad, gradient @ weight).min() > 0.999

@@ -61,14 +61,15 @@ class Matrix(nn.Module):
 
     def quantise(self) -> None:
         """Keep the frozen weight in 8 bits only."""
-        integers, scales = int8.quantise(self.weight.detach())
+        integers, transposed, scales = int8.prepare(self.weight.detach())
         del self.weight
-        self.integers, self.scales = nn.Buffer(integers), nn.Buffer(scales)
+        self.integers, self.transposed = nn.Buffer(integers), nn.Buffer(transposed)
+        self.scales = nn.Buffer(scales)
         self.is_quantised = True
 
     def forward(self, inputs: Tensor) -> Tensor:
         if self.is_quantised:
-            outputs = int8.linear(inputs.float(), self.integers, self.scales)
+            outputs = int8.linear(inputs.float(), self.integers, self.transposed, self.scales)
         else:
             outputs = inputs @ self.weight.T
         if self.lora_scale:
