@@ -81,12 +81,11 @@ _MEASURES = (
     r"|pints|cups|ounces|tons|tonnes|acres|(?:kilo|centi|milli)?(?:met(?:er|re)|lit(?:er|re)|gram)s"
     r"|kilos|km|cm|mm|m|kg|g|ml|l|square|times|degrees|percent|(?:tea|table)spoons|dozens?"
 )
-
-
 _CAN_BE_CUT = (
     r"pizzas|cakes|pies|pancakes|sandwiches|loaves|bars|brownies|\w*melons|waffles|omelett?es|tarts"
     r"|laps|batches|days|weeks|months|years|mg|ft|oz|lbs?|cubic|cents|tanks|turns|revolutions"
 )
+_SHARING = r"\b(?:shar(?:e[sd]?|ing)|split|divided?|equally)\b"
 _A_BARE_NUMBER = (
     r"\b(?:a|the|what|which|my) number\b(?! of)|\bintegers?\b|\bquotient\b|\bproduct of\b"
 )
@@ -107,28 +106,46 @@ def rule_for(story: Story, choice: Filter) -> FilterRule:
     if choice is not Filter.AUTO:
         return FilterRule(choice)
     text, question = story.prompt.lower(), question_of(story)
-    if story.for_syllabus and not re.search(_GAP, question):
-        if re.search(_A_BARE_NUMBER, text):
+    # "How much colder?" is never answered by a negative number, whatever the story is about.
+    asks_for_a_gap = bool(re.search(_GAP, question))
+
+    # The syllabus has bare exercises and fractional shares, which plain arithmetic stories lack.
+    if story.for_syllabus:
+        if not asks_for_a_gap and re.search(_A_BARE_NUMBER, text):
             return FilterRule(Filter.NONE, "it asks for a bare number")
-        if re.search(_ALSO_SIGNED, text):
+        if not asks_for_a_gap and re.search(_ALSO_SIGNED, text):
             return FilterRule(Filter.NONE, "it asks for something that can go below zero")
-    if story.for_syllabus and re.search(
-        rf"how many (?:{_CAN_BE_CUT})\b|\b(?:mean|per)\b", question
-    ):
-        return FilterRule(Filter.AMOUNT, "it asks for something that can come in parts")
-    if not re.search(_GAP, question):
+        if re.search(rf"how many (?:{_CAN_BE_CUT})\b|\b(?:mean|per)\b", question):
+            return FilterRule(Filter.AMOUNT, "it asks for something that can come in parts")
+        is_shared = re.search(_SHARING, text) and re.search(r"\beach\b", question)
+        if is_shared and _has_too_few_to_go_round(story):
+            return FilterRule(Filter.AMOUNT, "there are too few to share out whole")
+
+    # Can the answer be negative?
+    if not asks_for_a_gap:
         if any(number < 0 for number in story.numbers):
             return FilterRule(Filter.NONE, "the story has a negative number")
         if re.search(rf"\b(?:{_SIGNED})\b", question) or "degrees" in text:
             return FilterRule(Filter.NONE, "it asks for something that can go below zero")
         if not re.search(r"[a-z]{3}", re.sub(r"what|minus|plus|times|divided|take away", "", text)):
             return FilterRule(Filter.NONE, "it is a bare sum")
+
+    # It cannot. Must it be whole?
     if any(number.denominator != 1 for number in story.numbers):
         return FilterRule(Filter.AMOUNT, "the story has fractions or decimals")
     counts = re.search(r"\bhow many\b|\bnumber of\b", question)
     if counts and not re.search(rf"how many (?:\w+ )?(?:{_MEASURES})\b|average", question):
         return FilterRule(Filter.COUNT, "it asks how many")
     return FilterRule(Filter.AMOUNT, "it asks for an amount, which need not be whole")
+
+
+def _has_too_few_to_go_round(story: Story) -> bool:
+    """Whether fewer things are shared than there are people, as with 3 apples among 4 friends."""
+    people = re.search(r"\b(?:among(?:st)?|between|by) n(\d+)|\bn(\d+) \w+ share\b", story.prompt)
+    if not people or len(story.numbers) != 2:
+        return False
+    index = int(people[1] or people[2])
+    return story.numbers[1 - index] < story.numbers[index]
 
 
 def _idle_zero(equation: Equation) -> bool:

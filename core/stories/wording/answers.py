@@ -67,7 +67,7 @@ def answer_text(story: Story, equation: Equation, value: Fraction) -> str:
     if _is_a_ratio(story, question) and not unit and value.denominator <= MAX_DENOMINATOR:
         return f"{value.numerator}:{value.denominator}"
 
-    asked = _unit_in_question(question, story)
+    asked = unit_in_question(question, story)
     counted = _COUNTED_THING.search(question)
     if counted and not asked:
         return _with_thing(value, number, counted[1])
@@ -99,7 +99,7 @@ def _is_a_percentage(story: Story, equation: Equation, question: str) -> bool:
     return Literal(Fraction(100)) in operands(equation) or all(are_percentages)
 
 
-def _unit_in_question(question: str, story: Story) -> Unit:
+def unit_in_question(question: str, story: Story) -> Unit:
     """From "how many metres", "give your answer in km/h" or "convert 3 kg to grams"."""
     last_sentence = re.split(r"(?<=[.?!]) ", story.prompt.lower())[-1]
     leads = (r"\bhow many (?:more |fewer )?", r"\b(?:in|to|into) (?!n\d)|\bnumber of ")
