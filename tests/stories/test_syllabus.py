@@ -91,6 +91,8 @@ def test_every_constant_is_explained():
         ("At quarter to three, or 9 o'clock in the morning?", [885, 540]),
         ("How long is it from noon to 12:20 am?", [720, 20]),
         ("By noon she had sold 12.", [12]),
+        ("A class has 38, another has 46 and a third has 61.", [38, 46, 61]),
+        ("She walks 4 and a third miles.", [F(13, 3)]),
         ("A map has a scale of 1:50. A wall is 4 cm long.", [1, 50, 4]),
         ("Red and white are mixed 3:17. How much red is in 40 litres?", [3, 17, 40]),
         ("A map is drawn at 1:50. How long is a wall of 6 cm?", [1, 50, 6]),

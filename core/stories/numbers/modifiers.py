@@ -22,9 +22,12 @@ _COUNTED_IN_THOUSANDS = re.compile(  # "40k followers", but not "a 5k race" or "
     r"k\s+(?:people|dollars|(?!races|runs|walks|is|was|has|takes|tvs|screens|videos|rings)[a-z]+s)\b",
     re.IGNORECASE,
 )
+# "One class has 38, another 46 and a third has 61" has no 46⅓.
+_AFTER_AN_ORDINAL = "has|had|holds|held|costs?|weighs|weighed|scored|sold|got|gets|one"
 _TAIL = re.compile(
     rf"""(?P<of_a>\s+(?:of\s+)?a)? \s+(?P<scale>{words.SCALE}|dozen)s?\b
     | (?:\s+and\s+|-and-)
+        (?!a\s+{words.ORDINAL}\s+(?:{_AFTER_AN_ORDINAL})\b)
         (?:(?P<count>an?|{words.BELOW_100})[- ]|(?=half\s+(?!(?:an?|the|as|that)\b)))
         (?P<part>{words.PART})\b(?!\s+of\b)
     | \s+point(?P<decimals>(?:\s+(?:zero|{words.ONES})\b)+)
