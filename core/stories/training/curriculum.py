@@ -72,7 +72,7 @@ _FIRST_FILES = (
     *("chains", "course", "applications", "workbook"),
 )
 _SECOND_FILES = ("contrasts", "voices", "daily-life")
-_THIRD_FILES = ("shapes-and-time", "parts-and-puzzles")
+_THIRD_FILES = ("shapes-and-time", "parts-and-puzzles", "homework", "which-numbers", "basics")
 
 
 def _first_stage() -> list[TrainingExample]:
@@ -99,18 +99,26 @@ def _second_stage() -> list[TrainingExample]:
 
 
 def _third_stage() -> list[TrainingExample]:
-    """Many short stories with idle numbers, which the written ones seldom have."""
+    """New written stories, and many short ones with idle numbers, which those seldom have."""
     return [
         *sources.gsm8k(),
         *sources.school(),
         *sources.written(_THIRD_FILES),
-        *sources.written(_FIRST_FILES + _SECOND_FILES)[::4],
-        *sources.arithmetic_scenes(8000, seed=3),
+        *sources.written(_FIRST_FILES + _SECOND_FILES)[::8],
+        *sources.arithmetic_scenes(7000, seed=3),
+        *sources.syllabus_scenes(2000, seed=3),
     ]
 
 
 def _svamp_stage() -> list[TrainingExample]:
-    return sources.svamp(SYLLABUS_LANGUAGE) * 5 + _first_stage()
+    """SVAMP, among enough other stories that the syllabus is not forgotten."""
+    return [
+        *sources.svamp(SYLLABUS_LANGUAGE) * 5,
+        *sources.gsm8k()[::4],
+        *sources.school()[::4],
+        *sources.written(_FIRST_FILES + _SECOND_FILES)[4::8],
+        *sources.arithmetic_scenes(1000, seed=4),
+    ]
 
 
 _BASE = Recipe(BASE, 7e-4, decay=0.1, frozen_layers=4, language=SYLLABUS_LANGUAGE)
@@ -126,7 +134,7 @@ COURSES = {
         sources.calibration,
     ),
     "base": Course(
-        (Stage(replace(_BASE, learning_rate=4e-4, decay=0.8, seed=9), _svamp_stage),),
+        (Stage(replace(_BASE, learning_rate=3e-4, decay=0.7, seed=3), _svamp_stage),),
         lambda: _validation() + sources.calibration(),
         start="base-standard",
     ),
