@@ -139,8 +139,11 @@ def _working(solution: "Solution") -> str:
         "",
         *filter(None, [solution.filter_note]),
     ]
-    worked = [*solution.working, solution.answer_text]
-    lines += [f"{'' if place else 'Working':9}{line}" for place, line in enumerate(worked)]
+    worked = list(solution.working)
+    if solution.answer_text != readable(solution.answer):  # it has a unit, or is a fraction
+        worked.append(solution.answer_text)
+    if worked:
+        lines += [f"Working  {worked[0]}", *(f"         {line}" for line in worked[1:])]
     lines.append(
         f"Answer   {readable(solution.answer)}  (confidence {percent(solution.confidence)})"
     )

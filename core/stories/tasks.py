@@ -112,13 +112,9 @@ def train(
             test.solve(learnt.model(name, work), parts[0], "Testing on the held-out part", work)
 
         calibration = fit_confidence(test.solved) if len(test.solved) >= MIN_CALIBRATION else []
-        flags = f"--folds {folds}" if folds else f"--held-out {held_out:g}"
-        if plain:
-            flags += " --plain"
-        if epochs:
-            flags += f" --epochs {epochs}"
-        flags += f" --filter {filter}"
+        flags = _flags(held_out, folds, epochs, plain=plain)
         command = f"train stories --set {dataset} --model {kind} --name {name} {flags}"
+        command += f" --filter {filter}"
         label = "out-of-fold" if folds else "held-out"
         manifest = store.Manifest(
             command,
@@ -154,6 +150,15 @@ def train(
                 links.insert(0, to_errors(run.subject, dataset, run.model))
         discard_checkpoints(name)
         return JobResult(" ".join(message), scores, notes, links=links)
+
+
+def _flags(held_out: float, folds: int, epochs: int | None, *, plain: bool) -> str:
+    flags = f"--folds {folds}" if folds else f"--held-out {held_out:g}"
+    if plain:
+        flags += " --plain"
+    if epochs:
+        flags += f" --epochs {epochs}"
+    return flags
 
 
 def contamination(model: str, problems: Sequence[Problem]) -> str:

@@ -38,6 +38,14 @@ def parse(text: str) -> Equation:
     return equation
 
 
+def parse_or_none(text: str) -> Equation | None:
+    """As `parse`, but None for a text that is no equation."""
+    try:
+        return parse(text)
+    except InputError:
+        return None
+
+
 def parse_prefix(text: str) -> Equation:
     """Read an equation whose operators come before their operands, such as `- 20 * n0 3`."""
     tokens = text.split()

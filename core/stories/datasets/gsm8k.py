@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
-from ...errors import InputError
-from ..algebra.parsing import parse
+from ..algebra.parsing import parse_or_none
 from ..equations import Equation, Literal, Operation, evaluate, operations
 from .public import Problem, digest, read_public_file
 
@@ -34,7 +33,7 @@ def solution_steps(solution: str, answer: Fraction) -> tuple[Equation, ...]:
     """The sums of a solution, from its calculator notes or, where a line has none, its prose."""
     steps: list[Equation] = []
     for line in solution.splitlines():
-        notes = [_parsed(note) for note in _CALCULATOR_NOTE.findall(line)]
+        notes = [parse_or_none(note) for note in _CALCULATOR_NOTE.findall(line)]
         noted = [note for note in notes if isinstance(note, Operation)]
         steps += noted or _sums_in_prose(re.sub("<<.*?>>", "", line))
     while (
@@ -66,7 +65,7 @@ def _sums_in_prose(line: str) -> list[Equation]:
         for percent in (r"(\1 / 100)", r"\1"):
             text = re.sub(r"(\d+(?:\.\d+)?) ?%", percent, left)
             tokens = re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+|[-+*/×÷−–()]", text)
-            candidates = (_parsed(" ".join(tokens[start:])) for start in range(len(tokens)))
+            candidates = (parse_or_none(" ".join(tokens[start:])) for start in range(len(tokens)))
             fitting = [
                 c for c in candidates if c and any(operations(c)) and evaluate(c, ()) == result
             ]
@@ -74,10 +73,3 @@ def _sums_in_prose(line: str) -> list[Equation]:
                 sums.append(fitting[0])
                 break
     return sums
-
-
-def _parsed(text: str) -> Equation | None:
-    try:
-        return parse(text)
-    except InputError:
-        return None

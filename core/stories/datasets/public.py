@@ -12,8 +12,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from ...data.registry import locate
-from ...errors import DataError, InputError
-from ..algebra.parsing import parse, parse_prefix
+from ...errors import DataError
+from ..algebra.parsing import parse, parse_or_none, parse_prefix
 from ..equations import Equation, Operation, Operator
 
 MASKED_NUMBER = re.compile(r"\bnumber(\d{1,3})\b")  # as MAWPS and SVAMP are often distributed
@@ -106,17 +106,10 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold())) or text
 
 
-def _parsed(text: str) -> Equation | None:
-    try:
-        return parse(text)
-    except InputError:
-        return None
-
-
 def _svamp(content: str) -> Iterator[Problem]:
     for row in json.loads(content):
         text, answer = joined(row["Body"], row["Question"]), Fraction(str(row["Answer"]))
-        yield Problem(row["ID"], text, answer, _parsed(row["Equation"]), row["Type"])
+        yield Problem(row["ID"], text, answer, parse_or_none(row["Equation"]), row["Type"])
 
 
 _ASDIV_DIVISIONS = {
@@ -131,7 +124,7 @@ def _asdiv(content: str) -> Iterator[Problem]:
     for row in ElementTree.fromstring(content).iter("Problem"):
         field = {child.tag: (child.text or "").strip() for child in row}
         answer = re.fullmatch(r"(-?\d+(?:[./]\d+)?)(?: \(.*\))?", field["Answer"])
-        equation = _parsed(field["Formula"].partition("=")[0])
+        equation = parse_or_none(field["Formula"].partition("=")[0])
         if not answer or equation is None or "x" in field["Formula"]:
             continue
         if isinstance(equation, Operation) and equation.operator is Operator.DIVIDE:
@@ -143,7 +136,7 @@ def _asdiv(content: str) -> Iterator[Problem]:
 
 def _cogcomp(content: str) -> Iterator[Problem]:
     for row in json.loads(content):
-        equation = _parsed(row["lEquations"][0].upper().replace("X", "").replace("=", ""))
+        equation = parse_or_none(row["lEquations"][0].upper().replace("X", "").replace("=", ""))
         answer = Fraction(str(row["lSolutions"][0]))
         yield Problem(f"cogcomp-{row['iIndex']}", row["sQuestion"], answer, equation, "mawps")
 

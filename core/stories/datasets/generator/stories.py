@@ -8,11 +8,11 @@ import random
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ...equations import Equation, Literal, operands
+from ...equations import Equation, Literal, operands, placeholders
 from ..public import Problem
 from .scene import Scene, scenes
 from .wording import Wording, compose
-from .world import World, substitute, used_by
+from .world import World, substitute
 
 WEIGHT_BY_OPERANDS = {1: 0.04, 2: 1.0, 3: 1.1, 4: 0.35, 5: 0.08}
 
@@ -42,7 +42,7 @@ def _tell(scene: Scene, rng: random.Random) -> Iterator[tuple[str, Fraction, Equ
     asked = _choose_asked(scene, sensible - told, solutions, swapped, rng)
     if not asked or any(world.values[p] <= 0 for p in _story_line(scene, world)):
         return
-    needed = set().union(*(used_by(solutions[place]) for place in asked))
+    needed = set().union(*(placeholders(solutions[place]) for place in asked))
     idle = sorted(told - needed)
     joined = any(p.endswith("&") for fact in scene.facts for p in fact.phrases["."])
     kept = rng.sample(idle, min(len(idle), rng.choice((0, 1, 1, 2))))
@@ -104,7 +104,7 @@ def _choose_told(
             break
         place = rng.choice(untold)
         if place in decided:
-            sources = [p for p in sorted(used_by(decided[place]) & drawn) if can(p, "?")]
+            sources = [p for p in sorted(placeholders(decided[place]) & drawn) if can(p, "?")]
             if not sources or len(operands(decided[place])) < 2:
                 continue
             told.remove(rng.choice(sources))
@@ -123,7 +123,7 @@ def _choose_asked(
     askable = [p for p in sorted(untold & solutions.keys()) if scene.facts[p].phrases["?"]]
     weights = [
         WEIGHT_BY_OPERANDS.get(len(operands(solutions[place])), 0)
-        * (1 if swapped <= used_by(solutions[place]) else 0.15)
+        * (1 if swapped <= placeholders(solutions[place]) else 0.15)
         for place in askable
     ]
     if rng.random() >= max(weights, default=0):

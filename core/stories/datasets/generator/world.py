@@ -16,6 +16,7 @@ from ...equations import (
     Placeholder,
     evaluate,
     operands,
+    placeholders,
 )
 from .scene import Scene
 from .wording import Wording
@@ -70,7 +71,7 @@ class World:
         for _ in range(3):
             for place, definition in self.definitions.items():
                 for unknown, equation in _rearrangements(place, definition):
-                    if not used_by(equation) <= known.keys():
+                    if not placeholders(equation) <= known.keys():
                         continue
                     found = substitute(equation, known)
                     if found and (unknown not in known or _size(found) < _size(known[unknown])):
@@ -93,11 +94,6 @@ class World:
                             equation = Operation(operator, equation, Placeholder(place))
                         sums[Fraction(key)] = equation
         return sums
-
-
-def used_by(equation: Equation) -> set[int]:
-    """The places of the quantities in an equation."""
-    return {operand.index for operand in operands(equation) if isinstance(operand, Placeholder)}
 
 
 def substitute(equation: Equation, known: dict[int, Equation]) -> Equation | None:
