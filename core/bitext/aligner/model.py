@@ -17,7 +17,7 @@ from .links import PairAlignment
 from .pharaoh import Link
 from .roles import Roles
 from .tables import Tables
-from .words import NumberedText, Tokeniser, Vocabulary
+from .words import NumberedText, Vocabulary, tokenisers_of
 
 CORRECTION_WEIGHT = 5  # a link that a person made counts as so many of the model's own
 ROUNDS_BEFORE_CORRECTIONS = 1
@@ -34,7 +34,7 @@ class TrainingText:
 
     def __init__(self, corpus: Corpus, corrections: Corrections) -> None:
         self.corpus = corpus
-        self.tokenisers = [Tokeniser.of(corpus, side) for side in Side]
+        self.tokenisers = tokenisers_of(corpus)
         self.sentences = [self.tokenisers[side].sentences(corpus.texts(side)) for side in Side]
         for side in Side:
             if not self.sentences[side].types:

@@ -70,6 +70,11 @@ class Tokeniser:
         return pieces
 
 
+def tokenisers_of(corpus: Corpus) -> list[Tokeniser]:
+    """Return the tokeniser of each side. The corpus must already have its `signs`."""
+    return [Tokeniser.of(corpus, side) for side in Side]
+
+
 def tokens_of(pair: Pair, tokenisers: Sequence[Tokeniser]) -> PairTokens:
     """Return the tokens of both sides, given the tokeniser of each."""
     return tokenisers[0].texts(pair.query), tokenisers[1].texts(pair.translation)

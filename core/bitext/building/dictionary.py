@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from ...progress import Progress, silent
-from ..aligner.words import Tokeniser
+from ..aligner.words import Tokeniser, tokenisers_of
 from ..corpus.pairs import Corpus, Side
 from ..lexicon.wordlist import Wordlist
 from ..models.hmm_scorer import HmmScorer
@@ -89,8 +89,7 @@ class Dictionary:
 
     @cached_property
     def _tokenisers(self) -> list[Tokeniser]:
-        corpus = self.corpus.with_letter_signs()
-        return [Tokeniser.of(corpus, side) for side in Side]
+        return tokenisers_of(self.corpus.with_letter_signs())
 
     @cached_property
     def _in_order(self) -> list[list[tuple[str, DictionaryEntry]]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..aligner.pharaoh import Link, PairTokens
-from ..aligner.words import Tokeniser
+from ..aligner.words import Tokeniser, tokenisers_of
 from ..corpus.pairs import Corpus, Pair, Side
 from .faults import Fault
 from .slips import moved
@@ -104,8 +104,7 @@ class CheckedCorpus:
 
     @cached_property
     def _tokenisers(self) -> list[Tokeniser]:
-        corpus = self.corpus.with_letter_signs()
-        return [Tokeniser.of(corpus, side) for side in Side]
+        return tokenisers_of(self.corpus.with_letter_signs())
 
 
 def turned(pair: Pair) -> Pair:

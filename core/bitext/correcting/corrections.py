@@ -14,8 +14,8 @@ from ...errors import InputError
 from ...storage import store
 from ..aligner.gold import GoldLinks
 from ..aligner.pharaoh import Link, Recount, between_spaces, without_spaces
-from ..aligner.words import Tokeniser, tokens_of
-from ..corpus.pairs import Corpus, Pair, Side
+from ..aligner.words import tokenisers_of, tokens_of
+from ..corpus.pairs import Corpus, Pair
 
 MOST_PAIRS = 10_000
 
@@ -112,7 +112,7 @@ def stored_for(corpus: Corpus) -> dict[int, GoldLinks]:
 
 def for_aligner(corpus: Corpus, corrections: Mapping[int, GoldLinks]) -> dict[int, set[Link]]:
     """Return the sure links as `Aligner.train` takes them: between the aligner's own words."""
-    tokenisers = [Tokeniser.of(corpus, side) for side in Side]
+    tokenisers = tokenisers_of(corpus)
     found = {}
     for place, each in corrections.items():
         words = tokens_of(corpus.pairs[place], tokenisers)

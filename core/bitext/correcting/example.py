@@ -16,7 +16,7 @@ from ...progress import Progress, silent
 from ...storage import store
 from ..aligner.gold import GoldLinks
 from ..aligner.links import PairAlignment, WordRoles
-from ..aligner.words import Tokeniser
+from ..aligner.words import tokenisers_of
 from ..corpus.pairs import Pair, Side
 from ..datasets.elotl import axolotl
 from ..tokens import written_tokens
@@ -89,7 +89,7 @@ def _tokenised(fewest: int, most: int) -> Iterator[Pair]:
 def _alignments(posteriors: np.ndarray) -> dict[int, PairAlignment]:
     """Cut (sides, the cells of all the pairs) into each pair's alignment."""
     corpus = text().corpus
-    tokenisers = [Tokeniser.of(corpus, side) for side in Side]
+    tokenisers = tokenisers_of(corpus)
     ends = list(accumulate(pair.word_pairs for pair in corpus.pairs))
     found = {}
     for place, cells in enumerate(np.hsplit(posteriors, ends[:-1])):
