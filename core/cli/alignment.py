@@ -11,7 +11,8 @@ from ..bitext.models import kinds
 from ..errors import InputError
 from ..progress import Progress
 from .bitext import chosen_model, model_options
-from .bitext_training import header_option
+from .bitext_training import header_option, languages_option, read_pairs
+from .protection import protect
 from .shared import INPUT_FILE, emit, note, note_all, out_option, progress_bars, ship_option
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from ..bitext.aligner.gold import GoldLinks
     from ..bitext.aligner.links import PairAlignment
     from ..bitext.aligner.rows import AlignedFile
+    from ..bitext.models.base import RetrievalModel
     from ..data.files import Report
 
 RULES = ("posterior", "forward", "reverse", "intersection", "union", "grow-diag-final-and")
@@ -46,6 +48,7 @@ RULES = ("posterior", "forward", "reverse", "intersection", "union", "grow-diag-
 @click.option(
     "--sentences", is_flag=True, help="Print a TSV table of the sentences and their links."
 )
+@languages_option
 @header_option
 @out_option
 def align(
@@ -58,6 +61,7 @@ def align(
     gold: Path | None,
     corrections: Path | None,
     sentences: bool,
+    languages: tuple[str, str] | None,
     header: bool | None,
     out: Path | None,
 ) -> None:
@@ -72,6 +76,7 @@ def align(
     from ..bitext.aligner import rows
     from ..bitext.aligner.links import LinkRule
 
+    protect([file, second, pairs, gold, corrections], [out])
     learns_here = name in kinds.REGISTRY and kinds.can(name, kinds.Capability.WORD_ORDER)
     if corrections and not learns_here:
         raise InputError("--corrections goes with --model hmm.")
@@ -79,7 +84,7 @@ def align(
         model = None if learns_here else chosen_model(name, pairs, spelling, progress)
         knows_order = model is None or model.can(kinds.Capability.WORD_ORDER)
         turned_to = model.corpus.languages if model and not knows_order else None
-        corpus, report = _read(file, second, header, turned_to)
+        corpus, report = _read(file, second, header, languages, turned_to)
         answers = _read_links(gold, corpus.pairs)
 
         rule = LinkRule(links or ("posterior" if knows_order else "intersection"))
@@ -91,11 +96,13 @@ def align(
             found = rows.rows_of(aligned, rule, as_spaced=sentences)
         else:
             found = rows.rows_by_shares(model, corpus.pairs, rule, progress, as_spaced=sentences)
-        languages = turned_to or corpus.languages
-        result = rows.AlignedFile.of(found, answers, languages if sentences else ())
+        headings = turned_to or corpus.languages
+        result = rows.AlignedFile.of(found, answers, headings if sentences else ())
 
     _report_too_long(result, report.name, report.unit, len(corpus))
     emit(result.text, out)
+    if model is not None:
+        _warn_of_other_languages(model, corpus)
     if not sentences and any(pair.has_unspaced_words for pair in corpus.pairs):
         note(
             "Links count the words between spaces, and Chinese and Japanese have few spaces. "
@@ -106,7 +113,11 @@ def align(
 
 
 def _read(
-    file: Path, second: Path | None, header: bool | None, turned_to: tuple[str, str] | None
+    file: Path,
+    second: Path | None,
+    header: bool | None,
+    languages: tuple[str, str] | None,
+    turned_to: tuple[str, str] | None,
 ) -> "tuple[Corpus, Report]":
     """A pair for every row. With `turned_to`, the sides are put in the order of those languages."""
     from ..bitext import read_corpus
@@ -114,9 +125,11 @@ def _read(
     from ..bitext.corpus.files import facing
 
     if turned_to:
-        corpus, report = facing(*read_corpus(file, second, header=header), turned_to)
+        corpus, report = facing(
+            *read_corpus(file, second, header=header, languages=languages), turned_to
+        )
     else:
-        corpus, report = rows.read_in_order(file, second, header=header)
+        corpus, report = read_pairs(file, second, header, languages)
     note_all(report.messages())
     return rows.with_empty_rows(corpus, report), report
 
@@ -152,6 +165,21 @@ def _learn_and_align(
     corrected = {place: links for place, links in corrected.items() if links.sure}
     corpus = replace(corpus, spelling=Spelling(spelling or "plain"))
     return rows.learn_and_align(corpus, more, corrected, progress)
+
+
+def _warn_of_other_languages(model: "RetrievalModel", corpus: "Corpus") -> None:
+    from ..bitext import Side
+    from ..bitext.models.coverage import FEW_KNOWN, known_share
+
+    if corpus.languages[::-1] == model.corpus.languages:
+        corpus = corpus.swapped()
+    share = min(known_share(model, corpus.texts(side), side) for side in Side)
+    if share < FEW_KNOWN:
+        note(
+            f"The model was trained on {' and '.join(model.corpus.languages)}, and knows only "
+            f"{share:.0%} of the words on one side. `--model hmm` learns from your own pairs, in "
+            "any two languages."
+        )
 
 
 def _report_too_long(result: "AlignedFile", name: str, unit: str, rows: int) -> None:

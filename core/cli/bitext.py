@@ -10,6 +10,7 @@ import click
 from ..errors import InputError
 from ..progress import Progress
 from .bitext_training import load_corpus, spelling_option
+from .protection import protect
 from .shared import (
     INPUT_FILE,
     emit,
@@ -88,6 +89,7 @@ def retrieve(
     from ..bitext import retrieval
     from ..bitext.corpus import files
 
+    protect([queries, pool, pairs], [out])
     with progress_bars() as progress:
         if pool is None:
             table = files.read_queries(queries)
@@ -132,6 +134,7 @@ def lexicon(
 
     if everything == (word is not None) or (everything and as_json):
         raise InputError("Give a WORD, or --all for the whole lexicon as TSV.")
+    protect([pairs], [out])
     side = bitext.Side.QUERY if reverse else bitext.Side.CANDIDATE
     with progress_bars() as progress:
         words = bitext.Lexicon(chosen_model(name, pairs, spelling, progress))

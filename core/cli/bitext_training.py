@@ -16,6 +16,7 @@ from .shared import INPUT_FILE, emit, note, note_all, out_option, progress_bars,
 if TYPE_CHECKING:
     from ..bitext import Corpus
     from ..bitext.datasets.own_sets import PairSet
+    from ..data.files import Report
 
 spelling_option = click.option(
     "--spelling",
@@ -28,6 +29,29 @@ header_option = click.option(
     default=None,
     help="Whether a table's first row holds headings.  [default: that row decides]",
 )
+
+languages_option = click.option(
+    "--languages",
+    nargs=2,
+    metavar="A B",
+    help="Name the two languages. In a wider table, read the columns with these headings.",
+)
+
+
+def read_pairs(
+    file: Path, second: Path | None, header: bool | None, languages: tuple[str, str] | None
+) -> "tuple[Corpus, Report]":
+    """Read pairs as `read_in_order` does, for a command that has the option --languages."""
+    from ..bitext.aligner.rows import read_in_order
+    from ..data.tables import MissingColumnError
+
+    try:
+        return read_in_order(file, second, header=header, languages=languages)
+    except MissingColumnError as error:
+        if languages:
+            raise
+        advice = "Among several columns, `--languages A B` picks the two with those headings."
+        raise InputError(f"{error} {advice}") from error
 
 
 def load_corpus(

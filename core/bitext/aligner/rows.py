@@ -1,6 +1,7 @@
 """Aligning a person's file: one result for each row, with the file's first side first."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -20,6 +21,8 @@ from . import gold, pharaoh
 from .links import LinkRule, PairAlignment, combine
 from .pharaoh import Link
 
+_WORD = re.compile(r"[^\W\d]{2,}")
+
 
 @dataclass(frozen=True)
 class AlignedRow:
@@ -31,14 +34,22 @@ class AlignedRow:
 
 
 def read_in_order(
-    source: Source, second: Source | None = None, *, header: bool | None = None
+    source: Source,
+    second: Source | None = None,
+    *,
+    header: bool | None = None,
+    languages: tuple[str, str] | None = None,
 ) -> tuple[Corpus, Report]:
-    """`read_corpus`, but the side that the file has first stays first, whatever its heading."""
+    """`read_corpus`, but the side that the file has first stays first, whatever its heading.
+
+    `languages` names the two sides, and picks those columns of a table, in that order.
+    """
     file = load(source)
-    corpus, report = read_corpus(file, second, header=header)
-    # These notes tell which side is which, and that Thai needs spaces. Neither holds here.
-    notes = (note for note in report.notes if " side and " not in note and "segmenter" not in note)
-    report = replace(report, notes=tuple(notes))
+    corpus, report = read_corpus(file, second, header=header, languages=languages)
+    report = _without_notes(report, "segmenter")  # the aligner reads Thai without spaces
+    if languages:
+        return corpus, report
+    report = _with_unread_columns(_without_notes(report, " side and "), corpus)
     if second is None:
         with suppress(InputError, ValueError):  # it is no table, or has no such headings
             columns = list(read_table(file, required=()).columns)
@@ -46,6 +57,29 @@ def read_in_order(
             if places[0] > places[1]:
                 return corpus.swapped(), report
     return corpus, report
+
+
+def _without_notes(report: Report, words: str) -> Report:
+    return replace(report, notes=tuple(note for note in report.notes if words not in note))
+
+
+def _with_unread_columns(report: Report, corpus: Corpus) -> Report:
+    """Say which two columns were read, if others hold sentences too and no note names them."""
+    unread = [
+        repr(name)
+        for name, cells in corpus.further_columns.items()
+        if _are_sentences(cells.values()) and not any(repr(name) in note for note in report.notes)
+    ]
+    if not unread:
+        return report
+    first, second = corpus.languages
+    return report.with_note(
+        f"the pairs are its columns {first} and {second}. Not read: {', '.join(unread)}."
+    )
+
+
+def _are_sentences(cells: Collection[str]) -> bool:
+    return 2 * sum(len(_WORD.findall(cell)) > 1 and " " in cell for cell in cells) > len(cells)
 
 
 def with_empty_rows(corpus: Corpus, report: Report) -> Corpus:

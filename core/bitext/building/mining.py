@@ -17,15 +17,14 @@ from ...errors import InputError
 from ...progress import Progress, silent
 from ..corpus.pairs import Corpus, Pair, Side
 from ..fast.arrays import Floats, batches
-from ..models.base import Familiarity, RetrievalModel
+from ..models.base import RetrievalModel
+from ..models.coverage import FEW_KNOWN, TO_JUDGE_BY, known_share, spread_sample
 from ..training.pipeline import with_held_out
 from . import margins, thresholds
 from .faults import gist
 from .margins import NEAREST, NO_SCORE, Neighbours
 
 _TILE = 2_000  # sentences of each list that are compared at a time, which bounds the memory
-_TO_JUDGE_BY = 200  # sentences
-_FEW_KNOWN = 0.4  # a list with a smaller share of known words may be in another language
 
 
 @dataclass(frozen=True)
@@ -175,15 +174,11 @@ def _distinct_lines(sentences: SentenceList, notes: list[str]) -> dict[str, int]
     return lines
 
 
-def _spread_sample(texts: Sequence[str]) -> Sequence[str]:
-    return texts[:: len(texts) // _TO_JUDGE_BY + 1]
-
-
 def _fit(model: RetrievalModel, texts: Sequence[Sequence[str]]) -> float:
     """How much two lists look like the model's two languages, in that order."""
     fit, training = model.scorer.language_fit, model.corpus
     return sum(
-        float(np.mean([fit(text, side, training) for text in _spread_sample(texts[side])]))
+        float(np.mean([fit(text, side, training) for text in spread_sample(texts[side])]))
         for side in Side
     )
 
@@ -191,13 +186,11 @@ def _fit(model: RetrievalModel, texts: Sequence[Sequence[str]]) -> float:
 def _doubts_on_language(
     model: RetrievalModel, name: str, texts: Sequence[str], side: Side
 ) -> list[str]:
-    scorer, language = model.scorer, model.corpus.languages[side]
-    words = [word for text in _spread_sample(texts) for word in scorer.content_words(text, side)]
-    known = sum(scorer.familiarity(word, side) is Familiarity.SEEN for word in words)
-    if known >= _FEW_KNOWN * len(words):
+    language, known = model.corpus.languages[side], known_share(model, texts, side)
+    if known >= FEW_KNOWN:
         return []
     return [
-        f"{name} was read as {language}, but the model knows only {known / len(words):.0%} of its "
+        f"{name} was read as {language}, but the model knows only {known:.0%} of its "
         "words, so it will miss many translations. Use a model trained on pairs like yours."
     ]
 
@@ -214,7 +207,7 @@ def _scale(
     if trial is not None:
         return thresholds.fit(scores(*trial), sizes)
     notes.append("The model has too few pairs to fit a threshold on, so it has the default one.")
-    sample = model.corpus.with_pairs(model.corpus.pairs[:_TO_JUDGE_BY])
+    sample = model.corpus.with_pairs(model.corpus.pairs[:TO_JUDGE_BY])
     return thresholds.MarginScale(margins.UsualRivals.of(scores(model, sample)))
 
 

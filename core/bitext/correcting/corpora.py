@@ -51,23 +51,23 @@ class GoldCorpus:
         return corrections.places_of(self.corpus.pairs)
 
 
-def read_set(
-    source: Source, second: Source | None = None, gold: Source | None = None
+def with_gold(
+    corpus: Corpus, report: Report, gold: Source | None = None, table: Source | None = None
 ) -> tuple[PairSet, list[Report]]:
-    """Read pairs and gold links as `align` does. Returns a set to store, and the files' reports.
+    """Read gold links for a corpus as `align` does. Returns a set to store, and the files' reports.
 
-    Without a `gold` file, links in the third column of `source` are taken as gold.
+    `report` is that of reading the corpus, and `table` is its file, if it has only one. Without a
+    `gold` file, links in the third column of `table` are taken as gold.
     """
-    corpus, report = rows.read_in_order(source, second)
     every_row = rows.with_empty_rows(corpus, report).pairs  # a gold file has lines for those too
     reports = [report]
     by_row: dict[int, GoldLinks] = {}
     if gold is not None:
         by_row, gold_report = read_gold(gold, every_row)
         reports.append(gold_report)
-    elif second is None:
+    elif table is not None:
         with suppress(InputError):  # it has no such column
-            by_row, _ = read_gold(source, every_row)
+            by_row, _ = read_gold(table, every_row)
     if len(by_row) > MOST_GOLD_PAIRS:
         raise InputError(
             f"There are gold links for {len(by_row):,} pairs, and this page takes "

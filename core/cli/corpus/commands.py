@@ -7,7 +7,8 @@ import click
 
 from ...errors import InputError
 from ..bitext import chosen_model, model_options
-from ..bitext_training import header_option, spelling_option
+from ..bitext_training import header_option, languages_option, spelling_option
+from ..protection import protect
 from ..shared import INPUT_FILE, note, note_all, out_option, progress_bars
 from . import files
 
@@ -33,6 +34,7 @@ def corpus() -> None:
     help="Also write the pairs that have no flag to this file: CSV, .tsv or .xlsx.",
 )
 @spelling_option
+@languages_option
 @header_option
 @out_option
 def check(
@@ -41,6 +43,7 @@ def check(
     more: Path | None,
     clean: Path | None,
     spelling: str | None,
+    languages: tuple[str, str] | None,
     header: bool | None,
     out: Path | None,
 ) -> None:
@@ -55,8 +58,10 @@ def check(
     from ...bitext.building.faults import Fault
     from ...bitext.corpus.files import facing
 
-    files.protect([file, second, more], [out, clean])
-    pairs = files.read_pairs(file, second, header, spelling or "plain")
+    protect([file, second, more], [out, clean])
+    if out and clean and out.resolve() == clean.resolve():
+        raise InputError("--out and --clean name the same file. Give each its own.")
+    pairs = files.read_corpus(file, second, header, languages, spelling or "plain")
     extra = pairs.with_pairs(())
     if more is not None:
         extra, report = facing(*read_in_order(more), pairs.languages)
@@ -100,7 +105,7 @@ def mine(
 
     if threshold is not None and not math.isfinite(threshold):
         raise InputError("--threshold takes a number, such as 1.5.")
-    files.protect([first, second, pairs], [out])
+    protect([first, second, pairs], [out])
     lists = []
     for file in (first, second):
         sentences, report = mining.read_list(file)
@@ -137,6 +142,7 @@ def mine(
     help="`plain` ignores accents and tone marks, and `nahuatl` also folds Nahuatl's spelling "
     "variants.  [default: accents]",
 )
+@languages_option
 @header_option
 @out_option
 def dictionary(
@@ -145,6 +151,7 @@ def dictionary(
     reverse: bool,
     min_pairs: int,
     spelling: str | None,
+    languages: tuple[str, str] | None,
     header: bool | None,
     out: Path | None,
 ) -> None:
@@ -158,11 +165,11 @@ def dictionary(
     from ...bitext.building.dictionary import build
     from ...bitext.datasets.elotl import axolotl
 
-    files.protect([file, second], [out])
+    protect([file, second], [out])
     if file is not None:
-        pairs = files.read_pairs(file, second, header, spelling or "accents")
-    elif spelling is not None or header is not None:
-        raise InputError("--spelling and --header go with a FILE.")
+        pairs = files.read_corpus(file, second, header, languages, spelling or "accents")
+    elif spelling is not None or header is not None or languages:
+        raise InputError("--spelling, --languages and --header go with a FILE.")
     else:
         pairs = axolotl().training
         note(pairs.credit)

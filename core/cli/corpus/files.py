@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...errors import InputError
+from ..bitext_training import read_pairs
 from ..shared import emit, note_all, write_file
 
 if TYPE_CHECKING:
@@ -13,12 +13,17 @@ if TYPE_CHECKING:
     from ...bitext.building.exports import HeadedRows
 
 
-def read_pairs(file: Path, second: Path | None, header: bool | None, spelling: str) -> "Corpus":
+def read_corpus(
+    file: Path,
+    second: Path | None,
+    header: bool | None,
+    languages: tuple[str, str] | None,
+    spelling: str,
+) -> "Corpus":
     """Read a corpus with the file's first side first, and tell what was skipped or assumed."""
     from ...bitext import Spelling
-    from ...bitext.aligner.rows import read_in_order
 
-    pairs, report = read_in_order(file, second, header=header)
+    pairs, report = read_pairs(file, second, header, languages)
     note_all(report.messages())
     return replace(pairs, spelling=Spelling(spelling))
 
@@ -34,14 +39,3 @@ def write_tables(sheets: "Mapping[str, HeadedRows]", out: Path | None) -> None:
         emit(to_tsv(*first), out)
     else:
         emit(to_csv(*first), out)
-
-
-def protect(inputs: list[Path | None], outputs: list[Path | None]) -> None:
-    """Refuse to write over a file that is read, or to write one file twice."""
-    read = [path for path in inputs if path is not None]
-    written = [path for path in outputs if path is not None]
-    for path in written:
-        if path.is_file() and any(path.samefile(original) for original in read):
-            raise InputError(f"{path} is an input, which is never changed. Name another file.")
-    if len({path.resolve() for path in written}) < len(written):
-        raise InputError("--out and --clean name the same file. Give each its own.")

@@ -1,17 +1,14 @@
 """The form in which a person brings their own pairs and gold links."""
 
-from html import escape
-
 import streamlit as st
 
-from core.bitext import Side
 from core.bitext.correcting import corpora
 from core.bitext.datasets import own_sets
 from core.storage import workspace
 
-from .. import controls, tables
-from ..bitext import drawing
-from ..text import counted, shorten
+from .. import controls
+from ..bitext import own_pairs
+from ..text import counted
 from ..your_data import uploads
 from .views import AlignView
 
@@ -41,16 +38,16 @@ def draw(view: AlignView) -> None:
     if file is None:
         return
 
+    read = own_pairs.read(file, second, key=_KEY)
+    if read is None:
+        return
+    corpus, report = read
     brought = [each for each in (file, second, gold) if each]
     own, reports = uploads.remembered(
-        brought, ("align", second is None), lambda: corpora.read_set(file, second, gold)
+        brought,
+        ("align", second is None, corpus.fingerprint, corpus.languages),
+        lambda: corpora.with_gold(corpus, report, gold, None if second else file),
     )
-    corpus = own.training
-    rows = [
-        [drawing.prose(escape(shorten(pair.text(side)))) for side in Side]
-        for pair in corpus.pairs[: uploads.SHOWN_ROWS]
-    ]
-    tables.table([escape(language) for language in corpus.languages], rows, text=[0, 1])
     summary = f"{counted(len(corpus), 'pair')}, {len(own.gold):,} with gold links."
     uploads.report(reports[0], key=_KEY, summary=summary)
     for report in reports[1:]:

@@ -17,9 +17,11 @@ MOST_LISTED = 1_000  # rows of a table
 _MOST_SHOWN = 3_000  # characters of a sentence
 
 
-def pairs(languages: Sequence[str], shown: Sequence[Pair], length: int = _MOST_SHOWN) -> None:
+def pairs(languages: Sequence[str], shown: Sequence[Pair]) -> None:
     """Some pairs, with a column for each language."""
-    rows = [[prose(escape(shorten(pair.text(side), length))) for side in Side] for pair in shown]
+    rows = [
+        [prose(escape(shorten(pair.text(side), _MOST_SHOWN))) for side in Side] for pair in shown
+    ]
     table([escape(language) for language in languages], rows, text=[0, 1], stacked=True)
 
 

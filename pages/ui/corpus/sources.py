@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.bitext.aligner.rows import read_in_order
 from core.bitext.building.catalogue import EXAMPLE
 from core.bitext.datasets import own_sets
 from core.storage import workspace
 
 from .. import controls
+from ..bitext import own_pairs
 from ..text import counted
 from ..your_data import uploads
-from . import drawing
 from .views import CorpusToolsView
 
 _KEY = "yours.corpus"
@@ -62,9 +61,10 @@ def upload_form(view: CorpusToolsView, action: str, start: Callable[[str], bool]
     if file is None:
         return
 
-    brought = [each for each in (file, second) if each]
-    corpus, report = uploads.remembered(brought, "in order", lambda: read_in_order(file, second))
-    drawing.pairs(corpus.languages, corpus.pairs[: uploads.SHOWN_ROWS], length=110)
+    read = own_pairs.read(file, second, key=_KEY)
+    if read is None:
+        return
+    corpus, report = read
     uploads.report(report, key=_KEY, summary=f"{counted(len(corpus), 'pair')}.")
     own = own_sets.PairSet(corpus)
     own.check_size()

@@ -4,6 +4,7 @@ import pytest
 
 from core.bitext import Pair, tasks
 from core.bitext.aligner.gold import GoldLinks
+from core.bitext.aligner.rows import read_in_order
 from core.bitext.correcting import corpora, corrections
 from core.bitext.datasets import own_sets
 from core.charts import links
@@ -18,8 +19,8 @@ pytestmark = pytest.mark.usefixtures("no_datasets")
 @pytest.fixture
 def mine(write):
     """The HMM gets the first pair right, and two links of the second one wrong."""
-    rows = "aa bb\txx yy\t0-0 1-1\naa bb cc\txx yy zz\t0-1 1-0 2-2\n"
-    return own_sets.save(corpora.read_set(write("mine.tsv", rows))[0], "mine")
+    file = write("mine.tsv", "aa bb\txx yy\t0-0 1-1\naa bb cc\txx yy zz\t0-1 1-0 2-2\n")
+    return own_sets.save(corpora.with_gold(*read_in_order(file), table=file)[0], "mine")
 
 
 def test_it_opens_on_a_pair_that_needs_word_order(run_page):

@@ -10,6 +10,7 @@ from core.bitext import Corpus, Pair, Side
 from core.bitext.aligner.gold import GoldLinks
 from core.bitext.aligner.links import LinkRule
 from core.bitext.aligner.pharaoh import Recount, between_spaces
+from core.bitext.aligner.rows import read_in_order
 from core.bitext.correcting import corpora, corrections, example
 from core.bitext.datasets import own_sets
 from core.errors import InputError
@@ -65,14 +66,14 @@ def test_the_export_reads_back_as_gold_whatever_signs_it_has(write):
     pair = Pair('- "a ; b"', "=x @y")
     text = corrections.as_tsv([GoldLinks.parse(pair, "0-0 1?1")], ("Nahuatl", "Spanish"))
     gold = write("gold.tsv", text)
-    for files in ([write("p.txt", '- "a ; b" ||| =x @y\n'), None, gold], [gold]):
-        own, _ = corpora.read_set(*files)
+    for file, links in ((write("p.txt", '- "a ; b" ||| =x @y\n'), gold), (gold, None)):
+        own, _ = corpora.with_gold(*read_in_order(file), links, table=file)
         assert own.gold[0].row == (pair.query, pair.translation, "0-0 1?1")
 
 
 def test_gold_by_line_stays_with_its_pair_past_an_empty_row(write):
     pairs, gold = write("p.txt", "a ||| x\n ||| y\nb c ||| z\n"), write("g.txt", "0-0\n\n1-0\n")
-    name = own_sets.save(corpora.read_set(pairs, gold=gold)[0], "mine")
+    name = own_sets.save(corpora.with_gold(*read_in_order(pairs), gold)[0], "mine")
     assert own_sets.STORE.load(name).gold[1].row == ("b c", "z", "1-0")
 
 

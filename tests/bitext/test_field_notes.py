@@ -1,0 +1,83 @@
+"""A linguist's own files, with glosses beside the text, in the commands and on the pages."""
+
+import pytest
+
+from core.bitext.datasets import own_sets
+from tests.pages.driving import button, control, seen
+
+pytestmark = pytest.mark.usefixtures("no_datasets")
+
+FORMS = [("align", "Align them"), ("corpus", "Check them")]
+
+
+@pytest.fixture
+def table(invented):
+    """Return a table under these headings: a reference, a text, a gloss and a translation."""
+
+    def with_headings(headings="Ref,Text,Gloss,Free translation"):
+        rows = (
+            f"t{k},{pair.query},DET {pair.translation.upper()},{pair.translation}\n"
+            for k, pair in enumerate(invented.pairs[:25])
+        )
+        return f"{headings}\n{''.join(rows)}"
+
+    return with_headings
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("corpus", "check"), ("corpus", "dictionary"), ("align", "--model", "hmm", "--sentences")],
+)
+def test_a_command_reads_the_columns_that_are_named(showwork, write, table, command):
+    file = write("notes.csv", table())
+    refused = showwork(*command, file)
+    assert refused.code == 2 and "--languages A B" in refused.err
+    result = showwork(*command, file, "--languages", "Free translation", "Text")
+    header = result.out.splitlines()[0]
+    assert header.index("free") < header.index("text") and "DET" not in result.out
+
+
+def test_columns_that_were_guessed_are_named(showwork, write, table):
+    result = showwork("corpus", "check", write("notes.csv", table("id,Zenzon,Spanish,English")))
+    assert "its columns Spanish and English. Not read: 'zenzon'." in result.err
+
+
+@pytest.mark.parametrize(("page", "action"), FORMS)
+def test_a_page_asks_for_the_columns(run_page, table, page, action, monkeypatch):
+    monkeypatch.setattr("pages.ui.your_data.jobs.start", lambda *arguments: True)
+    app = run_page(page, upload="true")
+    app.file_uploader[0].set_value(("notes.csv", table().encode(), "text/csv")).run()
+    control(app, "First language").set_value("text").run()
+    control(app, "Second language").set_value("free_translation").run()
+    assert not button(app, action).click().run().exception
+    corpus = own_sets.STORE.load("notes").training
+    assert corpus.languages == ("Text", "Free translation") and len(corpus) == 25
+
+
+@pytest.mark.parametrize(("page", "action"), FORMS)
+def test_a_page_asks_for_the_names_of_the_languages(run_page, page, action, monkeypatch):
+    monkeypatch.setattr("pages.ui.your_data.jobs.start", lambda *arguments: True)
+    app = run_page(page, upload="true")
+    app.file_uploader[0].set_value(("few.txt", b"mwana wanga ||| my child\n", "text/plain")).run()
+    control(app, "Name of the first").set_value("Target").run()
+    assert "different names" in seen(app)
+    control(app, "Name of the first").set_value("Chewa").run()
+    button(app, action).click().run()
+    assert own_sets.STORE.load("few").training.languages == ("Chewa", "Target")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("align",), ("retrieve", "--queries"), ("lexicon", "--all", "--train"), ("corpus", "check")],
+)
+def test_no_command_writes_over_its_input(showwork, write, command):
+    file = write("pairs.txt", "atl ||| agua\n")
+    result = showwork(*command, file, "--out", file)
+    assert result.code == 2 and "never changed" in result.err
+    assert file.read_text() == "atl ||| agua\n"
+
+
+def test_align_says_when_its_model_knows_other_languages(showwork, write):
+    other = showwork("align", write("a.txt", "ndi na mwana wanga ||| I have a child\n"))
+    assert other.code == 0 and "`--model hmm` learns from your own pairs" in other.err
+    assert not showwork("align", write("b.txt", "in atl ||| el agua\n")).err
