@@ -13,6 +13,7 @@ from core.bitext.datasets import sets as bitext
 from core.data.exports import to_csv
 from core.errors import InputError
 from core.inspection import Reply, catalogue, columns
+from core.inspection.outside.examining import SLICE_PREFIX
 from core.inspection.outside.prose import final_number
 from core.inspection.settings import read_rule
 from core.programs.datasets import sets as programs
@@ -107,6 +108,14 @@ def test_an_n_best_list_gets_causes_verdicts_and_a_report_by_line(mine):
         '{"id": "a", "beams": [{"equation": "n0 + n2", "score": -0.1},'
         ' {"text": ["-", "n0", "n2"], "Score": -2.5}]}',
         "id,predictions,scores\na,\"['n0 + n2', 'n0 - n2']\",\"[-0.1, -2.5]\"",
+        '{"id": "a", "equations": ["n0 + n2", "n0 - n2"], "logprobs": [-0.1, -2.5]}',
+        '{"id": "a", "beams": [{"expression": "n0 + n2", "logprob": -0.1},'
+        ' {"generated_text": "n0 - n2", "log_prob": -2.5}]}',
+        '{"id": "a", "beams": [["n0 + n2", -0.1], [["-", "n0", "n2"], -2.5]]}',
+        '{"id": "a", "nbest": ["n0 + n2", "n0 - n2"], "log_probs": [-0.1, -2.5]}',
+        '{"id": "a", "n_best": ["n0 + n2", "n0 - n2"], "scores": [-0.1, -2.5]}',
+        '{"id": "a", "beams": [[-0.1, "n0 + n2"], [-2.5, "n0 - n2"]]}',
+        "id,beams\na,\"[('n0 + n2', -0.1), ('n0 - n2', -2.5)]\"",
     ],
 )
 def test_an_n_best_list_may_stand_in_one_cell(text, mine):
@@ -114,6 +123,25 @@ def test_an_n_best_list_may_stand_in_one_cell(text, mine):
     beams = cases.run.candidates[["label", "score"]].to_numpy().tolist()
     assert beams == [["n0 + n2", -0.1], ["n0 - n2", -2.5]]
     assert cases.cause("a").key == "wrong-operation"
+
+
+@pytest.mark.parametrize("heading", ["scores", "logprob", "Log prob", "probability"])
+def test_a_score_under_another_heading_gives_the_order_and_is_no_slice(heading, mine):
+    cases, messages = imported(f"id,equation,{heading}\na,n0 + n2,0.1\na,n0 - n2,0.8\n")
+    assert cases.run.candidates["score"].tolist() == [0.8, 0.1] and cases.run.accuracy.right
+    assert "repeated" not in messages
+    assert not [name for name in cases.run.items if name.startswith(SLICE_PREFIX)]
+
+
+def test_the_probabilities_of_tokens_do_not_make_each_token_a_candidate(mine):
+    cases, _ = imported('{"id": "a", "equation": ["-", "n0", "n2"], "logprobs": [-1, -2, -1]}\n')
+    assert cases.run.candidates["label"].tolist() == ["n0 - n2"]
+
+
+def test_candidates_without_an_order_are_reported_with_the_remedy(mine):
+    cases, messages = imported("id,equation\na,n0 + n2\na,n0 - n2\nb,n0 - n2\n")
+    assert "Give each a 'rank' or a 'score' (1): a (line 2, 3)" in messages
+    assert "Score" not in cases.working("b").header
 
 
 def test_scores_that_do_not_fit_their_list_are_reported(mine):

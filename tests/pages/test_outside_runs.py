@@ -41,6 +41,12 @@ def test_a_setting_and_a_column_of_any_name_are_chosen_on_the_page(run_page):
     assert "0 of 150" in seen(control(app, "Filter").select("none").run())
 
 
+def test_log_probabilities_are_taken_for_the_score(run_page):
+    content = "id,equation,logprob\nchange-01,n0 - n1,-3\nchange-01,n0 + n1,-0.1\n"
+    app = upload(run_page("your_data", subject="outside"), content)
+    assert control(app, "Score").value == "logprob" and "1 of 150" in seen(app)
+
+
 def test_prose_is_loaded_on_compare_and_shown_whole(run_page):
     app = upload(run_page("compare"), 'id,response\nchange-01,"Add <b>46</b> and 27.\n#### 72"\n')
     assert control(app, "Reply in words").value == "response"

@@ -10,7 +10,7 @@ from ...data.rows import TableRow
 from ...data.tables import Table
 from ..marking import AnswerKey, MarkedPrediction
 from ..settings import DecisionRule
-from .layout import floats_in, item_ids
+from .layout import floats_in, item_ids, score_column
 from .prose import named_number
 from .readers import CandidateReader, Submission, WrittenCandidate, mark_texts
 from .roles import ColumnRoles, mark_prose
@@ -27,6 +27,9 @@ class Trouble(StrEnum):
     UNKNOWN = "Ids that the set lacks, not counted"
     REPEATED = "Ids repeated with the same prediction, counted once"
     AT_ODDS = "Ids repeated with different predictions, counted as wrong"
+    UNORDERED = (
+        "Ids whose candidates have no order, counted as wrong. Give each a 'rank' or a 'score'"
+    )
     UNREAD = "Predictions that are blank or not {expected}, counted as wrong"
     UNMARKED = (
         "Outputs with the right number after the word “answer”, counted as wrong, since the rule "
@@ -111,7 +114,9 @@ class FileEntries:
             self._mark_outputs(ids, reader)
         self._confidences = floats_in(table, "confidence")
         if self.columns.candidate:
-            self._ranks, self._scores = floats_in(table, "rank"), floats_in(table, "score")
+            self._score_column = score_column(table)
+            self._ranks = floats_in(table, "rank")
+            self._scores = floats_in(table, self._score_column)
 
     def entry(self, id: str) -> FileEntry:
         """What the file says on one item. Its troubles go into the report."""
@@ -120,7 +125,8 @@ class FileEntries:
             return FileEntry(Submission(id))
         kept = self._in_order(id, places) if self.columns.candidate else self._once(id, places)
         if kept is None:
-            self._report.add(Trouble.AT_ODDS, id, self._rows(places))
+            trouble = Trouble.UNORDERED if self._lacks_order() else Trouble.AT_ODDS
+            self._report.add(trouble, id, self._rows(places))
             return FileEntry(Submission(id), self._rows(places), is_at_odds=True)
         rows, column = self._rows(kept), self.columns.candidate
         candidates = []
@@ -129,6 +135,12 @@ class FileEntries:
             candidates = [WrittenCandidate(row[column], self._scores[at], row) for at, row in pairs]
         submission = Submission(id, candidates, self._marks[kept[0]], rows[0].cells)
         return FileEntry(submission, rows, self._confidences[kept[0]])
+
+    def _lacks_order(self) -> bool:
+        """Whether the file has candidates, and no column that says which of them is best."""
+        if not self.columns.candidate:
+            return False
+        return "rank" not in self._table.columns and not self._score_column
 
     def _rows(self, places: Iterable[int]) -> list[TableRow]:
         return [self._table.rows[place] for place in places]
@@ -167,7 +179,7 @@ class FileEntries:
         for place in places:
             if isnan(self._ranks[place]) and rows[place].get("rank"):
                 self._report.add(Trouble.UNRANKED, id, [rows[place]])
-            if isnan(self._scores[place]) and rows[place].get("score"):
+            if isnan(self._scores[place]) and rows[place].get(self._score_column):
                 self._report.add(Trouble.UNSCORED, id, [rows[place]])
 
         kept: list[int] = []

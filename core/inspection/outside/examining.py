@@ -128,4 +128,14 @@ def _as_written(working: Working, item: Mapping[str, Any], run: Run) -> Working:
         row = (*(cells.get(heading, "") for heading in header), text)
         rows.append(CandidateRow(rank, row, chosen=False, right=False))
     rows.sort(key=lambda row: row.rank)
-    return replace(working, header=(*header, "As written"), rows=tuple(rows))
+    return _without_empty_columns(
+        replace(working, header=(*header, "As written"), rows=tuple(rows))
+    )
+
+
+def _without_empty_columns(working: Working) -> Working:
+    """Leave out a column that no candidate has anything in, such as scores that a file lacks."""
+    columns = zip(*(row.cells for row in working.rows), strict=True)
+    kept = [place for place, cells in enumerate(columns) if place == 0 or any(cells)]
+    rows = (replace(row, cells=tuple(row.cells[place] for place in kept)) for row in working.rows)
+    return replace(working, header=tuple(working.header[place] for place in kept), rows=tuple(rows))

@@ -11,7 +11,7 @@ from ...data.files import Source
 from ...data.headers import canonical
 from ...data.tables import MissingColumnError, Table, read_table
 from ..marking import AnswerKey
-from .lists import LIST_HEADINGS
+from .lists import LIST_HEADINGS, SCORE_HEADINGS
 
 # The headings that each column may have. If a file has several, the first of these counts.
 # So `pred_answer` goes before `answer`, which may be a copy of the set's.
@@ -29,7 +29,7 @@ OUTPUT_HEADINGS = (
     *("output", "raw_output", "model_output", "response", "model_response"),
     *("completion", "generation", "generated_text", "resps"),
 )
-_OTHER_KNOWN = ("id", "rank", "score", "confidence")
+_OTHER_KNOWN = ("id", "rank", *SCORE_HEADINGS, "confidence")
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,13 @@ class PredictionColumns:
         known = {self.prediction, self.candidate, self.output, "id", "confidence"}
         known.update(("answer", "body", "equation"))  # if not the model's, these are the set's
         if self.candidate:
-            known.update(_OTHER_KNOWN)
+            known.update(("rank", score_column(table)))
         return [name for name in table.columns if name not in known]
+
+
+def score_column(table: Table) -> str:
+    """The name of the column with the candidates' scores, or "" if the table has none."""
+    return next((name for name in SCORE_HEADINGS if name in table.columns), "")
 
 
 def read_predictions(source: Source, headings: Mapping[str, str] | None = None) -> Table:

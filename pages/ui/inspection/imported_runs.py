@@ -11,6 +11,7 @@ from core.errors import ShowWorkError
 from core.inspection import catalogue, export_run, predictions
 from core.inspection.catalogue import RunKey
 from core.inspection.outside import layout
+from core.inspection.outside.lists import SCORE_HEADINGS
 from core.inspection.outside.readers import CandidateReader
 from core.storage import store, workspace
 from core.storage.names import ArtefactGroup
@@ -148,8 +149,9 @@ def _columns(reader: CandidateReader | None) -> tuple[list[Column], list[Column]
     if reader:
         columns.append(one_of(layout.CANDIDATE_HEADINGS, reader.noun.capitalize()))
         extras.append(Column("rank", "Rank", False, "The lowest is best."))
+        score, *others = SCORE_HEADINGS
         extras.append(
-            Column("score", "Score", False, "The highest is best.", other_names=("scores",))
+            Column(score, "Score", False, "The highest is best.", other_names=tuple(others))
         )
     columns.append(one_of(layout.OUTPUT_HEADINGS, "Reply in words"))
     extras.append(Column("confidence", "Confidence", False, "From 0 to 1."))
