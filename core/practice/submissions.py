@@ -27,6 +27,7 @@ from .layout import read_answers
 
 _FILE_DIGEST = "submission"  # its key in the `data` of a run's manifest
 _IDS_LISTED = 8
+_LINES_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,7 @@ def mark(contest: PracticeContest, source: Source) -> MarkedSubmission:
     usable, faults = _usable_rows(table, values, set(ids), task.choices)
     report = replace(table.report, skipped=tuple(sorted([*table.report.skipped, *faults])))
     if not usable:
-        first = (faults or report.skipped)[0]
-        raise InputError(
-            f"No answer in {file.name} can be used. {report.unit.title()} {first.line}: "
-            f"{first.reason}."
-        )
+        raise InputError(f"No answer in {file.name} can be used. {_causes_by_line(report)}")
     clean = replace(table, rows=tuple(usable.values()), report=report, decimal_mark=".")
     run = predictions.mark(clean, RunKey(task.subject, contest.dataset, "submission")).run
     if task is NAHUATL:
@@ -96,6 +93,15 @@ def keep(submission: MarkedSubmission) -> RunKey:
 def is_submission(run: Run) -> bool:
     """Whether `keep` stored this run."""
     return _FILE_DIGEST in run.manifest.data
+
+
+def _causes_by_line(report: Report) -> str:
+    """A sentence on each of the first lines that were not used, and a count of the others."""
+    listed = report.skipped[:_LINES_LISTED]
+    sentences = [f"{report.unit.title()} {each.line}: {each.reason}." for each in listed]
+    if len(report.skipped) > len(listed):
+        sentences.append(f"And {len(report.skipped) - len(listed):,} more.")
+    return " ".join(sentences)
 
 
 def _refuse_validation_answers(name: str, rows: Mapping[str, TableRow], score: Accuracy) -> None:

@@ -190,6 +190,8 @@ def test_a_bad_position_never_shifts_the_lines_after_it():
         (STORIES, lambda: "ID,answer\nchal-1,4\n", "the right contest"),
         (STORIES, lambda: "ID,answer\n740,tensor(4)\n", r"Line 2: 'tensor\(4\)' is not a number"),
         (STORIES, lambda: 'ID,answer\n740,"1,250"\n', "line 2: '1,250' could be"),
+        (STORIES, lambda: "ID,answer\n740,5\n740,6\n741,\n", "Line 2: .*agree.*Line 4: it has no"),
+        (STORIES, lambda: "ID,answer\n" + "740,x\n" * 8, r"Line 6: 'x' [a-z ]+\. And 3 more"),
         (STORIES, lambda: "ID,answer\n", "no rows"),
         (STORIES, lambda: "", "empty|no rows"),
     ],
