@@ -123,7 +123,8 @@ def test_the_toy_table_matches_a_new_sentence_and_scores_as_the_shipped_model_do
 def test_more_pairs_always_help_and_more_rounds_do_not():
     by_size = [nahuatl.trial_accuracy(BitextTrial(pairs=size)).value for size in CORPUS_SIZES]
     assert by_size == sorted(by_size)
-    assert nahuatl.trial_accuracy(BitextTrial(rounds=3)).value > by_size[-1]
+    for rounds in (1, 3):
+        assert nahuatl.trial_accuracy(BitextTrial(rounds=rounds)).value > by_size[-1]
 
 
 def test_the_cheat_works_only_on_the_leaky_test():

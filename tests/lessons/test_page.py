@@ -4,7 +4,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from core.lessons import outline
+from core.lessons import outline, word_problems
+from core.scores import Accuracy
 from tests.pages.driving import address, button, control, go, seen
 
 pytestmark = pytest.mark.usefixtures("no_datasets")
@@ -19,6 +20,16 @@ def test_next_leads_through_every_step_of_every_lesson(run_page):
         assert "The score" in seen(app) or "real corpus" in seen(app)
         if step is not steps[-1]:
             button(app, "Next").click().run()
+    assert "Try a practice contest" in seen(app)
+
+
+def test_a_choice_whose_trial_has_no_record_says_so(run_page, monkeypatch):
+    monkeypatch.setattr(word_problems, "is_recorded", lambda trial: trial.tie_break != "all")
+    monkeypatch.setattr(word_problems, "trial_accuracy", lambda trial: Accuracy(1, 2))
+    monkeypatch.setattr(word_problems, "trial_epochs", lambda trial: 8)
+    assert "no score" not in seen(run_page("lessons", step="spurious"))
+    shown = seen(run_page("lessons", step="spurious", tie_break="all"))
+    assert "no score for flan-t5-small" in shown and "no score for TF-IDF" not in shown
 
 
 @pytest.mark.parametrize(
@@ -26,6 +37,7 @@ def test_next_leads_through_every_step_of_every_lesson(run_page):
     [
         ("word-problems", "number", {"ask": "equation", "example": "834-569"}, "**265**"),
         ("word-problems", "masking", {"text": "Bo has <b>7</b> hats."}, "n0 = 7"),
+        ("word-problems", "number", {}, "no training by us"),
         ("word-problems", "masking", {"masking": "off"}, "Lena has 12"),
         ("word-problems", "labels", {"target": "1000"}, "No equation reaches"),
         ("word-problems", "spurious", {"tie_break": "all"}, "keeps every accident"),

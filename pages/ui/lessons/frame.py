@@ -77,6 +77,8 @@ def onward(view: LessonView, lesson: Lesson, step: LessonStep) -> None:
         st.caption(f"Step {place + 1} of {len(keys)}", width="content")
     if step.key == keys[-1] and lesson.key in CONTESTS:
         navigation.link("practice", "Now use it: enter the practice contest", contest=lesson.key)
+    elif step.key == keys[-1]:
+        navigation.link("practice", "That is the end of this lesson. Try a practice contest")
 
 
 def further(view: LessonView, step: LessonStep) -> None:

@@ -139,9 +139,17 @@ def scoring(view: LessonView, score: DeltaGenerator) -> None:
     pairs = toy_corpus.read_pairs(examples.EM_PAIRS)
     found = [
         LessonScore("Length alone", lesson.weighted_accuracy({"length": 1})),
-        LessonScore("IBM Model 1", lesson.trial_accuracy(BitextTrial()), is_chosen=True),
+        LessonScore(
+            f"IBM Model 1 after {ROUNDS} rounds",
+            lesson.trial_accuracy(BitextTrial()),
+            is_chosen=True,
+        ),
     ]
-    drawing.scores(score, found, f"{VALIDATION} The model learnt from {CORPUS_SIZES[-1]:,} pairs.")
+    about = (
+        f"{VALIDATION} The model learnt from {CORPUS_SIZES[-1]:,} pairs. It scores a little less "
+        "than after one round, and the next step shows why."
+    )
+    drawing.scores(score, found, about)
     with score:
         st.markdown(f"**The toy table after round {ROUNDS}**")
         em_working.whole_table(pairs, ibm1.train(pairs, ROUNDS), "t")
@@ -420,7 +428,7 @@ def _real_heart(view: LessonView) -> None:
         ]
         for word, (probability, together) in found.best.items()
     ]
-    table(["Nahuatl", "Pairs with corazón", "t(… | corazón)"], rows)
+    table(["Nahuatl", "Pairs with<br>corazón", "t(… | corazón)"], rows)
     st.markdown(
         f"In those {apart.pairs} pairs, *yollo* has **{apart.forms} different forms**. "
         f"{apart.once} of them are there only once."

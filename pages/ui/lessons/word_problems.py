@@ -14,7 +14,7 @@ from core.charts.losses import learning_curves, loss_curve
 from core.lessons import examples
 from core.lessons import word_problems as lesson
 from core.lessons.records import LessonScore
-from core.lessons.story_trials import TRAINING_SIZES, StoryTrial, TieBreak, TrialModel
+from core.lessons.story_trials import TRAINING_SIZES, StoryTrial, TieBreak, TrialModel, trials_of
 from core.stories import Solution, Story, mask
 from core.stories.algebra.parsing import parse
 from core.stories.equations import evaluate
@@ -63,7 +63,10 @@ def ask_for_the_number(view: LessonView, score: DeltaGenerator) -> None:
             not is_direct,
         ),
     ]
-    about = f"[[Accuracy]] on {found[0].accuracy.total} stories of [[SVAMP]]."
+    about = (
+        f"[[Accuracy]] on {found[0].accuracy.total} stories of [[SVAMP]]. This flan-t5-base is the "
+        "public model, with no training by us. Later steps teach it to write equations too."
+    )
     drawing.scores(score, found, about)
 
 
@@ -342,6 +345,8 @@ def _trial_scores(
                 found.append(LessonScore(f"{_name(model)}: {label}", accuracy, label == chosen))
                 if model is TrialModel.T5:
                     epochs = lesson.trial_epochs(trial)
+            elif label == chosen and trial in trials_of(model):
+                about += f" We have no score for {_name(model)} with this choice."
     if epochs:
         about += (
             f" Each T5 here was trained once, for only {epochs} [[epochs|epoch]], so it scores "
