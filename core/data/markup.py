@@ -42,6 +42,8 @@ _FORMULA = re.compile(r"(?<!\\)\$(?:\\\$|[^$\s])(?:\\\$|[^$])*(?<![\s\\])\$(?!\.
 
 @dataclass(frozen=True)
 class PlainText:
+    """A text without its markup, and where each of its characters came from."""
+
     text: str
     sources: tuple[tuple[int, int], ...]  # for each character, its span in the original
 

@@ -62,6 +62,7 @@ WAYS_IN = (
         "Use your own problems, languages and models, and trace each error to its cause.",
         (
             PageLink("your_data", "Bring your data"),
+            PageLink("your_data", "Inspect your own model", {"subject": "outside"}),
             PageLink("align", "Align words"),
             PageLink("corpus", "Check and grow a corpus"),
         ),

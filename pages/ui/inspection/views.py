@@ -20,6 +20,8 @@ class RunView(View):
 
 @dataclass(frozen=True)
 class ErrorsView(RunView):
+    """The Errors page: one run, which of its cases are listed, and the decision rule to try."""
+
     tag: str | None = belongs_to("set")
     by: str | None = belongs_to("set")  # the facet that is charted
     cause: str | None = belongs_to("run")
@@ -30,6 +32,8 @@ class ErrorsView(RunView):
 
 @dataclass(frozen=True)
 class CompareView(RunView):
+    """The Compare page: `run` beside the run `against`, or the table of all results."""
+
     view: str | None = None
     against: str | None = belongs_to("set")
     part: str | None = None
