@@ -86,3 +86,10 @@ def test_files_are_uploaded_as_they_are_distributed(run_page, subject, name, sum
     box = run_page("your_data", subject=subject).file_uploader[0]
     app = box.set_value((name, content, "application/octet-stream")).run()
     assert summary in said(app).replace("\\", "") and not app.error
+
+
+def test_a_format_that_is_not_read_is_refused_once(run_page):
+    content = (Path(__file__).parents[1] / "data/files/strings.po").read_bytes()
+    app = run_page("your_data", subject="bitext")
+    app.file_uploader[0].set_value(("strings.po", content, "text/plain")).run()
+    assert "gettext" in app.error[0].value and not app.info

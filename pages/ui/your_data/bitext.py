@@ -141,17 +141,18 @@ def _one_file() -> tuple[PairSet, str] | None:
     def read() -> tuple[Corpus, Report]:
         return bitext.read_corpus(file)
 
+    reason = ""
     try:
         uploads.remembered([file], ("read", "as found"), read)
     except MissingColumnError:
         st.caption("It is not plain which two columns hold the languages. Choose them below.")
     except InputError as error:
-        st.info(text.literal(str(error)))
+        reason = str(error)
     else:
         label = "Choose the columns or the encoding myself"
         if not st.toggle(label, key=f"{_KEY}.manual.{uploads.digest(file)}"):
             return _divided([file], "as found", read, preview=True)
-    table = uploads.choose_columns(file, _COLUMNS, key=f"{_KEY}.columns")
+    table = uploads.choose_columns(file, _COLUMNS, key=f"{_KEY}.columns", reason=reason)
     if table is None:
         return None
     return _divided([file], table.token, lambda: files.table_corpus(table, file))

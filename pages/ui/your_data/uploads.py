@@ -115,14 +115,20 @@ def remembered(files: Sequence[Upload], settings: Hashable, read: Callable[[], T
 
 
 def choose_columns(
-    file: Upload, columns: Sequence[Column], *, key: str, extras: Sequence[Column] = ()
+    file: Upload,
+    columns: Sequence[Column],
+    *,
+    key: str,
+    extras: Sequence[Column] = (),
+    reason: str = "",
 ) -> Table | None:
     """Show the first rows, and let the person say which column is which.
 
     The table has the chosen columns under the names asked for, and lacks an optional one that was
     not chosen. It is None, with the reason drawn, until the file can be used. Its report is not
     drawn, since a tab may have more to add to it. `extras` are optional columns that are asked
-    about only if the file has more columns than `columns`, or one of that name.
+    about only if the file has more columns than `columns`, or one of that name. `reason`
+    says why the person is asked. It stands above the rows, and is never repeated as an error.
     """
     key = f"{key}.{digest(file)}"
     required = tuple(column.name for column in columns if column.required)
@@ -132,6 +138,9 @@ def choose_columns(
         if not column.required
         for name in (column.name, *column.other_names)
     )
+    notice = st.empty()
+    if reason:
+        notice.info(text.literal(reason))
     rows, pickers = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
     header = _FIRST_ROW.get(st.session_state.get(f"{key}.header", ""))
     encoding = _ENCODINGS.get(st.session_state.get(f"{key}.coding", ""))
@@ -168,6 +177,8 @@ def choose_columns(
         settings = (key_of_reading, tuple(choices.items()))
         return remembered([file], settings, lambda: relabel(seen.table, choices))
     except ShowWorkError as error:
+        if str(error) == reason:
+            notice.empty()
         with rows:
             text.show_error(error)
         return None
