@@ -105,11 +105,11 @@ def test_the_order_of_equally_sure_cases_does_not_change_the_calibration():
 
 
 def test_the_export_of_two_runs_has_numbers_that_a_spreadsheet_reads():
-    first, second = examples("base"), examples("small")
+    first, second = examples("small"), examples("tfidf")
     pair = compare(first.run, second.run)
     exported = report.paired_csv(pair.table(first, second), pair.names)
     row = pd.read_csv(io.StringIO(exported), index_col="id", dtype=str).loc["change-15"]
-    assert (row["answer"], row["base says"]) == ("-5", "11")
+    assert (row["answer"], row["small says"]) == ("-5", "11")
 
 
 def test_results_come_from_every_run_with_nothing_downloaded(no_datasets, showwork):
