@@ -25,7 +25,8 @@ _NEEDS_SPACING = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
 _LONGEST_USUAL_WORD = 10  # characters; in those scripts, a longer run is several words
 _SPACED_LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED}]"
 
-POSSIBLE_LETTERS = "+:?!@#*&$%^~·°÷±"
+TONE_LETTERS = "˥˦˧˨˩"  # of the IPA. Unicode calls them symbols
+POSSIBLE_LETTERS = "+:?!@#*&$%^~·°÷±" + TONE_LETTERS
 """The signs that may be letters. Hyphens, stops and slashes join words in too many languages."""
 
 
@@ -58,11 +59,14 @@ def letter_signs(texts: Sequence[str]) -> str:
     """The signs that these texts use as letters.
 
     Such a sign stands between two letters at least half of the time, and does so in at least two
-    texts and in one text of twenty.
+    texts and in one text of twenty. A tone letter is always a letter.
     """
     found = ""
     for sign in POSSIBLE_LETTERS:
         having = [text for text in texts if sign in text]
+        if having and sign in TONE_LETTERS:
+            found += sign
+            continue
         between = regex.compile(
             rf"(?V1)(?<={_SPACED_LETTER})[{_escaped(sign)}](?={_SPACED_LETTER})"
         )

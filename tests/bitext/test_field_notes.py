@@ -1,7 +1,13 @@
 """A linguist's own files, with glosses beside the text, in the commands and on the pages."""
 
+from itertools import permutations
+
 import pytest
 
+from core import bitext
+from core.bitext import Corpus, Pair, Side
+from core.bitext.building import dictionary
+from core.bitext.building.faults import gist
 from core.bitext.datasets import own_sets
 from tests.pages.driving import button, control, seen
 
@@ -81,3 +87,14 @@ def test_align_says_when_its_model_knows_other_languages(showwork, write):
     other = showwork("align", write("a.txt", "ndi na mwana wanga ||| I have a child\n"))
     assert other.code == 0 and "`--model hmm` learns from your own pairs" in other.err
     assert not showwork("align", write("b.txt", "in atl ||| el agua\n")).err
+
+
+def test_tone_letters_belong_to_their_words():
+    words = {"ma˥": "mother", "ma˧˥": "hemp", "ma˨˩˦": "horse", "ma˥˩": "scold"}
+    pairs = [Pair(f"{a} {b}", f"{words[a]} {words[b]}") for a, b in permutations(words, 2)]
+    corpus = Corpus(pairs)
+    assert dict(entry.words for entry in dictionary.build(corpus).entries) == words
+    assert gist("ma˥") != gist("ma˥˩")
+    bitext.save(bitext.train("subword", corpus), "tones")
+    found = bitext.Lexicon(bitext.load("tones")).look_up("ma˨˩˦", Side.QUERY)
+    assert found.translations[0].word == "horse"

@@ -13,7 +13,7 @@ from ..corpus.pairs import Pair
 from ..fast.sentences import Sentences
 from ..models.pieces import ngrams
 from ..spelling import Spelling
-from ..tokens import folded_sentences, has_letters
+from ..tokens import TONE_LETTERS, folded_sentences, has_letters
 
 Mask = NDArray[np.bool_]
 
@@ -21,7 +21,7 @@ NEAR_COPY = 90  # the likeness of two sides, from 0 to 100, at which one is a co
 RELATED = 60  # if a usual pair is so alike, the languages are close and only an exact copy counts
 FOREIGN = 4.0  # the log odds by which a side must look like the other language
 _COMPARED = 1_000  # characters
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_WORD = regex.compile(rf"[\p{{L}}\p{{M}}\p{{N}}{TONE_LETTERS}]+")
 
 
 class Fault(StrEnum):
@@ -36,7 +36,7 @@ class Fault(StrEnum):
 
 
 def gist(text: str) -> str:
-    """Return the text without its capitals, punctuation and spacing. Accents stay."""
+    """Return the text without its capitals, punctuation and spacing. Accents and tones stay."""
     return " ".join(_WORD.findall(unicodedata.normalize("NFC", text).casefold()))
 
 

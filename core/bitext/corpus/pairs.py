@@ -15,7 +15,7 @@ from itertools import islice
 from ...errors import InputError
 from ...storage.store import fingerprint
 from ..spelling import Spelling
-from ..tokens import has_letters, letter_signs, plain_tokens, spaced, written_tokens
+from ..tokens import TONE_LETTERS, has_letters, letter_signs, plain_tokens, spaced, written_tokens
 
 CREDIT = (
     "Text from the Axolotl corpus (Gutierrez-Vasques, Sierra and Pompa, 2016), "
@@ -122,11 +122,12 @@ class Corpus:
 
     @property
     def notes_on_signs(self) -> list[str]:
-        """A sentence for each sign that is read as a letter."""
+        """A sentence for each sign that is read as a letter, but for the tone letters."""
         return [
             f"{sign!r} mostly stands inside {self.languages[side]} words, so it is a letter there."
             for side in Side
             for sign in self.signs[side]
+            if sign not in TONE_LETTERS
         ]
 
     @property
