@@ -16,6 +16,7 @@ from .training.monitor import TrainingMonitor
 from .training.pipeline import fit
 
 SUBMISSION = "submission.csv"
+MINING_KIND = "subword"  # the kind of model that is trained to mine with
 CHECKPOINTED_PAIRS = 10_000  # fewer are trained again in less time than a checkpoint is worth
 
 
@@ -111,8 +112,13 @@ def make_dictionary(work: JobContext, *, name: str) -> JobResult:
 
 
 @jobs.task("bitext.tasks:mine_lists")
-def mine_lists(work: JobContext, *, name: str, model: str) -> JobResult:
-    """Mine the two stored lists `name`, and store the result for the Corpus page."""
+def mine_lists(work: JobContext, *, name: str, model: str, dataset: str = "") -> JobResult:
+    """Mine the two stored lists `name`, and store the result for the Corpus page.
+
+    With `dataset`, the `model` is first trained on that set.
+    """
+    if dataset:
+        train_on_set(work, dataset=dataset, kind=MINING_KIND, name=model)
     mined = building.make_matches(name, model, work.progress)
     link = PageLink("corpus", "Corpus", {"tool": "mine", "lists": name})
     summary = f"Mined {name}. Pairs found: {len(mined.accepted()):,}."

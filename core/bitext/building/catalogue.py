@@ -13,7 +13,9 @@ from ...progress import Progress
 from ...serving import memory
 from ...storage import artefacts, store
 from ...storage.names import ArtefactGroup, numbered
+from ..aligner.pharaoh import without_spaces
 from ..corpus.pairs import Corpus
+from ..correcting import corrections
 from ..datasets import limits, own_sets
 from ..datasets.elotl import axolotl
 from ..models import catalogue as models
@@ -99,13 +101,16 @@ def for_dictionary(name: str) -> tuple[Corpus, Corpus]:
 
 
 def make_dictionary(name: str, progress: Progress) -> Dictionary:
-    """Make the dictionary of a corpus, and store it."""
+    """Make the dictionary of a corpus, with the person's corrected links, and store it."""
     (corpus, clean), check_unchanged = for_dictionary(name), _watch(name)
     limits.check_corpus(corpus)
-    made = dictionary.build(corpus, dictionary.with_accents(clean), progress=progress)
+    corrected = _corrections_to(name, clean)
+    made = dictionary.build(
+        corpus, dictionary.with_accents(clean), progress=progress, corrected=corrected
+    )
     check_unchanged()
     record = {"entries": [astuple(each) for each in made.entries], "pairs": made.learnt_from}
-    _save(name, "dictionary", record, corpus.fingerprint, clean=clean.fingerprint)
+    _save(name, "dictionary", record, corpus.fingerprint, clean=_learnt_from(clean, corrected))
     return made
 
 
@@ -124,9 +129,25 @@ def load_dictionary(name: str) -> Dictionary | None:
 
 
 def dictionary_is_current(name: str) -> bool:
-    """Whether the stored dictionary learnt from the pairs that are kept now."""
+    """Whether the stored dictionary learnt from the pairs and the corrections as they are now."""
     settings = store.describe(_path(name, "dictionary")).settings
-    return bool(settings["clean"] == for_dictionary(name)[1].fingerprint)
+    clean = for_dictionary(name)[1]
+    return bool(settings["clean"] == _learnt_from(clean, _corrections_to(name, clean)))
+
+
+def _corrections_to(name: str, clean: Corpus) -> corrections.ByText:
+    """The person's corrections that apply to a clean corpus. The shipped example takes none."""
+    if name == EXAMPLE:
+        return {}
+    return {without_spaces(each.pair): each for each in corrections.stored_for(clean).values()}
+
+
+def _learnt_from(clean: Corpus, corrected: corrections.ByText) -> str:
+    """A fingerprint of all that a dictionary depends on."""
+    if not corrected:
+        return clean.fingerprint
+    cells = (cell for each in corrected.values() for cell in each.row)
+    return store.fingerprint([clean.fingerprint, *cells])
 
 
 def save_lists(lists: TwoLists, label: str) -> str:

@@ -15,9 +15,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ...errors import InputError
 from ...progress import Progress, silent
 from ..aligner.words import Tokeniser, tokenisers_of
 from ..corpus.pairs import Corpus, Side
+from ..correcting import corrections
 from ..lexicon.wordlist import Wordlist
 from ..models.hmm_scorer import HmmScorer
 from ..spelling import Spelling, fold
@@ -105,18 +107,28 @@ def build(
     training: Corpus | None = None,
     fewest_pairs: int = FEWEST_PAIRS,
     progress: Progress = silent,
+    corrected: corrections.ByText | None = None,
 ) -> Dictionary:
     """Return the dictionary of a corpus.
 
     `training` is the same corpus cleaned, with empty texts in place of the pairs that were dropped.
+    The `corrected` pairs keep a person's links, and the others learn from them.
     """
     from ..aligner.model import Aligner
 
     training = training or corpus
     places = _places_to_learn_from(training)
+    if not places:
+        raise InputError(
+            "No pair is left to learn from. Each one is dropped, lacks words, or has the same "
+            "text on both sides."
+        )
     training = training.with_pairs(training.pairs[place] for place in places).with_letter_signs()
     training.check_words()
-    aligner = Aligner.train(training, progress=progress)
+    by_place = (
+        corrections.among(corrected, corrections.places_of(training.pairs)) if corrected else {}
+    )
+    aligner = Aligner.train(training, corrections.for_aligner(training, by_place), progress)
     progress("Collecting the entries", 0, 1)
     sentences = aligner.text.sentences
 

@@ -64,11 +64,14 @@ def _start(name: str) -> bool:
 
 
 def _introduce(name: str, checked: CheckedCorpus) -> None:
-    about = (
-        f"**{checked.count():,} of {counted(len(checked.corpus), 'pair')}** are flagged. Each pair "
-        "was judged by models that learnt from the other pairs and never saw it: it was "
-        "[[held out]]. The lower its score, the more suspect it is. Below 0 it is flagged."
-    )
+    verb = "is" if checked.count() == 1 else "are"
+    about = f"**{checked.count():,} of {counted(len(checked.corpus), 'pair')}** {verb} flagged. "
+    if checked.has_links:
+        about += (
+            "Each pair was judged by models that learnt from the other pairs and never saw it: it "
+            "was [[held out]]. "
+        )
+    about += "The lower a pair's score, the more suspect it is. Below 0 it is flagged."
     if name == EXAMPLE:
         about += (
             f" We spoiled {len(examples.spoiled_corpus()[1])} of these pairs on purpose. Any other "
@@ -147,8 +150,8 @@ def _table(
         "Score": st.column_config.NumberColumn(format="%.1f", width=60),
         "Flags": st.column_config.TextColumn(width=130),
         "Decision": st.column_config.TextColumn(width=75),
-        "first": st.column_config.TextColumn(corpus.languages[0], width=290),
-        "second": st.column_config.TextColumn(corpus.languages[1], width=290),
+        "first": st.column_config.TextColumn(corpus.languages[0], width=225),
+        "second": st.column_config.TextColumn(corpus.languages[1], width=225),
     }
     line = None if opened is None else corpus.pairs[opened].line
     clicks.table(view, "line", rows, rows["Line"].tolist(), line, config)

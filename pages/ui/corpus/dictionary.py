@@ -18,7 +18,7 @@ from ..your_data import jobs
 from . import drawing, sources
 from .views import CorpusToolsView
 
-_OPENING = ("xochi", "flor")  # by `Side`, the root for "flower"
+_OPENING = ("xochit", "flor")  # by `Side`, how "flower" begins
 
 
 def draw(view: CorpusToolsView) -> None:
@@ -35,7 +35,11 @@ def draw(view: CorpusToolsView) -> None:
         _offer(name, "This corpus has no dictionary yet.", "Make it")
         return
     if name != EXAMPLE and not catalogue.dictionary_is_current(name):
-        _offer(name, "Other pairs are kept now than when this was made.", "Make it again")
+        _offer(
+            name,
+            "Your kept pairs or corrected links have changed since this was made.",
+            "Make it again",
+        )
 
     about = literal(dictionary.summary)
     if dictionary.entries:
@@ -55,7 +59,9 @@ def _start(name: str) -> bool:
 
 def _offer(name: str, problem: str, action: str) -> None:
     st.info(
-        f"{problem} Once a corpus is checked, its dictionary learns from the clean pairs alone."
+        f"{problem} A dictionary learns from the links that you corrected on the Align page. Once "
+        "a corpus is checked, it leaves out the pairs that you dropped, and the flagged ones that "
+        "you have not kept."
     )
     if st.button(action, type="primary", icon=":material/play_arrow:") and _start(name):
         st.rerun()
@@ -73,7 +79,8 @@ def _entries(view: CorpusToolsView, name: str, dictionary: Dictionary) -> None:
     shown = found[: drawing.MOST_LISTED]
     if shown:
         places = range(len(shown))
-        opened = view.pick("entry", places)
+        commonest = max(places, key=lambda place: shown[place].links)
+        opened = view.pick("entry", places, commonest if find.strip() else 0)
         question = f"What do you think *{literal(shown[opened].words[side])}* means?"
         if not guessing.hides((name, "dictionary"), question):
             _table(view, dictionary, shown, side, opened)

@@ -14,13 +14,13 @@ from core.bitext.building import catalogue, examples, exports, mining
 from core.bitext.building.catalogue import EXAMPLE, LISTS
 from core.bitext.building.mining import Mined, MinedPair
 from core.bitext.corpus.pairs import CREDIT
-from core.bitext.datasets import limits
+from core.bitext.datasets import limits, own_sets
 from core.bitext.models import catalogue as models
 from core.bitext.models.kinds import Capability
 from core.charts.links import LinkKind, LinkPicture
 from core.storage import workspace
 
-from .. import clicks, controls, glossary, guessing, navigation
+from .. import clicks, controls, glossary, guessing
 from ..bitext import links, loaders
 from ..bitext.alignments import signal_title
 from ..bitext.drawing import prose
@@ -31,6 +31,7 @@ from . import drawing, sources
 from .views import CorpusToolsView
 
 _KEY = "yours.mine"
+_UNTRAINED = "set:"  # before the name of a set, among the names of models
 _MOST_ALIGNED = 2_000  # characters of a pair
 
 
@@ -71,7 +72,7 @@ def _upload_form(view: CorpusToolsView) -> None:
         most = workspace.current().limits.benchmark_queries
         advice += f" This shared app takes up to {most:,} sentences in each."
     st.caption(advice)
-    model = _model_choice()
+    model = _model_choice(view)
     if st.button(
         "Mine them", type="primary", icon=":material/play_arrow:", disabled=len(lists) < 2
     ):
@@ -82,33 +83,51 @@ def _upload_form(view: CorpusToolsView) -> None:
             st.rerun()
 
 
-def _model_choice(used: str | None = None) -> str:
-    """The choice of a model. It begins at the one that was `used` for these lists, if any was."""
+def _model_choice(view: CorpusToolsView, used: str | None = None) -> str:
+    """The choice of a model, or of a set to train one on. `_start` takes either.
+
+    It begins at the model that was `used` for these lists, or else at the open corpus.
+    """
     labels = {
         each.name: f"{'–'.join(each.languages)} · {model_names.with_key('bitext', each.name)}"
         for each in models.listing()
     }
+    by_set = {}
+    for dataset in own_sets.STORE.own_names():
+        by_set[dataset] = f"{dataset}-{tasks.MINING_KIND}"
+        if by_set[dataset] not in labels:
+            by_set[dataset] = _UNTRAINED + dataset
+            labels[by_set[dataset]] = f"First learn from {own_sets.STORE.title(dataset)}"
+    usual = used or by_set.get(view.corpus or "")
     model = st.selectbox(
         "A model that knows both languages",
         labels,
-        list(labels).index(used) if used in labels else 0,
+        list(labels).index(usual) if usual in labels else 0,
         format_func=labels.__getitem__,
-        key=f"{_KEY}.model.{used}",
+        key=f"{_KEY}.model.{usual}",
         width=460,
     )
-    navigation.link("your_data", "For other languages, train a model first", subject="bitext")
+    if not by_set:
+        st.caption("For other languages, a model must learn from some translated pairs first.")
+        changes = {"tool": "check", "upload": True}
+        controls.button(view, "Bring your own pairs", changes, icon=":material/upload_file:")
     return model
 
 
 def _start(name: str, model: str) -> bool:
-    models.STORE.check_allowed(model)
-    return jobs.start(tasks.mine_lists, f"Mine {name}", {"name": name, "model": model})
+    arguments = {"name": name, "model": model}
+    if model.startswith(_UNTRAINED):
+        dataset = model.removeprefix(_UNTRAINED)
+        arguments |= {"dataset": dataset, "model": tasks.model_name(dataset, tasks.MINING_KIND)}
+    else:
+        models.STORE.check_allowed(model)
+    return jobs.start(tasks.mine_lists, f"Mine {name}", arguments)
 
 
 def _manage(view: CorpusToolsView, name: str, *, is_mined: bool) -> None:
     title = "Use another model, or delete these lists" if is_mined else "Mine these lists"
     with st.expander(title, expanded=not is_mined, icon=":material/tune:"):
-        model = _model_choice(catalogue.mined_with(name) if is_mined else None)
+        model = _model_choice(view, catalogue.mined_with(name) if is_mined else None)
         with st.container(horizontal=True):
             if st.button("Mine them", icon=":material/play_arrow:") and _start(name, model):
                 view.update(threshold=None, match=None)
@@ -199,8 +218,8 @@ def _matches(
     config = {
         "Margin": st.column_config.NumberColumn(format="%.2f", width=70),
         "Truth": st.column_config.TextColumn(width=75),
-        "first": st.column_config.TextColumn(mined.languages[0], width=380),
-        "second": st.column_config.TextColumn(mined.languages[1], width=380),
+        "first": st.column_config.TextColumn(mined.languages[0], width=315),
+        "second": st.column_config.TextColumn(mined.languages[1], width=315),
     }
     clicks.table(view, "match", frame, [m.lines[0] for m in shown], opened.lines[0], config)
     drawing.say_if_cut(len(listed), "The download has all the accepted pairs.")

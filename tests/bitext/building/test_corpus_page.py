@@ -7,11 +7,13 @@ import pytest
 
 from core import bitext, jobs
 from core.bitext import Pair
+from core.bitext.aligner.gold import GoldLinks
 from core.bitext.building import catalogue, checking, examples
 from core.bitext.building.catalogue import EXAMPLE
 from core.bitext.building.cleaning import PairDecision
 from core.bitext.building.faults import Fault
 from core.bitext.building.mining import SentenceList
+from core.bitext.correcting import corrections
 from core.bitext.datasets import own_sets
 from core.errors import InputError
 from core.jobs import JobContext
@@ -96,13 +98,44 @@ def test_a_persons_corpus_is_checked_and_gets_a_dictionary(run_page, invented, j
     assert AWKWARD in seen(app) and "never translated" in seen(app) and "Axolotl" not in seen(app)
 
     app = button(run_page("corpus", corpus="mine", tool="dictionary"), "Make it").click().run()
-    assert "bread" in seen(app) and "Other pairs are kept" not in seen(app)
+    assert "bread" in seen(app) and "have changed since" not in seen(app)
     catalogue.decide("mine", {catalogue.load_check("mine").ranking[-1]: PairDecision.DROP})
-    assert "Other pairs are kept" in seen(app.run())
+    assert "have changed since" in seen(app.run())
     assert "check.corpus on mine" in seen(run_page("your_data", subject="saved"))
 
     artefacts.remove(artefacts.find(artefacts.ArtefactKind.DATA_SET, "bitext", "mine"))
     assert store.names("corpora") == []
+
+
+def test_the_dictionary_opens_on_a_common_word(run_page):
+    assert "**xochitl** and **flores** are linked" in seen(run_page("corpus", tool="dictionary"))
+
+
+def test_corrected_links_reach_the_dictionary(run_page, jobs_at_once):
+    pairs = [Pair("aa bb", "xx yy"), Pair("aa bb cc", "xx yy zz")]
+    own_sets.save(own_sets.PairSet(bitext.Corpus(pairs)), "mine")
+    app = button(run_page("corpus", corpus="mine", tool="dictionary"), "Make it").click().run()
+    assert "**aa** and **xx**" in seen(app)
+    corrections.put([GoldLinks.parse(pairs[0], "0-1 1-0")])
+    button(app.run(), "Make it again").click().run()
+    assert "**aa** and **yy**" in seen(app) and "have changed since" not in seen(app)
+
+
+def test_a_tiny_corpus_is_not_said_to_be_judged_by_models(run_page, invented, jobs_at_once):
+    own_sets.save(own_sets.PairSet(invented.with_pairs(invented.pairs[:5])), "few")
+    text = seen(button(run_page("corpus", corpus="few"), "Check it").click().run())
+    assert "only copies, duplicates and lengths" in text and "judged by models" not in text
+
+
+def test_lists_are_mined_by_learning_from_a_persons_corpus(
+    run_page, invented, unseen, jobs_at_once
+):
+    own_sets.save(own_sets.PairSet(invented), "mine")
+    catalogue.save_lists(examples.deal(list(unseen.pairs), 25, 12)[0], "a")
+    app = run_page("corpus", tool="mine", lists="a", corpus="mine")
+    assert "25 Invented sentences" in seen(button(app, "Mine them").click().run())
+    choice = control(app, "A model")
+    assert choice.value == "mine-subword" and not any("learn" in each for each in choice.options)
 
 
 def test_a_persons_lists_are_mined_and_deleted(run_page, small, unseen, jobs_at_once):

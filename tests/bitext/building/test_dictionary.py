@@ -9,6 +9,7 @@ import pytest
 from core.bitext import Corpus, Pair, Side
 from core.bitext.building import dictionary, exports
 from core.data.exports import to_xlsx
+from core.errors import InputError
 
 
 @pytest.fixture(scope="module")
@@ -62,3 +63,8 @@ def test_text_stays_text_in_a_workbook():
     (sheet,) = openpyxl.load_workbook(io.BytesIO(content))
     assert [(cell.value, cell.data_type) for cell in sheet[2]] == [("=1+1", "s"), (2, "n")]
     assert sheet["A3"].value.strip() == "bell"
+
+
+def test_a_corpus_of_copies_is_refused_for_that_reason():
+    with pytest.raises(InputError, match="same text on both sides"):
+        dictionary.build(Corpus([Pair("uno dos", "UNO DOS")]))
