@@ -10,10 +10,18 @@ import click
 from ..bitext.models import kinds
 from ..errors import InputError
 from ..progress import Progress
-from .bitext import chosen_model, model_options
+from .bitext import chosen_model, model_options, protect
 from .bitext_training import header_option, languages_option, read_pairs
-from .protection import protect
-from .shared import INPUT_FILE, emit, note, note_all, out_option, progress_bars, ship_option
+from .shared import (
+    INPUT_FILE,
+    emit,
+    note,
+    note_all,
+    out_option,
+    progress_bars,
+    ship_option,
+    write_file,
+)
 
 if TYPE_CHECKING:
     from ..bitext import Corpus, Pair
@@ -96,11 +104,13 @@ def align(
             found = rows.rows_of(aligned, rule, as_spaced=sentences)
         else:
             found = rows.rows_by_shares(model, corpus.pairs, rule, progress, as_spaced=sentences)
-        headings = turned_to or corpus.languages
-        result = rows.AlignedFile.of(found, answers, headings if sentences else ())
+        result = rows.AlignedFile.of(found, answers)
 
     _report_too_long(result, report.name, report.unit, len(corpus))
-    emit(result.text, out)
+    if sentences:
+        _write_table(result, turned_to or corpus.languages, out)
+    else:
+        emit("".join(f"{links}\n" for _, _, links in result.rows), out)
     if model is not None:
         _warn_of_other_languages(model, corpus)
     if not sentences and any(pair.has_unspaced_words for pair in corpus.pairs):
@@ -165,6 +175,17 @@ def _learn_and_align(
     corrected = {place: links for place, links in corrected.items() if links.sure}
     corpus = replace(corpus, spelling=Spelling(spelling or "plain"))
     return rows.learn_and_align(corpus, more, corrected, progress)
+
+
+def _write_table(result: "AlignedFile", languages: Sequence[str], out: Path | None) -> None:
+    """Write the sentences and their links as TSV, or as a workbook if `out` is named so."""
+    from ..data.exports import to_tsv, to_xlsx
+
+    header = [*(language.lower() for language in languages), "links"]
+    if out is not None and out.suffix.lower() == ".xlsx":
+        write_file(out, to_xlsx({"Links": (header, result.rows)}))
+    else:
+        emit(to_tsv(header, result.rows), out)
 
 
 def _warn_of_other_languages(model: "RetrievalModel", corpus: "Corpus") -> None:

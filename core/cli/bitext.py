@@ -1,6 +1,6 @@
 """The commands for parallel text: `retrieve`, `lexicon` and `search`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,6 @@ import click
 from ..errors import InputError
 from ..progress import Progress
 from .bitext_training import load_corpus, spelling_option
-from .protection import protect
 from .shared import (
     INPUT_FILE,
     emit,
@@ -44,6 +43,14 @@ def model_options(command: Callable[..., None]) -> Any:
         help="Train on these pairs (nahuatl,spanish, or any two languages) instead of Axolotl.",
     )
     return model(pairs(spelling_option(command)))
+
+
+def protect(inputs: Sequence[Path | None], outputs: Sequence[Path | None]) -> None:
+    """Raise `InputError` if one of the `outputs` is among the `inputs`. None stands for no file."""
+    read = [path for path in inputs if path is not None]
+    for path in outputs:
+        if path is not None and path.is_file() and any(map(path.samefile, read)):
+            raise InputError(f"{path} is an input, which is never changed. Name another file.")
 
 
 def chosen_model(

@@ -98,3 +98,15 @@ def test_tone_letters_belong_to_their_words():
     bitext.save(bitext.train("subword", corpus), "tones")
     found = bitext.Lexicon(bitext.load("tones")).look_up("ma˨˩˦", Side.QUERY)
     assert found.translations[0].word == "horse"
+
+
+def test_links_are_written_as_a_workbook_that_reads_back(showwork, write, tmp_path):
+    command = "align", write("pairs.txt", "aa bb ||| xx yy\n"), "--model", "hmm"
+    showwork(*command, "--sentences", "--out", tmp_path / "links.xlsx")
+    assert (tmp_path / "links.xlsx").read_bytes().startswith(b"PK")
+    assert "AER 0.0000" in showwork(*command, "--gold", tmp_path / "links.xlsx").err
+
+
+def test_the_way_from_mining_to_a_corpus_of_ones_own(run_page):
+    app = button(run_page("corpus", tool="mine", upload="true"), "Bring your own pairs").click()
+    assert app.run().file_uploader[0].label.startswith("Your pairs")

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ...data.exports import to_tsv
 from ...data.files import Report, Source, load
 from ...data.headers import canonical
 from ...data.tables import read_table
@@ -159,18 +158,13 @@ def rows_by_shares(
 class AlignedFile:
     """What is written and reported of a file's rows."""
 
-    text: str
+    rows: list[tuple[str, str, str]]  # the two sentences, and the links in Pharaoh's form
     too_long: list[int]  # the lines that were left without links for their length
     scores: gold.LinkScores  # on the rows that have gold links
 
     @classmethod
-    def of(
-        cls,
-        rows: Iterable[AlignedRow],
-        answers: dict[int, gold.GoldLinks],
-        languages: Sequence[str] = (),
-    ) -> "AlignedFile":
-        """A line of links for each row or, given the `languages`, a table with the sentences."""
+    def of(cls, rows: Iterable[AlignedRow], answers: dict[int, gold.GoldLinks]) -> "AlignedFile":
+        """Collect the rows, and score those that have `answers`."""
         written, too_long, compared = [], [], []
         for place, row in enumerate(rows):
             written.append((row.pair.query, row.pair.translation, pharaoh.write(row.links)))
@@ -178,8 +172,4 @@ class AlignedFile:
                 too_long.append(row.pair.line)
             if place in answers:
                 compared.append((row.links, answers[place].counted_in(row.pair)))
-        if languages:
-            text = to_tsv((*(language.lower() for language in languages), "links"), written)
-        else:
-            text = "".join(f"{links}\n" for _, _, links in written)
-        return cls(text, too_long, gold.LinkScores.of(compared))
+        return cls(written, too_long, gold.LinkScores.of(compared))

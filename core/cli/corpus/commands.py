@@ -6,9 +6,8 @@ from pathlib import Path
 import click
 
 from ...errors import InputError
-from ..bitext import chosen_model, model_options
+from ..bitext import chosen_model, model_options, protect
 from ..bitext_training import header_option, languages_option, spelling_option
-from ..protection import protect
 from ..shared import INPUT_FILE, note, note_all, out_option, progress_bars
 from . import files
 

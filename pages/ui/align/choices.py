@@ -66,7 +66,10 @@ def listed_pairs(
         orders[PairOrder.CHANGED] = "Changed by training"
     usual = PairOrder.WORST if study.text.gold and name != EXAMPLE else PairOrder.ALL
     about = "*Worst first* lists the pairs that have gold links, by the HMM's error rate."
-    order = controls.segments(view, "order", "Pairs", orders, usual, help=about)
+    if len(orders) > 1:
+        order = controls.segments(view, "order", "Pairs", orders, usual, help=about)
+    else:
+        order = view.pick("order", orders)
     find = controls.text(view, "find", "That contain", placeholder="any text", width=150)
     return study.listing(order, corrected, find)
 

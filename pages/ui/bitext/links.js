@@ -8,6 +8,15 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (data.is_editable) words().forEach((word) => word.setAttribute("tabindex", 0));
     words()[focused]?.focus();
   }
+  // Many browsers hide scroll bars, so say when a long sentence goes on.
+  const more = parentElement.querySelector(".more");
+  const sayIfCut = () => (more.hidden = root.scrollWidth <= root.clientWidth + 1);
+  if (!root.watcher) {
+    root.watcher = new ResizeObserver(sayIfCut);
+    root.watcher.observe(root);
+  }
+  sayIfCut();
+
   root.classList.toggle("editable", data.is_editable);
   if (!data.is_editable) return;
 

@@ -18,6 +18,7 @@ OnClick = Callable[[Link], None]
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+_FRAME = '<div class="links"></div><div class="more" hidden>↔ Scroll sideways for the rest.</div>'
 _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 
 
@@ -43,7 +44,7 @@ def _show(markup: str, key: str, on_click: OnClick | None) -> None:
             on_click((int(link[1]), int(link[2])))
 
     component = st.components.v2.component(
-        "showwork_links", html='<div class="links"></div>', css=_STYLE, js=_SCRIPT
+        "showwork_links", html=_FRAME, css=_STYLE, js=_SCRIPT
     )
     data = {"markup": markup, "is_editable": on_click is not None}
     component(key=key, data=data, on_link_change=clicked)

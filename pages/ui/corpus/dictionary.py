@@ -18,7 +18,7 @@ from ..your_data import jobs
 from . import drawing, sources
 from .views import CorpusToolsView
 
-_OPENING = ("xochit", "flor")  # by `Side`, how "flower" begins
+_OPENING = ("xochitl", "flor")  # by `Side`, the word for "flower"
 
 
 def draw(view: CorpusToolsView) -> None:
@@ -79,8 +79,7 @@ def _entries(view: CorpusToolsView, name: str, dictionary: Dictionary) -> None:
     shown = found[: drawing.MOST_LISTED]
     if shown:
         places = range(len(shown))
-        commonest = max(places, key=lambda place: shown[place].links)
-        opened = view.pick("entry", places, commonest if find.strip() else 0)
+        opened = view.pick("entry", places)
         question = f"What do you think *{literal(shown[opened].words[side])}* means?"
         if not guessing.hides((name, "dictionary"), question):
             _table(view, dictionary, shown, side, opened)
