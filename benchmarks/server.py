@@ -1,12 +1,14 @@
 """One visitor in Chromium: start-up, warm interactions and peak memory. Linux only.
 
 The peer is a Streamlit app of one switch. Memory is the server's resident peak, after every page
-has been used, and again after a typed story has loaded the default model.
+has been used, and again after a typed story has loaded the default model. Two more servers show
+only Home and Solver: the first has to prepare the model, and the second finds it prepared.
 """
 
 import argparse
 import asyncio
 import statistics
+import tempfile
 import time
 from random import Random
 
@@ -40,6 +42,16 @@ async def use_peer(browser: Browser) -> tuple[float, float]:
         return p95([delay.server for delay in delays]), server.megabytes(peak=True)
 
 
+async def first_story(browser: Browser, prepared: str) -> tuple[float, float]:
+    """On a new server: seconds for the first typed story, and then the peak in megabytes."""
+    with timed_server(SHOWWORK_PREPARED=prepared) as server:
+        visitor = await Visitor.arrive(browser, server)
+        await visitor.do(open_page("Solver"))
+        delay = await visitor.do(type_story(40, 3))
+        await visitor.page.context.close()
+        return delay.server, server.megabytes(peak=True)
+
+
 def p95(seconds: list[float]) -> float:
     """The 95th percentile, in milliseconds."""
     return 1000 * float(np.percentile(seconds, 95))
@@ -53,6 +65,9 @@ async def run(rounds: int, starts: int) -> None:
             for peer in (False, True)
         ]
         peer_delay, peer_memory = await use_peer(browser)
+        with tempfile.TemporaryDirectory() as prepared:
+            preparing = await first_story(browser, prepared)
+            later_start = await first_story(browser, prepared)
         with timed_server() as server:
             visitor = await Visitor.arrive(browser, server)
             cold: dict[str, tuple[float, float]] = {}
@@ -88,8 +103,12 @@ async def run(rounds: int, starts: int) -> None:
     ]
     print()
     print_table(("", "app", "peer", "times the peer"), ((*row, row[1] / row[2]) for row in rows))
-    later = statistics.median(stories[1:])
-    print(f"\nA typed story: {stories[0]:.1f} s for the first, then {later:.2f} s.")
+    print()
+    print_table(
+        ("Home and Solver only", "first typed story, s", "peak memory, MB"),
+        [("The model must be prepared", *preparing), ("It is prepared", *later_start)],
+    )
+    print(f"\nA later story takes {statistics.median(stories[1:]):.2f} s.")
 
 
 def main() -> None:
