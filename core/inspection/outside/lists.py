@@ -53,9 +53,8 @@ def _with_score(item: object, score: object) -> tuple[object, object]:
     match item:
         case dict():
             fields = {loose(key): value for key, value in item.items()}
-            return _first_of(fields, _CANDIDATE_KEYS, item), _first_of(
-                fields, SCORE_HEADINGS, score
-            )
+            candidate = _first_of(fields, _CANDIDATE_KEYS, item)
+            return candidate, _first_of(fields, SCORE_HEADINGS, score)
         case [str() | int() | list() as candidate, int() | float() as own_score]:
             return candidate, own_score
         case [float() as own_score, str() | list() as candidate]:

@@ -43,8 +43,6 @@ def _show(markup: str, key: str, on_click: OnClick | None) -> None:
         if link and on_click:
             on_click((int(link[1]), int(link[2])))
 
-    component = st.components.v2.component(
-        "showwork_links", html=_FRAME, css=_STYLE, js=_SCRIPT
-    )
+    component = st.components.v2.component("showwork_links", html=_FRAME, css=_STYLE, js=_SCRIPT)
     data = {"markup": markup, "is_editable": on_click is not None}
     component(key=key, data=data, on_link_change=clicked)

@@ -10,6 +10,8 @@ from ..address import View, belongs_to
 
 
 class WorkbenchMode(StrEnum):
+    """What a person is doing in the Workbench."""
+
     ANNOTATE = "annotate"
     PRACTISE = "practise"
     REVIEW = "review"
@@ -27,12 +29,16 @@ class ProblemView(View):
 
 @dataclass(frozen=True)
 class ProgramsView(ProblemView):
+    """The address of the Programs page."""
+
     model: str | None = None
     rank: int | None = belongs_to("problem", "text", "options", "model")
 
 
 @dataclass(frozen=True)
 class WorkbenchView(ProblemView):
+    """The address of the Workbench."""
+
     mode: WorkbenchMode = WorkbenchMode.ANNOTATE
     # Annotate. The program so far stays while a typed problem is edited.
     queue: int | None = None  # a place in the queue, whose problem is shown in place of `problem`

@@ -11,11 +11,15 @@ from ..address import View, belongs_to
 
 @dataclass(frozen=True)
 class HomeView(View):
+    """The address of the Home page."""
+
     n: Mapping[int, int] = field(default_factory=dict)  # the numbers of the live example
 
 
 @dataclass(frozen=True)
 class SolverView(View):
+    """The address of the Solver page."""
+
     story: str | None = None
     solver_model: str | None = None
     filter: Filter = Filter.AUTO
@@ -30,6 +34,8 @@ class SolverView(View):
 
 @dataclass(frozen=True)
 class WeakLabelsView(View):
+    """The address of the Weak labels page."""
+
     scope: str | None = None  # the open tab
     labelled: str | None = None  # the story
     answer: str | None = belongs_to("labelled")
@@ -39,6 +45,8 @@ class WeakLabelsView(View):
 
 @dataclass(frozen=True)
 class BehaviourView(View):
+    """The address of the Behaviour page."""
+
     view: str | None = None
     solver_model: str | None = None
     story: str | None = None
