@@ -114,9 +114,13 @@ def parallel_text(
             last_line = line
         elif line not in skipped:
             skipped[line] = Skipped(line, _why_incomplete(pair, languages))
-    if not kept:
-        raise InputError(f"{report.name} has no pair with text on both sides.")
     report = replace(report, skipped=tuple(sorted(skipped.values())))
+    if not kept:
+        message = f"{report.name} has no pair with text on both sides."
+        if report.skipped:
+            first = report.skipped[0]
+            message += f" {report.unit.title()} {first.line} was skipped: {first.reason}."
+        raise InputError(message)
     if marked_up:
         where = first_of(marked_up, report.unit)
         report = report.with_note(f"markup was removed, and entities were decoded ({where}).")

@@ -101,3 +101,8 @@ def test_a_stray_bar_is_removed_and_noted():
     read = read_pairs(("p.txt", b"in atl ||| el agua\nin calli |||| la casa\na | b ||| c |\n"))
     assert (read.sources[2], read.targets) == ("a | b", ["el agua", "la casa", "c"])
     assert "first on line 2; 2 in all" in read.report.notes[0]
+
+
+def test_files_without_a_whole_pair_are_refused_with_the_cause():
+    with pytest.raises(InputError, match=r"Line 1 was skipped: .*over the limit"):
+        read_pairs(file(["atl " * 30_000], "a.txt"), file(["agua"], "b.txt"))
