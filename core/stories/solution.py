@@ -129,10 +129,11 @@ class Solution:
         worst = min(
             weights, key=lambda name: weights[name] * (its.get(name, 0) - others.get(name, 0))
         )
+        effect = "for" if weights[worst] > 0 else "against"
         return (
             f"The model liked beam {self.beams.index(favourite) + 1} best, at "
             f"{percent(favourite.model_probability)}. The verifier moved it down, mainly by this "
-            f"check: does an equation {CHECKS[worst]}?"
+            f"check: does an equation {CHECKS[worst]}? A yes counts {effect} it."
         )
 
     @property

@@ -40,7 +40,7 @@ class StorySubject(Subject):
     sets = sets.STORE
     models = catalogue.STORE
     prediction_format = "a number"
-    first_sets = ("examples", "svamp-held-out", "svamp-all")
+    first_sets = ("examples", "yardstick", "svamp-held-out", "svamp-all")
     first_models = ("base", "small")
 
     def evaluate(self, model: str, dataset: str, progress: Progress = silent) -> Run:

@@ -10,7 +10,7 @@ from core.stories.datasets import public
 from . import glossary, navigation
 
 LIVE_EXAMPLE = "multistep-01"
-FILTER_RESCUE = "remainder-07"
+VERIFIER_RESCUE = "remainder-07"
 SPURIOUS_LABEL = "groups-09"
 WRONG_GOLD = "examples-10"
 
@@ -92,15 +92,15 @@ def story(id: str) -> public.Problem:
 
 def stops() -> list[Stop]:
     """The stops of the tour, in order."""
-    rescue = {"story": story(FILTER_RESCUE).text, "solver_model": "base"}
+    rescue = {"story": story(VERIFIER_RESCUE).text, "solver_model": "base"}
     return [
         Stop(
             "Word problems",
-            "A filter fixes a mistake",
-            "The model's first equation buys two thirds of a comic. But a count must be a whole "
-            "number. So the filter drops it, and the next equation is right.",
+            "A check fixes a mistake",
+            "The model's favourite equation buys two thirds of a comic. But a count must be a "
+            "whole number. So the [[verifier]] moves it down, and the next equation is right.",
             (
-                PageLink("solver", "See the filter work", rescue),
+                PageLink("solver", "See the check work", rescue),
                 PageLink("weak_labels", "Learn from answers alone"),
             ),
             "The model proposes ten equations for a story about comics. Which one would you keep?",

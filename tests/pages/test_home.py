@@ -51,11 +51,13 @@ def test_the_live_example_reads_the_same_to_the_model_with_any_numbers(numbers):
 
 
 def test_the_filter_rescues_the_story_of_the_tour():
-    story = tour.story(tour.FILTER_RESCUE)
+    story = tour.story(tour.VERIFIER_RESCUE)
     solution = recorded_solution(mask(story.text), "base", Filter.AUTO)
     assert "comic" in story.text
-    assert solution.beams[0].value % 1 * 3 == 2
-    assert (solution.rank, solution.answer) == (1, story.answer)
+    favourite = max(solution.beams, key=lambda beam: beam.model_probability)
+    assert favourite.value % 1 * 3 == 2
+    assert "no whole number" in solution.verifier_note
+    assert (solution.rank, solution.answer) == (0, story.answer)
 
 
 def test_the_gold_program_of_the_tour_misses_its_answer(run_page, no_datasets):

@@ -67,6 +67,27 @@ def test_base_solves_typed_stories(text, answer, flan_t5):
     assert solve(text).answer == answer
 
 
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("Mina scored 12, 15, 9 and 16 in four quizzes. What is her mean score?", "13"),
+        (
+            "A flag is a triangle with a base of 30 cm and a height of 14 cm. What is its area?",
+            "210 cm²",
+        ),
+        ("Two numbers add up to 50 and differ by 8. What is the larger number?", "29"),
+        (
+            "Share 3 pizzas equally among 4 friends. How many pizzas does each friend get?",
+            "3/4 of a pizza",
+        ),
+        ("A film starts at 6:45 pm and lasts 95 minutes. When does it end?", "8:20 pm"),
+    ],
+)
+def test_base_is_sure_of_plain_stories_of_the_syllabus(text, answer, flan_t5):
+    solution = solve(text)
+    assert (solution.answer_text, solution.warnings) == (answer, [])
+
+
 def test_visitors_at_once_get_their_own_answers(flan_t5):
     texts = [
         f"Lena had {20 + n} marbles and lost {n + 2} of {n + 1} bags. How many?" for n in range(4)
