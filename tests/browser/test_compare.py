@@ -18,8 +18,8 @@ def test_from_the_four_way_table_and_a_slice_to_a_case(visit):
     click(tab, tab.page.locator('path[aria-label*="Slice: Operation: division"]'))
     tab.page.wait_for_url("**/*slice=*")
     assert tab.settle().query == {"slice": "operation:division"}
-    click(tab, tab.page.locator('text[aria-label*="Only flan-t5-small right"]').first)
-    tab.page.wait_for_url("**/*show=second*")
+    click(tab, tab.page.locator('text[aria-label*="Only flan-t5-base right"]').first)
+    tab.page.wait_for_url("**/*show=first*")
     click_second_row(tab.settle())
     assert f"Case {tab.settle().query['case']}" in tab.text and "✗ wrong" in tab.text
 

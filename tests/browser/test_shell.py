@@ -54,10 +54,10 @@ def test_guess_first_follows_the_visitor_from_the_tour_to_the_rescue(visit):
     tab.page.get_by_role("link", name="Try it").first.click()
     reveal = tab.page.get_by_role("button", name="Reveal")
     reveal.wait_for()
-    assert "overruled" not in tab.settle().text
+    assert "moved it down" not in tab.settle().text
     assert "guess=true" in tab.page.url
     reveal.click()
-    tab.page.get_by_text("The filter overruled the top beam").wait_for()
+    tab.page.get_by_text("The verifier moved it down").first.wait_for()
 
 
 def test_a_visitor_behind_a_proxy_is_in_public_mode_and_keeps_their_own_notes(

@@ -75,14 +75,14 @@ def test_cases_that_one_run_lacks_are_reported():
 def test_a_planted_weakness_is_the_surest_slice_and_holm_clears_no_other():
     base = examples("base")
     items = base.run.items
-    weak = items.assign(correct=items["correct"] & (items["kind"] != "money"))
+    weak = items.assign(correct=items["correct"] & (items["kind"] != "groups"))
     gaps = compare(base.run, replace(base.run, model="weak", items=weak)).gaps(base, base)
-    assert gaps[0].written == "kind:money" and gaps[0].paired.second == 0
+    assert gaps[0].written == "kind:groups" and gaps[0].paired.second == 0
     assert all(
         gap.paired.p_value < 0.05 / (len(gaps) - k) for k, gap in enumerate(gaps) if gap.clear
     )
     assert gaps[0].clear and any(gap.paired.p_value < 0.05 and not gap.clear for gap in gaps)
-    assert [gap.written for gap in telling(gaps) if gap.facet.key == "kind"] == ["kind:money"]
+    assert [gap.written for gap in telling(gaps) if gap.facet.key == "kind"] == ["kind:groups"]
 
 
 def test_calibration_and_coverage_by_hand():
