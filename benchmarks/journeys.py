@@ -6,6 +6,7 @@ from random import Random
 from playwright.async_api import Page
 
 from core.data.registry import DATA_SETS
+from core.lessons import outline
 
 from .visitor import Action
 
@@ -64,6 +65,12 @@ def journeys(rng: Random) -> dict[str, list[Action]]:
     first, second, third = rng.sample(SPANISH, 3)
     some = rng.randint(1, 6)
     by_page = {
+        "Lessons": [
+            *[press("button", "Next")] * 3,
+            press("radio", "Nahuatl"),
+            *[press("button", "Next")] * (len(outline.lesson("nahuatl").steps) - 1),
+        ],
+        "Practice": [press("button", "No file yet"), press("tab", "Set it")],
         "Solver": [choose("Or pick", some), press("radio", "small"), press("radio", "base")],
         "Weak labels": [choose("Or pick", some), press("tab", "A data"), press("tab", "One story")],
         "Behaviour": [choose("Change", 0), press("radio", "tfidf"), press("radio", "base")],
@@ -79,6 +86,13 @@ def journeys(rng: Random) -> dict[str, list[Action]]:
         ],
         "Lexicon": [enter("Word", first), press("button", "corazón"), press("tab", "Watch EM")],
         "Search": [enter("Sentence", f"{first} y {second} de {third}"), enter("Sentence", second)],
+        "Align": [press("button", "Next"), choose("Links", some % 4 + 1), choose("Pair", some + 1)],
+        "Corpus": [
+            press("button", "Next"),
+            press("radio", "Mine"),
+            press("radio", "Dictionary"),
+            enter("That contain", first[:2]),
+        ],
         "Errors": [
             click_mark("Cause: Outranked: wrong operation"),
             press("button", "Next"),
