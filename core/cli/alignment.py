@@ -20,7 +20,7 @@ from .shared import (
     out_option,
     progress_bars,
     ship_option,
-    write_file,
+    write_tables,
 )
 
 if TYPE_CHECKING:
@@ -108,7 +108,8 @@ def align(
 
     _report_too_long(result, report.name, report.unit, len(corpus))
     if sentences:
-        _write_table(result, turned_to or corpus.languages, out)
+        headings = [*(language.lower() for language in turned_to or corpus.languages), "links"]
+        write_tables({"Links": (headings, result.rows)}, out, usual=".tsv")
     else:
         emit("".join(f"{links}\n" for _, _, links in result.rows), out)
     if model is not None:
@@ -175,17 +176,6 @@ def _learn_and_align(
     corrected = {place: links for place, links in corrected.items() if links.sure}
     corpus = replace(corpus, spelling=Spelling(spelling or "plain"))
     return rows.learn_and_align(corpus, more, corrected, progress)
-
-
-def _write_table(result: "AlignedFile", languages: Sequence[str], out: Path | None) -> None:
-    """Write the sentences and their links as TSV, or as a workbook if `out` is named so."""
-    from ..data.exports import to_tsv, to_xlsx
-
-    header = [*(language.lower() for language in languages), "links"]
-    if out is not None and out.suffix.lower() == ".xlsx":
-        write_file(out, to_xlsx({"Links": (header, result.rows)}))
-    else:
-        emit(to_tsv(header, result.rows), out)
 
 
 def _warn_of_other_languages(model: "RetrievalModel", corpus: "Corpus") -> None:

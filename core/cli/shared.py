@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -60,6 +60,27 @@ def emit_json(value: Any, out: Path | None = None) -> None:
 def emit_table(rows: Sequence[Sequence[str]]) -> None:
     """Write rows of cells to standard output, with their columns lined up."""
     emit(aligned(rows))
+
+
+def write_tables(
+    sheets: Mapping[str, tuple[Sequence[str], Iterable[Sequence[object]]]],
+    out: Path | None,
+    usual: str = ".csv",
+) -> None:
+    """Write tables, each a header and rows, in the format that the name of `out` asks for.
+
+    A workbook gets them all, and a text file gets the first. `usual` is the format for standard
+    output and for any other name.
+    """
+    from ..data.exports import to_csv, to_tsv, to_xlsx
+
+    suffix = out.suffix.lower() if out else usual
+    if out and suffix == ".xlsx":
+        write_file(out, to_xlsx(sheets))
+        return
+    writers = {".csv": to_csv, ".tsv": to_tsv}
+    header, rows = next(iter(sheets.values()))
+    emit(writers.get(suffix, writers[usual])(header, rows), out)
 
 
 def note(text: str) -> None:

@@ -107,6 +107,17 @@ def test_links_are_written_as_a_workbook_that_reads_back(showwork, write, tmp_pa
     assert "AER 0.0000" in showwork(*command, "--gold", tmp_path / "links.xlsx").err
 
 
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [("links.csv", "source,target,links"), ("links.txt", "source\ttarget\tlinks")],
+)
+def test_the_name_of_the_file_chooses_the_separator(showwork, write, tmp_path, name, header):
+    command = "align", write("pairs.txt", "aa bb ||| xx yy\n"), "--model", "hmm"
+    showwork(*command, "--sentences", "--out", tmp_path / name)
+    assert (tmp_path / name).read_text(encoding="utf-8").splitlines()[0] == header
+    assert "AER 0.0000" in showwork(*command, "--gold", tmp_path / name).err
+
+
 def test_the_way_from_mining_to_a_corpus_of_ones_own(run_page):
     app = button(run_page("corpus", tool="mine", upload="true"), "Bring your own pairs").click()
     assert app.run().file_uploader[0].label.startswith("Your pairs")

@@ -8,7 +8,7 @@ import click
 from ...errors import InputError
 from ..bitext import chosen_model, model_options, protect
 from ..bitext_training import header_option, languages_option, spelling_option
-from ..shared import INPUT_FILE, note, note_all, out_option, progress_bars
+from ..shared import INPUT_FILE, note, note_all, out_option, progress_bars, write_tables
 from . import files
 
 
@@ -67,9 +67,9 @@ def check(
         note_all(report.messages())
     with progress_bars() as progress:
         checked = checking.check(pairs, extra.pairs, progress)
-    files.write_tables({"Checked pairs": exports.checked_table(checked)}, out)
+    write_tables({"Checked pairs": exports.checked_table(checked)}, out)
     if clean is not None:
-        files.write_tables({"Clean pairs": exports.clean_table(Cleaning(checked))}, clean)
+        write_tables({"Clean pairs": exports.clean_table(Cleaning(checked))}, clean)
     note_all(checked.notes)
     counts = [f"{fault} {checked.count(fault):,}" for fault in Fault if checked.count(fault)]
     kinds = f" ({', '.join(counts)})" if counts else ""
@@ -113,7 +113,7 @@ def mine(
     with progress_bars() as progress:
         model = chosen_model(name, pairs, spelling, progress)
         mined = mining.mine(model, lists[0], lists[1], progress)
-    files.write_tables({"Mined pairs": exports.mined_table(mined, threshold)}, out)
+    write_tables({"Mined pairs": exports.mined_table(mined, threshold)}, out)
     note_all(mined.notes)
     if threshold is None:
         threshold = mined.threshold
@@ -175,7 +175,7 @@ def dictionary(
     with progress_bars() as progress:
         made = build(pairs, fewest_pairs=min_pairs, progress=progress)
     side = Side.CANDIDATE if reverse else Side.QUERY
-    files.write_tables(exports.dictionary_sheets(made, side), out)
+    write_tables(exports.dictionary_sheets(made, side), out)
     note(made.summary)
 
 

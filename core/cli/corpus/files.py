@@ -1,16 +1,14 @@
-"""The files that the corpus commands read and write."""
+"""Reading the pairs that a corpus command is given."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..bitext_training import read_pairs
-from ..shared import emit, note_all, write_file
+from ..shared import note_all
 
 if TYPE_CHECKING:
     from ...bitext import Corpus
-    from ...bitext.building.exports import HeadedRows
 
 
 def read_corpus(
@@ -26,16 +24,3 @@ def read_corpus(
     pairs, report = read_pairs(file, second, header, languages)
     note_all(report.messages())
     return replace(pairs, spelling=Spelling(spelling))
-
-
-def write_tables(sheets: "Mapping[str, HeadedRows]", out: Path | None) -> None:
-    """Write the first table as CSV, or as TSV if `out` is named so. A workbook gets them all."""
-    from ...data.exports import to_csv, to_tsv, to_xlsx
-
-    first, *_ = sheets.values()
-    if out is not None and out.suffix.lower() == ".xlsx":
-        write_file(out, to_xlsx(sheets))
-    elif out is not None and out.suffix.lower() == ".tsv":
-        emit(to_tsv(*first), out)
-    else:
-        emit(to_csv(*first), out)
