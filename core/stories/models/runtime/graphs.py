@@ -13,7 +13,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from .weights import MergedWeights
+from .weights import Floats, MergedWeights
 
 WEIGHT_RANGE = 63  # seven bits, so that AVX2's sums of two products cannot overflow
 _ALIGNMENT = 1 << 16  # so that every system can map a tensor straight from the file
@@ -86,9 +86,8 @@ class _GraphWriter:
         self.nodes.append(split)
         return results
 
-    def _quantised_product(self, states: str, matrix: NDArray[np.float32]) -> str:
-        scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / WEIGHT_RANGE
-        integers = np.rint(matrix / scales[:, None]).astype(np.int8)
+    def _quantised_product(self, states: str, matrix: Floats) -> str:
+        integers, scales = _quantised(matrix)
         largest = self.node("ReduceMax", self.node("Abs", states), self.constant(np.array([1])))
         largest = self.node("Max", largest, self.constant(np.float32(1e-20)))  # (tokens, 1)
         step, zero = self.constant(np.float32(1 / 127)), self.constant(np.uint8(128))
@@ -123,6 +122,14 @@ class _GraphWriter:
         gate, signal = self.linear(normed, layer, ["wi_0", "wi_1"])
         hidden = self.node("Mul", self.node("FastGelu", gate, domain="com.microsoft"), signal)
         return self.node("Add", states, self.linear(hidden, layer, ["wo"])[0])
+
+
+def _quantised(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """A matrix as integers, and each row's scale. It works in place, so `matrix` is spoilt."""
+    largest = np.maximum(matrix.max(axis=1), -matrix.min(axis=1))
+    scales = np.maximum(largest, 1e-12) / WEIGHT_RANGE
+    matrix /= scales[:, None]
+    return np.rint(matrix, out=matrix).astype(np.int8), scales
 
 
 def write_encoder(path: Path, weights: MergedWeights, *, quantise: bool) -> None:

@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -69,10 +70,15 @@ def _write(
     from .graphs import write_decoder, write_encoder  # onnx is slow to import, and needed once
 
     folder.mkdir()
-    progress("Preparing the model, for the first time only", 0, 2)
-    write_encoder(folder / "encoder.onnx", weights, quantise=quantise)
-    progress("Preparing the model, for the first time only", 1, 2)
-    write_decoder(folder / "decoder.onnx", weights, quantise=quantise)
+    writers = {"encoder.onnx": write_encoder, "decoder.onnx": write_decoder}
+    with ThreadPoolExecutor() as pool:  # the two halves share no tensor
+        halves = [
+            pool.submit(write, folder / name, weights, quantise=quantise)
+            for name, write in writers.items()
+        ]
+        for done, half in enumerate(halves):
+            progress("Preparing the model, for the first time only", done, len(halves))
+            half.result()
     np.savez(
         folder / "tables.npz",
         head=weights.symbol_rows("head", "lm_head.weight", token_ids),
