@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...data.files import Report, Source, load
 from ...data.headers import canonical
@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...progress import Progress, silent
 from ..alignment import Links
 from ..corpus import exports
-from ..corpus.files import read_corpus
+from ..corpus.files import read_corpus, without_sides_note, without_spaces_warning
 from ..corpus.pairs import Corpus, Pair
 from ..correcting.corrections import for_aligner
 from ..models.base import RetrievalModel
@@ -45,10 +45,10 @@ def read_in_order(
     """
     file = load(source)
     corpus, report = read_corpus(file, second, header=header, languages=languages)
-    report = _without_notes(report, "segmenter")  # the aligner reads Thai without spaces
+    report = without_spaces_warning(report)  # the aligner reads Thai without spaces
     if languages:
         return corpus, report
-    report = _with_unread_columns(_without_notes(report, " side and "), corpus)
+    report = _with_unread_columns(without_sides_note(report), corpus)
     if second is None:
         with suppress(InputError, ValueError):  # it is no table, or has no such headings
             columns = list(read_table(file, required=()).columns)
@@ -56,10 +56,6 @@ def read_in_order(
             if places[0] > places[1]:
                 return corpus.swapped(), report
     return corpus, report
-
-
-def _without_notes(report: Report, words: str) -> Report:
-    return replace(report, notes=tuple(note for note in report.notes if words not in note))
 
 
 def _with_unread_columns(report: Report, corpus: Corpus) -> Report:

@@ -20,6 +20,10 @@ _ID = re.compile(r"id|.*_id")
 _NUMBERED = re.compile(r"(?!unnamed_|column_)(.+?)_?(\d+)")
 _NOT_A_QUERY = re.compile(r"id|index|.*_id|unnamed_\d+|correct_position")
 _WHICH_SIDES = re.compile(r"read .* as the .* side and .* as the .* side\.")  # the reader's note
+_NO_SPACES = (
+    "side is written without spaces, so a phrase is read as one word. "
+    "Put spaces between its words first, with a word segmenter."
+)
 _PAIRS_TO_JUDGE_BY = 1_000
 
 
@@ -76,19 +80,27 @@ def table_corpus(table: Table, file: Upload) -> tuple[Corpus, Report]:
 def facing(corpus: Corpus, report: Report, languages: tuple[str, str]) -> tuple[Corpus, Report]:
     """`corpus.facing(languages)`, with a report that says so if the sides were exchanged."""
     if corpus.languages[::-1] == languages:
-        notes = [note for note in report.notes if not _WHICH_SIDES.fullmatch(note)]
         turned = f"its sides were exchanged, so that {languages[0]} comes first."
-        report = replace(report, notes=(turned, *notes))
+        report = replace(report, notes=(turned, *without_sides_note(report).notes))
     return corpus.facing(languages), report
+
+
+def without_sides_note(report: Report) -> Report:
+    """The report without its note on which column is which side, for sides that may be turned."""
+    notes = (note for note in report.notes if not _WHICH_SIDES.fullmatch(note))
+    return replace(report, notes=tuple(notes))
+
+
+def without_spaces_warning(report: Report) -> Report:
+    """The report without its warning of unspaced text, for a model that can read such text."""
+    notes = (note for note in report.notes if not note.endswith(_NO_SPACES))
+    return replace(report, notes=tuple(notes))
 
 
 def _with_warnings(report: Report, corpus: Corpus) -> Report:
     for side in Side:
         if lacks_spaces([pair.text(side) for pair in corpus.pairs[:_PAIRS_TO_JUDGE_BY]]):
-            report = report.with_note(
-                f"the {corpus.languages[side]} side is written without spaces, so a phrase is "
-                "read as one word. Put spaces between its words first, with a word segmenter."
-            )
+            report = report.with_note(f"the {corpus.languages[side]} {_NO_SPACES}")
     return report
 
 

@@ -7,6 +7,8 @@ from ..address import View, belongs_to
 
 @dataclass(frozen=True)
 class AlignView(View):
+    """What the Align page shows."""
+
     corpus: str | None = None  # the name of a person's set
     upload: bool = False
     links: str | None = None  # a `LinkRule`

@@ -14,6 +14,8 @@ class CorpusView(View):
 
 
 class RetrievalTab(StrEnum):
+    """The tabs of the Retrieval page."""
+
     RANKING = "Ranking"
     A_OR_B = "A or B?"
     WEIGHTS = "Weights and margins"
@@ -22,6 +24,8 @@ class RetrievalTab(StrEnum):
 
 @dataclass(frozen=True)
 class RetrievalView(CorpusView):
+    """What the Retrieval page shows."""
+
     look: str | None = None  # the open tab
     weights: str | None = belongs_to("model")  # numbers, with commas between
     sentences: str | None = None  # "benchmark" or "own"
@@ -55,6 +59,8 @@ class RetrievalView(CorpusView):
 
 @dataclass(frozen=True)
 class LexiconView(CorpusView):
+    """What the Lexicon page shows."""
+
     look: str | None = None  # the open tab
     word: str | None = None
     language: str | None = None
@@ -66,6 +72,8 @@ class LexiconView(CorpusView):
 
 @dataclass(frozen=True)
 class SearchView(CorpusView):
+    """What the Search page shows."""
+
     text: str | None = None
     language: str | None = None
     dialect: str | None = None

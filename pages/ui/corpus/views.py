@@ -7,6 +7,8 @@ from ..address import View, belongs_to
 
 @dataclass(frozen=True)
 class CorpusToolsView(View):
+    """What the Corpus page shows."""
+
     tool: str | None = None  # "check", "mine" or "dictionary"
     upload: bool = belongs_to("tool", default=False)  # whether the form for new files is open
     # Check and Dictionary
