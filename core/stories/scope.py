@@ -2,6 +2,7 @@
 
 import re
 
+from ..data.headerless import NUMBERING
 from .masking import Story
 
 _ENGLISH = re.compile(
@@ -49,6 +50,8 @@ _BEYOND_THE_SYLLABUS = {
     "algebra with letters": r"\bsolve for [a-z]\b|\b\d*[xy] ?[-+*/] ?\d+ ?=|\b\d[xy] ?="
     r"|\b(?:derivative|integral|inequality)\b"
     r"|\bwrite an? (?:algebraic )?(?:expression|equation)\b(?!.*\b(?:solve|simplify|find|how))",
+    "standard form": r"\b(?:in|to|into) (?:standard form|scientific notation)\b",
+    "whether a statement is true": r"\btrue or false\b",
     "sequences": r"\b(?:next|nth|\d+th) (?:term|number)s?(?: in\b| of\b|[:?])|\bcomes next\b",
     "a day or a date": r"\b(?:what|which) (?:day|date|month)\b|\bwhat (?:is|was) the date\b",
     "an order": r"(?<!\ban )(?<!\bthe )\b(?:order|arrange|sort|put)\b[^.?]*"
@@ -69,11 +72,25 @@ _SEVERAL_QUESTIONS = (
     rf"(?:the |its )?{_MEASURE}\b"
     rf"|{_OPENS}{_FIND} [^.?]*\. (?:then |also |now )?{_FIND} "
     r"|\bratio\b.*\bhow (?:many|much)\b(?: \w+)? (?:does|will|did) each(?: \w+)? (?:get|receive)\?"
+    r"|^(?:share|divide|split) [^?]* in the ratio (?:of )?\d+(?: ?: ?\d+)+\.?$"
 )
 _ASKS_FOR_A_NUMBER = re.compile(  # and not "Did you know?" or "How can you check?"
     r"\b(?:how(?! (?:do|did|can|could|would) you| come| about)|what|when|which|find)\b[^.?]*\?"
     r"|\d[^.?]*\?"
 )
+_ANOTHER_FORM = re.compile(  # of one number, in the prompt: "write fraction n0 as a decimal"
+    r"(?:write|rewrite|express|convert|change|turn|what is|simplify|reduce):? "
+    r"(?:the |fraction |decimal |mixed number |improper )*n0"
+    r"(?: (?:as|to|into|in) (?:an? |its )?"
+    r"(?:decimal|(?:improper )?fraction|mixed number|simplest form|lowest terms))*[.?]?"
+)
+_GROWS_ON_ITSELF = re.compile(
+    r"\bcompound interest\b|(?<!not )\bcompounded\b"
+    r"|\b(?:grow|increas|decreas|ris|fall|los|depreciat|appreciat)\w* (?:in value )?(?:by )?"
+    r"n\d+ percent (?:of its \w+ )?(?:each|every|per|a) (?:year|month|week|day|hour)\b"
+    r".*\b(?:after|in) n\d+ (?:year|month|week|day|hour)s"
+)
+_MARKS = re.compile(r"[(\[]\d\d? ?(?:marks?|points?|pts?)[)\]]\s*$", re.IGNORECASE)
 _ESTIMATE = r"(?:^|[.?!:,]\s+)estimate\b(?! the (?:probability|chance))"
 _TIME_WITH_A_DOT = re.compile(r"\b(?:at|from|until) ((?:[01]?\d|2[0-3])\.[0-5]\d)\b(?! ?[ap]\.?m)")
 
@@ -94,6 +111,11 @@ def outside_scope(story: Story) -> str | None:
                 f"This seems to ask about {topic}, which is outside what the model solves: it "
                 f"{ability}."
             )
+    if story.for_syllabus and _ANOTHER_FORM.fullmatch(story.prompt.lower()):
+        return (
+            "Writing a number in another form is outside what the model solves: it never sees the "
+            "digits, and there is nothing to calculate."
+        )
     if story.for_syllabus and _asks_several_questions(text):
         return (
             "The story asks several questions at once, which is outside what the model solves. "
@@ -121,6 +143,12 @@ def doubts(story: Story) -> list[str]:
         found.append(
             "The story asks for an estimate. The solver rounds no number before it starts."
         )
+    if story.for_syllabus and _GROWS_ON_ITSELF.search(story.prompt.lower()):
+        found.append(
+            "Each percent in this story is taken of the new amount, as in compound interest. The "
+            "model often takes it of the first amount, so check the working."
+        )
+    found += _numbers_of_the_worksheet(story)
     time = _TIME_WITH_A_DOT.search(story.text)
     if time and re.search(r"\bwhat time\b|\bwhen (?:do|did|will)", story.text, re.IGNORECASE):
         found.append(
@@ -134,6 +162,20 @@ def doubts(story: Story) -> list[str]:
                 f"“{typed}” was read as one number. If it is two, put a word between them."
             )
     return found
+
+
+def _numbers_of_the_worksheet(story: Story) -> list[str]:
+    """A doubt for the 4 and the 2 of "4. Ann has … [2 marks]", if they were read as numbers."""
+    indent = len(story.text) - len(story.text.lstrip())
+    labels = {
+        "the question's own number": NUMBERING.match(story.text, indent),
+        "the question's marks": _MARKS.search(story.text),
+    }
+    return [
+        f"“{label[0].strip()}” looks like {what}, but it was read as part of the story. Delete it."
+        for what, label in labels.items()
+        if label and any(label.start() <= each.start < label.end() for each in story.quantities)
+    ]
 
 
 def _asks_several_questions(text: str) -> bool:

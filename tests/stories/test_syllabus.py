@@ -24,6 +24,9 @@ from core.stories.scope import doubts, outside_scope
 from core.stories.solution import decide
 from core.stories.training.calibration import fit_verifier
 from core.stories.training.folds import wording
+from core.stories.wording.legend import legend
+
+SIMPLE_GROWTH = "n0 + n0 * n1 * n2 / 100"
 
 
 def solved(text, equations, verifier=None):
@@ -155,6 +158,19 @@ def test_a_model_of_plain_arithmetic_reads_clock_times_as_it_was_trained_to():
         ("What fraction of an hour is 20 minutes?", "n0 / 60", "1/3"),
         ("Of 12 boys and 18 girls, what is the ratio of boys to girls?", "n0 / n1", "2:3"),
         ("Write the ratio of 12 to 18 as a fraction.", "n0 / n1", "2/3"),
+        ("Simplify the ratio 12:18.", "n0 / n1", "2:3"),
+        ("5000 people rise 10% a year. What is it after 2 years?", SIMPLE_GROWTH, "6000"),
+        ("Save $500 at 4% interest. What is it after 3 years?", SIMPLE_GROWTH, "$560"),
+        ("At 3% interest, how long does $200 take to earn $18?", "n2 * 100 / n0 / n1", "3 years"),
+        ("A 40 minute talk is cut by 25%. How long is it?", "n0 - n0 * n1 / 100", "30 minutes"),
+        ("Use F = 9/5 C + 32 to change 45°C to Fahrenheit.", "n0 * n2 + n1", "113°F"),
+        ("It is 200 m by 150 m. Find its area in hectares.", "n0 * n1 / 10000", "3 hectares"),
+        ("Write 135 minutes in hours and minutes.", "n0 / 60", "2 hours 15 minutes"),
+        ("How long is 9:10 to 10:55 in hours and minutes?", "n1 - n0", "1 hour 45 minutes"),
+        ("A rope is $12$ m long and $5$ m is cut off. How long is it?", "n0 - n1", "7 m"),
+        ("Pay &pound;10 for a &pound;4.80 pen. What is the change?", "n0 - n1", "£5.20"),
+        ("A room is 4&nbsp;m by 3\u00a0m. What is its area?", "n0 * n1", "12 m²"),
+        ("A room is 4\nm by 3\nm. What is its area?", "n0 * n1", "12 m²"),
     ],
 )
 def test_answers_have_their_unit(text, equation, answer):
@@ -174,6 +190,15 @@ def test_answers_have_their_unit(text, equation, answer):
         ("130 go, 40 to a bus.", "n0 /^ n1", ["130 ÷ 40 = 3 remainder 10, rounded up to 4"]),
         ("53 eggs, 6 to a box.", "n0 % n1", ["53 ÷ 6 = 8 remainder 5"]),
         ("What time is 95 minutes after 6:45 pm?", "n1 + n0", ["6:45 pm + 95 minutes = 8:20 pm"]),
+        ("It is 7 across. Use 22/7 for pi.", "n0 * n1", ["7 × 22/7 = 22"]),
+        (
+            "How long is it from 9:30 pm to 6:45 am?",
+            "n1 + 1440 - n0",
+            [
+                "6:45 am + 1440 minutes = 6:45 am the next day",
+                "6:45 am the next day − 9:30 pm = 555 minutes",
+            ],
+        ),
         ("Take 2 and 3.", "(n0 + n1) * (n0 + n1)", ["2 + 3 = 5", "5 × 5 = 25"]),
         (
             "The radius is 5. Round to the nearest tenth.",
@@ -205,6 +230,12 @@ def test_a_value_that_does_not_exist_is_dropped_with_its_own_verdict():
         "What is 398 + 205? Give an estimate.",
         "A rectangle is 4 m by 9 m. Find its area. Then find its perimeter.",
         "Al and Bo share $60 in the ratio 2:3. How much does each get?",
+        "Share £60 between Al and Bo in the ratio 2:3.",
+        "Convert 2/5 to a decimal.",
+        "Express 0.25 as a fraction in simplest form.",
+        "Simplify 12/18.",
+        "Write 45000 in standard form.",
+        "True or false: 7 × 8 = 54.",
     ],
 )
 def test_what_the_language_cannot_say_is_declined(text):
@@ -223,6 +254,10 @@ def test_what_the_language_cannot_say_is_declined(text):
         "Use prime factors to find the LCM of 36 and 84.",
         "She types 900 words in 20 minutes. Find her rate in words per minute.",
         "A runway is 2750 metres long. Give its length in kilometres.",
+        "Write 45% as a decimal.",
+        "Simplify 1/2 + 2/3.",
+        "A square compound has sides of 45 m. How long is its fence?",
+        "A town of 2400 grows by 5% in a year. What is the new population?",
     ],
 )
 def test_a_story_that_only_looks_out_of_scope_gets_no_warning(text):
@@ -235,6 +270,13 @@ def test_a_story_that_only_looks_out_of_scope_gets_no_warning(text):
     [
         ("6 of 50 fish have tags, and 40 were tagged. Estimate the number of fish.", "estimate"),
         ("A bus leaves at 10.45 and takes 35 minutes. When does it arrive?", "as 10:45"),
+        ("Find the compound interest on $2000 at 5% for 2 years.", "new amount"),
+        (
+            "A $900 bike loses 10% of its value each year. What is it worth in 2 years?",
+            "new amount",
+        ),
+        ("4. Ann has 12 pens and buys 5. How many has she?", "“4.” looks like"),
+        ("Ann has 12 pens and buys 5. How many has she? [2 marks]", "“[2 marks]” looks like"),
     ],
 )
 def test_an_answer_that_may_not_be_what_was_meant_has_a_warning(text, doubt):
@@ -247,6 +289,15 @@ def test_an_answer_that_may_not_be_what_was_meant_has_a_warning(text, doubt):
 )
 def test_a_correction_or_an_answer_is_read_as_it_is_written(typed, value):
     assert mask("It starts at 3:30 pm.").read_value(typed) == value
+
+
+def test_a_question_number_that_is_ignored_raises_no_doubt():
+    assert doubts(mask("4. Ann has 12 pens and buys 5. How many has she?", {0: None})) == []
+
+
+def test_the_legend_names_pi_once():
+    meanings = legend(mask("Find the area of a circle of radius 3."), [parse("n0 * n0 * pi")])
+    assert meanings["π"].startswith("a circle's")
 
 
 def test_the_syllabus_is_not_declined():

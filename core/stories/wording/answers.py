@@ -8,12 +8,13 @@ import re
 from fractions import Fraction
 from itertools import product
 
-from ..equations import Equation, Literal, operands, placeholders
+from ..equations import Equation, Literal, Placeholder, operands, placeholders
 from ..filters import question_of
 from ..masking import Story
-from ..numbers.clock import clock_face
+from ..numbers.clock import HOUR, clock_face
 from ..numbers.notation import decimal
 from .figures import ASKS_FOR_A_RATIO, MAX_DENOMINATOR, as_answer, as_decimal, as_fraction
+from .plain import plain_story
 from .units import (
     CURRENCIES,
     CURRENCY_SIGNS,
@@ -35,6 +36,16 @@ _ASKS_FOR_A_PERCENT = re.compile(
 _ASKS_FOR_A_RATE = re.compile(
     r"\b(?:speed|rate|fast(?:er)?|pace|density|mean|average|unit|mp[gh])\b"
 )
+_ASKS_FOR_A_TIME = re.compile(
+    r"\bhow (?:long|old|many|much (?:longer|older|sooner))"
+    r"|\b(?:time|term|age|duration|length|period|when|number of|(?:months|years) needed)\b"
+)
+_NAMED_UNITS = {  # that a question may ask for, though `units` does not follow them
+    r"(?:degrees )?fahrenheit": "°F",
+    r"(?:degrees )?(?:celsius|centigrade)": "°C",
+    "hectares": "hectares",
+    "acres": "acres",
+}
 _ASKS_FOR = r"\b(?:what is|what's|find|calculate|work out) (?:the|its) (?:\w+ )?"
 _POWERS_OF_LENGTH = {
     rf"{_ASKS_FOR}(?:perimeter|circumference)\b|\bhow (?:far|tall|high|wide|deep)\b": 1,
@@ -53,10 +64,13 @@ _SINGULARS |= {"buses": "bus", "people": "person", "children": "child", "shelves
 
 def answer_text(story: Story, equation: Equation, value: Fraction) -> str:
     """The value of `equation`, written as the answer to `story`."""
+    story = plain_story(story)
     if story.clock_weight(equation) == 1:
         return clock_face(value, story.text)
     question = question_of(story)
     unit = unit_of(equation, story)
+    if _percentages(story, equation):
+        unit = _with_hidden_rate(unit, story, equation)
     if unit is None:
         unit = _currency_asked_for(story, question)
     number = as_answer(value, story)
@@ -67,11 +81,56 @@ def answer_text(story: Story, equation: Equation, value: Fraction) -> str:
     if _is_a_ratio(story, question) and not unit and value.denominator <= MAX_DENOMINATOR:
         return f"{value.numerator}:{value.denominator}"
 
-    asked = unit_in_question(question, story)
+    if re.search(r"\bin hours and minutes[.?]?$", story.prompt.lower()):
+        return _in_hours_and_minutes(value, unit) or _with_unit(value, number, unit)
+
+    asked = _named_unit(story) or unit_in_question(question, story)
     counted = _COUNTED_THING.search(question)
     if counted and not asked:
         return _with_thing(value, number, counted[1])
     return _with_unit(value, number, asked or _fitting(unit, question, story))
+
+
+def _percentages(story: Story, equation: Equation) -> set[int]:
+    """The placeholders of an equation that stand for a number in percent."""
+    return {index for index in placeholders(equation) if f"n{index} percent" in story.prompt}
+
+
+def _with_hidden_rate(unit: Unit | None, story: Story, equation: Equation) -> Unit | None:
+    """A rate in percent hides its "per year": $500 at 4% for 3 years is no number of years."""
+    question = question_of(story)
+    stated = {unit_of(Placeholder(index), story) or NO_UNIT for index in placeholders(equation)}
+    others = stated - {NO_UNIT, *map(single, TIMES)}
+    is_only_money = len(others) == 1 and all(map(is_money, others))
+    if _ASKS_FOR_A_TIME.search(question):
+        is_yearly = "interest" in story.prompt and not re.search("month|week|day", story.prompt)
+        is_a_term = is_only_money and is_yearly and unit == NO_UNIT and "how long" in question
+        return single("years") if is_a_term else unit
+    has_time = any(name in TIMES and power > 0 for name, power in unit or NO_UNIT)
+    if unit is not None and not has_time:
+        return unit
+    if is_only_money and not _ASKS_FOR_A_PERCENT.search(question):
+        return without_rate(others.pop())
+    return None
+
+
+def _named_unit(story: Story) -> Unit:
+    """From "convert 20°C to Fahrenheit" or "find its area in hectares"."""
+    for pattern, name in _NAMED_UNITS.items():
+        if re.search(rf"\b(?:in|to|into) {pattern}[.?]?$", story.prompt.lower()):
+            return single(name)
+    return NO_UNIT
+
+
+def _in_hours_and_minutes(value: Fraction, unit: Unit) -> str | None:
+    """Such as `2 hours 15 minutes`. None unless the value is a time of whole minutes."""
+    total = {single("hours"): value * HOUR, single("minutes"): value}.get(unit)
+    if total is None or total <= 0 or total.denominator != 1:
+        return None
+    counts = zip(divmod(int(total), HOUR), ("hours", "minutes"), strict=True)
+    return " ".join(
+        f"{count} {_unit_name(name, 1, singular=count == 1)}" for count, name in counts if count
+    )
 
 
 def _currency_asked_for(story: Story, question: str) -> Unit:
@@ -95,8 +154,8 @@ def _is_a_percentage(story: Story, equation: Equation, question: str) -> bool:
     is_an_amount = re.search(r"\bhow (?:many|much)\b(?! percent)", question)
     if is_an_amount or not _ASKS_FOR_A_PERCENT.search(question):
         return False
-    are_percentages = [f"n{index} percent" in story.prompt for index in placeholders(equation)]
-    return Literal(Fraction(100)) in operands(equation) or all(are_percentages)
+    are_all_percentages = _percentages(story, equation) == placeholders(equation)
+    return Literal(Fraction(100)) in operands(equation) or are_all_percentages
 
 
 def unit_in_question(question: str, story: Story) -> Unit:
@@ -122,7 +181,7 @@ def _fitting(unit: Unit, question: str, story: Story) -> Unit:
     if is_interest and is_money(unit):  # a rate in percent hides its "per year"
         return frozenset((name, power) for name, power in unit if name not in TIMES)
     if is_interest:
-        return NO_UNIT
+        return unit if unit == single("years") and "how long" in question else NO_UNIT
     if not unit and re.search(rf"{_ASKS_FOR}angle\b|\bwhat is each (?:\w+ )?angle\b", question):
         return single("°")
     unit = _without_unasked_rate(unit, question)

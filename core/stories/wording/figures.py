@@ -11,7 +11,9 @@ from ..numbers.notation import as_operand, decimal, exact, readable
 from .units import CURRENCY_SIGNS
 
 MAX_DENOMINATOR = 1000  # of a fraction that is still shown as one
-ASKS_FOR_A_RATIO = re.compile(r"\b(?:what is|what's|find|write|give|express) the ratio\b")
+ASKS_FOR_A_RATIO = re.compile(
+    r"\b(?:what is|what's|find|write|give|express|simplify|reduce) the ratio\b"
+)
 _ASKS_FOR_A_FRACTION = re.compile(r"\bfraction\b(?! n\d)")  # "fraction n0" is the prompt's own hint
 _DECIMAL = re.compile(r"\d[.,]\d|^\.|\bpoint\b")
 
@@ -19,6 +21,14 @@ _DECIMAL = re.compile(r"\d[.,]\d|^\.|\bpoint\b")
 def is_typed_as_a_fraction(story: Story, index: int) -> bool:
     """Whether a quantity is written like 3/4, 2½ or "half", and not like 0.75."""
     return story.numbers[index].denominator != 1 and not _DECIMAL.search(story.as_typed(index))
+
+
+def as_typed_fraction(story: Story, index: int) -> str:
+    """A story's fraction. One that was typed like 22/7 does not become a mixed number."""
+    value = story.numbers[index]
+    if story.as_typed(index) == str(value):
+        return str(value).replace("-", "−")
+    return as_fraction(value)
 
 
 def prefers_fractions(story: Story) -> bool:
@@ -61,7 +71,7 @@ def operand_text(story: Story, index: int) -> str:
     if story.quantities[index].is_clock_time:
         return clock_face(value, story.text)
     if is_typed_as_a_fraction(story, index) and value > 0 and value.denominator <= MAX_DENOMINATOR:
-        return as_fraction(value)
+        return as_typed_fraction(story, index)
     return as_operand(value)
 
 

@@ -12,5 +12,8 @@ def legend(story: Story, equations: Sequence[Equation]) -> dict[str, str]:
     """Each sign or constant as it is shown, with its meaning. The signs come first."""
     leaves = [operand for equation in equations for operand in operands(equation)]
     constants = [str(operand) for operand in leaves if isinstance(operand, Literal)]
-    meanings = {written_symbol(symbol): explain(symbol, story.prompt) for symbol in constants}
+    meanings = {}
+    for symbol in constants:
+        shown = written_symbol(symbol)
+        meanings[shown] = explain(symbol, story.prompt).removeprefix(f"{shown}, ")
     return signs_in(equations) | meanings

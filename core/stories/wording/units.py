@@ -2,6 +2,8 @@
 
 Units multiply and divide as the numbers do: km ÷ hours is km per hour. Things that are counted have
 no unit. Where the unit cannot be told for sure, the answer is better off without one.
+
+The verifier uses these units too, so a change here can change a model's answers.
 """
 
 import re

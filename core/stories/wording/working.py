@@ -18,16 +18,18 @@ from ..equations import (
     parts,
 )
 from ..masking import Story
-from ..numbers.clock import clock_face
+from ..numbers.clock import DAY, clock_face
 from ..numbers.notation import decimal, exact, readable, written_symbol
 from .figures import (
     MAX_DENOMINATOR,
     as_answer,
     as_fraction,
+    as_typed_fraction,
     is_typed_as_a_fraction,
     prefers_fractions,
     with_places,
 )
+from .plain import plain_story
 from .units import NO_UNIT, is_money, unit_of
 
 MAX_SHOWN_DENOMINATOR = 100
@@ -38,7 +40,7 @@ _WHOLE_DIVISIONS = (Operator.DIVIDE_DOWN, Operator.DIVIDE_UP, Operator.REMAINDER
 
 def working_lines(story: Story, equation: Equation) -> list[str]:
     """The lines that work an equation out. A result that is needed twice is worked out once."""
-    writer = _StepWriter(story)
+    writer = _StepWriter(plain_story(story))
     writer.work_out(equation)
     value = evaluate(equation, story.numbers)
     if story.rounding and value is not None and story.finish(equation, value) != value:
@@ -73,7 +75,7 @@ class _StepWriter:
         if equation == PI:
             return "π"
         if self._is_time_of_day(equation):
-            return clock_face(value, self.story.text)
+            return self._time_of_day(equation, value)
         digits = self._in_the_storys_form(equation, value) or _exact_or_cut_short(value)
         return f"({digits})" if value < 0 else digits
 
@@ -83,7 +85,7 @@ class _StepWriter:
             return None
         if isinstance(part, Placeholder):
             if is_typed_as_a_fraction(self.story, part.index):
-                return as_fraction(value)
+                return as_typed_fraction(self.story, part.index)
         elif self.in_fractions:
             return as_fraction(value)
         if 100 % value.denominator == 0 and is_money(unit_of(part, self.story) or NO_UNIT):
@@ -95,7 +97,7 @@ class _StepWriter:
         if value is None:
             return "has no value"
         if self._is_time_of_day(equation):
-            return f"= {clock_face(value, self.story.text)}"
+            return f"= {self._time_of_day(equation, value)}"
         if isinstance(equation, Operation) and equation.operator in _WHOLE_DIVISIONS:
             return f"= {self._with_remainder(equation)}"
         if any(map(self._is_time_of_day, parts(equation))):
@@ -145,6 +147,13 @@ class _StepWriter:
             if f"{rate} percent" in self.story.prompt and len(operands(rate)) == 1:
                 return rate, whole
         return None
+
+    def _time_of_day(self, part: Equation, minutes: Fraction) -> str:
+        """A time on the clock, and its day if the working has passed midnight."""
+        face = clock_face(minutes, self.story.text)
+        if isinstance(part, Placeholder) or DAY in self.story.clock_times:
+            return face
+        return face + {-1: " the day before", 1: " the next day"}.get(minutes // DAY, "")
 
     def _is_time_of_day(self, equation: Equation) -> bool:
         return self.story.clock_weight(equation) == 1
