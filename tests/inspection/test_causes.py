@@ -21,6 +21,7 @@ from core.storage.runs import CANDIDATE_COLUMNS, ITEM_COLUMNS, Run
 from core.stories.algebra.parsing import parse
 from core.stories.datasets.public import Problem
 from core.stories.diagnosis import causes as stories
+from core.stories.diagnosis.working import story_working
 from core.stories.filters import Filter
 from core.stories.grammar import ARITHMETIC_LANGUAGE, RECIPE_LANGUAGE
 from core.stories.labels import is_reachable, matching_equations
@@ -40,7 +41,11 @@ STORIES = {
 }
 
 
-def story_cause(text, gold, answer, proposed, **options):
+def story_cause(*case, **options):
+    return story_diagnosis(*case, **options)[0].key
+
+
+def story_diagnosis(text, gold, answer, proposed, **options):
     problem = Problem("a", text, Fraction(answer), parse(gold) if gold else None)
     search = Search(tuple(Proposal(parse(each), 0.4) for each in proposed))
     solution = decide(mask(text), search, Filter.INTEGER, ModelProfile("made-up"))
@@ -50,7 +55,20 @@ def story_cause(text, gold, answer, proposed, **options):
         | {"correct": b.value == answer, "value": str(b.value)}
         for k, b in enumerate(solution.beams)
     ]
-    return stories.diagnose(problem, beams, **options)[0].key
+    return stories.diagnose(problem, beams, **options)
+
+
+def test_an_outranked_equation_names_the_number_that_made_the_difference():
+    assert "uses “4”" in story_diagnosis(PEARS, "9 - 2", 7, ["n0 + n1 - n2", "n0 - n2"])[1]
+    assert "leaves out “2”" in story_diagnosis(PEARS, "9 - 2", 7, ["n0", "n0 - n2"])[1]
+
+
+def test_the_working_of_a_case_shows_a_time_of_day():
+    text = "It starts at 6:45 pm and lasts 95 minutes. When does it end?"
+    problem = Problem("a", text, Fraction(1220), parse("1125 + 95"))
+    working = story_working(problem, mask(text), [], "none", "")
+    assert working.answer == "1220 (8:20 pm)"
+    assert "6:45 pm + 95 minutes = 8:20 pm" in str(working.derivations)
 
 
 @pytest.mark.parametrize("cause", [cause.key for cause in stories.CAUSES])

@@ -128,6 +128,7 @@ def test_low_confidence_and_a_missing_question_warn():
         ("12 * 4", [Obstacle.MODEL]),  # missed, less likely, kept
         ("4 - 12 - 12", [Obstacle.MODEL, Obstacle.FILTER]),  # missed, less likely, dropped
         ("12 + 99", [Obstacle.LANGUAGE]),
+        ("12 / (4 - 4)", [Obstacle.LANGUAGE, Obstacle.NO_VALUE]),
     ],
 )
 def test_my_equation_is_diagnosed(typed, obstacles):

@@ -77,7 +77,8 @@ NUMBERS = Cause(
 OPERATION = Cause(
     "wrong-operation",
     "Outranked: wrong operation",
-    "The model proposed a right equation, but preferred one with other operations.",
+    "The model proposed a right equation, but preferred one with other operations, or with more "
+    "or fewer of them.",
 )
 CAUSES = (LABEL, MISREAD, UNREACHABLE, UNPROPOSED, FILTERED, NUMBERS, OPERATION)
 
@@ -157,6 +158,7 @@ def diagnose(
         f"{written(winner, story.numbers)}{_in_brackets(chosen)} came before beam "
         f"{best['rank'] + 1}, {written(loser, story.numbers)}{_in_brackets(best)}."
     )
+    detail += _difference_in_numbers(winner, loser, story)
     has_same_shape = _shape(canonical(winner)) == _shape(canonical(loser))
     return NUMBERS if has_same_shape else OPERATION, detail
 
@@ -199,6 +201,17 @@ def _refusal(problem: Problem, language: EquationLanguage) -> str:
         mask(problem.text, for_syllabus=language.covers_syllabus)
     except InputError as error:
         return str(error)
+    return ""
+
+
+def _difference_in_numbers(winner: Equation, right: Equation, story: Story) -> str:
+    """A sentence, if the chosen equation only adds numbers to the right one's, or only omits."""
+    used, needed = equations.placeholders(winner), equations.placeholders(right)
+    numbers = ", ".join(f"“{story.as_typed(index)}”" for index in sorted(used ^ needed))
+    if used > needed:
+        return f" It uses {numbers}, which the right equation does not need."
+    if used < needed:
+        return f" It leaves out {numbers}."
     return ""
 
 

@@ -33,8 +33,8 @@ class Obstacle(StrEnum):
         "not help."
     )
     SEARCH = (
-        "The search missed it: the model likes it better than the chosen equation, but the beam "
-        "pruned it before it was finished."
+        "The search missed it: it would have ranked above the chosen equation, but it was "
+        "pruned before it was finished."
     )
     FEW_BEAMS = (
         "It is not among the beams, and the filter kept none of those. A wider search might have "
@@ -42,6 +42,7 @@ class Obstacle(StrEnum):
     )
     VERIFIER = "The model likes it better, but the verifier's checks put it below the chosen one."
     FILTER = "The filter drops its value, so it cannot be the answer under this filter."
+    NO_VALUE = "It has no value, so it cannot be the answer."
 
 
 @dataclass(frozen=True)
@@ -125,5 +126,5 @@ def _obstacles(beam: Beam, rank: int | None, solution: Solution) -> tuple[Obstac
     elif rank is None:
         obstacles.append(Obstacle.FEW_BEAMS)
     if not is_kept:
-        obstacles.append(Obstacle.FILTER)
+        obstacles.append(Obstacle.NO_VALUE if beam.value is None else Obstacle.FILTER)
     return tuple(obstacles)

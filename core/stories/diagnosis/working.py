@@ -9,12 +9,14 @@ from typing import Any
 
 from ...errors import InputError
 from ...inspection.working import CandidateRow, MarkedNumber, WorkedSteps, Working
+from ..algebra.binding import bind
 from ..algebra.parsing import parse
 from ..datasets.public import Problem
 from ..decision import best_beam
 from ..equations import Equation, placeholders
 from ..filters import Verdict
 from ..masking import Story, mask
+from ..numbers.clock import clock_face
 from ..numbers.notation import percent, readable, signs_in, written
 from ..wording.working import working_lines
 
@@ -28,10 +30,9 @@ def story_working(
     """What the inspection pages show of one case. `story` is None if it could not be read."""
     chosen = chosen_beam(beams)
     numbers, quantities = (story.numbers, story.quantities) if story else ((), ())
-    worked_out = {
-        "The model's equation": parse(chosen["label"]) if chosen else None,
-        "The set's equation": problem.equation,
-    }
+    proposed = parse(chosen["label"]) if chosen else None
+    gold = _with_placeholders(problem.equation, story)
+    worked_out = {"The model's equation": proposed, "The set's equation": gold}
     legend = (
         "The model's beams, likeliest first. The first that the filter keeps is chosen. "
         "A right one has the right value, perhaps by chance."
@@ -41,8 +42,8 @@ def story_working(
     score = "Score" if any(map(_is_outside, beams)) else "Probability"
     return Working(
         problem.text,
-        readable(problem.answer),
-        prediction,
+        _with_clock_face(readable(problem.answer), gold, story),
+        _with_clock_face(prediction, proposed, story),
         marks=tuple(
             MarkedNumber(quantity.start, quantity.end, f"n{index}")
             for index, quantity in enumerate(quantities)
@@ -60,6 +61,25 @@ def story_working(
         ),
         legend=legend,
     )
+
+
+def _with_placeholders(equation: Equation | None, story: Story | None) -> Equation | None:
+    """A set's equation with the story's numbers, so that its working knows percents and times."""
+    if equation is None or story is None or placeholders(equation):
+        return equation
+    try:
+        return bind(equation, story.numbers)
+    except InputError:  # its numbers are too long
+        return equation
+
+
+def _with_clock_face(value: str, equation: Equation | None, story: Story | None) -> str:
+    """A time of day is recorded in minutes after midnight: 1220 becomes `1220 (8:20 pm)`."""
+    if equation is None or story is None or not value.isdecimal():
+        return value
+    if story.clock_weight(equation) != 1:
+        return value
+    return f"{value} ({clock_face(Fraction(value), story.text)})"
 
 
 def _cells(beam: RecordedBeam, numbers: Sequence[Fraction]) -> tuple[str, ...]:
