@@ -8,7 +8,7 @@ navigation.open_page(
     "Weak labels",
     "A model needs equations to learn from, but a training story often has only its answer. So we "
     "try every short equation, and keep those that reach the answer: the [[weak labels|weak "
-    "label]]. Only one of them describes the story. The others are [[spurious]], right by "
+    "label]]. Usually only one of them describes the story. The others are [[spurious]], right by "
     "accident.",
 )
 view = WeakLabelsView.read()

@@ -135,3 +135,39 @@ def test_weak_labels_takes_an_answer_with_its_unit(run_page):
     story = "A rope of 12 m is cut in 4. How long is a piece?"
     app = run_page("weak_labels", solver_model="tfidf", labelled=story, answer="3 m")
     assert app.header[0].value.endswith(" 3")
+
+
+def captions(app):
+    return " ".join(caption.value for caption in app.caption)
+
+
+def test_each_compared_model_marks_its_chosen_beam(run_page, no_hub):
+    assert html(run_page("solver", versus="small")).count("<b>chosen</b>") == 2
+
+
+def test_weak_labels_names_a_time_of_day_as_it_was_typed(run_page, no_hub):
+    story = "A film starts at 6:45 pm and lasts 95 minutes. When does it end?"
+    app = run_page("weak_labels", labelled=story, answer="8:20 pm", guess="true")
+    assert app.header[0].value.endswith("20 pm")
+
+
+def test_weak_labels_says_what_the_search_and_the_model_cannot_write(run_page):
+    story = "It lasts 6 weeks. How many days is that?"
+    app = run_page("weak_labels", solver_model="tfidf", labelled=story, answer="42")
+    assert "cannot write all" in captions(app)
+    assert "does not try π" in captions(app.text_input(key="answer").set_value("18.85").run())
+
+
+def test_weak_labels_of_a_set_explains_its_signs(run_page):
+    assert "rounded down" in captions(run_page("weak_labels", scope="A data set"))
+
+
+def test_behaviour_says_when_the_solver_declines_a_story(run_page):
+    story = "Mina scored 12, 15 and 9. Who scored more?"
+    app = run_page("behaviour", view="story", story=story, solver_model="tfidf")
+    assert "cannot answer this" in app.warning[0].value
+
+
+def test_the_lesson_says_why_a_dropped_beam_is_chosen(run_page):
+    assert "No equation passes" in captions(run_page("lessons", step="beams"))
+    assert "No equation passes" not in captions(run_page("lessons", step="beams", beams="10"))

@@ -319,6 +319,8 @@ def _beam_table(solution: Solution, count: int, *, has_verdicts: bool = True) ->
         rows.append([escape(percent(beam.probability)), filled, readable(beam.value), verdict])
     if rows:
         table(["Probability", "Equation", "Value", ""], rows)
+        if has_verdicts and solution.chosen and solution.chosen.verdict is not Verdict.KEPT:
+            st.caption("No equation passes the filter, so the likeliest one is chosen anyway.")
     else:
         st.info("The model has no template for this story. Give it two or three numbers.")
     return bool(rows)

@@ -16,6 +16,7 @@ from core.stories.datasets import sets
 from core.stories.models import catalogue
 from core.stories.models.proposals import Model
 from core.stories.numbers.notation import percent, readable
+from core.stories.scope import outside_scope
 from core.stories.wording.figures import value_text
 
 from .. import clicks, controls, datasets, glossary, guessing, navigation, text
@@ -93,6 +94,13 @@ def typed(view: BehaviourView, model: str) -> None:
     if not checks:
         catalogue.profile(model).mask(story)  # an unreadable story is refused before a model loads
         checks = _checks(story, catalogue.STORE.identity(model), inputs.model(view, model))
+    reason = outside_scope(checks[0].before.story)
+    if reason:
+        st.warning(
+            f"**The solver cannot answer this.** {text.literal(reason)} The tests only show "
+            "whether its guess changes.",
+            icon=":material/block:",
+        )
     hidden = guessing.hides(
         (story, model), "What is the answer, and which changes will confuse the model?"
     )

@@ -13,14 +13,16 @@ from core.serving import memory
 from core.stories import Story
 from core.stories.datasets import public
 from core.stories.equations import Equation
+from core.stories.grammar import Grammar
 from core.stories.labels import matching_equations
 from core.stories.models import catalogue
 from core.stories.models.proposals import Model
 from core.stories.models.recorded import recorded_probabilities
-from core.stories.numbers.notation import exact, written
+from core.stories.numbers.clock import clock_face, read_clock_time
+from core.stories.numbers.notation import exact, signs_in, written
 from core.stories.training import ambiguity
 
-from .. import controls, datasets, glossary, guessing, tour
+from .. import controls, datasets, glossary, guessing, text, tour
 from ..progress import progress_bar
 from ..tables import table
 from . import drawing, inputs
@@ -28,6 +30,12 @@ from .views import WeakLabelsView
 
 MOST_SHOWN = 100
 EXAMPLES, SVAMP = "Built-in examples", "SVAMP training"
+SEARCHED = (
+    "The search tries every equation of up to three numbers. It also tries equations with "
+    "[[implied constants|implied constant]], with remainders, and with four numbers. It does not "
+    "try π, powers or roots. Equations that always have the same value, such as n0 + n1 and "
+    "n1 + n0, count as one."
+)
 
 
 def of_story(view: WeakLabelsView) -> None:
@@ -48,18 +56,24 @@ def of_story(view: WeakLabelsView) -> None:
         return
     value = story.read_value(answer)
     equations = _matches(repr(story), value, story)
+    target = exact(value)
+    if story.clock_times and read_clock_time(answer, story.clock_times) is not None:
+        target = text.literal(clock_face(value, story.text))
     if not equations:
-        st.warning(f"No short equation reaches {exact(value)}, so this story would get no label.")
+        st.warning(f"No short equation reaches {target}, so this story would get no label.")
+        glossary.caption(SEARCHED)
         return
 
     count = f"{len(equations):,} equations reach" if len(equations) > 1 else "One equation reaches"
-    st.header(f"{count} {exact(value)}", anchor=False)
+    st.header(f"{count} {target}", anchor=False)
     if story.clock_times:
         st.caption("A time of day is counted in minutes after midnight.")
     st.markdown(
-        "Which one should be the label? A simple **rule** does not read the story. It prefers "
-        "fewer numbers, then no repeated number, then alphabetical order. The **model** reads the "
-        "story, and shares 100% among the equations. In training, each one counts by its share.",
+        "Which one should be the label? A simple **rule** does not read the story. It first "
+        "looks for up to three of the story's own numbers, joined by + − × ÷. Among those it "
+        "prefers fewer numbers, then no repeated number, then alphabetical order. The **model** "
+        "reads the story, and shares 100% among the equations. In training, each one counts by "
+        "its share.",
         width=820,
     )
     if len(equations) > MOST_SHOWN:
@@ -80,11 +94,10 @@ def of_story(view: WeakLabelsView) -> None:
     with slot:
         _picked(story, ambiguity.weigh(equations, probabilities))
     drawing.explain_signs(story, equations)
-    glossary.caption(
-        "The search tries every equation of up to three numbers. It also tries equations with "
-        "[[implied constants|implied constant]], with remainders, and with four numbers. Equations "
-        "that always have the same value, such as n0 + n1 and n1 + n0, count as one."
-    )
+    grammar = Grammar.of(story, catalogue.profile(name).language)
+    if not all(map(grammar.accepts, equations)):
+        st.caption("This model cannot write all of these equations. One that it cannot has 0.")
+    glossary.caption(SEARCHED)
 
 
 def of_set(view: WeakLabelsView) -> None:
@@ -116,6 +129,14 @@ def of_set(view: WeakLabelsView) -> None:
         rows = [[escape(cell) for cell in row.values()] for row in mistakes]
         with st.container(height=400 if len(rows) > 6 else "content", border=False):
             table(list(mistakes[0]), rows, text=range(3), stacked=True)
+        _explain_signs(labelled)
+
+
+def _explain_signs(labelled: Sequence[ambiguity.Labelled]) -> None:
+    true_equations = [item.problem.equation for item in labelled if item.problem.equation]
+    notes = [f"**{sign}** {meaning}" for sign, meaning in signs_in(true_equations).items()]
+    if notes:
+        st.caption(" · ".join(notes))
 
 
 @st.cache_resource(max_entries=24, show_spinner="Trying equations")

@@ -58,6 +58,8 @@ def own_equation(view: SolverView, solution: Solution) -> None:
         ),
         stacked=True,
     )
+    if solution.profile.verifier:
+        st.caption("These probabilities are before the verifier. Those of step 3 are after it.")
     st.info(trial.explanation, icon=":material/troubleshoot:")
 
 

@@ -93,6 +93,8 @@ def beams(solution: Solution, *, narrow: bool) -> None:
         value = value_text(solution.story, beam.equation, beam.value)
         if narrow:
             outcome = "allowed" if beam.verdict is Verdict.KEPT else "dropped"
+            if rank == solution.rank:
+                outcome = "<b>chosen</b>"
             verdict = f'<span title="{beam.verdict}">{outcome}</span>'
             rows.append([escape(percent(beam.probability)), filled, value, verdict])
             continue
