@@ -21,6 +21,7 @@ from .catalogue import RunKey
 from .catalogue import is_imported as is_imported
 from .columns import slice_columns
 from .marking import AnswerKey
+from .outside import other_sets
 from .outside.building import RunBuilder
 from .outside.entries import FileEntries, Trouble, TroubleReport
 from .outside.examining import SLICE_PREFIX
@@ -144,7 +145,8 @@ def mark(
         others = [name for name in others if not reader.reads_column(name)]
     slices, unused = slice_columns({name: builder.column(name) for name in others})
     items = items.assign(**{SLICE_PREFIX + name: values for name, values in slices.items()})
-    messages = [*table.report.messages(), *report.messages(), *builder.remarks(), *unused]
+    messages = other_sets.warnings(table, key.subject, key.dataset, answer_key)
+    messages += [*table.report.messages(), *report.messages(), *builder.remarks(), *unused]
     settings = {
         "imported": table.report.name,
         "messages": messages,

@@ -127,3 +127,26 @@ def test_an_imported_run_of_format_1_opens(cache):
     cases = catalogue.load(STORIES)
     assert predictions.is_imported(cases.run)
     assert cases.table["prediction"].tolist() == ["73", "5"] and cases.run.accuracy.right == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "dataset", "is_warned"),
+    [
+        ("test-predictions.csv", "test-pool", True),
+        ("test-pool-subword-beams (1).csv", "test", True),
+        ("test-pool-subword-beams.csv", "test-pool", False),
+        ("test-of-mine.csv", "validation", False),
+    ],
+)
+def test_a_file_that_is_named_after_another_set_gets_a_warning(file, dataset, is_warned):
+    table = predictions.read_predictions((file, b"id,prediction\n0,1\n"))
+    imported = predictions.mark(table, RunKey("bitext", dataset, "mine"))
+    assert ("named after the set" in imported.messages[0]) == is_warned
+
+
+def test_a_file_with_another_sets_questions_gets_a_warning():
+    template = predictions.template("bitext", "validation").replace("\n0,,", "\n0,1,")
+    wrong = marked(template, RunKey("bitext", "test", "mine"))
+    assert "not those of “Test, 1 of 10”" in wrong.messages[0]
+    right = marked(template, RunKey("bitext", "validation", "mine"))
+    assert not any("right set" in message for message in right.messages)

@@ -41,6 +41,19 @@ def test_a_setting_and_a_column_of_any_name_are_chosen_on_the_page(run_page):
     assert "0 of 150" in seen(control(app, "Filter").select("none").run())
 
 
+def test_a_file_stays_while_its_set_is_corrected_and_errors_opens_on_that_set(run_page):
+    app = run_page("your_data", subject="outside", task="bitext")
+    file = ("validation-predictions.csv", b"id,prediction\n0,4\n", "text/csv")
+    page = seen(app.file_uploader[0].set_value(file).run())
+    assert "named after the set" in page and "on the set **Test, whole pool**" in page
+
+    page = seen(control(app, "Set").set_value("validation").run())
+    assert "named after the set" not in page and "on the set **Validation, 1 of 10**" in page
+    button(app, "Keep it").click().run()
+    links = [link.proto.query_string for link in app.main.get("page_link")]
+    assert links and all("set=validation&" in link for link in links)
+
+
 def test_log_probabilities_are_taken_for_the_score(run_page):
     content = "id,equation,logprob\nchange-01,n0 - n1,-3\nchange-01,n0 + n1,-0.1\n"
     app = upload(run_page("your_data", subject="outside"), content)

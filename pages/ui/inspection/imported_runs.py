@@ -33,8 +33,10 @@ def form(subject: str, dataset: str, button: str, sample: Upload | None = None) 
     """
     reader = subjects.get(subject).candidate_reader(dataset)
     _instructions(subject, dataset, reader)
-    key = f"outside.{subject}.{dataset}.{st.session_state.get(_LOADS, 0)}"
-    file = uploads.file_box("Predictions", key=key, sample=sample, help=uploads.TABLES)
+    # The file stays in its box when the person sees that they must choose another set.
+    box = f"outside.{subject}.{st.session_state.get(_LOADS, 0)}"
+    key = f"{box}.{dataset}"
+    file = uploads.file_box("Predictions", key=box, sample=sample, help=uploads.TABLES)
     if file is None:
         return None
     columns, extras = _columns(reader)
@@ -183,4 +185,5 @@ def _report(imported: predictions.ImportedRun) -> None:
         lines = "\n".join(f"- {text.literal(message)}" for message in imported.messages)
         st.warning(lines, icon=":material/warning:")
     score = imported.accuracy
-    st.markdown(f"**{score.right:,} of {score.total:,}** are right.")
+    title = text.literal(catalogue.set_title(imported.run.subject, imported.run.dataset))
+    st.markdown(f"**{score.right:,} of {score.total:,}** are right, on the set **{title}**.")

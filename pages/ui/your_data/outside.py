@@ -48,7 +48,11 @@ def draw(view: YourDataView) -> None:
 
 def _kept(view: YourDataView, key: RunKey) -> None:
     """Where to go on with a run that has just been kept."""
-    st.success(f"The run **{text.literal(key.model)}** is kept.", icon=":material/check:")
+    title = text.literal(catalogue.set_title(key.subject, key.dataset))
+    st.success(
+        f"The run **{text.literal(key.model)}** is kept, on the set **{title}**.",
+        icon=":material/check:",
+    )
     where = {"subject": key.subject, "set": key.dataset, "run": key.model}
     with st.container(horizontal=True, vertical_alignment="center"):
         navigation.link("errors", "Inspect its errors", **where)
