@@ -180,6 +180,21 @@ def test_the_queue_is_left_when_its_last_problem_is_done(run_page):
     assert "queue" not in address(app) and not app.main.toggle and not app.warning
 
 
+def test_back_never_gives_a_queued_problem_the_steps_of_another(run_page):
+    with storage.changing() as work:
+        rows = b"question,answer\nAdd 2 and 5.,7\nAdd 1 and 8.,9\nAdd 3 and 3.,6\n"
+        work.merge(("queue.csv", rows))
+    app = run_page("workbench", queue="2")
+    second = address(button(app, "Add step").click().run())
+    first = address(button(go(app, queue="1"), "Add step").click().run())
+    button(app, "Submit").click().run()
+
+    page = seen(go(app, **first))
+    assert "has left your queue" in page and "Add 1 and 8." in page and "No steps yet" in page
+    page = seen(go(app, **second))
+    assert "Add 1 and 8." in page and "No steps yet" not in page and not app.warning
+
+
 def keep_problems(name, word):
     rows = "".join(f"Add {k} {word} and 5.,{k + 5}\n" for k in range(4))
     table = files.open_table((f"{name}.csv", f"question,answer\n{rows}".encode()))

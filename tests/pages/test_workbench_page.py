@@ -96,3 +96,21 @@ def test_guess_first_keeps_the_checks_back(run_page):
     assert any(
         "correct answer, 18" in m.value for m in button(app, "Reveal").click().run().markdown
     )
+
+
+def test_a_second_author_is_told_whose_program_it_stays(run_page):
+    app = run_page(
+        "workbench", problem="typed", text="Add 2 and 5.", steps="add(n0,n1)", answer="7"
+    )
+    for name, news in [("Ann", "is saved"), ("ann", "is saved"), ("Bo", "ann has submitted")]:
+        app.text_input(key="workbench.name").set_value(name).run()
+        assert news in button(app, "Submit").click().run().success[0].value
+
+
+def test_a_row_is_removed_only_after_a_warning(run_page):
+    button(run_page("workbench"), "Set this problem aside").click().run()
+    app = run_page("workbench", mode="review")
+    assert "Remove from the work" not in [each.label for each in app.button]
+    assert any("This row and its votes" in each.value for each in app.markdown)
+    button(app, "Remove it").click().run()
+    assert not statuses()

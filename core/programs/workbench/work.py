@@ -85,14 +85,19 @@ class AnnotationWork:
         """Mark an attempt at a known problem. Returns whether the first attempt was right."""
         return self.marks.setdefault(draft.problem.id, draft.accepted)
 
-    def submit(self, draft: Draft, annotator: str, category: Category) -> None:
-        """Add a program. Raises `InputError` unless it passes the checks."""
+    def submit(self, draft: Draft, annotator: str, category: Category) -> Annotation:
+        """Add a program, and return it as it is kept, which may be under an earlier author.
+
+        Raises `InputError` unless it passes the checks.
+        """
         failed = [check.text for check in draft.checks if not check.passed]
         if failed:
             raise InputError(f"The program is not accepted. This check fails: {failed[0]}.")
         score = self.score.value if self.marks else None
         problem = replace(draft.problem, category=category)
-        self._write(Annotation(problem, draft.program, None, _checked_name(annotator), score))
+        annotation = Annotation(problem, draft.program, None, _checked_name(annotator), score)
+        self._write(annotation)
+        return self._annotations[annotation.key]
 
     def set_aside(self, problem: MathQAProblem, reason: UnsolvableReason, annotator: str) -> None:
         """Record that a problem cannot be solved by a program."""

@@ -10,15 +10,17 @@ from core.programs.datasets.problems import MathQAProblem
 from core.programs.operations import Category
 from core.programs.solver import indexes
 from core.programs.workbench import storage
-from core.programs.workbench.annotations import PASS_MARK, UnsolvableReason
+from core.programs.workbench.annotations import PASS_MARK, Annotation, UnsolvableReason, person_of
 from core.programs.workbench.drafts import NEAR_DUPLICATE, Draft
 from core.programs.workbench.work import AnnotationWork
+from core.storage.contents import fingerprint
 
-from .. import controls, glossary, guessing, tables, text
+from .. import address, controls, glossary, guessing, tables, text
 from . import builder, drawing, picker
 from .views import WorkbenchView
 
 _NEWS = "workbench.news"
+_DRAFT = ("queued", "steps", "answer", "category", "operation")  # the fields of one problem's work
 WORKED_EXAMPLE = {"problem": "examples-0", "steps": "add(n0,n2)|multiply(n1,const_0_2778)"}
 _REASONS = {
     UnsolvableReason.NO_WORDS: "No words: it is only a formula",
@@ -33,6 +35,7 @@ def draw(view: WorkbenchView, work: AnnotationWork, name: str) -> None:
     """A problem, the step builder and the acceptance checks. `name` signs what is submitted."""
     if view.problem is None and view.steps is None and view.queue is None:
         view = view.assume(**WORKED_EXAMPLE)
+    view = _follow_queued(view, work.queue)
     problem = _from_queue(view, work) or picker.pick(view)
     with text.stop_on_error():
         case, given = problem.key, problem.answer is not None
@@ -57,8 +60,8 @@ def draw(view: WorkbenchView, work: AnnotationWork, name: str) -> None:
     with st.container(horizontal=True):
         if st.button("Submit program", type="primary", disabled=not draft.accepted):
             with text.stop_on_error(), storage.changing() as stored:
-                stored.submit(draft, name, category)
-            _saved(view, "The program is saved.")
+                kept = stored.submit(draft, name, category)
+            _saved(view, _about_submitted(kept, name))
         with st.popover("Mark as unsolvable"):
             reason = st.radio("Reason", list(_REASONS), format_func=_REASONS.__getitem__)
             if st.button("Set this problem aside"):
@@ -69,6 +72,35 @@ def draw(view: WorkbenchView, work: AnnotationWork, name: str) -> None:
     if news:
         st.success(f"{news} See and export your work under **Review and files**.")
     _extend(view, name, draft, category)
+
+
+def _follow_queued(view: WorkbenchView, queue: list[MathQAProblem]) -> WorkbenchView:
+    """The view with its place in the queue brought up to date.
+
+    When a problem is done, the later ones move up. So an earlier address, as Back gives it, may
+    have one problem's steps and the place that is now another's.
+    """
+    if view.queue is None or not queue:
+        return view
+    digests = [fingerprint(problem.key) for problem in queue]
+    if view.queued in digests:
+        place = digests.index(view.queued) + 1
+        draft = {name: view.value(name) for name in _DRAFT}
+        return view if place == view.queue else view.assume(queue=place, **draft)
+    if view.queued is not None:
+        address.warn("The problem of this address has left your queue. Here is the next one.")
+        view = view.assume(queue=min(max(view.queue, 1), len(queue)), **dict.fromkeys(_DRAFT))
+    if view.queue is not None and 1 <= view.queue <= len(queue):
+        view = view.assume(queued=digests[view.queue - 1])
+    return view
+
+
+def _about_submitted(kept: Annotation, name: str) -> str:
+    """What to tell the person `name` of the program that they have just submitted."""
+    if kept.annotator and person_of(kept.annotator) != person_of(name):
+        author = text.literal(kept.annotator)
+        return f"{author} has submitted this program already. It keeps its author and its votes."
+    return "The program is saved."
 
 
 def _from_queue(view: WorkbenchView, work: AnnotationWork) -> MathQAProblem | None:
@@ -97,10 +129,11 @@ def _from_queue(view: WorkbenchView, work: AnnotationWork) -> MathQAProblem | No
 
 def _saved(view: WorkbenchView, news: str) -> None:
     """Redraw with `news`. In the queue, the next problem moves up into the place of this one."""
-    st.session_state[_NEWS] = news
     if view.queue is not None:
         place = min(view.queue, len(storage.load().queue)) or None
-        view.update(queue=place, steps=None, answer=None, category=None, operation=None)
+        view.update(queue=place, **dict.fromkeys(_DRAFT))
+        news += " The queue goes on above." if place else " Your queue is finished."
+    st.session_state[_NEWS] = news
     st.rerun()
 
 

@@ -132,8 +132,10 @@ def _validate(view: WorkbenchView, name: str, annotation: Annotation) -> None:
             if st.button(label, icon=f":material/{icon}:", disabled=closed, key=f"{label}.{row}"):
                 vote = partial(AnnotationWork.vote, annotation=annotation, validator=name)
                 _change(partial(vote, accept=accept))
-        if st.button("Remove from the work", type="tertiary", key=f"remove.{row}"):
-            view.update(row=None, queue=None)
-            _change(partial(AnnotationWork.remove, annotation=annotation))
+        with st.popover("Remove from the work", type="tertiary", key=f"ask.{row}"):
+            st.markdown("This row and its votes will be gone for good.")
+            if st.button("Remove it", type="primary", key=f"remove.{row}"):
+                view.update(row=None, queue=None)
+                _change(partial(AnnotationWork.remove, annotation=annotation))
         if not name.strip():
             st.caption("Give your name, above, to vote.")

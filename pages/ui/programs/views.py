@@ -42,6 +42,7 @@ class WorkbenchView(ProblemView):
     mode: WorkbenchMode = WorkbenchMode.ANNOTATE
     # Annotate. The program so far stays while a typed problem is edited.
     queue: int | None = None  # a place in the queue, whose problem is shown in place of `problem`
+    queued: str | None = belongs_to("queue")  # a digest of that problem, since places change
     steps: str | None = belongs_to("problem", "queue")
     answer: str | None = belongs_to("problem", "queue", "text", "options")
     # Practise has a problem and a program of its own, so a change of mode loses neither.
