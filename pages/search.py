@@ -59,6 +59,8 @@ if not results.has_evidence:
     st.warning(
         "**No evidence.** The model knows no word of this, so only spelling and length count."
     )
+elif results.remark:
+    st.info(literal(results.remark))
 
 opened = view.pick("match", range(len(results.matches) + 1), default=1)
 for place, (match, alignment) in enumerate(zip(results.matches, aligned, strict=True), start=1):

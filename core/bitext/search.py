@@ -10,12 +10,13 @@ from ..errors import InputError
 from ..serving import memory, typed_text
 from .corpus.pairs import Corpus, Pair, Side
 from .fast.arrays import Floats
-from .models.base import RetrievalModel
+from .models.base import Familiarity, RetrievalModel
 from .tokens import has_letters, written_tokens
 
 # Each word of a search is compared with the whole corpus, while other searches wait.
 MOST_WORDS = 200  # with the punctuation signs
 MOST_CHARACTERS = typed_text.SENTENCE
+_LISTED_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,17 @@ class SearchResults:
     matches: tuple[SearchHit, ...]  # best first
     searched: int  # how many pairs were scored
     has_evidence: bool  # whether the model knows any word of the text
+    new_words: tuple[str, ...] = ()  # those of the text that training never saw whole
+
+    @property
+    def remark(self) -> str:
+        """A sentence that names the new words, or "" if there is none."""
+        if not self.new_words:
+            return ""
+        listed = ", ".join(self.new_words[:_LISTED_WORDS])
+        if len(self.new_words) > _LISTED_WORDS:
+            listed += ", …"
+        return f"Training never saw these words in this language, so check the matches: {listed}"
 
 
 def check_text(text: str) -> None:
@@ -81,8 +93,12 @@ class SearchIndex:
             )
             matches.append(SearchHit(index, pair, tuple(parts[index].tolist()), compared))
         scorer = self.model.scorer
-        has_evidence = scorer.knows_any(scorer.content_words(text, side), side)
-        return SearchResults(side, tuple(matches), len(allowed), has_evidence)
+        words = scorer.content_words(text, side)
+        new_words = dict.fromkeys(
+            word.text for word in words if scorer.familiarity(word, side) is not Familiarity.SEEN
+        )
+        has_evidence = scorer.knows_any(words, side)
+        return SearchResults(side, tuple(matches), len(allowed), has_evidence, tuple(new_words))
 
     def language(self, text: str) -> Side:
         """The language that the text looks more like."""

@@ -142,6 +142,11 @@ def test_every_match_of_the_opening_search_is_glossed(page):
     assert html(app).count("<div><i>") == 1 + 10 and "English are model-written" in seen(app)
 
 
+def test_search_names_the_words_that_training_never_saw(page):
+    assert page("search", text="Hello, world. Hello agua!").info[0].value.endswith("Hello, world")
+    assert not page("search").info
+
+
 def test_search_finds_either_language_and_narrows_to_a_dialect(page):
     app = page("search", text="noyollo")
     assert "Read as Nahuatl" in app.caption[0].value and "corazón" in html(app)
