@@ -82,20 +82,26 @@ def _row(thing: OwnArtefact) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center", key=f"own-{thing.path}"):
         st.markdown(f"**{name}** :gray[· {title} · {size}]", width="stretch")
-        if thing.kind is ArtefactKind.MODEL:
-            st.download_button(
-                "Download",
-                workspace.bound(partial(bundles.export, thing.subject, thing.name)),
-                thing.name + bundles.SUFFIX,
-                key=f"export.{thing.path}",
-                on_click="ignore",
-                icon=":material/download:",
-            )
-        elif thing.kind is ArtefactKind.RUN:
-            target = subjects.get(thing.subject).run_link(thing.dataset, thing.label)
-            navigation.link(target.page, target.label, **target.query)
-        if st.button("Delete", key=f"delete.{thing.path}", icon=":material/delete:"):
-            _confirm(thing, name)
+        # In a container of their own, the buttons stay together on a narrow screen.
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            _buttons(thing, name)
+
+
+def _buttons(thing: OwnArtefact, name: str) -> None:
+    if thing.kind is ArtefactKind.MODEL:
+        st.download_button(
+            "Download",
+            workspace.bound(partial(bundles.export, thing.subject, thing.name)),
+            thing.name + bundles.SUFFIX,
+            key=f"export.{thing.path}",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    elif thing.kind is ArtefactKind.RUN:
+        target = subjects.get(thing.subject).run_link(thing.dataset, thing.label)
+        navigation.link(target.page, target.label, **target.query)
+    if st.button("Delete", key=f"delete.{thing.path}", icon=":material/delete:"):
+        _confirm(thing, name)
 
 
 @st.dialog("Delete this?")
