@@ -51,3 +51,23 @@ def test_redirected_output_is_utf_8_under_the_default_encoding_of_windows(showwo
     assert result.returncode == 0
     assert result.stdout.decode().splitlines() == showwork(*SOLVE).out.splitlines()
     assert "Xōchitl".encode() in result.stdout
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "solve --model tfidf --file FILE",
+        "program solve --file FILE",
+        "evaluate programs --file FILE",
+        "train classic --pairs FILE",
+        "train subword --contest FOLDER",
+    ],
+)
+def test_out_never_writes_over_a_file_that_the_command_reads(showwork, cache, tmp_path, command):
+    content = "question,answer\nAl has 2 pens and gets 3. How many now?,5\n"
+    file = tmp_path / "training_set.csv"
+    file.write_text(content)
+    paths = {"FILE": file, "FOLDER": tmp_path}
+    outcome = showwork(*(paths.get(word, word) for word in command.split()), "--out", file)
+    assert outcome.code == 2 and "is an input" in outcome.err
+    assert file.read_text() == content

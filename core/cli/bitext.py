@@ -1,6 +1,6 @@
 """The commands for parallel text: `retrieve`, `lexicon` and `search`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,7 @@ from .shared import (
     out_option,
     progress_bars,
 )
+from .shared import protect as protect
 
 if TYPE_CHECKING:
     from ..bitext.lexicon.entries import LexiconEntry
@@ -43,14 +44,6 @@ def model_options(command: Callable[..., None]) -> Any:
         help="Train on these pairs (nahuatl,spanish, or any two languages) instead of Axolotl.",
     )
     return model(pairs(spelling_option(command)))
-
-
-def protect(inputs: Sequence[Path | None], outputs: Sequence[Path | None]) -> None:
-    """Raise `InputError` if one of the `outputs` is among the `inputs`. None stands for no file."""
-    read = [path for path in inputs if path is not None]
-    for path in outputs:
-        if path is not None and path.is_file() and any(map(path.samefile, read)):
-            raise InputError(f"{path} is an input, which is never changed. Name another file.")
 
 
 def chosen_model(
@@ -206,6 +199,8 @@ def search(
     note(f"Read as {corpus.languages[results.side]}. {corpus.credit}".strip())
     if not results.has_evidence:
         note("No word of it is known, so only spelling and length rank these.")
+    elif results.remark:
+        note(results.remark)
     for match in results.matches:
         sides = (safe_cell(" ".join(match.pair.text(side).split())) for side in bitext.Side)
         emit("\t".join([f"{match.score:.2f}", *sides]))

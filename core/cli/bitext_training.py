@@ -11,7 +11,16 @@ from ..bitext.models import kinds
 from ..errors import InputError
 from .artefacts import claim_model, replace_model_option
 from .inspection import causes_and_slices
-from .shared import INPUT_FILE, emit, note, note_all, out_option, progress_bars, ship_option
+from .shared import (
+    INPUT_FILE,
+    emit,
+    note,
+    note_all,
+    out_option,
+    progress_bars,
+    protect,
+    ship_option,
+)
 
 if TYPE_CHECKING:
     from ..bitext import Corpus
@@ -117,6 +126,12 @@ class _Data:
         """Whether the options bring data that has yet to be stored as a set."""
         return bool(self.pairs or self.contest or self.corpus)
 
+    def files(self) -> list[Path]:
+        """The files that will be read."""
+        from ..bitext.datasets import contest
+
+        return contest.files_in(self.contest) if self.contest else list(self.pairs)
+
     def read(self) -> "tuple[PairSet, str]":
         """The set and its name. New data is read and divided, and not yet stored."""
         from ..bitext import Spelling
@@ -181,6 +196,7 @@ def train_command(kind: str) -> click.Command:
         **options: Any,
     ) -> None:
         data = _Data(**options)
+        protect(data.files(), [out])
         trained_kind = kinds.FINE_TUNED[kind] if fine_tune else kind
         if not data.is_new and not data.dataset:
             return _train_on_axolotl(trained_kind, name, replace, ship, out)

@@ -15,6 +15,7 @@ from .shared import (
     note_all,
     out_option,
     progress_bars,
+    protect,
 )
 
 if TYPE_CHECKING:
@@ -100,6 +101,7 @@ def solve(
     from ..programs import report
     from ..programs.datasets.problems import MathQAProblem
 
+    protect([file], [out])
     solver, chosen = load_model(model, local)
     if file and (text is not None or options or as_json):
         raise InputError("--file takes no TEXT, --options or --json: it prints an answer a line.")

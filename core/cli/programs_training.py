@@ -9,7 +9,7 @@ from ..text_tables import aligned
 from .artefacts import claim_model, replace_option, save_set
 from .inspection import causes_and_slices
 from .programs import MODELS, load_model, local_option, model_choice, read_file
-from .shared import INPUT_FILE, emit, note, out_option, progress_bars, ship_option
+from .shared import INPUT_FILE, emit, note, out_option, progress_bars, protect, ship_option
 
 
 def _announce_replacing(part: str, replace: bool, ship: bool) -> None:
@@ -101,6 +101,7 @@ def evaluate_programs(
     from ..storage import runs, store
     from ..storage.names import model_of
 
+    protect([file], [out])
     name = name or (sets.STORE.suggest_name(file.stem) if file else ProblemSplit.TEST)
     chosen = list(dict.fromkeys(load_model(model, local) for model in models or MODELS))
     solvers = list(dict.fromkeys(solver for solver, _ in chosen))

@@ -39,6 +39,14 @@ def emit(text: str, out: Path | None = None) -> None:
         write_file(out, text.encode())
 
 
+def protect(inputs: Sequence[Path | None], outputs: Sequence[Path | None]) -> None:
+    """Raise `InputError` if one of the `outputs` is among the `inputs`. None stands for no file."""
+    read = [path for path in inputs if path is not None]
+    for path in outputs:
+        if path is not None and path.is_file() and any(map(path.samefile, read)):
+            raise InputError(f"{path} is an input, which is never changed. Name another file.")
+
+
 def write_file(path: Path, content: bytes) -> None:
     """Write a file that the person named. If that is interrupted, the earlier file is kept."""
     try:

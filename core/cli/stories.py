@@ -21,6 +21,7 @@ from .shared import (
     note_all,
     out_option,
     progress_bars,
+    protect,
     ship_option,
 )
 from .story_sets import (
@@ -79,6 +80,7 @@ def solve(
     if details and (submission or not file):
         raise click.UsageError("--details goes with --file, and not with --submission.")
     if file:
+        protect([file], [out])
         emit(_solve_file(file, model, choice, submission, details), out)
         return
     story = stories.mask(text or "")
