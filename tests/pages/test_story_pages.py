@@ -171,3 +171,11 @@ def test_behaviour_says_when_the_solver_declines_a_story(run_page):
 def test_the_lesson_says_why_a_dropped_beam_is_chosen(run_page):
     assert "No equation passes" in captions(run_page("lessons", step="beams"))
     assert "No equation passes" not in captions(run_page("lessons", step="beams", beams="10"))
+
+
+def test_the_equations_of_compared_models_may_wrap(run_page, no_hub):
+    tables = [
+        part.partition(">")[0]
+        for part in html(run_page("solver", versus="small")).split("<table")[1:]
+    ]
+    assert len(tables) == 2 and not any("nowrap" in table for table in tables)

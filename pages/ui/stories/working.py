@@ -96,6 +96,7 @@ def beams(solution: Solution, *, narrow: bool) -> None:
             if rank == solution.rank:
                 outcome = "<b>chosen</b>"
             verdict = f'<span title="{beam.verdict}">{outcome}</span>'
+            value = value.replace(" ", "&nbsp;").replace("&nbsp;≈", " ≈")  # the only place to break
             rows.append([escape(percent(beam.probability)), filled, value, verdict])
             continue
         equation = drawing.equation_html(beam.equation)
@@ -105,7 +106,10 @@ def beams(solution: Solution, *, narrow: bool) -> None:
         bar, verdict = drawing.bar_html(beam.probability), drawing.verdict_html(solution, rank)
         rows.append([str(rank + 1), bar, equation, filled, value, verdict])
     chosen = None if solution.warnings else solution.rank  # a doubtful answer gets no colour
-    table(header, rows, chosen=chosen, spare=() if narrow else (0, 2))
+    if narrow:  # a long equation wraps, or it would push the last column out of sight
+        table(header, rows, text=[1], chosen=chosen)
+    else:
+        table(header, rows, chosen=chosen, spare=(0, 2))
     drawing.explain_signs(solution.story, (beam.equation for beam in solution.beams))
     if solution.verifier_note:
         st.caption(text.literal(solution.verifier_note))
