@@ -9,6 +9,9 @@ from ..stories.behaviour.changes import Change
 from ..stories.behaviour.recordings import Recording
 from . import palette
 
+_AXIS_END = 1.25  # past 100%, to leave room for the captions
+_CAPTION_WIDTH = 130  # pixels
+
 
 def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[str, Any]:
     """A bar for each change and model, with its interval. A click gives `change` and `model`."""
@@ -32,7 +35,7 @@ def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[
     names = [recording.model for recording in recordings]
     across = {
         "type": "quantitative",
-        "scale": {"domain": [0, 1.25], "nice": False},  # with room for the labels
+        "scale": {"domain": [0, _AXIS_END], "nice": False},
         "axis": {"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]},
         "title": "Stories with a fault",
     }
@@ -47,7 +50,10 @@ def faults(recordings: Sequence[Recording], change: Change, model: str) -> dict[
         "name": "pick",
         "select": {"type": "point", "fields": ["change", "model"], "toggle": False},
     }
-    caption = "(datum.chosen ? '▶ ' : '') + datum.Model + ': ' + datum.Faults"
+    # On a phone a long bar leaves no room for its model's name. The colour still tells it.
+    has_room = f"width * (1 - datum.high / {_AXIS_END}) > {_CAPTION_WIDTH}"
+    name = f"({has_room} ? datum.Model + ': ' : '')"
+    caption = f"(datum.chosen ? '▶ ' : '') + {name} + datum.Faults"
     return {
         "data": {"values": rows},
         "height": 60 + len(Change) * (19 * len(names) + 16),
