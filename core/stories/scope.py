@@ -90,6 +90,7 @@ _GROWS_ON_ITSELF = re.compile(
     r"n\d+ percent (?:of its \w+ )?(?:each|every|per|a) (?:year|month|week|day|hour)\b"
     r".*\b(?:after|in) n\d+ (?:year|month|week|day|hour)s"
 )
+_GAP_IN_A_SUM = re.compile(r"[_□] ?[-+−×x*÷/] ?\d[^=]*=|\d ?[-+−×x*÷/] ?[_□]+ ?=")
 _MARKS = re.compile(r"[(\[]\d\d? ?(?:marks?|points?|pts?)[)\]]\s*$", re.IGNORECASE)
 _ESTIMATE = r"(?:^|[.?!:,]\s+)estimate\b(?! the (?:probability|chance))"
 _TIME_WITH_A_DOT = re.compile(r"\b(?:at|from|until) ((?:[01]?\d|2[0-3])\.[0-5]\d)\b(?! ?[ap]\.?m)")
@@ -147,6 +148,11 @@ def doubts(story: Story) -> list[str]:
         found.append(
             "Each percent in this story is taken of the new amount, as in compound interest. The "
             "model often takes it of the first amount, so check the working."
+        )
+    if _GAP_IN_A_SUM.search(story.text):
+        found.append(
+            "The gap is before the equals sign. The model often misreads that, so put its answer "
+            "into the gap and check the sum."
         )
     found += _numbers_of_the_worksheet(story)
     time = _TIME_WITH_A_DOT.search(story.text)

@@ -300,6 +300,18 @@ def test_the_legend_names_pi_once():
     assert meanings["π"].startswith("a circle's")
 
 
+@pytest.mark.parametrize(
+    ("text", "is_doubted"), [("7 × __ = 56", True), ("□ + 18 = 45", True), ("7 × 8 = __", False)]
+)
+def test_a_gap_before_the_equals_sign_is_doubted(text, is_doubted):
+    assert any("gap" in doubt for doubt in doubts(mask(text))) == is_doubted
+
+
+@pytest.mark.parametrize("text", ["Write 15:25 in its simplest form.", "Simplify 15:25"])
+def test_what_is_simplified_is_a_ratio_and_no_time_of_day(text):
+    assert mask(text).numbers == (15, 25)
+
+
 def test_the_syllabus_is_not_declined():
     stories = written.calibration_stories()
     assert sum(bool(outside_scope(mask(problem.text))) for problem in stories) < len(stories) / 50

@@ -35,7 +35,10 @@ _RATIO_WORDS = re.compile(
     r"|\b1:\d+ (?:map|model|plan)\b",
     re.IGNORECASE,
 )
-_SHARING_WORDS = re.compile(r"\b(?:mix|dilut|blend|shar(?:e|ing)|split|divid)", re.IGNORECASE)
+_DONE_WITH_RATIOS = re.compile(
+    r"\b(?:mix|dilut|blend|shar(?:e|ing)|split|divid|simplif|simplest form|lowest terms)",
+    re.IGNORECASE,
+)
 _TIME_WORDS = re.compile(
     r"\b(?:at|from|until|till|by|before|after|since|is|was|it's) \d\d?:\d"
     r"|\b(?:time|when|minutes?|hours?|clock|how long)\b",
@@ -63,8 +66,8 @@ def is_about_ratios(text: str) -> bool:
     """Whether `1:50` in this text is a ratio, and so no time of day."""
     if _RATIO_WORDS.search(text):
         return True
-    is_sharing = _SHARING_WORDS.search(text) and re.search(r"\d:\d\d", text)  # "mixed 3:17"
-    return bool(is_sharing) and not _TIME_WORDS.search(text)
+    may_be = _DONE_WITH_RATIOS.search(text) and re.search(r"\d:\d\d", text)  # "mixed 3:17"
+    return bool(may_be) and not _TIME_WORDS.search(text)
 
 
 def find_clock_times(text: str) -> list[ClockTime]:
