@@ -84,3 +84,15 @@ def test_a_visitor_trains_and_passes_the_model_to_another(public, visit, own_ser
     bo.page.goto(f"{own_server}/solver?solver_model=sample-tfidf")
     assert "sample-tfidf" in bo.settle().text
     assert not store.exists("stories/sample-tfidf")
+
+
+def test_on_a_phone_a_saved_models_buttons_stay_together(visit, own_server):
+    tab = visit("your_data", server=own_server, width=390)
+    press(tab, "Train")
+    tab.page.get_by_text("sample-tfidf has learnt").wait_for()
+    tab.page.get_by_test_id("stButtonGroup").get_by_text("Saved").click()
+    tab.settle().page.set_viewport_size({"width": 430, "height": 900})  # room for one beside it
+    row = tab.settle().page.locator("[class*=st-key-own-]").first
+    saving = row.get_by_role("button", name="Download").bounding_box()
+    deleting = row.get_by_role("button", name="Delete").bounding_box()
+    assert saving["y"] == deleting["y"]

@@ -32,7 +32,7 @@ def draw() -> None:
         of_kind = [thing for thing in things if thing.kind is kind]
         if of_kind:
             st.subheader(heading, anchor=False)
-            with st.container(border=True, gap="xsmall"):
+            with st.container(border=True):
                 for thing in of_kind:
                     _row(thing)
 
@@ -80,7 +80,8 @@ def _row(thing: OwnArtefact) -> None:
     name = text.literal(
         f"{thing.label} on {thing.dataset}" if thing.kind is ArtefactKind.RUN else thing.name
     )
-    with st.container(horizontal=True, vertical_alignment="center", key=f"own-{thing.path}"):
+    key = f"own-{thing.path}"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key=key):
         st.markdown(f"**{name}** :gray[· {title} · {size}]", width="stretch")
         # In a container of their own, the buttons stay together on a narrow screen.
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
