@@ -1,7 +1,9 @@
 """The top of the Errors page: the score, the causes of the errors, and accuracy by slice."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from core.charts import inspection as drawings
@@ -58,7 +60,7 @@ def charts(view: ErrorsView, case_view: CaseView, case: str | None) -> None:
     case = None if guessing.is_on() else case
     stages = slices.funnel(case_view.cases, case_view.selected)
     if any(stage.lost for stage in stages):
-        flow = error_flow(stages, case_view.cause)
+        flow = _flow(tuple(stages), case_view.cause)
         st.plotly_chart(flow, config=plotly_theme.CONFIG, key="errors.flow")
     left, right = st.columns(2, border=True)
     with left:
@@ -67,6 +69,12 @@ def charts(view: ErrorsView, case_view: CaseView, case: str | None) -> None:
         _slices(view, case_view, case)
     _chips(view, case_view)
     _worst(view, case_view)
+
+
+@lru_cache(maxsize=32)
+def _flow(stages: tuple[slices.FunnelStage, ...], cause: str) -> go.Figure:
+    """Plotly is slow to build a figure, and this one stays the same from case to case."""
+    return error_flow(stages, cause)
 
 
 def _causes(
