@@ -95,6 +95,11 @@ def test_the_registry_imports_no_subject_and_no_higher_layer():
     assert loaded == ["core.subjects"]
 
 
+def test_the_home_pages_example_waits_for_nothing_that_it_does_not_use():
+    slow = ["core.inspection", "onnxruntime", "scipy", "torch"]
+    assert loaded_by("pages.ui.stories.live_example", slow) == []
+
+
 def test_the_generic_parts_name_no_subject():
     generic = ["core/inspection", "core/storage", "core/jobs", "core/bundles", "core/serving"]
     named = [

@@ -5,7 +5,7 @@ import pytest
 
 from core.data.credits import credits
 from core.stories import mask
-from core.stories.behaviour.other_numbers import with_other_numbers
+from core.stories.diagnosis.other_numbers import with_other_numbers
 from core.stories.filters import Filter
 from core.stories.models import catalogue
 from core.stories.models.recorded import recorded_solution

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.stories import Solution
-from core.stories.behaviour.other_numbers import with_other_numbers
+from core.stories.diagnosis.other_numbers import with_other_numbers
 from core.stories.filters import Filter
 from core.stories.models import catalogue
 from core.stories.models.recorded import recorded_solution
