@@ -53,7 +53,7 @@ class Attempt:
         """The text with its numbers read."""
         return mask(self.text, for_syllabus=self.for_syllabus)
 
-    @property
+    @cached_property
     def is_right(self) -> bool | None:
         """Whether the answer is right, or None if the right one is not known."""
         return None if self.truth is None else is_right(self.answer, self.truth)
