@@ -52,6 +52,12 @@ async def first_story(browser: Browser, prepared: str) -> tuple[float, float]:
         return delay.server, server.megabytes(peak=True)
 
 
+def summary(first_stories: list[tuple[float, float]]) -> tuple[float, float, float]:
+    """Of several starts: the median and the longest time, and the highest peak."""
+    seconds, megabytes = zip(*first_stories, strict=True)
+    return statistics.median(seconds), max(seconds), max(megabytes)
+
+
 def p95(seconds: list[float]) -> float:
     """The 95th percentile, in milliseconds."""
     return 1000 * float(np.percentile(seconds, 95))
@@ -65,9 +71,11 @@ async def run(rounds: int, starts: int) -> None:
             for peer in (False, True)
         ]
         peer_delay, peer_memory = await use_peer(browser)
-        with tempfile.TemporaryDirectory() as prepared:
-            preparing = await first_story(browser, prepared)
-            later_start = await first_story(browser, prepared)
+        preparing, later_start = [], []
+        for _ in range(starts):
+            with tempfile.TemporaryDirectory() as prepared:
+                preparing.append(await first_story(browser, prepared))
+                later_start.append(await first_story(browser, prepared))
         with timed_server() as server:
             visitor = await Visitor.arrive(browser, server)
             cold: dict[str, tuple[float, float]] = {}
@@ -105,8 +113,11 @@ async def run(rounds: int, starts: int) -> None:
     print_table(("", "app", "peer", "times the peer"), ((*row, row[1] / row[2]) for row in rows))
     print()
     print_table(
-        ("Home and Solver only", "first typed story, s", "peak memory, MB"),
-        [("The model must be prepared", *preparing), ("It is prepared", *later_start)],
+        ("Home and Solver only", "first typed story, median s", "slowest", "peak memory, MB"),
+        [
+            ("The model must be prepared", *summary(preparing)),
+            ("It is prepared", *summary(later_start)),
+        ],
     )
     print(f"\nA later story takes {statistics.median(stories[1:]):.2f} s.")
 
