@@ -10,7 +10,7 @@ import click
 from ..bitext.models import kinds
 from ..errors import InputError
 from ..progress import Progress
-from .bitext import chosen_model, model_options, protect
+from .bitext import chosen_model, model_options
 from .bitext_training import header_option, languages_option, read_pairs
 from .shared import (
     INPUT_FILE,
@@ -19,6 +19,7 @@ from .shared import (
     note_all,
     out_option,
     progress_bars,
+    protect,
     ship_option,
     write_tables,
 )

@@ -19,8 +19,8 @@ from .shared import (
     note_all,
     out_option,
     progress_bars,
+    protect,
 )
-from .shared import protect as protect
 
 if TYPE_CHECKING:
     from ..bitext.lexicon.entries import LexiconEntry

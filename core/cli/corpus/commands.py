@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from ...errors import InputError
-from ..bitext import chosen_model, model_options, protect
+from ..bitext import chosen_model, model_options
 from ..bitext_training import header_option, languages_option, spelling_option
-from ..shared import INPUT_FILE, note, note_all, out_option, progress_bars, write_tables
+from ..shared import INPUT_FILE, note, note_all, out_option, progress_bars, protect, write_tables
 from . import files
 
 
