@@ -66,8 +66,8 @@ def is_about_ratios(text: str) -> bool:
     """Whether `1:50` in this text is a ratio, and so no time of day."""
     if _RATIO_WORDS.search(text):
         return True
-    may_be = _DONE_WITH_RATIOS.search(text) and re.search(r"\d:\d\d", text)  # "mixed 3:17"
-    return bool(may_be) and not _TIME_WORDS.search(text)
+    hints_at_one = _DONE_WITH_RATIOS.search(text) and re.search(r"\d:\d\d", text)  # "mixed 3:17"
+    return bool(hints_at_one) and not _TIME_WORDS.search(text)
 
 
 def find_clock_times(text: str) -> list[ClockTime]:
