@@ -9,6 +9,7 @@ from .formats.grids import Record
 from .headers import Header, WantedColumns, below_title, top_records
 from .rows import TableRow
 
+MARKS = r"[(\[]\d{1,2} ?(?:marks?|points?|pts?)[)\]]"  # a worksheet's, as in "[2 marks]"
 NUMBERING = re.compile(
     r"(?:(?:question|problem|exercise|no\.|q|#) ?\d{1,3} ?[.):]|\(\d{1,3}\)|\d{1,3}[.)])"
     r"\s+(?=\S)",

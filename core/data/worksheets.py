@@ -9,10 +9,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from .files import first_of
-from .headerless import NUMBERING
+from .headerless import MARKS, NUMBERING
 from .tables import Table
 
-_MARKS = re.compile(r"(?<=[.?!])\s{0,9}[(\[]\d{1,2} ?(?:marks?|points?|pts?)[)\]]\Z", re.I)
+_MARKS_AFTER_A_SENTENCE = re.compile(rf"(?<=[.?!])\s{{0,9}}{MARKS}\Z", re.IGNORECASE)
 
 
 def bare_questions(table: Table, opening: str = "question") -> Table:
@@ -41,4 +41,4 @@ def _unnumbered(text: str) -> str:
 
 
 def _unmarked(text: str) -> str:
-    return _MARKS.sub("", text)
+    return _MARKS_AFTER_A_SENTENCE.sub("", text)

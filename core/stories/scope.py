@@ -2,7 +2,7 @@
 
 import re
 
-from ..data.headerless import NUMBERING
+from ..data.headerless import MARKS, NUMBERING
 from .masking import Story
 
 _ENGLISH = re.compile(
@@ -91,7 +91,7 @@ _GROWS_ON_ITSELF = re.compile(
     r".*\b(?:after|in) n\d+ (?:year|month|week|day|hour)s"
 )
 _GAP_IN_A_SUM = re.compile(r"[_□] ?[-+−×x*÷/] ?\d[^=]*=|\d ?[-+−×x*÷/] ?[_□]+ ?=")
-_MARKS = re.compile(r"[(\[]\d\d? ?(?:marks?|points?|pts?)[)\]]\s*$", re.IGNORECASE)
+_CLOSING_MARKS = re.compile(rf"{MARKS}\s*$", re.IGNORECASE)
 _ESTIMATE = r"(?:^|[.?!:,]\s+)estimate\b(?! the (?:probability|chance))"
 _TIME_WITH_A_DOT = re.compile(r"\b(?:at|from|until) ((?:[01]?\d|2[0-3])\.[0-5]\d)\b(?! ?[ap]\.?m)")
 
@@ -175,7 +175,7 @@ def _numbers_of_the_worksheet(story: Story) -> list[str]:
     indent = len(story.text) - len(story.text.lstrip())
     labels = {
         "the question's own number": NUMBERING.match(story.text, indent),
-        "the question's marks": _MARKS.search(story.text),
+        "the question's marks": _CLOSING_MARKS.search(story.text),
     }
     return [
         f"“{label[0].strip()}” looks like {what}, but it was read as part of the story. Delete it."
